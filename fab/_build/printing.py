@@ -16,7 +16,7 @@ from fab._job.options import Settings
 from fab._mass.closed_form import die_moments
 from fab._solids.fins import Fins, count_islands, finned_pose, on_fins
 from fab._solids.mesh.dice import die_parts, die_solid
-from fab._solids.mesh.soundness import check_mesh, sound_mesh
+from fab._solids.mesh.soundness import check_mesh, die_mesh, sound_mesh
 
 if TYPE_CHECKING:
     from fab._export.threemf import Model
@@ -25,11 +25,11 @@ if TYPE_CHECKING:
 def posed_solid(design: Design) -> PosedSolid:
     die, fins, scale = design.die, _fins(design.settings), design.settings.enlargement
     pose = finned_pose(die, scale, fins) if fins else np.eye(3, 4) * scale
-    solid = die_solid(die).transform(pose)
-    mesh = sound_mesh(solid)
+    mesh = die_mesh(die, pose)
     check_mesh(mesh, die_moments(die).moved(pose))
     if not fins:
         return PosedSolid(pose, mesh, ())
+    solid = die_solid(die).transform(pose)
     fused = on_fins(solid, die, pose, fins)
     try:
         mesh = sound_mesh(fused)

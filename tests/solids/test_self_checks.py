@@ -3,16 +3,30 @@
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pytest
+import shapely.affinity
 import trimesh
 from manifold3d import Manifold
 from variety import standard_die
 
 from fab import InputError, build
 from fab._mass.closed_form import die_moments, face_moments
+from fab._outline.outline import Outline
 from fab._solids.mesh import soundness
-from fab._solids.mesh.dice import die_parts, die_solid
+from fab._solids.mesh.dice import die_parts
+from fab._solids.mesh.facewise import facewise_surface
 from fab._solids.mesh.manifolds import to_mesh
+
+
+def with_first_label_at(die, *moves):
+    first, *others = die.faces
+    moved = tuple(
+        replace(own, outline=Outline.of_polygon(shapely.affinity.translate(own.outline.polygon, *move)))
+        for own in first.features
+        for move in moves
+    )
+    return replace(die, faces=(replace(first, features=moved), *others))
 
 
 def test_pockets_that_collide_are_caught_though_the_mesh_is_closed():
@@ -22,7 +36,33 @@ def test_pockets_that_collide_are_caught_though_the_mesh_is_closed():
     )
     colliding = replace(die, faces=tuple(faces))
     with pytest.raises(InputError, match="disagrees with its mass report"):
-        soundness.check_mesh(to_mesh(die_solid(colliding)), die_moments(colliding))
+        soundness.check_mesh(soundness.die_mesh(colliding, np.eye(3, 4)), die_moments(colliding))
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "moves"),
+    [
+        ("d6", {}, [(0, 0), (0.5, 0.3)]),
+        ("d6", {}, [(7, 0)]),
+        ("d6", {"emboss": True}, [(0, 0), (0.5, 0.3)]),
+        ("d6", {"emboss": True}, [(7, 0)]),
+        ("d6", {"edge": "round:2"}, [(6, 0)]),
+        ("d20", {}, [(0, -3.5)]),
+    ],
+    ids=str,
+)
+def test_labels_that_overlap_or_leave_their_face_are_caught(name, options, moves):
+    faulty = with_first_label_at(standard_die(name, **options), *moves)
+    with pytest.raises(InputError, match="disagrees with its mass report"):
+        soundness.check_mesh(soundness.die_mesh(faulty, np.eye(3, 4)), die_moments(faulty))
+
+
+def test_a_pocket_that_only_might_collide_is_left_to_the_boolean():
+    die = standard_die("d4")
+    near = with_first_label_at(die, (0, 1.5))
+    assert facewise_surface(die) and not facewise_surface(near)
+    volume = trimesh.Trimesh(*soundness.die_mesh(near, np.eye(3, 4))).volume
+    assert volume == pytest.approx(die_moments(die).total, rel=1e-6)
 
 
 def test_a_leak_that_only_the_weld_makes_is_caught():
@@ -33,7 +73,10 @@ def test_a_leak_that_only_the_weld_makes_is_caught():
 
 
 def test_every_build_checks_its_mesh(tmp_path, monkeypatch):
-    monkeypatch.setattr("fab._build.printing.die_solid", lambda die: die_solid(die).scale((1, 1, 1.001)))
+    taller = np.diag([1, 1, 1.001])
+    monkeypatch.setattr(
+        "fab._build.printing.die_mesh", lambda die, pose: soundness.die_mesh(die, taller @ pose)
+    )
     with pytest.raises(InputError, match="disagrees with its mass report"):
         build("d6", out=tmp_path)
 

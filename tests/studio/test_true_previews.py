@@ -15,7 +15,9 @@ from fab._numbering.scores import score_layout
 from fab._report.cutaway import cutaway
 from fab._report.paint import Coat, paint, with_dark_hollow
 from fab._report.view import DieView
+from fab._solids.mesh.dice import die_solid
 from fab._solids.mesh.facewise import facewise_surface
+from fab._solids.mesh.soundness import sound_mesh
 from fab._studio import work
 from fab._studio.previews import odds, preview
 from fab._studio.wording import shown_finding
@@ -42,15 +44,15 @@ def die_of(entries):
 
 
 @pytest.mark.parametrize("entries", UPRIGHT, ids=str)
-def test_a_surface_put_together_by_faces_is_the_exported_one(entries):
-    built = piece(die_of(entries))
-    surface = facewise_surface(built.design.die)
-    quick, exported = (trimesh.Trimesh(*mesh, process=False) for mesh in (surface.mesh, built.solid.mesh))
+def test_a_surface_put_together_by_faces_is_the_one_that_a_boolean_gives(entries):
+    die = designed(die_of(entries)).die
+    surface, cut = facewise_surface(die), sound_mesh(die_solid(die))
+    quick, boolean = (trimesh.Trimesh(*mesh, process=False) for mesh in (surface.mesh, cut))
     assert quick.is_watertight and quick.is_winding_consistent
-    assert (quick.volume, quick.area) == pytest.approx((exported.volume, exported.area), rel=1e-6)
-    assert quick.center_mass == pytest.approx(exported.center_mass, abs=1e-5)
-    inked = paint(DieView("", built.solid.mesh, built.design.die)).coats == Coat.INK
-    assert quick.area_faces[surface.marked].sum() == pytest.approx(exported.area_faces[inked].sum(), rel=1e-3)
+    assert (quick.volume, quick.area) == pytest.approx((boolean.volume, boolean.area), rel=1e-6)
+    assert quick.center_mass == pytest.approx(boolean.center_mass, abs=1e-5)
+    inked = paint(DieView("", cut, die)).coats == Coat.INK
+    assert quick.area_faces[surface.marked].sum() == pytest.approx(boolean.area_faces[inked].sum(), rel=1e-3)
 
 
 @pytest.mark.parametrize("entries", UPRIGHT[1:4] + UPRIGHT[-1:] + OTHERS, ids=str)

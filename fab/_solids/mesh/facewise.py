@@ -1,6 +1,6 @@
-"""A die's surface put together face by face, for a view that must follow each edit.
+"""A die's surface put together face by face, where its labels can be proved to touch nothing.
 
-It is the surface that the boolean gives, with other diagonals. No file is made from it.
+It is the surface that the boolean gives, with other diagonals, in a fraction of the time.
 """
 
 from functools import lru_cache
@@ -10,7 +10,7 @@ import numpy as np
 from manifold3d import triangulate
 from numpy.typing import NDArray
 
-from fab._base.arrays import Floats, Ints, Mesh
+from fab._base.arrays import Floats, Ints, Mesh, doubled_areas
 from fab._die.blank import Blank
 from fab._die.die import Die, Face
 from fab._die.features import Flat
@@ -18,6 +18,7 @@ from fab._solids.mesh.dice import blank_solid
 from fab._solids.mesh.manifolds import to_mesh, walls
 
 _IN_PLANE = 1e-7  # mm
+_NO_AREA = 1e-9  # mm2
 
 
 class Surface(NamedTuple):
@@ -37,7 +38,7 @@ class _Opened(NamedTuple):
 
 
 def facewise_surface(die: Die) -> Surface | None:
-    """None where only the boolean will do: for sloping walls, a hollow, or flats that are in doubt."""
+    """None where only the boolean will do: for sloping walls, a hollow, or labels that may collide."""
     is_upright = all(isinstance(feature.profile, Flat) for face in die.faces for feature in face.features)
     if die.cavity or not is_upright or not (opened := _opened(die.blank)):
         return None
@@ -49,12 +50,28 @@ def facewise_surface(die: Die) -> Surface | None:
             face.frame.to_face(corners[border])[:, :2].tobytes(), tuple(ring.tobytes() for ring in rings)
         )
         first, own = sum(map(len, vertices)), _label_vertices(face, die.blank.stock)
+        if not _is_nearest(die.blank, index, own[len(own) // 2 :]):
+            return None
         numbers = np.concatenate([border, np.arange(first, first + len(own))])
         vertices.append(own)
         triangles += [numbers[flat], numbers[floors], numbers[sides]]
         kinds += [(index, False, True), (index, True, True), (index, True, False)]
     faces, marked, level = np.repeat(kinds, [len(part) for part in triangles], axis=0).T
-    return Surface(Mesh(np.concatenate(vertices), np.concatenate(triangles)), faces, marked > 0, level > 0)
+    surface = Surface(Mesh(np.concatenate(vertices), np.concatenate(triangles)), faces, marked > 0, level > 0)
+    return None if _is_folded(surface, die.shape.solid.normals) else surface
+
+
+def _is_nearest(blank: Blank, face: int, points: Floats) -> bool:
+    """The points nearest to each face's plane are a convex region, so pockets within those cannot meet."""
+    core, _ = blank.grown(0)
+    return bool(((points @ core.normals.T - core.offsets).argmax(axis=1) == face).all())
+
+
+def _is_folded(surface: Surface, normals: Floats) -> bool:
+    """Rings that cross each other or their flat's edge cannot be filled without turning a triangle over."""
+    (vertices, triangles), faces, _, level = surface
+    areas = np.einsum("ij,ij->i", doubled_areas(vertices[triangles[level]]), normals[faces[level]])
+    return bool((areas < -_NO_AREA).any())
 
 
 def _label_vertices(face: Face, stock: float) -> Floats:
@@ -93,7 +110,7 @@ def _opened(blank: Blank) -> _Opened | None:
         frame = blank.frame(face)
         x, y, z = frame.to_face(vertices).T
         is_flat = (np.abs(z - blank.stock) < _IN_PLANE)[triangles].all(axis=1)
-        triangles, flat = triangles[~is_flat], np.unique(triangles[is_flat])
+        triangles, flat = triangles[~is_flat], np.flatnonzero(np.bincount(triangles[is_flat].ravel()))
         corners = blank.recess(face, frame) if blank.rim else blank.flat(face, frame)
         if not len(flat) == len(corners) == is_flat.sum() + 2:  # a rounded blank's hull may drop a corner
             return None

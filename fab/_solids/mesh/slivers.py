@@ -16,37 +16,41 @@ def without_slivers(mesh: Mesh) -> Mesh:
     end: that triangle and its neighbour swap their diagonal instead.
     """
     vertices, triangles = mesh.vertices, mesh.triangles.copy()
+    suspects = np.arange(len(triangles))
     for _ in range(8):
-        suspects = np.flatnonzero(_sines(vertices, triangles) < _FLAT)
-        if not sum(_mend(vertices, triangles, index) for index in suspects.tolist()):
+        suspects = suspects[_sines(vertices, triangles[suspects]) < _FLAT]
+        neighbours = [_mend(vertices, triangles, index) for index in suspects.tolist()]
+        if not (changed := [index for index in neighbours if index is not None]):
             break
+        suspects = np.array(sorted({*suspects.tolist(), *changed}))
     return Mesh(vertices, triangles)
 
 
 def _sines(vertices: Floats, triangles: Ints) -> Floats:
-    one, other = (vertices[triangles[:, corner]] - vertices[triangles[:, 0]] for corner in (1, 2))
-    squares = [(vectors * vectors).sum(axis=1) for vectors in (cross(one, other), one, other)]
+    first, second, third = vertices.take(triangles.T, axis=0)
+    one, other = second - first, third - first
+    squares = [np.einsum("ij,ij->i", vectors, vectors) for vectors in (cross(one, other), one, other)]
     sines: Floats = np.sqrt(squares[0] / np.maximum(squares[1] * squares[2], 1e-60))
     return sines
 
 
-def _mend(vertices: Floats, triangles: Ints, index: int) -> bool:
-    """Says whether the neighbour was changed too."""
+def _mend(vertices: Floats, triangles: Ints, index: int) -> int | None:
+    """Gives the neighbour, if that was changed too."""
     corners = vertices[triangles[index]]
     facing = np.linalg.norm(corners[[1, 2, 0]] - corners[[2, 0, 1]], axis=1)
     triangles[index] = np.roll(triangles[index], -int(facing.argmax()))
     sine = float(_sines(vertices, triangles[index : index + 1])[0])
     if sine >= _FLAT or sine * facing.min() > _HAIR:
-        return False
+        return None
     middle, start, end = triangles[index].tolist()
-    rows, columns = np.nonzero(triangles == end)
+    rows, columns = np.divmod(np.flatnonzero(triangles == end), 3)
     across = triangles[rows, (columns + 1) % 3] == start
     neighbour = int(rows[across][0])
     far = int(triangles[neighbour, (columns[across][0] + 2) % 3])
-    if (triangles[(triangles == middle).any(axis=1)] == far).any():
-        return False
+    if far in triangles[np.flatnonzero(triangles == middle) // 3]:
+        return None
     swapped = np.array([(middle, start, far), (middle, far, end)])
     if sine > 0 and not _sines(vertices, swapped).all():  # or two swaps would undo each other
-        return False
+        return None
     triangles[[index, neighbour]] = swapped
-    return True
+    return neighbour

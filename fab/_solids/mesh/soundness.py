@@ -5,7 +5,10 @@ from manifold3d import Manifold
 
 from fab._base.arrays import Floats, Mesh, doubled_areas
 from fab._base.errors import InputError
+from fab._die.die import Die
 from fab._mass.moments import Moments, mesh_moments
+from fab._solids.mesh.dice import die_solid
+from fab._solids.mesh.facewise import facewise_surface
 from fab._solids.mesh.manifolds import to_mesh
 from fab._solids.mesh.slivers import without_slivers
 
@@ -13,6 +16,16 @@ VOLUME_TOLERANCE = 1e-4
 CENTROID_TOLERANCE = 0.0002  # mm
 
 _REPAIR_TOLERANCES = (1e-5, 1e-4, 5e-4, 2e-3)  # mm
+
+
+def die_mesh(die: Die, pose: Floats) -> Mesh:
+    """Sound, and moved by the 3 x 4 `pose`."""
+    if surface := facewise_surface(die):
+        vertices, triangles = surface.mesh
+        mesh = _rounded(Mesh(vertices @ pose[:, :3].T + pose[:, 3], triangles))
+        if _is_sound(mesh):
+            return mesh
+    return sound_mesh(die_solid(die).transform(pose))
 
 
 def sound_mesh(solid: Manifold) -> Mesh:
@@ -63,4 +76,5 @@ def _is_sound(mesh: Mesh) -> bool:
     forth, back = np.sort(starts * len(vertices) + ends), np.sort(ends * len(vertices) + starts)
     if (forth != back).any() or (forth[1:] == forth[:-1]).any():
         return False
-    return bool((np.abs(doubled_areas(vertices[triangles])).max(axis=1) > 1e-10).all())
+    x, y, z = np.abs(doubled_areas(vertices.take(triangles, axis=0))).T > 1e-10
+    return bool((x | y | z).all())
