@@ -5,10 +5,12 @@ from typing import Any
 
 from OCP.BRep import BRep_Builder, BRep_Tool
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge, BRepBuilderAPI_MakeVertex
+from OCP.BRepLib import BRepLib
 from OCP.Geom import Geom_Plane
 from OCP.gp import gp_Dir, gp_Pnt
+from OCP.TopAbs import TopAbs_EDGE
 from OCP.TopExp import TopExp_Explorer
-from OCP.TopoDS import TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
+from OCP.TopoDS import TopoDS, TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 
 from fab._base.arrays import Floats
 
@@ -56,6 +58,8 @@ def plane_face(point: Floats, normal: Floats, wires: list[Any]) -> Any:
     _BUILDER.MakeFace(face, Geom_Plane(gp_Pnt(*point), gp_Dir(*normal)), TOLERANCE)
     for wire in wires:
         _BUILDER.Add(face, wire)
+    for edge in children(face, TopAbs_EDGE):  # or each check would project it on the plane afresh
+        BRepLib.BuildPCurveForEdgeOnPlane_s(TopoDS.Edge_s(edge), face)
     return face
 
 
