@@ -35,6 +35,6 @@ def compiled(function: Callable[_Arguments, _Result], **options: Any) -> Callabl
 
 
 def inlined(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    """Lets compiled code call `function`."""
-    register_jitable(error_model="numpy")(function)
+    """Lets compiled code call `function`, whose body then becomes part of the caller's loop."""
+    register_jitable(error_model="numpy", forceinline=True)(function)
     return function

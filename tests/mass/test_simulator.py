@@ -14,9 +14,10 @@ from scipy import stats
 
 from fab._mass.bias.sensitivity import sensitivities
 from fab._mass.moments import mesh_moments
-from fab._mass.rolling.body import make_body
+from fab._mass.rolling.body import make_body, shape_body
 from fab._mass.rolling.simulator import affordable_throws, count_outcomes, count_rests
 from fab._mass.rolling.surfaces import SURFACES, Surface
+from fab._mass.rolling.tumbling import roll
 from fab._shapes.catalog import find_shape
 from fab._shapes.tailoring import tailored
 
@@ -127,6 +128,17 @@ def test_the_seed_alone_decides_the_throws(cli, monkeypatch):
         cli("simulate", "d6", "--throws", 1100, "--seed", 4, "--json").json["rests"]
         != cli("simulate", "d6", "--throws", 1100, "--seed", 3, "--json").json["rests"]
     )
+
+
+@pytest.mark.parametrize("name", ["icosahedron", "dodecahedron"])
+def test_a_throw_ends_alike_alone_and_among_others(name):
+    """Alone, the lowest corner is found by a walk; among others, by trying every corner."""
+    body = shape_body(find_shape(name), np.array([0, 0, 0.1]), np.zeros((3, 3)))
+    starts = np.random.default_rng(1).normal(size=(100, 3, 3))
+    starts[:, 0] /= np.linalg.norm(starts[:, 0], axis=1, keepdims=True)
+    together = roll(body, SURFACES["wood"], 0.05, starts).tolist()
+    assert together == [roll(body, SURFACES["wood"], 0.05, start[None])[0] for start in starts]
+    assert min(together) >= 0 and len(set(together)) > 10
 
 
 def test_a_damaged_cache_is_rebuilt(tmp_path):

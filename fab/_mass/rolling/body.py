@@ -1,6 +1,7 @@
 """A convex body as the simulator needs it: its corners, its inertia and the ways it can rest."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial import ConvexHull
@@ -19,7 +20,8 @@ class Body:
 
     The corners next to corner i are `neighbours[first_neighbour[i]:first_neighbour[i + 1]]`.
     Resting with `downs[i]` towards the table, the centroid is `heights[i]` above it, and has to
-    rise to `barriers[i]` for the body to tip over. The columns of `axes` lead back to the given frame.
+    rise to `barriers[i]` for the body to tip over; the highest barrier is first. The columns of
+    `axes` lead back to the given frame.
     """
 
     corners: Floats
@@ -30,6 +32,12 @@ class Body:
     heights: Floats
     barriers: Floats
     axes: Floats
+
+    @cached_property
+    def contact_masses(self) -> Floats:
+        """For each corner, the 3 x 3 matrix from a change in its velocity to the blow that makes it."""
+        arms = np.cross(self.corners[:, None, :], np.eye(3))
+        return np.linalg.inv(np.eye(3) + (arms / self.inertia) @ arms.transpose(0, 2, 1)).astype(np.float64)
 
 
 def make_body(points: Floats, moments: Moments) -> Body:

@@ -25,18 +25,15 @@ def count_rests(body: Body, surface: Surface, throws: int, seed: int, *, finenes
     # The step follows the angle through which the body tips out of its deepest rest.
     tipping = float(np.arccos(body.heights / body.barriers).max())
     step = min(max(tipping / 6, 0.015), 0.08) / fineness
-    geometry = body.corners, body.first_neighbour, body.neighbours, _contact_masses(body), body.inertia
-    rests = body.downs, body.heights, body.barriers, float(np.linalg.norm(body.corners, axis=1).max())
-    contact = surface.restitution, surface.friction, step
 
     with progress("Preparing the simulator, for the first run only"):
         from fab._mass.rolling.tumbling import UNSETTLED, roll
 
-        roll(_starts(np.random.default_rng(seed), 1), *geometry, *rests, *contact)  # compiles it
+        roll(body, surface, step, np.empty((0, 3, 3)))  # compiles it
 
     def run_batch(first: int) -> Ints:
         starts = _starts(np.random.default_rng([seed, first]), min(_BATCH, throws - first))
-        ends = roll(starts, *geometry, *rests, *contact)
+        ends = roll(body, surface, step, starts)
         return np.bincount(ends[ends != UNSETTLED], minlength=len(body.downs))
 
     counts = np.zeros(len(body.downs), dtype=np.int64)
@@ -74,22 +71,9 @@ def count_outcomes(
     uneven: Floats | None = None,
 ) -> Ints:
     """How often each outcome comes up on a blank that is loaded and squashed as `shape_body` says."""
-    return count_landings(shape, shift, squash, surface, throws, seed, uneven)[:-1]
-
-
-def count_landings(
-    shape: Shape,
-    shift: Floats,
-    squash: Floats,
-    surface: Surface,
-    throws: int,
-    seed: int,
-    uneven: Floats | None = None,
-) -> Ints:
-    """The same, and then how often it stops with nothing to read."""
     faces, counts = count_faces(shape, shift, squash, surface, throws, seed, uneven)
     outcomes = [shape.resting.get(face, shape.sides) for face in faces.tolist()]
-    return np.bincount(outcomes, counts, shape.sides + 1).astype(np.int64)
+    return np.bincount(outcomes, counts, shape.sides + 1).astype(np.int64)[:-1]
 
 
 def count_faces(
@@ -117,9 +101,3 @@ def _starts(random: np.random.Generator, throws: int) -> Floats:
     forward -= up * (forward * up).sum(axis=1, keepdims=True)
     falling = np.sqrt(2 * random.uniform(8, 20, size=(throws, 1)))
     return np.stack([up, forward - falling * up, spin], axis=1)
-
-
-def _contact_masses(body: Body) -> Floats:
-    """For each corner, the 3 x 3 matrix from a change in its velocity to the blow that makes it."""
-    arms = np.cross(body.corners[:, None, :], np.eye(3))
-    return np.linalg.inv(np.eye(3) + (arms / body.inertia) @ arms.transpose(0, 2, 1)).astype(np.float64)

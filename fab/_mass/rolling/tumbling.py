@@ -2,15 +2,22 @@
 
 Where the body is on the table and which way it faces do not matter, so the whole state is kept in
 the body's own frame: the direction `up`, the centroid's height, its velocity and the angular
-momentum. Mass and gravity are 1. Vectors are tuples, which numba keeps in registers.
+momentum. Mass and gravity are 1.
+
+Each step of a throw needs the last, so many throws run side by side, one in each lane. The processor
+then does `_meet_table` and `_advance` for several lanes at once, as long as they hold no inner loop.
 """
 
 import math
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from fab._base.arrays import Floats, Ints, Vector
 from fab._base.compiling import compiled, inlined
+from fab._mass.rolling.body import Body
+from fab._mass.rolling.surfaces import Surface
+from fab._mass.rolling.vectors import column, cross, dot, plus, row, set_column, times, turned
 
 UNSETTLED = -1
 
@@ -21,36 +28,44 @@ _LONGEST_TURN = 0.4  # radians in one step of free flight
 # Point contacts would let a die spin on a corner, or a round one roll, for ever.
 _CONTACT_DRAG = 0.05
 
+_LANES = 32
+_TRIED_CORNERS = 8  # for each busy lane: with more, a walk finds the lowest sooner than trying them all
+_NUMBER, _COUNT, _VECTOR = ("f8", _LANES), ("i8", _LANES), ("f8", (3, _LANES))
+_Lanes: TypeAlias = Any  # one record of `_STATE`
+_STATE = np.dtype(
+    [
+        ("throw", _COUNT),
+        ("up", _VECTOR),
+        ("velocity", _VECTOR),
+        ("momentum", _VECTOR),
+        ("spin", _VECTOR),
+        ("height", _NUMBER),
+        ("energy", _NUMBER),  # infinite within a step
+        ("clock", _NUMBER),
+        ("steps", _COUNT),
+        # The step in hand: its length, how many more impulses it may try, and how many it has had.
+        ("time", _NUMBER),
+        ("tries", _COUNT),
+        ("blows", _COUNT),
+        # `up` at that step's end, the corner that is lowest then, and the rows of its contact mass.
+        ("later", _VECTOR),
+        ("lowest", _COUNT),
+        ("depth", _NUMBER),
+        ("point", _VECTOR),
+        ("mass_x", _VECTOR),
+        ("mass_y", _VECTOR),
+        ("mass_z", _VECTOR),
+    ]
+)
 
-@inlined
-def _dot(a: Vector, b: Vector) -> float:
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
-
-@inlined
-def _cross(a: Vector, b: Vector) -> Vector:
-    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
-
-
-@inlined
-def _plus(a: Vector, factor: float, b: Vector) -> Vector:
-    return a[0] + factor * b[0], a[1] + factor * b[1], a[2] + factor * b[2]
-
-
-@inlined
-def _times(a: Vector, b: Vector) -> Vector:
-    return a[0] * b[0], a[1] * b[1], a[2] * b[2]
-
-
-@inlined
-def _turned(fixed: Vector, spin: Vector, time: float) -> Vector:
-    """A vector fixed in the room, as the body sees it after spinning. Cayley's form keeps its length."""
-    square = _dot(spin, spin) * time * time / 4
-    half = time / 2 * (1 + square / 3)
-    once = _cross(fixed, spin)
-    return _plus(
-        fixed, 2 * half / (1 + half * half * _dot(spin, spin)), _plus(once, half, _cross(once, spin))
-    )
+class _Physics(NamedTuple):
+    inertia: Vector
+    mobility: Vector  # 1 / inertia
+    reach: float  # of the furthest corner
+    restitution: float
+    friction: float
+    step: float
 
 
 @inlined
@@ -68,112 +83,206 @@ def _impulse(
     It blends the frictionless blow with `stopping`, the one that would halt the corner outright, so
     that a bounce never adds energy and never jams (Chatterjee and Ruina, J. Appl. Mech. 65(4), 1998).
     """
-    arm = _cross(point, up)
-    mass = 1 / (1 + _dot(arm, _times(arm, mobility)))
-    grip = _plus(stopping, mass * _dot(motion, up), up)  # leaves the rate of rise as it is
-    lift = _dot(grip, up)
-    needed = math.sqrt(max(_dot(grip, grip) - lift * lift, 0.0)) - friction * lift
+    arm = cross(point, up)
+    mass = 1 / (1 + dot(arm, times(arm, mobility)))
+    grip = plus(stopping, mass * dot(motion, up), up)  # leaves the rate of rise as it is
+    lift = dot(grip, up)
+    needed = math.sqrt(max(dot(grip, grip) - lift * lift, 0.0)) - friction * lift
     allowed = friction * mass * gain
     share = 1.0 if needed <= allowed else allowed / needed
-    return _plus(_times(grip, (share, share, share)), mass * gain, up)
+    return plus(times(grip, (share, share, share)), mass * gain, up)
 
 
-def _roll(
+@inlined
+def _step_time(up: Vector, velocity: Vector, spin: Vector, height: float, physics: _Physics) -> float:
+    rate = math.sqrt(dot(spin, spin))
+    time = physics.step / max(1.0, rate / 2)
+    if height > physics.reach:
+        rise = dot(velocity, up)
+        clear = rise + math.sqrt(rise * rise + 2 * (height - physics.reach))
+        time = max(time, min(clear, _LONGEST_TURN / rate))
+    return time
+
+
+@inlined
+def _launch(lanes: _Lanes, lane: int, throw: int, start: Floats, physics: _Physics) -> None:
+    up, velocity, spin = row(start, 0), row(start, 1), row(start, 2)
+    set_column(lanes.up, lane, up)
+    set_column(lanes.velocity, lane, velocity)
+    set_column(lanes.spin, lane, spin)
+    set_column(lanes.momentum, lane, times(spin, physics.inertia))
+    lanes.height[lane], lanes.clock[lane] = physics.reach, 0.0
+    lanes.time[lane] = _step_time(up, velocity, spin, physics.reach, physics)
+    lanes.throw[lane], lanes.steps[lane], lanes.lowest[lane] = throw, 0, 0
+    lanes.tries[lane], lanes.blows[lane] = _IMPULSES_PER_STEP, 0
+
+
+@inlined
+def _walk_down(lanes: _Lanes, lane: int, corners: Floats, first_neighbour: Ints, neighbours: Ints) -> None:
+    later, lowest = column(lanes.later, lane), lanes.lowest[lane]
+    depth, came_from = dot(later, row(corners, lowest)), -1
+    while came_from != lowest:
+        came_from = lowest
+        for link in range(first_neighbour[came_from], first_neighbour[came_from + 1]):
+            other = neighbours[link]
+            level = dot(later, row(corners, other))
+            if level < depth:
+                lowest, depth = other, level
+    lanes.lowest[lane], lanes.depth[lane] = lowest, depth
+
+
+@inlined
+def _find_lowest(lanes: _Lanes, busy: int, corners: Floats, first_neighbour: Ints, neighbours: Ints) -> None:
+    """In every busy lane, the corner that would end the step lowest."""
+    for lane in range(busy):
+        later = turned(column(lanes.up, lane), column(lanes.spin, lane), lanes.time[lane])
+        set_column(lanes.later, lane, later)
+    if len(corners) > _TRIED_CORNERS * busy:
+        for lane in range(busy):
+            _walk_down(lanes, lane, corners, first_neighbour, neighbours)
+        return
+    for lane in range(_LANES):
+        lanes.depth[lane] = np.inf
+    for corner in range(len(corners)):
+        point = row(corners, corner)
+        for lane in range(_LANES):
+            level = dot(column(lanes.later, lane), point)
+            lanes.lowest[lane] = corner if level < lanes.depth[lane] else lanes.lowest[lane]
+            lanes.depth[lane] = min(level, lanes.depth[lane])
+
+
+@inlined
+def _fetch_corner(lanes: _Lanes, lane: int, corners: Floats, mass_rows: Floats) -> None:
+    lowest = lanes.lowest[lane]
+    set_column(lanes.point, lane, row(corners, lowest))
+    set_column(lanes.mass_x, lane, row(mass_rows, 3 * lowest))
+    set_column(lanes.mass_y, lane, row(mass_rows, 3 * lowest + 1))
+    set_column(lanes.mass_z, lane, row(mass_rows, 3 * lowest + 2))
+
+
+@inlined
+def _meet_table(lanes: _Lanes, lane: int, physics: _Physics) -> None:
+    """Unless the lowest corner stays clear, cut the step short where it lands, or give it a blow."""
+    up, velocity, spin = column(lanes.up, lane), column(lanes.velocity, lane), column(lanes.spin, lane)
+    point, height, time = column(lanes.point, lane), lanes.height[lane], lanes.time[lane]
+    touching = physics.step * physics.step / 4
+    gap = height + dot(up, point)
+    gap_later = height + (dot(velocity, up) - time / 2) * time + lanes.depth[lane]
+    if gap_later > -touching / 8:
+        lanes.tries[lane] = 0
+        return
+    lanes.tries[lane] -= 1
+    if gap > touching:
+        lanes.time[lane] = time * (gap / (gap - gap_later))
+        return
+    if gap < 0:
+        lanes.height[lane], gap_later = height - gap, gap_later - gap
+    motion = plus(velocity, 1.0, cross(spin, point))
+    gain = max(-(1 + physics.restitution) * dot(motion, up), -gap_later / time)
+    if gain <= 0:
+        return
+    stopping = (
+        -dot(column(lanes.mass_x, lane), motion),
+        -dot(column(lanes.mass_y, lane), motion),
+        -dot(column(lanes.mass_z, lane), motion),
+    )
+    blow = _impulse(point, motion, up, gain, physics.mobility, stopping, physics.friction)
+    momentum = plus(column(lanes.momentum, lane), 1.0, cross(point, blow))
+    set_column(lanes.velocity, lane, plus(velocity, 1.0, blow))
+    set_column(lanes.momentum, lane, momentum)
+    set_column(lanes.spin, lane, times(momentum, physics.mobility))
+    lanes.blows[lane] += 1
+
+
+@inlined
+def _advance(lanes: _Lanes, lane: int, physics: _Physics) -> None:
+    """Take the step in hand, and begin the next."""
+    up, velocity, spin = column(lanes.up, lane), column(lanes.velocity, lane), column(lanes.spin, lane)
+    momentum, time = column(lanes.momentum, lane), lanes.time[lane]
+    if lanes.blows[lane]:
+        momentum = plus(momentum, -_CONTACT_DRAG * time, momentum)
+    midway = times(turned(momentum, spin, time / 2), physics.mobility)
+    height = lanes.height[lane] + (dot(velocity, up) - time / 2) * time
+    velocity = turned(plus(velocity, -time, up), midway, time)
+    momentum, up = turned(momentum, midway, time), turned(up, midway, time)
+    spin = times(momentum, physics.mobility)
+    set_column(lanes.up, lane, up)
+    set_column(lanes.velocity, lane, velocity)
+    set_column(lanes.momentum, lane, momentum)
+    set_column(lanes.spin, lane, spin)
+    lanes.height[lane] = height
+    lanes.energy[lane] = height + (dot(velocity, velocity) + dot(spin, momentum)) / 2
+    lanes.clock[lane] += time
+    lanes.steps[lane] += 1
+    lanes.time[lane] = _step_time(up, velocity, spin, height, physics)
+    lanes.tries[lane], lanes.blows[lane] = _IMPULSES_PER_STEP, 0
+
+
+@inlined
+def _trapping_rest(up: Vector, energy: float, downs: Floats, heights: Floats, barriers: Floats) -> int:
+    for rest in range(len(barriers)):
+        if energy >= barriers[rest]:
+            break
+        if -dot(up, row(downs, rest)) * barriers[rest] > heights[rest]:
+            return rest
+    return UNSETTLED
+
+
+def _run_lanes(
+    state: Any,
+    words: Ints,
+    ends: Ints,
     starts: Floats,
-    corners: Floats,
-    first_neighbour: Ints,
-    neighbours: Ints,
-    contact_masses: Floats,
-    inertia: Floats,
-    downs: Floats,
-    heights: Floats,
-    barriers: Floats,
-    reach: float,
-    restitution: float,
-    friction: float,
-    step: float,
-) -> Ints:
+    geometry: tuple[Floats, Ints, Ints, Floats],
+    rests: tuple[Floats, Floats, Floats],
+    physics: _Physics,
+) -> None:
+    """`words` is `state` again, as one column for each lane. The busy lanes are kept first."""
+    corners, first_neighbour, neighbours, mass_rows = geometry
+    downs, heights, barriers = rests
+    lanes = state[0]
+    busy = launched = min(_LANES, len(starts))
+    for lane in range(busy):
+        _launch(lanes, lane, lane, starts[lane], physics)
+    while busy:
+        _find_lowest(lanes, busy, corners, first_neighbour, neighbours)
+        for lane in range(busy):
+            _fetch_corner(lanes, lane, corners, mass_rows)
+        for lane in range(busy):
+            lanes.energy[lane] = np.inf
+            _meet_table(lanes, lane, physics)
+        for lane in range(busy):
+            if not lanes.tries[lane]:
+                _advance(lanes, lane, physics)
+        for lane in range(busy - 1, -1, -1):
+            rest = UNSETTLED
+            if lanes.energy[lane] < barriers[0]:
+                rest = _trapping_rest(column(lanes.up, lane), lanes.energy[lane], downs, heights, barriers)
+            if rest == UNSETTLED and lanes.clock[lane] < _LONGEST_THROW and lanes.steps[lane] < _MOST_STEPS:
+                continue
+            ends[lanes.throw[lane]] = rest
+            if launched < len(starts):
+                _launch(lanes, lane, launched, starts[launched], physics)
+                launched += 1
+            else:
+                busy -= 1
+                for word in words:
+                    word[lane] = word[busy]
+
+
+_run = compiled(_run_lanes, nogil=True)
+
+
+def roll(body: Body, surface: Surface, step: float, starts: Floats) -> Ints:
     """The rest that each throw ends in. `starts[i]` holds its `up`, velocity and spin as rows.
 
-    A throw ends as soon as it lacks the energy to leave a rest; `barriers` must be in falling order.
+    A throw ends as soon as it lacks the energy to leave a rest.
     """
-    mobility = 1 / inertia[0], 1 / inertia[1], 1 / inertia[2]
-    touching = step * step / 4
-    ends = np.full(len(starts), UNSETTLED)
-    for throw in range(len(starts)):
-        up = starts[throw, 0, 0], starts[throw, 0, 1], starts[throw, 0, 2]
-        velocity = starts[throw, 1, 0], starts[throw, 1, 1], starts[throw, 1, 2]
-        spin = starts[throw, 2, 0], starts[throw, 2, 1], starts[throw, 2, 2]
-        momentum = _times(spin, (inertia[0], inertia[1], inertia[2]))
-        height, clock, lowest = reach, 0.0, 0
-        for _step in range(_MOST_STEPS):
-            if not clock < _LONGEST_THROW or ends[throw] != UNSETTLED:
-                break
-            rate = math.sqrt(_dot(spin, spin))
-            rise = _dot(velocity, up)
-            time = step / max(1.0, rate / 2)
-            if height > reach:
-                clear = rise + math.sqrt(rise * rise + 2 * (height - reach))
-                time = max(time, min(clear, _LONGEST_TURN / rate))
-
-            touched = False
-            for _ in range(_IMPULSES_PER_STEP):
-                # Walk downhill to the corner that would end the step lowest.
-                later = _turned(up, spin, time)
-                depth = _dot(later, (corners[lowest, 0], corners[lowest, 1], corners[lowest, 2]))
-                came_from = -1
-                while came_from != lowest:
-                    came_from = lowest
-                    for link in range(first_neighbour[came_from], first_neighbour[came_from + 1]):
-                        other = neighbours[link]
-                        level = _dot(later, (corners[other, 0], corners[other, 1], corners[other, 2]))
-                        if level < depth:
-                            lowest, depth = other, level
-                gap_later = height + (rise - time / 2) * time + depth
-                if gap_later > -touching / 8:
-                    break
-                point = corners[lowest, 0], corners[lowest, 1], corners[lowest, 2]
-                gap = height + _dot(up, point)
-                if gap > touching:  # it lands within the step, so stop there
-                    time *= gap / (gap - gap_later)
-                    continue
-                if gap < 0:
-                    height, gap_later = height - gap, gap_later - gap
-                motion = _plus(velocity, 1.0, _cross(spin, point))
-                gain = max(-(1 + restitution) * _dot(motion, up), -gap_later / time)
-                if gain <= 0:
-                    continue
-                mass = contact_masses[lowest]
-                stopping = (
-                    -_dot((mass[0, 0], mass[0, 1], mass[0, 2]), motion),
-                    -_dot((mass[1, 0], mass[1, 1], mass[1, 2]), motion),
-                    -_dot((mass[2, 0], mass[2, 1], mass[2, 2]), motion),
-                )
-                blow = _impulse(point, motion, up, gain, mobility, stopping, friction)
-                velocity = _plus(velocity, 1.0, blow)
-                momentum = _plus(momentum, 1.0, _cross(point, blow))
-                spin, rise, touched = _times(momentum, mobility), _dot(velocity, up), True
-
-            if touched:
-                momentum = _plus(momentum, -_CONTACT_DRAG * time, momentum)
-            midway = _times(_turned(momentum, spin, time / 2), mobility)
-            height += (rise - time / 2) * time
-            velocity = _turned(_plus(velocity, -time, up), midway, time)
-            momentum, up = _turned(momentum, midway, time), _turned(up, midway, time)
-            spin = _times(momentum, mobility)
-            clock += time
-
-            energy = height + (_dot(velocity, velocity) + _dot(spin, momentum)) / 2
-            for rest in range(len(barriers)):
-                if energy >= barriers[rest]:
-                    break
-                if (
-                    -_dot(up, (downs[rest, 0], downs[rest, 1], downs[rest, 2])) * barriers[rest]
-                    > heights[rest]
-                ):
-                    ends[throw] = rest
-                    break
+    x, y, z = body.inertia.tolist()
+    reach = float(np.linalg.norm(body.corners, axis=1).max())
+    physics = _Physics((x, y, z), (1 / x, 1 / y, 1 / z), reach, surface.restitution, surface.friction, step)
+    state, ends = np.zeros(1, _STATE), np.full(len(starts), UNSETTLED)
+    geometry = body.corners, body.first_neighbour, body.neighbours, body.contact_masses.reshape(-1, 3)
+    rests = body.downs, body.heights, body.barriers
+    _run(state, state.view(np.int64).reshape(-1, _LANES), ends, starts, geometry, rests, physics)
     return ends
-
-
-roll = compiled(_roll, nogil=True)
