@@ -71,9 +71,22 @@ def count_outcomes(
     uneven: Floats | None = None,
 ) -> Ints:
     """How often each outcome comes up on a blank that is loaded and squashed as `shape_body` says."""
+    return count_landings(shape, shift, squash, surface, throws, seed, uneven)[:-1]
+
+
+def count_landings(
+    shape: Shape,
+    shift: Floats,
+    squash: Floats,
+    surface: Surface,
+    throws: int,
+    seed: int,
+    uneven: Floats | None = None,
+) -> Ints:
+    """The same, and then how often it stops with nothing to read."""
     faces, counts = count_faces(shape, shift, squash, surface, throws, seed, uneven)
     outcomes = [shape.resting.get(face, shape.sides) for face in faces.tolist()]
-    return np.bincount(outcomes, counts, shape.sides + 1).astype(np.int64)[:-1]
+    return np.bincount(outcomes, counts, shape.sides + 1).astype(np.int64)
 
 
 def count_faces(
