@@ -33,11 +33,12 @@ def test_own_fins_come_off(cli, words):
         assert_alike(cli, finned, bare, 0.05)
 
 
-@pytest.mark.parametrize(("die", "tree"), [("d4", False), ("d20", True)])
-def test_a_slicers_supports_come_off_whether_united_or_not(cli, die, tree):
+@pytest.mark.parametrize(("die", "tree", "seed"), [("d4", False, 0), ("d4", False, 13), ("d20", True, 0)])
+def test_a_slicers_supports_come_off_whether_united_or_not(cli, die, tree, seed):
+    """On the d4, some tips reach into the numerals."""
     mesh = trimesh.load(built(cli, die)[0])
     solid = posed(to_solid(Mesh(np.array(mesh.vertices), np.array(mesh.faces))))
-    parts = [solid, *supports_under(solid, tree=tree)]
+    parts = [solid, *supports_under(solid, tree=tree, seed=seed)]
     bare = saved(solid, "bare.stl")
     assert_alike(cli, saved(side_by_side(parts), "apart.stl"), bare, 0.01)
     assert_alike(cli, saved(united(parts), "united.stl"), bare, 0.3)

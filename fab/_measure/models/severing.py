@@ -11,12 +11,12 @@ from fab._measure.models.cores import FAR, Core, Patched, heights_above
 from fab._measure.models.shells import Shell, closed_shell, connected
 from fab._outline.outline import Outline
 from fab._shapes.frame import Frame
-from fab._solids.mesh.manifolds import convex_hull, prism, to_mesh, union
+from fab._solids.mesh.manifolds import prism, to_mesh, union
 
 # In radii of the die.
 _MARGIN = 0.002  # around a contact
 _HEADROOM = 0.2  # above it, where a point of the die may be hidden
-_SMALL = 0.5
+_TIP = 0.5  # across
 _FLUSH = 2e-6
 _ROUNDING = 2e-4
 
@@ -24,22 +24,38 @@ _ROUNDING = 2e-4
 def severed(owner: Patched, cores: list[Core]) -> list[Shell] | None:
     """One shell for each core, or None if the supports will not come off."""
     radius = min(core.radius for core in cores)
-    contacts = _contacts(owner, cores)
+    is_support = _support_triangles(owner, cores)
+    contacts = _contacts(owner, is_support)
+
+    def is_clean(dice: list[Mesh]) -> bool:
+        return all(core.heights(die.vertices).max() <= FAR for core, die in zip(cores, dice, strict=True))
+
+    # A fin hides a length of edge, which must be rebuilt. A tip hides little, and may reach into a mark.
+    spans = [np.ptp(owner.vertices[edges[:, 0]], axis=0).max() for edges, _ in contacts]
+    are_tips = bool(spans) and np.median(spans) < _TIP * radius
+    if are_tips or not is_clean(dice := _shaved(owner, cores, contacts, radius)):
+        dice = _plucked(owner, cores, is_support)
+    return [_in_place_of(owner.shell, die) for die in dice] if is_clean(dice) else None
+
+
+def _shaved(
+    owner: Patched, cores: list[Core], contacts: list[tuple[Ints, Ints]], radius: float
+) -> list[Mesh]:
+    """Each die, once a layer has been cut away over every contact."""
     layers = [_layer(owner, edges, beside, radius) for edges, beside in contacts]
-    # Each try cuts more roughly: first the small contacts that straddle a mark, and then all small ones.
-    for is_rough in (_straddles, lambda *_: True):
-        nibs = [
-            _nib(owner.vertices[edges[:, 0]], radius)
-            for edges, beside in contacts
-            if np.ptp(owner.vertices[edges[:, 0]], axis=0).max() < _SMALL * radius
-            and is_rough(owner, edges, beside, radius)
-        ]
-        pieces = (owner.solid - union([*filter(None, layers), *nibs])).decompose()
-        pieces = [piece for piece in pieces if piece.volume() > radius**3 / 10] or [owner.solid]
-        dice = [to_mesh(max(pieces, key=core.filled_by)) for core in cores]
-        if all(core.heights(die.vertices).max() <= FAR for core, die in zip(cores, dice, strict=True)):
-            return [_in_place_of(owner.shell, die) for die in dice]
-    return None
+    pieces = (owner.solid - union([*filter(None, layers)])).decompose()
+    pieces = [piece for piece in pieces if piece.volume() > radius**3 / 10] or [owner.solid]
+    return [to_mesh(max(pieces, key=core.filled_by)) for core in cores]
+
+
+def _plucked(owner: Patched, cores: list[Core], is_support: Any) -> list[Mesh]:
+    """Each die's own triangles, closed over the hole that each support leaves."""
+    links = np.column_stack([np.arange(len(is_support)).repeat(3), owner.across.ravel()])
+    bodies = connected(links[~is_support[links].any(axis=1)], len(is_support))
+    return [
+        closed_shell(owner.vertices, owner.triangles[bodies == bodies[owner.patches == core.patch][0]]).mesh
+        for core in cores
+    ]
 
 
 def _in_place_of(shell: Shell, die: Mesh) -> Shell:
@@ -48,18 +64,17 @@ def _in_place_of(shell: Shell, die: Mesh) -> Shell:
     return replace(cut, part=shell.part, open_edges=shell.open_edges)
 
 
-def _contacts(owner: Patched, cores: list[Core]) -> list[tuple[Ints, Ints]]:
+def _contacts(owner: Patched, is_support: Any) -> list[tuple[Ints, Ints]]:
     """For each place where a support meets a die: the edges round it, and the die's triangle beside each."""
-    is_far = heights_above(cores, owner.vertices) > FAR
-    is_support = _support_triangles(owner, cores, is_far[owner.triangles].any(axis=1))
     beside, side = np.nonzero(~is_support[:, None] & is_support[owner.across])
     edges = np.column_stack([owner.triangles[beside, side], owner.triangles[beside, (side + 1) % 3]])
     places = connected(edges, len(owner.vertices))[edges[:, 0]]
     return [(edges[places == place], beside[places == place]) for place in np.unique(places)]
 
 
-def _support_triangles(owner: Patched, cores: list[Core], is_far: Any) -> Any:
+def _support_triangles(owner: Patched, cores: list[Core]) -> Any:
     """Whatever leads to a far triangle without crossing a die's own patches, those of its marks included."""
+    is_far = (heights_above(cores, owner.vertices) > FAR)[owner.triangles].any(axis=1)
     is_level = np.any([core.is_level(owner.corners.mean(axis=1), owner.normals) for core in cores], axis=0)
     areas = np.bincount(owner.patches, owner.areas)
     is_own = np.bincount(owner.patches, owner.areas * is_level) > 0.1 * areas
@@ -76,17 +91,6 @@ def _is_outermost(owner: Patched, edges: Ints, beside: Ints, radius: float) -> A
     points, normals = owner.vertices[edges[:, 0]], owner.normals[beside]
     tops = (points[:: len(points) // 2000 + 1] @ normals.T).max(axis=0)
     return owner.is_sound[beside] & (tops - (normals * points).sum(axis=1) < _ROUNDING * radius)
-
-
-def _straddles(owner: Patched, edges: Ints, beside: Ints, radius: float) -> bool:
-    return bool((owner.is_sound[beside] & ~_is_outermost(owner, edges, beside, radius)).any())
-
-
-def _nib(points: Floats, radius: float) -> Any:
-    """Just encloses a contact, so it always parts the two, but may take a crumb of the die."""
-    steps = np.concatenate([np.eye(3), -np.eye(3)]) * _MARGIN * radius
-    corners = (points[:, None] + steps).reshape(-1, 3)
-    return convex_hull(corners)
 
 
 def _layer(owner: Patched, edges: Ints, beside: Ints, radius: float) -> Any:
