@@ -16,7 +16,7 @@ SAMPLES = {
     "shape": (["octahedron"], {"size": 20}),
     "proportions": (["body=20"], {"die": "d4", "labels": ",,1,7", "shape": "crystal"}),
     "stretch": ([1.1], {"die": "d4", "labels": ",,1,7", "shape": "crystal"}),
-    "layout": (["halves"], {"die": "d8", "labels": ",,,,,4,1,7", "size": 16}),
+    "layout": (["halves"], {"die": "d8", "labels": "1,7,,4,,,,7", "size": 16}),
     "values": (["6,5,4,3,2,1"], {}),
     "labels": ([",,,,1,4", ""], {}),
     "label": (["4", ""], {}),
