@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pytest
 
+from fab._base.garbage import sweep_seldom
 from fab._cli.main import run
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads; its idle threads spin
@@ -14,7 +15,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)  # a suite run in the b
 
 def pytest_collection_finish():
     gc.freeze()
-    gc.set_threshold(100_000)
+    sweep_seldom()
 
 
 @pytest.fixture(autouse=True)

@@ -1,6 +1,5 @@
 """Runs work in other processes: to use more cores, and to outlive a crash in a native library."""
 
-import gc
 import os
 import signal
 import threading
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from fab._base.errors import InputError
+from fab._base.garbage import sweep_seldom
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -69,7 +69,7 @@ def result_of(future: Future[Result]) -> Result:
 
 def _settle_in(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent takes Ctrl-C and ends its workers
-    gc.set_threshold(100_000)  # at the usual 700, sweeping takes 4 % of a build
+    sweep_seldom()
     for stream in (1, 2):  # native libraries chatter
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()

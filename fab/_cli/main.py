@@ -15,6 +15,7 @@ from typing import Any, NoReturn
 
 import fab
 from fab._base.errors import InputError, suggest
+from fab._base.garbage import sweep_seldom
 from fab._base.termination import clearing_up_on_sigterm
 from fab._base.writing import files_changed
 from fab._cli.bars import show_progress
@@ -142,7 +143,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a label may hold letters that the terminal lacks
             stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(100_000)  # imports make many objects that all live on, and sweeping them is slow
+    sweep_seldom()
     status = run(sys.argv[1:])
-    gc.freeze()  # nor need they be swept on the way out
+    gc.freeze()  # nothing need be swept on the way out
     sys.exit(status)
