@@ -10,6 +10,7 @@ from fab._base.garbage import sweep_seldom
 from fab._cli.main import run
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads; its idle threads spin
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each subprocess would compile the package again
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a suite run in the background would ignore Ctrl-C
 
 

@@ -15,6 +15,7 @@ ANSWERED_NO = ["dicefab layout solve d20 --require halves"]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 
 
+@pytest.mark.long
 @each_page
 def test_the_examples_run(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

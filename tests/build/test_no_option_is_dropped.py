@@ -5,6 +5,7 @@ import pickle
 import random
 from copy import copy
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -110,10 +111,15 @@ def test_every_option_has_a_sample():
     }  # these take several dice
 
 
-@pytest.mark.parametrize("key", SAMPLES)
-@pytest.mark.parametrize(
-    "kind", [pytest.param(kind, marks=pytest.mark.xdist_group(kind)) for kind in FORMATS]
-)
+def pairs():
+    """The quick ones are each option with STL, and with one other format in turn."""
+    for kind in FORMATS:
+        for key, turn in zip(SAMPLES, cycle(sorted(set(FORMATS) - {"stl"}))):
+            long = [] if kind in ("stl", turn) else [pytest.mark.long]
+            yield pytest.param(key, kind, marks=[pytest.mark.xdist_group(kind), *long])
+
+
+@pytest.mark.parametrize(("key", "kind"), list(pairs()))
 def test_an_option_counts_or_is_refused_or_has_no_bearing(key, kind):
     choices, beside = SAMPLES[key]
     chosen = {key: random.Random(f"{key} {kind}").choice(choices)}

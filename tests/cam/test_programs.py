@@ -51,7 +51,13 @@ def check_cut(report, paths, drawn, machining):
 
 
 @pytest.mark.parametrize(
-    ("name", "tool"), [("d4", "vbit:60"), ("d8", "endmill:0.4"), ("d10", "vbit:90"), ("d20", "endmill:0.4")]
+    ("name", "tool"),
+    [
+        ("d4", "vbit:60"),
+        ("d8", "endmill:0.4"),
+        pytest.param("d10", "vbit:90", marks=pytest.mark.long),
+        pytest.param("d20", "endmill:0.4", marks=pytest.mark.long),
+    ],
 )
 def test_linuxcnc_cuts_a_die_as_reported(cli, name, tool):
     check_cut(*programs(cli, name, "--tool", tool), standard_die(name), machining_with(tool=parse_tool(tool)))
@@ -60,7 +66,7 @@ def test_linuxcnc_cuts_a_die_as_reported(cli, name, tool):
 @pytest.mark.parametrize(
     ("name", "tool", "rough", "drawn", "most_minutes"),
     [
-        ("d20", "vbit:30:0.2", None, {}, 60),
+        pytest.param("d20", "vbit:30:0.2", None, {}, 60, marks=pytest.mark.long),
         ("d6", "vbit:60", "endmill:0.8", {}, 15),
         ("d8", "vbit:60:0.1", None, {"font": "Cinzel Bold"}, 30),
         ("d6", "endmill:0.4", "endmill:1", {}, 30),

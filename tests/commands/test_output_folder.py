@@ -169,6 +169,7 @@ def test_a_fault_while_files_are_moved_in_puts_them_back(
     assert contents(tmp_path) == earlier and not (tmp_path / "out/new").exists()
 
 
+@pytest.mark.long
 def test_memory_does_not_grow_with_the_number_of_dice(tmp_path):
     def peak_mb(count):
         script = (

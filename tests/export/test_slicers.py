@@ -28,7 +28,11 @@ def test_prusaslicer_finds_each_die_whole_and_on_the_bed(tmp_path):
 
 # One worker for each slicer: two copies of Cura would fight over a port.
 @pytest.fixture(
-    scope="module", params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in SLICERS]
+    scope="module",
+    params=[
+        pytest.param("prusa", marks=pytest.mark.xdist_group("prusa")),
+        pytest.param("cura", marks=[pytest.mark.xdist_group("cura"), pytest.mark.long]),
+    ],
 )
 def sliced(request, tmp_path_factory):
     """For each style: the standard set, its plate, and what each extruder lays down."""

@@ -141,6 +141,7 @@ def test_a_throw_ends_alike_alone_and_among_others(name):
     assert min(together) >= 0 and len(set(together)) > 10
 
 
+@pytest.mark.long
 def test_a_damaged_cache_is_rebuilt(tmp_path):
     def roll():
         command = [sys.executable, "-m", "fab", "simulate", "d6", "--throws", "100", "--json"]

@@ -117,6 +117,7 @@ def test_the_d20_beats_the_published_halves(cli):
     assert solved(cli, "d20 --minimise halves,vertices --apart 6,9").scores("halves", "vertices") == (4, 12)
 
 
+@pytest.mark.long
 def test_the_published_d20_halves_allow_better_vertices(cli):
     die = solved(cli, "d20 --require halves=1 --minimise halves,vertices -o mine.toml")
     assert die.scores("halves", "vertices", "dipole") == (8, 11, 0.472)
@@ -142,6 +143,7 @@ def test_impossible_rules_are_proved_so_and_named(cli, tmp_path, words, clash):
     assert not (tmp_path / "none.toml").exists()
 
 
+@pytest.mark.long
 def test_the_deltoidal_d60_cannot_have_every_vertex_ideal():
     kind = die_kind("d60", "deltoidal-hexecontahedron")
     search = Search(Problem(kind, parse_rules(kind, "sum", "vertices", (), 0, ())), seed=1)

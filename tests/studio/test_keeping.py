@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+import pytest
 import trimesh
 from studio_answers import finished, heading
 from studio_driver import Server
@@ -39,6 +40,7 @@ def test_saving_under_a_taken_name_replaces_nothing(studio, folder):
     assert (folder / "other.toml").read_text() == "# theirs"
 
 
+@pytest.mark.long
 def test_each_purpose_exports_the_bytes_of_a_build_of_the_saved_job(studio, folder, tmp_path):
     decorated(studio)
     for purpose in PURPOSES:

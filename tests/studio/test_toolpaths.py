@@ -27,7 +27,7 @@ def area_of(data):
 @pytest.mark.parametrize(
     ("die", "settings"),
     [
-        ("d20", 'tool = "vbit:30:0.2"\nrough = "endmill:0.4"'),
+        pytest.param("d20", 'tool = "vbit:30:0.2"\nrough = "endmill:0.4"', marks=pytest.mark.long),
         ("d4", 'tool = "endmill:0.3"\nprogram = "single"\npost = "linuxcnc"'),
         ("d6", 'tool = "ball:2"\npips = true\nprogram = "indexed"\ngcode_units = "in"'),
     ],
