@@ -5,7 +5,7 @@ import pytest
 import trimesh
 from bias_models import TURN, blank, codes, hollowed, posed, saved
 from manifold3d import Manifold
-from slicer_supports import side_by_side, supports_under, united
+from slicer_supports import side_by_side, strut, supports_under, united
 
 from fab._base.arrays import Mesh
 from fab._solids.mesh.manifolds import to_solid
@@ -15,6 +15,11 @@ USUAL = ["d4", "d6", "d8", "d10", "d12", "d20"]
 
 def built(cli, *words):
     return [die["files"]["stl"][0] for die in cli("build", *words, "--json").json["dice"]]
+
+
+def solid_of(path):
+    mesh = trimesh.load(path)
+    return to_solid(Mesh(np.array(mesh.vertices), np.array(mesh.faces)))
 
 
 def assert_alike(cli, supported, bare, within_um):
@@ -36,12 +41,28 @@ def test_own_fins_come_off(cli, words):
 @pytest.mark.parametrize(("die", "tree", "seed"), [("d4", False, 0), ("d4", False, 13), ("d20", True, 0)])
 def test_a_slicers_supports_come_off_whether_united_or_not(cli, die, tree, seed):
     """On the d4, some tips reach into the numerals."""
-    mesh = trimesh.load(built(cli, die)[0])
-    solid = posed(to_solid(Mesh(np.array(mesh.vertices), np.array(mesh.faces))))
+    solid = posed(solid_of(built(cli, die)[0]))
     parts = [solid, *supports_under(solid, tree=tree, seed=seed)]
     bare = saved(solid, "bare.stl")
     assert_alike(cli, saved(side_by_side(parts), "apart.stl"), bare, 0.01)
     assert_alike(cli, saved(united(parts), "united.stl"), bare, 0.3)
+
+
+@pytest.mark.parametrize("towards", [(1, 1, 1), (1, 1, 0)], ids=["corner", "edge"])
+def test_what_a_sprue_hides_is_rebuilt(cli, towards):
+    cube = blank("cube", 8)
+    sprued = cube + strut(np.zeros(3), 20 * np.array(towards), 1.5, 1.5)
+    assert_alike(cli, saved(sprued, "sprued.stl"), saved(cube, "bare.stl"), 0.05)
+
+
+def test_a_tip_in_a_pip_does_not_fill_it(cli):
+    die = solid_of(built(cli, "d6", "--pips", "--depth", "1")[0])
+    one = min(
+        np.vstack([np.eye(3), -np.eye(3)]), key=lambda way: (die ^ strut(7 * way, 9 * way, 0.1, 0.1)).volume()
+    )
+    aside = 0.4 * np.roll(one, 1)
+    held = die + strut(7 * one + aside, 20 * one + aside, 0.2, 0.5)
+    assert_alike(cli, saved(held, "held.stl"), saved(die, "bare.stl"), 0.3)
 
 
 @pytest.mark.parametrize("join", [united, side_by_side])

@@ -52,14 +52,22 @@ class Patched:
         return 2 * self.areas > _SLIVER * np.abs(self.vertices).max() * longest
 
     @cached_property
+    def bends(self) -> Ints:
+        """Beyond each side of each triangle: 1 over a ridge, -1 over a hollow crease, and 0 if it is flat."""
+        own, other = self.normals[:, None], self.normals[self.across]
+        turn = (np.cross(own, other) * (np.roll(self.corners, -1, axis=1) - self.corners)).sum(axis=2)
+        return np.where((own * other).sum(axis=2) > np.cos(_CREASE), 0, np.where(turn > 0, 1, -1))
+
+    @cached_property
+    def links(self) -> Ints:
+        """Each triangle with the one beyond each of its sides."""
+        return np.column_stack([np.arange(len(self.areas)).repeat(3), self.across.ravel()])
+
+    @cached_property
     def patches(self) -> Ints:
         """The patch of each triangle."""
-        one, other = np.arange(len(self.areas)).repeat(3), self.across.ravel()
-        sides = (np.roll(self.corners, -1, axis=1) - self.corners).reshape(-1, 3)
-        turn = (np.cross(self.normals[one], self.normals[other]) * sides).sum(axis=1)
-        is_flat = (self.normals[one] * self.normals[other]).sum(axis=1) > np.cos(_CREASE)
-        is_joined = ((turn > 0) | is_flat) & self.is_sound[one] & self.is_sound[other]
-        return connected(np.column_stack([one, other])[is_joined], len(self.areas))
+        is_joined = (self.bends.ravel() >= 0) & self.is_sound[self.links].all(axis=1)
+        return connected(self.links[is_joined], len(self.areas))
 
 
 class Core:

@@ -11,12 +11,12 @@ from fab._measure.models.cores import FAR, Core, Patched, heights_above
 from fab._measure.models.shells import Shell, closed_shell, connected
 from fab._outline.outline import Outline
 from fab._shapes.frame import Frame
-from fab._solids.mesh.manifolds import prism, to_mesh, union
+from fab._solids.mesh.manifolds import prism, to_mesh, to_solid_or_empty, union
 
 # In radii of the die.
 _MARGIN = 0.002  # around a contact
 _HEADROOM = 0.2  # above it, where a point of the die may be hidden
-_TIP = 0.5  # across
+_SMALL = 0.5  # across a contact
 _FLUSH = 2e-6
 _ROUNDING = 2e-4
 
@@ -26,36 +26,29 @@ def severed(owner: Patched, cores: list[Core]) -> list[Shell] | None:
     radius = min(core.radius for core in cores)
     is_support = _support_triangles(owner, cores)
     contacts = _contacts(owner, is_support)
-
-    def is_clean(dice: list[Mesh]) -> bool:
-        return all(core.heights(die.vertices).max() <= FAR for core, die in zip(cores, dice, strict=True))
-
-    # A fin hides a length of edge, which must be rebuilt. A tip hides little, and may reach into a mark.
-    spans = [np.ptp(owner.vertices[edges[:, 0]], axis=0).max() for edges, _ in contacts]
-    are_tips = bool(spans) and np.median(spans) < _TIP * radius
-    if are_tips or not is_clean(dice := _shaved(owner, cores, contacts, radius)):
-        dice = _plucked(owner, cores, is_support)
-    return [_in_place_of(owner.shell, die) for die in dice] if is_clean(dice) else None
-
-
-def _shaved(
-    owner: Patched, cores: list[Core], contacts: list[tuple[Ints, Ints]], radius: float
-) -> list[Mesh]:
-    """Each die, once a layer has been cut away over every contact."""
-    layers = [_layer(owner, edges, beside, radius) for edges, beside in contacts]
-    pieces = (owner.solid - union([*filter(None, layers)])).decompose()
-    pieces = [piece for piece in pieces if piece.volume() > radius**3 / 10] or [owner.solid]
-    return [to_mesh(max(pieces, key=core.filled_by)) for core in cores]
+    # A layer rebuilds the faces under a contact, but cannot follow it into a mark. Small ones that
+    # straddle a mark are plucked out instead, and if that is not enough, so are all small ones.
+    for is_rough in (_straddles, lambda *_: True):
+        is_plucked, layers = np.zeros(len(owner.vertices), dtype=bool), []
+        for edges, beside in contacts:
+            is_small = np.ptp(owner.vertices[edges[:, 0]], axis=0).max() < _SMALL * radius
+            if is_small and is_rough(owner, edges, beside, radius):
+                is_plucked[edges] = True
+            elif layer := _layer(owner, edges, beside, radius):
+                layers.append(layer)
+        pieces = (_parted_at(owner, is_support, is_plucked) - union(layers)).decompose()
+        pieces = [piece for piece in pieces if piece.volume() > radius**3 / 10] or [owner.solid]
+        dice = [to_mesh(max(pieces, key=core.filled_by)) for core in cores]
+        if all(core.heights(die.vertices).max() <= FAR for core, die in zip(cores, dice, strict=True)):
+            return [_in_place_of(owner.shell, die) for die in dice]
+    return None
 
 
-def _plucked(owner: Patched, cores: list[Core], is_support: Any) -> list[Mesh]:
-    """Each die's own triangles, closed over the hole that each support leaves."""
-    links = np.column_stack([np.arange(len(is_support)).repeat(3), owner.across.ravel()])
-    bodies = connected(links[~is_support[links].any(axis=1)], len(is_support))
-    return [
-        closed_shell(owner.vertices, owner.triangles[bodies == bodies[owner.patches == core.patch][0]]).mesh
-        for core in cores
-    ]
+def _parted_at(owner: Patched, is_support: Any, is_plucked: Any) -> Any:
+    """The solid, in which the supports have their own copies of those vertices, and each hole is closed."""
+    is_copied = is_support[:, None] & is_plucked[owner.triangles]
+    triangles = owner.triangles + len(owner.vertices) * is_copied
+    return to_solid_or_empty(closed_shell(np.tile(owner.vertices, (2, 1)), triangles).mesh)
 
 
 def _in_place_of(shell: Shell, die: Mesh) -> Shell:
@@ -74,15 +67,18 @@ def _contacts(owner: Patched, is_support: Any) -> list[tuple[Ints, Ints]]:
 
 def _support_triangles(owner: Patched, cores: list[Core]) -> Any:
     """Whatever leads to a far triangle without crossing a die's own patches, those of its marks included."""
-    is_far = (heights_above(cores, owner.vertices) > FAR)[owner.triangles].any(axis=1)
+    tops = heights_above(cores, owner.vertices)[owner.triangles].max(axis=1)
+    is_far = tops > FAR
     is_level = np.any([core.is_level(owner.corners.mean(axis=1), owner.normals) for core in cores], axis=0)
     areas = np.bincount(owner.patches, owner.areas)
     is_own = np.bincount(owner.patches, owner.areas * is_level) > 0.1 * areas
     is_own &= np.bincount(owner.patches, is_far) == 0
+    # The rings of a pip are sunken and have no ridges. A tip within a mark is sunken too, but bulges.
+    has_ridge = ((owner.bends > 0) & (owner.patches[owner.across] == owner.patches[:, None])).any(axis=1)
+    is_own |= np.bincount(owner.patches, has_ridge | (tops > _ROUNDING)) == 0
     is_own[[core.patch for core in cores]] = True
     is_other = ~is_own[owner.patches]
-    links = np.column_stack([np.arange(len(is_other)).repeat(3), owner.across.ravel()])
-    groups = connected(links[is_other[links].all(axis=1)], len(is_other))
+    groups = connected(owner.links[is_other[owner.links].all(axis=1)], len(is_other))
     return is_other & np.isin(groups, groups[is_far & is_other])
 
 
@@ -91,6 +87,10 @@ def _is_outermost(owner: Patched, edges: Ints, beside: Ints, radius: float) -> A
     points, normals = owner.vertices[edges[:, 0]], owner.normals[beside]
     tops = (points[:: len(points) // 2000 + 1] @ normals.T).max(axis=0)
     return owner.is_sound[beside] & (tops - (normals * points).sum(axis=1) < _ROUNDING * radius)
+
+
+def _straddles(owner: Patched, edges: Ints, beside: Ints, radius: float) -> bool:
+    return bool((owner.is_sound[beside] & ~_is_outermost(owner, edges, beside, radius)).any())
 
 
 def _layer(owner: Patched, edges: Ints, beside: Ints, radius: float) -> Any:

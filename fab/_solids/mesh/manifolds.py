@@ -47,7 +47,3 @@ def walls(rings: Sequence[Floats]) -> Ints:
     after = here + 1
     after[ends - 1] = [0, *ends[:-1]]
     return np.column_stack([here, after, after + count, here, after + count, here + count]).reshape(-1, 3)
-
-
-def convex_hull(points: Floats) -> Manifold:
-    return Manifold.hull_points(points)
