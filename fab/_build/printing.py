@@ -25,11 +25,13 @@ if TYPE_CHECKING:
 def posed_solid(design: Design) -> PosedSolid:
     die, fins, scale = design.die, _fins(design.settings), design.settings.enlargement
     pose = finned_pose(die, scale, fins) if fins else np.eye(3, 4) * scale
-    mesh = die_mesh(die, pose)
-    check_mesh(mesh, die_moments(die).moved(pose))
+    expected = die_moments(die).moved(pose)
     if not fins:
+        mesh = die_mesh(die, pose)
+        check_mesh(mesh, expected)
         return PosedSolid(pose, mesh, ())
     solid = die_solid(die).transform(pose)
+    check_mesh(sound_mesh(solid), expected)
     fused = on_fins(solid, die, pose, fins)
     try:
         mesh = sound_mesh(fused)

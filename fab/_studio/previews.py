@@ -128,7 +128,7 @@ def _layout(job: DieJob) -> Layout:
 def _in_own_frame(design: Design) -> PackedMesh:
     die = design.die
     if surface := facewise_surface(die):
-        with suppress(InputError):  # then the export's own route has the last word
+        with suppress(InputError):  # the export's route, below, mends it or words the refusal
             mesh, faces, marked, level = surface
             check_mesh(mesh, die_moments(die))
             return packed_mesh(mesh, Paint(np.where(marked, Coat.INK, Coat.BODY), faces, level))

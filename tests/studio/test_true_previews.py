@@ -1,4 +1,4 @@
-"""The view's quick route gives the die that is exported."""
+"""The view shows the die that a boolean gives, and that is exported."""
 
 import json
 

@@ -29,9 +29,10 @@ _LONGEST_TURN = 0.4  # radians in one step of free flight
 _CONTACT_DRAG = 0.05
 
 _LANES = 32
-_TRIED_CORNERS = 8  # for each busy lane: with more, a walk finds the lowest sooner than trying them all
+_TRIED_CORNERS = 8  # above this many corners a busy lane, walking downhill beats trying each corner
 _NUMBER, _COUNT, _VECTOR = ("f8", _LANES), ("i8", _LANES), ("f8", (3, _LANES))
 _Lanes: TypeAlias = Any  # one record of `_STATE`
+# Every field has 8-byte items and the lanes as its last axis, so that a lane can be copied as one column.
 _STATE = np.dtype(
     [
         ("throw", _COUNT),

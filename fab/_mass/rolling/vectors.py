@@ -1,6 +1,6 @@
 """Vector sums for compiled code, on tuples, which numba keeps in registers.
 
-numba does not see a change here: touch `tumbling.py` to have it compiled again.
+numba's cache watches only `tumbling.py`, so a change here takes effect with the next edit there.
 """
 
 from fab._base.arrays import Floats, Vector

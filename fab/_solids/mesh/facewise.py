@@ -62,7 +62,10 @@ def facewise_surface(die: Die) -> Surface | None:
 
 
 def _is_nearest(blank: Blank, face: int, points: Floats) -> bool:
-    """The points nearest to each face's plane are a convex region, so pockets within those cannot meet."""
+    """Whether no other face's plane is nearer to any of `points`.
+
+    That region is convex and holds the flat. So a pocket whose floor lies in it meets no other.
+    """
     core, _ = blank.grown(0)
     return bool(((points @ core.normals.T - core.offsets).argmax(axis=1) == face).all())
 
