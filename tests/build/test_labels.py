@@ -158,6 +158,7 @@ def test_a_fitted_die_is_the_smallest_with_3_mm_numerals(tmp_path):
     assert die.text_height_mm >= 3 > faces(tmp_path, "d22", size=die.size_mm - 1)[0].text_height_mm
 
 
+@pytest.mark.long
 def test_a_chosen_sicherman_pair_builds(cli):
     assert cli("build", "d9", "--values", "1,2,2,3,3,3,4,4,5").status == 0
     for values in ([1, 2, 2, 3, 3, 4], [1, 3, 4, 5, 6, 8]):

@@ -80,6 +80,7 @@ def test_what_cannot_be_cast_is_refused_with_a_value_that_works(tmp_path, option
     assert fab.build("d6", out=tmp_path, **options | refusal.value.problems[0].remedies[0]).dice
 
 
+@pytest.mark.long
 def test_prusaslicer_adds_no_supports_to_any_part(tmp_path):
     program("prusa-slicer")
     cap, sprue = (fab.build("d20", out=tmp_path / kind, mould=kind) for kind in ("cap", "sprue"))

@@ -28,11 +28,7 @@ def test_prusaslicer_finds_each_die_whole_and_on_the_bed(tmp_path):
 
 # One worker for each slicer: two copies of Cura would fight over a port.
 @pytest.fixture(
-    scope="module",
-    params=[
-        pytest.param("prusa", marks=pytest.mark.xdist_group("prusa")),
-        pytest.param("cura", marks=[pytest.mark.xdist_group("cura"), pytest.mark.long]),
-    ],
+    scope="module", params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in SLICERS]
 )
 def sliced(request, tmp_path_factory):
     """For each style: the standard set, its plate, and what each extruder lays down."""
@@ -53,6 +49,7 @@ def within(points, bounds, margin):
     return points[np.all((points > bounds[0] - margin) & (points < bounds[1] + margin), axis=1)]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("style", STYLES)
 def test_each_inlay_is_printed_in_its_own_die_and_on_every_face(sliced, style):
     built, plate, beads = sliced[style]

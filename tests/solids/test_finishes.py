@@ -52,6 +52,7 @@ def test_clipping_takes_a_small_tetrahedron_from_each_point(tmp_path):
     assert clipped.mass.volume_mm3 == pytest.approx(whole.mass.volume_mm3 * (1 - 4 * 0.1**3))
 
 
+@pytest.mark.long
 def test_step_holds_every_finish_as_true_surfaces(tmp_path):
     (tmp_path / "job.toml").write_text(
         """format = "stl,step"
@@ -196,6 +197,7 @@ def test_fins_under_many_small_faces_seal_in_no_resin(tmp_path):
     assert not any(part.interiors for part in shapely.get_parts(layer))
 
 
+@pytest.mark.long
 def test_every_shape_builds_as_step(tmp_path):
     table = '[[dice]]\ndie = "{}"\nshape = "{}"\nlabels = "8{}"'
     dice = [table.format(die, shape, "," * (int(die[1:]) - 1)) for shape, die in SHAPES.items()]

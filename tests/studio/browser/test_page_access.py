@@ -1,7 +1,10 @@
 """By keyboard, in the dark, and on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 from studio_visit import job_of
+
+pytestmark = pytest.mark.long
 
 LIGHT, DARK = "rgb(255, 255, 255)", "rgb(25, 27, 32)"
 OVERFLOW = """() => Math.max(...[document.documentElement, ...document.querySelectorAll("dialog .body")]

@@ -2,11 +2,14 @@
 
 import math
 
+import pytest
 from playwright.sync_api import expect
 from studio_driver import type_in
 from studio_visit import job_of
 
 import fab
+
+pytestmark = pytest.mark.long
 
 
 def test_casting_shows_the_moulds_that_are_built_and_a_hollow_die_is_cut_open(visit, tmp_path):

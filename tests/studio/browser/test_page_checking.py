@@ -1,9 +1,12 @@
 """Someone else's model, and real rolls."""
 
+import pytest
 import trimesh
 from playwright.sync_api import expect
 from studio_driver import choose_die, drop
 from studio_visit import job_of
+
+pytestmark = pytest.mark.long
 
 
 def test_a_dropped_model_gets_a_verdict_and_leaves_the_job_alone(visit):

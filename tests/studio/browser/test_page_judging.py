@@ -1,8 +1,11 @@
 """The verdict, the odds, and problems with their remedies."""
 
+import pytest
 from playwright.sync_api import expect
 from studio_driver import type_in
 from studio_visit import job_of
+
+pytestmark = pytest.mark.long
 
 LOPSIDED = """version = 1
 [[dice]]

@@ -1,8 +1,11 @@
 """No work is lost."""
 
+import pytest
 from playwright.sync_api import expect
 from studio_driver import type_in
 from studio_visit import job_of
+
+pytestmark = pytest.mark.long
 
 COMMENTED = '# For Sam.\nversion = 1\nsize = 16  # fits the tray\ndice = ["d6"]\n'
 

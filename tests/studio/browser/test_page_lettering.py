@@ -2,6 +2,7 @@
 
 import io
 
+import pytest
 from PIL import Image, ImageDraw
 from playwright.sync_api import expect
 from studio_driver import choose_die, drag, drop, type_in
@@ -10,6 +11,8 @@ from studio_visit import job_of
 import fab
 from fab._base.findings import grouped
 from fab._studio.wording import sentence
+
+pytestmark = pytest.mark.long
 
 
 def test_a_symbol_goes_on_every_highest_face_and_is_moved_across_a_d4(visit):

@@ -1,10 +1,13 @@
 """Calliper readings of a die that has been made."""
 
+import pytest
 from playwright.sync_api import expect
 from studio_driver import choose_die, drop
 from studio_visit import job_of
 
 import fab
+
+pytestmark = pytest.mark.long
 
 
 def test_readings_are_judged_as_the_command_judges_them_and_outlive_a_reload(visit):

@@ -6,6 +6,8 @@ import pytest
 from playwright.sync_api import expect
 from studio_visit import job_of
 
+pytestmark = pytest.mark.long
+
 
 def test_presets_are_compared_and_two_faces_are_swapped(visit):
     studio = visit(job_of("d20"))
@@ -36,7 +38,6 @@ def test_presets_are_compared_and_two_faces_are_swapped(visit):
     assert [die["values"] for die in studio.job["dice"][1:]] == [[1, 2, 2, 3, 3, 4], [1, 3, 4, 5, 6, 8]]
 
 
-@pytest.mark.long
 def test_the_solver_shows_progress_and_stops_with_its_best(visit):
     studio = visit(job_of("d30"))
     page, search = studio.page, studio.page.locator("details", has_text="Search for your own numbering")

@@ -4,9 +4,12 @@ import io
 from pathlib import Path
 
 import openpyxl
+import pytest
 from playwright.sync_api import expect
 from studio_driver import drop
 from studio_visit import job_of
+
+pytestmark = pytest.mark.long
 
 TWO_D6 = Path(__file__).parents[2] / "measure/cases/two-d6.txt"
 

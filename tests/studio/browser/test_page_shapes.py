@@ -1,5 +1,8 @@
+import pytest
 from playwright.sync_api import expect
 from studio_driver import choose_die
+
+pytestmark = pytest.mark.long
 
 
 def test_a_shape_is_picked_and_proportioned_and_its_stray_faces_are_marked(visit):

@@ -1,8 +1,11 @@
 """A mill's toolpaths, under Export."""
 
+import pytest
 from playwright.sync_api import expect
 from studio_driver import type_in
 from studio_visit import job_of
+
+pytestmark = pytest.mark.long
 
 
 def test_the_toolpaths_follow_the_cutters(visit):

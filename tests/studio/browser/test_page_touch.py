@@ -1,7 +1,10 @@
 """With fingers, on a phone."""
 
+import pytest
 from playwright.sync_api import expect
 from studio_visit import job_of
+
+pytestmark = pytest.mark.long
 
 
 def middle(locator):
