@@ -7,21 +7,17 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
 
 import numpy as np
-import trimesh
-from bias_models import posed, saved
+from bias_models import posed, saved, solid_of
 from slicer_supports import supports_under, united
 
 import fab
-from fab._base.arrays import Mesh
-from fab._solids.mesh.manifolds import to_solid
 
 
 def errors_um(name, tree, seeds, folder):
     def centroid(solid):
         return np.array(fab.check(saved(solid, folder / "checked.stl")).dice[0].mass.centroid_um)
 
-    mesh = trimesh.load(fab.build(name, out=folder).dice[0].files["stl"][0])
-    die = posed(to_solid(Mesh(np.array(mesh.vertices), np.array(mesh.faces))))
+    die = posed(solid_of(fab.build(name, out=folder).dice[0].files["stl"][0]))
     held = [centroid(united([die, *supports_under(die, tree=tree, seed=seed)])) for seed in range(seeds)]
     return np.linalg.norm(held - centroid(die), axis=1)
 

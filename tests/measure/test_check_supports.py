@@ -3,23 +3,15 @@
 import numpy as np
 import pytest
 import trimesh
-from bias_models import TURN, blank, codes, hollowed, posed, saved
+from bias_models import TURN, blank, codes, hollowed, posed, saved, solid_of
 from manifold3d import Manifold
 from slicer_supports import side_by_side, strut, supports_under, united
-
-from fab._base.arrays import Mesh
-from fab._solids.mesh.manifolds import to_solid
 
 USUAL = ["d4", "d6", "d8", "d10", "d12", "d20"]
 
 
 def built(cli, *words):
     return [die["files"]["stl"][0] for die in cli("build", *words, "--json").json["dice"]]
-
-
-def solid_of(path):
-    mesh = trimesh.load(path)
-    return to_solid(Mesh(np.array(mesh.vertices), np.array(mesh.faces)))
 
 
 def assert_alike(cli, supported, bare, within_um):

@@ -5,7 +5,9 @@ import trimesh
 from manifold3d import Manifold
 from scipy.spatial.transform import Rotation
 
+from fab._base.arrays import Mesh
 from fab._shapes.catalog import find_shape
+from fab._solids.mesh.manifolds import to_solid
 
 TURN = Rotation.from_rotvec([0.7, -1.1, 0.4]).as_matrix()
 PLACE = np.array([83.0, -41.5, 17.25])
@@ -33,6 +35,11 @@ def hollowed(solid, centre, side):
 def saved(solid, name, **options):
     (solid if isinstance(solid, trimesh.Trimesh) else to_trimesh(solid)).export(name, **options)
     return name
+
+
+def solid_of(path):
+    mesh = trimesh.load(path)
+    return to_solid(Mesh(np.array(mesh.vertices), np.array(mesh.faces)))
 
 
 def codes(result):
