@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from fab._commands.sicherman import sicherman as sicherman
     from fab._commands.simulate import Rest as Rest
     from fab._commands.simulate import Simulation as Simulation
+    from fab._commands.simulate import ThrownValue as ThrownValue
     from fab._commands.simulate import simulate as simulate
     from fab._job.keywords import BuildOptions as BuildOptions
     from fab._mass.bias.estimate import Bias as Bias
@@ -81,7 +82,7 @@ _NAMES = {
     "_commands.preview": "Preview PreviewedDie preview",
     "_commands.rolls": "rolls",
     "_commands.sicherman": "SichermanDice SumOdds sicherman",
-    "_commands.simulate": "Rest Simulation simulate",
+    "_commands.simulate": "Rest Simulation ThrownValue simulate",
     "_job.keywords": "BuildOptions",
     "_mass.bias.estimate": "Bias Limits ValueOdds",
     "_mass.bias.flaws": "Flaw",

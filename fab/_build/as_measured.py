@@ -1,16 +1,19 @@
 """A die that has been made, judged from its readings: its odds, and what to sand."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from fab._base.arrays import Floats
 from fab._base.findings import Finding
 from fab._build.design import Design
-from fab._build.weighing import estimator
+from fab._build.weighing import finished_die, judged
 from fab._mass.bias.estimate import Bias, percent_range, worst_range
+from fab._mass.bias.judging import is_beyond_gains
 from fab._mass.bias.strays import strays
 from fab._mass.closed_form import blank_moments
 from fab._measure.callipers.doubts import (
     can_be_one_sided,
+    can_hide_a_flaw,
     hidden_change,
     less_scatter,
     one_sided_change,
@@ -26,6 +29,7 @@ CALLIPER_ERROR = 0.01  # mm
 
 # Shares of the limit to warn, so that a hand that stops early still passes. A slant is harder to hit.
 _AIM, _AIM_ON_A_SLANT = 0.9, 0.5
+_ROLL_IT = "To settle it, roll the die and give the rolls to `dicefab rolls`."
 
 
 def as_measured(
@@ -50,8 +54,18 @@ def as_measured(
     sanded = judge(less_scatter(gauges, plan.lengths, error))
     hidden = hidden_change(gauges, even, error)
     findings += _findings(design, plan, at_best, is_own)
-    findings += _calliper_error(bias, judge(lengths), hidden, error)
+    findings += _calliper_error(bias, judge(lengths), error)
     findings += _one_sided(gauges, less_scatter(gauges, lengths, error), limit)
+    findings += _beyond_range(gauges, lengths)
+    if unseen := _what_could_hide(gauges, hidden, error, limit):
+        findings += [Finding("cannot-tell", "warning", unseen)] if bias.verdict == "pass" else []
+        bias, sanded = _not_called_fair(bias), _not_called_fair(sanded)
+    elif not bias.settled:
+        message = (
+            "dicefab cannot tell whether it is fair, since the quick estimate does not hold for its design, "
+            f"and {bias.throws:,} simulated throws a table showed no bias. {_ROLL_IT}"
+        )
+        findings.append(Finding("cannot-tell", "warning", message))
     across = tuple(
         Across(gauge.names[0], (*gauge.names, None)[1], round(float(now), 4), round(float(then), 4))
         for gauge, now, then in zip(gauges.each, lengths, plan.lengths, strict=True)
@@ -63,10 +77,41 @@ def as_measured(
 
 
 def _judge(design: Design, gauges: Gauges, with_marks: bool) -> Callable[[Floats], Bias]:
+    """A function from a length for each gauge, in mm, to the odds of a die that reads so."""
     die, makeup = design.die, design.makeup
     weighted = makeup.of_die(die) if with_marks else blank_moments(die.blank.finished)
-    estimate = estimator(design, weighted, strays(die.blank.finished, weighted.centroid).chance)
-    return lambda lengths: estimate(misshapen=possible_log_odds(gauges, lengths))
+    finished = finished_die(die, weighted, strays(die.blank.finished, weighted.centroid))
+    return lambda lengths: judged(design, finished, possible_log_odds(gauges, lengths)).bias
+
+
+def _what_could_hide(gauges: Gauges, hidden: tuple[float, float], error: float, limit: float) -> str:
+    """Why even perfect readings would not show this die to be fair, and what would; or "" if they would."""
+    if can_hide_a_flaw(gauges):
+        return (
+            "Its sizes agree, and the rest is unknown: a die with one face sanded low reads just the same, "
+            "and can be badly biased. Faces of unequal size, or labels of unequal depth, give that away. "
+            f"{_ROLL_IT}"
+        )
+    if hidden[1] > limit:
+        return (
+            f"Its sizes agree, but an error of {error:g} mm could hide {percent_range(hidden)} on this die. "
+            "A micrometer can settle it; give its error with <<calliper_error>>."
+        )
+    return ""
+
+
+def _not_called_fair(bias: Bias) -> Bias:
+    return replace(bias, verdict="warn", settled=False) if bias.verdict == "pass" else bias
+
+
+def _beyond_range(gauges: Gauges, lengths: Floats) -> list[Finding]:
+    if not is_beyond_gains(possible_log_odds(gauges, lengths)):
+        return []
+    message = (
+        "Its sizes differ by more than the estimate was measured for, so its odds are only roughly known, "
+        "and their ranges are wide. Even it out and measure it again."
+    )
+    return [Finding("beyond-range", "warning", message)]
 
 
 def _obstacle(design: Design, gauges: Gauges) -> str | None:
@@ -82,14 +127,15 @@ def _obstacle(design: Design, gauges: Gauges) -> str | None:
 
 def _findings(design: Design, plan: Plan, at_best: Bias, is_own: bool) -> list[Finding]:
     findings = []
-    if at_best.verdict != "pass":
-        is_of_marks = is_own and design.die.shape.fair_by == "symmetry"
-        cause = (
-            f"its uneven weight puts a value off by {worst_range(at_best)}. Balance the next one, with "
-            "`dicefab build <<compensate centroid>>`"
-            if is_of_marks
-            else "no symmetry makes its shape fair"
-        )
+    if at_best.verdict != "pass" and at_best.settled:
+        cause = "no symmetry makes its shape fair"
+        if any(map(design.die.stands_on, design.die.faces)):
+            cause = "it leans on its raised labels. Give the next one a rim, with `dicefab build <<bumpers>>`"
+        elif is_own and design.die.shape.fair_by == "symmetry":
+            cause = (
+                f"its uneven weight puts a value off by {worst_range(at_best)}. Balance the next one, with "
+                "`dicefab build <<compensate centroid>>`"
+            )
         message = f"No sanding can make it pass: even at its exact size, {cause}."
         findings.append(Finding("beyond-sanding", "warning", message))
     depths = [face.depth for face in design.die.faces if face.features]
@@ -104,30 +150,22 @@ def _findings(design: Design, plan: Plan, at_best: Bias, is_own: bool) -> list[F
 
 
 def _one_sided(gauges: Gauges, lengths: Floats, limit: float) -> list[Finding]:
-    if not can_be_one_sided(gauges):
+    if not can_be_one_sided(gauges) or (unseen := one_sided_change(gauges, lengths)) <= limit:
         return []
-    cause = "callipers cannot tell which face of a pair is the low one"
-    advice = "Check that opposite faces look the same size, with labels of the same depth."
-    if (unseen := one_sided_change(gauges, lengths)) <= limit:
-        return [Finding("one-sided", "info", f"{advice} A lopsided pair can read true, since {cause}.")]
     message = (
-        f"The range is wide because {cause}. {advice} If they do not, sanding both alike may leave a value "
-        f"up to {percent_range((unseen, unseen))} off."
+        "The range is wide because callipers cannot tell which face of a pair is the low one. Check that "
+        "opposite faces look the same size, with labels of the same depth. If they do not, sanding both "
+        f"alike may leave a value up to {percent_range((unseen, unseen))} off."
     )
     return [Finding("one-sided", "warning", message)]
 
 
-def _calliper_error(bias: Bias, as_read: Bias, hidden: tuple[float, float], error: float) -> list[Finding]:
-    limit, worst = bias.limits.warn, bias.worst_value_relative[1]
-    sentences = []
-    if as_read.worst_value_relative[1] > max(limit, 1.1 * worst) or as_read.verdict != bias.verdict:
-        sentences.append(
-            f"Some of the readings' scatter was put down to callipers that are out by {error:g} mm. Taken "
-            f"as exact, they put a value off by {worst_range(as_read)}."
-        )
-    if bias.verdict == "pass" and hidden[1] > limit:
-        sentences.append(
-            f"An error of {error:g} mm could hide {percent_range(hidden)} on this die, so these callipers "
-            "cannot prove it fair. A micrometer can; give its error with <<calliper_error>>."
-        )
-    return [Finding("calliper-error", "info", " ".join(sentences))] if sentences else []
+def _calliper_error(bias: Bias, as_read: Bias, error: float) -> list[Finding]:
+    is_worse = as_read.worst_value_relative[1] > max(bias.limits.warn, 1.1 * bias.worst_value_relative[1])
+    if not is_worse and as_read.verdict == bias.verdict:
+        return []
+    message = (
+        f"Some of the readings' scatter was put down to callipers that are out by {error:g} mm. Taken "
+        f"as exact, they put a value off by {worst_range(as_read)}."
+    )
+    return [Finding("calliper-error", "info", message)]

@@ -5,17 +5,22 @@ from collections.abc import Iterator
 from fab._base.findings import Finding, offering
 from fab._build.design import Design
 from fab._build.printing import has_two_parts
+from fab._die.die import Die
 
 _PRINTED_BY_LAYER = ("pla", "petg", "abs")
 
 
+def rim_above(die: Die) -> float:
+    """The height in mm of a rim that keeps its raised labels well off the table."""
+    return round(max(face.depth for face in die.faces) + 0.2, 3)
+
+
 def design_findings(design: Design) -> Iterator[Finding]:
     die, settings = design.die, design.settings
-    if die.embossed and die.blank.rim <= (height := max(face.depth for face in die.faces)):
-        rim = round(height + 0.2, 3)
+    if any(map(die.stands_on, die.faces)):
+        rim = rim_above(die)
         message = (
-            f"Add a higher rim, with <<bumpers {rim:g}>>. The die rests on its raised numerals, so it may "
-            "lean and rock, which the odds leave out."
+            f"Add a higher rim, with <<bumpers {rim:g}>>. The die rests on its raised labels, and leans."
         )
         yield offering(Finding("rests-on-numerals", "warning", message), {"bumpers": rim})
     if settings.process.kind == "fdm" or settings.material.name in _PRINTED_BY_LAYER:

@@ -1,20 +1,20 @@
 """The stage that reports a die's mass and bias, from its description alone."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from fab._base.arrays import Floats, as_vector, unit
 from fab._build.design import Design
+from fab._build.findings import rim_above
 from fab._build.results import BuiltDie, Hollow, Outcome
 from fab._build.shape_findings import shape_findings
 from fab._die.die import Die
-from fab._mass.bias.estimate import Bias, Limits, bias_findings, estimate_bias
-from fab._mass.bias.strays import strays
+from fab._mass.bias.estimate import Limits, bias_findings
+from fab._mass.bias.judging import FinishedDie, Judgement, judge
+from fab._mass.bias.strays import Strays, strays
 from fab._mass.closed_form import blank_moments, grown_moments
 from fab._mass.moments import Moments
 from fab._mass.properties import mass_report
+from fab._mass.rolling.hull import Hull
 
 
 def weigh(design: Design, pose: Floats) -> BuiltDie:
@@ -25,7 +25,7 @@ def weigh(design: Design, pose: Floats) -> BuiltDie:
     tops = shape.tops @ rotation.T
     turned = weighted.moved(np.column_stack([rotation, np.zeros(3)]))
     stray = strays(die.blank.finished, weighted.centroid)
-    bias = estimator(design, weighted, stray.chance)()
+    bias, judge_findings = judged(design, finished_die(die, weighted, stray))
     on_own_face = {site.outcome for site in shape.sites if site.face == site.outcome}
     outcomes = tuple(
         Outcome(
@@ -54,6 +54,7 @@ def weigh(design: Design, pose: Floats) -> BuiltDie:
         compensation=design.compensation,
         findings=(
             *bias_findings(bias, goal=settings.compensate, remedy=_remedy(design)),
+            *judge_findings,
             *shape_findings(design, stray),
             *design.findings,
         ),
@@ -64,20 +65,35 @@ def weigh(design: Design, pose: Floats) -> BuiltDie:
     )
 
 
-def estimator(design: Design, weighted: Moments, stray_rests: tuple[float, float]) -> Callable[..., Bias]:
-    """`estimate_bias` for this die, which may yet be told that it is `misshapen`."""
-    die, settings = design.die, design.settings
-    return partial(
-        estimate_bias,
-        die.shape,
-        die.blank.scale,
-        weighted.centroid,
-        [face.value for face in die.faces],
-        limits=Limits(settings.warn_above, settings.fail_above),
-        size_tolerance=settings.size_tolerance,
-        stray_rests=stray_rests,
-        uneven=weighted.felt_unevenness(blank_moments(die.blank.finished)),
+def finished_die(die: Die, weighted: Moments, stray: Strays) -> FinishedDie:
+    """The die after any sanding, as the judge takes it. `weighted` counts each part by its density."""
+    shape, blank = die.shape, die.blank.finished
+    return FinishedDie(
+        shape,
+        blank.scale,
+        shape.solid.normals,
+        sharp=Hull.of_points(shape.solid.vertices * blank.scale),
+        hull=_hull(die),
+        moments=weighted,
+        values=tuple(face.value for face in die.faces),
+        uneven=weighted.felt_unevenness(blank_moments(blank)),
+        stray_rests=stray.chance,
     )
+
+
+def judged(design: Design, die: FinishedDie, size_errors: Floats | None = None) -> Judgement:
+    """`judge`, by the design's limits."""
+    settings = design.settings
+    return judge(die, Limits(settings.warn_above, settings.fail_above), settings.size_tolerance, size_errors)
+
+
+def _hull(die: Die) -> Hull:
+    """The finished blank with any rim, and the tops of the labels that stand higher."""
+    blank = die.blank.finished
+    core, radius = blank.grown(blank.proud)
+    tops = [face.raised_points for face in die.faces if die.stands_on(face)]
+    centres = np.concatenate([core.vertices, *tops])
+    return Hull(centres, np.where(np.arange(len(centres)) < len(core.vertices), radius, 0.0))
 
 
 def _hollow(die: Die, pose: Floats) -> Hollow | None:
@@ -95,6 +111,8 @@ def _hollow(die: Die, pose: Floats) -> Hollow | None:
 
 def _remedy(design: Design) -> str | None:
     """Where the labels are not the cause, and so cannot be the cure."""
+    if any(map(design.die.stands_on, design.die.faces)):
+        return f"Keep its raised labels off the table, with <<bumpers {rim_above(design.die):g}>>."
     if (cavity := design.die.cavity) and cavity.drains and not cavity.is_plugged:
         return "Use <<plugs>>, or a smaller <<drain>>."
     if not design.makeup.inclusions:

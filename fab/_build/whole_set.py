@@ -9,10 +9,10 @@ from statistics import fmean
 from fab._base.errors import InputError
 from fab._base.progress import progress
 from fab._base.writing import Content
-from fab._build.piece import Made, SetFile
+from fab._build.piece import Made, Piece, SetFile
 from fab._build.results import Build
 from fab._build.set_files import SetFiles
-from fab._build.stages import make
+from fab._build.stages import make, tried
 from fab._job.die_job import DieJob
 from fab._job.resolving import SetJob
 from fab._job.unused import unused_options
@@ -63,6 +63,13 @@ def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
         for own in whole.moulds.results
     )
     return Build(tuple(dice), files, tuple(moulds))
+
+
+def pieces_of(job: SetJob) -> list[Piece]:
+    """Each die, made and judged but with no files. Raises `InputError` with the mistakes of them all."""
+    results = [tried(die) for die in job.dice]
+    job.raise_for_dice([(index, each) for index, each in enumerate(results) if isinstance(each, InputError)])
+    return [each for each in results if isinstance(each, Piece)]
 
 
 def _each_made(job: SetJob) -> Generator[Made | InputError, None, None]:

@@ -9,7 +9,7 @@ from fab._cli.terminal import add_json_flag, print_findings, print_json, print_t
 from fab._commands.build import build
 from fab._job.options import OPTIONS
 from fab._mass.bias.estimate import percent_range, worst_range
-from fab._report.verdicts import BADGES, headline
+from fab._report.verdicts import BADGES, headline, verdict
 
 _FLAGS = [key for key, option in OPTIONS.items() if "set" in option.scopes]
 
@@ -55,7 +55,7 @@ def _print_summary(result: Build) -> None:
                 if die.mass.shift_towards is None
                 else " ".join(die.mass.shift_towards.split()) or "blank",
                 worst_range(die.bias),
-                BADGES[die.bias.verdict].lower(),
+                BADGES[verdict(die)].lower(),
             )
             for die in result.dice
         ),

@@ -1,15 +1,16 @@
 """`dicefab simulate`."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from fab._base.units import apart, value_text
+from fab._cli.flags import add_flags
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
 from fab._mass.rolling.surfaces import DEFAULT_SURFACE, SURFACES
 
 if TYPE_CHECKING:
-    from fab._commands.simulate import Rest
+    from fab._commands.simulate import Simulation
 
 EXAMPLES = (
     "dicefab simulate d20 --shift 0.5",
@@ -23,8 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--throws", type=int, metavar="N", help="how many times to throw it [20000]")
     parser.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same throws [0]")
     parser.add_argument("--surface", metavar="NAME", help=f"{', '.join(SURFACES)} [{DEFAULT_SURFACE}]")
-    parser.add_argument("--solid", type=int, metavar="N", help="which solid of a file with several, from 1")
     add_json_flag(parser)
+    file = parser.add_argument_group("for a file")
+    file.add_argument("--solid", type=int, metavar="N", help="which solid of a file with several, from 1")
+    file.add_argument("--units", metavar="UNIT", help="what it is drawn in: mm, cm, m, in [mm; m for glTF]")
+    add_flags(parser, ["material", "fill"])
     blank = parser.add_argument_group("for a named die")
     blank.add_argument("--shape", metavar="NAME|FILE", help="its solid [the usual one]")
     blank.add_argument(
@@ -45,6 +49,9 @@ def run(args: argparse.Namespace) -> int:
         "seed",
         "surface",
         "solid",
+        "units",
+        "material",
+        "fill",
         "shape",
         "proportions",
         "stretch",
@@ -59,31 +66,36 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json(result)
     else:
-        print_table(("value", "side down", "throws", "chance %", "95 % interval"), _rows(result.rests))
-        summary = f"{result.throws} simulated throws on {result.surface}."
-        if result.p_value is not None:
-            p_value = (
-                apart(result.p_value, 0.05, 3) if 0.045 < result.p_value < 0.055 else f"{result.p_value:.2g}"
-            )
-            summary += f" Against equal chances, p = {p_value}; under 0.05 suggests that they differ."
-        print("\n" + wrapped(summary))
+        _print_summary(result)
     print_findings((args.die, finding) for finding in result.findings)
     return 0
 
 
-def _rows(rests: "Sequence[Rest]") -> Iterator[tuple[str, ...]]:
-    """Stray rests share a row, for a coin's rim alone has 96."""
-    from fab._mass.bias.roll_statistics import interval
+def _print_summary(result: "Simulation") -> None:
+    has_values = any(rest.value is not None for rest in result.rests)
+    first = ("value",) if has_values else ("side", "side down")
+    print_table((*first, "throws", "chance %", "95 % interval", "fair %"), _rows(result, has_values))
+    summary = f"{result.throws:,} simulated throws on {result.surface}."
+    if result.mean is not None:
+        fair_mean = sum(each.fair * float(each.value) for each in result.values)
+        summary += f" The mean roll is {result.mean:.3f}; a fair die's is {fair_mean:.5g}."
+    if result.p_value is not None:
+        p_value = (
+            apart(result.p_value, 0.05, 3) if 0.045 < result.p_value < 0.055 else f"{result.p_value:.2g}"
+        )
+        summary += f" Against a fair die's chances, p = {p_value}; under 0.05 suggests that they differ."
+    print("\n" + wrapped(summary))
 
-    settled = sum(rest.count for rest in rests)
 
-    def row(value: str, down: str, count: int) -> tuple[str, ...]:
-        low, high = interval(count, settled)
-        return value, down, str(count), f"{count / settled * 100:.2f}", f"{low * 100:.2f} to {high * 100:.2f}"
-
-    for rest in sorted(rests, key=lambda rest: (rest.value is None, rest.value or 0)):
-        if not rest.stray:
-            down = " ".join(f"{round(part, 3) + 0.0:+.3f}" for part in rest.down)
-            yield row("-" if rest.value is None else value_text(rest.value), down, rest.count)
-    if strays := [rest.count for rest in rests if rest.stray]:
-        yield row("none", f"any of {len(strays)}", sum(strays))
+def _rows(result: "Simulation", has_values: bool) -> Iterator[tuple[str, ...]]:
+    """A file's sides are known only by their directions."""
+    for each, rest in zip(result.values, result.rests, strict=False):
+        down = " ".join(f"{round(part, 3) + 0.0:+.3f}" for part in rest.down)
+        low, high = each.interval
+        yield (
+            *((value_text(each.value),) if has_values else (value_text(each.value), down)),
+            str(each.count),
+            f"{each.probability * 100:.2f}",
+            f"{low * 100:.2f} to {high * 100:.2f}",
+            f"{each.fair * 100:.2f}",
+        )

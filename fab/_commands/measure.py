@@ -7,8 +7,8 @@ from typing import Any
 from fab._base.errors import InputError, about_option, choose
 from fab._base.units import parse_length
 from fab._build.as_measured import CALLIPER_ERROR, as_measured
-from fab._build.stages import designed
-from fab._job.clashes import check_die
+from fab._build.whole_set import pieces_of
+from fab._job.clashes import refuse_clashes
 from fab._job.job import Job
 from fab._job.resolving import resolve
 from fab._measure.callipers.gauges import gauges_of
@@ -45,13 +45,15 @@ def measure(
     typed = only, shape, proportions, stretch, values, layout, warn_above, fail_above
     flags = {key: given for key, given in zip(SHARED_OPTIONS, typed, strict=True) if given is not None}
     job = Job.of_arguments([die])
-    dice = resolve(job, flags).chosen().dice
+    resolved = resolve(job, flags)
+    refuse_clashes(resolved)
+    resolved = resolved.chosen()
+    dice = resolved.dice
     if len(dice) > 1:
         names = ", ".join(each.name for each in dice)
         raise InputError(f"the job has {len(dice)} dice: {names}. Name one, like <<only {dice[-1].name}>>.")
     unit, error = choose(units, UNITS, "unit") if units else "", read_error(calliper_error)
-    check_die(dice[0])
-    design = designed(dice[0])
+    design = pieces_of(resolved)[0].design
     gauges = gauges_of(design.die)
     if not (readings := read_readings(across) if across else []):
         raise InputError(f"there are no readings of the {design.die.name} yet. {gauges.request}")

@@ -8,9 +8,8 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from fab._base.errors import InputError
 from fab._build.results import BuiltDie
-from fab._build.stages import tried
+from fab._build.whole_set import pieces_of
 from fab._job.clashes import refuse_clashes
 from fab._job.job import Job
 from fab._job.keywords import BuildOptions
@@ -39,13 +38,8 @@ def preview(job: Mapping[str, Any] | str | Path, **options: Unpack[BuildOptions]
     resolved = resolve(Job.of_arguments([job]), options)
     refuse_clashes(resolved)
     resolved = resolved.chosen()
-    dice, mistakes = [], []
-    for index, (die, unused) in enumerate(zip(resolved.dice, unused_options(resolved.dice), strict=True)):
-        piece = tried(die)
-        if isinstance(piece, InputError):
-            mistakes.append((index, piece))
-        else:
-            report = replace(piece.report, findings=(*piece.report.findings, *unused))
-            dice.append(PreviewedDie(**vars(report), **piece.solid.mesh._asdict()))
-    resolved.raise_for_dice(mistakes)
+    dice = []
+    for piece, unused in zip(pieces_of(resolved), unused_options(resolved.dice), strict=True):
+        report = replace(piece.report, findings=(*piece.report.findings, *unused))
+        dice.append(PreviewedDie(**vars(report), **piece.solid.mesh._asdict()))
     return Preview(tuple(dice))

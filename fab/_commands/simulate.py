@@ -3,35 +3,24 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 
-from fab._base.arrays import Floats, Ints, Vector, as_vector, unit
-from fab._base.errors import InputError, about, about_option, choose
-from fab._base.findings import Finding
-from fab._base.kinds import Length, Percent, listed
-from fab._base.progress import progress
-from fab._base.units import parse_length
-from fab._build.description import FITTED_FROM
-from fab._job.clashes import refuse_clashes
-from fab._job.job import Job
-from fab._job.resolving import resolve
+from fab._base.arrays import Ints, Vector, as_vector
+from fab._base.errors import InputError, about, choose
+from fab._base.findings import Finding, Severity
+from fab._commands.thrown_dice import ThrownDie, die_in_file, named_die
+from fab._mass.bias.estimate import DEFAULT_LIMITS, value_table
 from fab._mass.bias.roll_statistics import chi_square, interval
-from fab._mass.rolling.body import Body, make_body, shape_body
-from fab._mass.rolling.simulator import MOST_RESTLESS_THROWS, count_faces, count_rests, is_restless
-from fab._mass.rolling.surfaces import DEFAULT_SURFACE, SURFACES, Surface
-from fab._measure.models.grouping import find_solids
-from fab._measure.models.open_model import read_model
-from fab._measure.models.supports import without_supports
-from fab._numbering.kinds import die_name
-from fab._numbering.layouts import find_layout
-from fab._shapes.shape import Shape
+from fab._mass.rolling.body import Body
+from fab._mass.rolling.simulator import count_rests, is_restless
+from fab._mass.rolling.surfaces import DEFAULT_SURFACE, SURFACES
 
 DEFAULT_THROWS = 20_000
 MAX_THROWS = 100_000_000
 
+_RESTLESS_THROWS = 2_000  # a throw that never settles costs hundreds of times as much as one that does
 _MOST_SLENDER = 20  # length over width; beyond it, the spin about the length outruns the simulator's steps
 
 
@@ -40,7 +29,7 @@ class Rest:
     """One way to lie, with `down` towards the table. `interval` holds the true chance 19 times in 20.
 
     `value` is None on a re-roll face, and for a file, whose numerals are not read. A `stray` rest
-    is a face that shows nothing.
+    is a face that shows nothing. The others come first, in the order of the die's outcomes.
     """
 
     down: Vector
@@ -52,8 +41,25 @@ class Rest:
 
 
 @dataclass(frozen=True)
+class ThrownValue:
+    """`probability` is its share of the throws that showed a value, and `fair` is what that should be.
+
+    A file's numerals are not read, so its values are its sides, counted from 1 as `check` counts them.
+    """
+
+    value: Fraction
+    count: int
+    probability: float
+    interval: tuple[float, float]
+    fair: float
+
+
+@dataclass(frozen=True)
 class Simulation:
-    """`p_value` is how often equally likely rests would give counts as uneven as these, strays aside."""
+    """`p_value` is how often a fair die would give `values` as uneven as these.
+
+    `mean` is the mean roll, or None for a file.
+    """
 
     throws: int
     seed: int
@@ -61,12 +67,14 @@ class Simulation:
     rests: tuple[Rest, ...]
     p_value: float | None
     findings: tuple[Finding, ...]
+    values: tuple[ThrownValue, ...]
+    mean: float | None
 
 
 def simulate(
     die: str | Path,
     *,
-    throws: int = DEFAULT_THROWS,
+    throws: int | None = None,
     seed: int = 0,
     surface: str = DEFAULT_SURFACE,
     shape: str | Path | None = None,
@@ -77,145 +85,109 @@ def simulate(
     shift: str | float | Vector | None = None,
     squash: str | float | None = None,
     solid: int | None = None,
+    units: str | None = None,
+    material: str | float | None = None,
+    fill: str | float | None = None,
 ) -> Simulation:
-    """Throw the blank of a die such as `d20`, or the body in any file that `check` reads.
+    """Throw the blank of a die such as `d20`, or the die in any file that `check` reads.
 
+    It is thrown 20,000 times unless `throws` says otherwise, or 2,000 if it often rolls on without settling.
     A blank is posed as `build` exports it. `shift` moves its centroid by a length towards +Z, or by
-    X, Y and Z; `squash` shortens it along Z by a percentage. `solid` picks one of a file's, from 1.
+    X, Y and Z; `squash` shortens it along Z by a percentage. `solid` picks one of a file's, from 1, and
+    `units`, `material` and `fill` are those of `check`.
     """
-    if not 1 <= throws <= MAX_THROWS:
+    if throws is not None and not 1 <= throws <= MAX_THROWS:
         raise InputError(f"<<throws>>: {throws} is out of range. Give from 1 to {MAX_THROWS}.")
     if seed < 0:
         raise InputError(f"<<seed>>: {seed} is negative. Give a whole number from 0 up.")
     table = SURFACES[choose(surface, SURFACES, "surface")]
-    findings: list[Finding] = []
     form = {"shape": shape, "proportions": proportions, "stretch": stretch}
-    if Path(die).suffix or isinstance(die, Path):
+    makeup = {"material": material, "fill": fill}
+    if is_file := bool(Path(die).suffix) or isinstance(die, Path):
         for_blanks = form | {"layout": layout, "size": size, "shift": shift, "squash": squash}
-        if given := [name for name, value in for_blanks.items() if value is not None]:
-            raise InputError(f"<<{given[0]}>> is for a named die such as d20. {die} is rolled as it is.")
-        downs, counts, findings = _roll_file(Path(die), solid, table, throws, seed)
-        values: tuple[Fraction | None, ...] = (None,) * len(downs)
+        _refuse_given(for_blanks, f"is for a named die such as d20. {die} is rolled as it is.")
+        thrown = die_in_file(Path(die), solid, units, makeup)
     else:
-        if solid is not None:
-            raise InputError("<<solid>> picks a solid in a file. Leave it out for a named die.")
-        job = resolve(Job({"dice": [die_name(str(die))]}), form)
-        refuse_clashes(job)
-        kind = job.dice[0].kind
-        with about_option("size"):
-            across = (kind.shape.size.usual or FITTED_FROM) if size is None else Length(1, 1000).read(size)
-        with about_option("squash"):
-            short = Percent(-50, 50).read(squash or 0)
-        scale = np.array([1, 1, 1 - short])
-        with about_option("shift"):
-            moved = _shift(shift) / kind.shape.scale_for(across)
-            if (kind.shape.solid.normals @ (moved / scale) / kind.shape.solid.offsets).max() > 0.95:
-                raise InputError(
-                    "that puts the centroid outside the die, or nearly. Give less, in mm or as 40um."
-                )
-        if size is not None and not moved.any():
-            message = "<<size>> changes nothing here: it only sets the scale of <<shift>>."
-            findings.append(Finding("size-unused", "info", message))
-        if kind.shape.name == "coin" and moved[2]:
-            message = (
-                "a thin coin, unlike a die, tends to land heavy side up here: it is an effect of friction "
-                "with the table. No real coin was thrown to confirm that."
-            )
-            findings.append(Finding("loaded-coin", "info", message))
-        values = tuple(find_layout(kind, layout or "balanced").values)
-        if kind.shape.stray_faces:
-            with about(str(die)):
-                _refuse_unrollable(shape_body(kind.shape, moved, np.diag(1 - scale)), table, throws)
-        downs, counts = _roll_blank(kind.shape, moved, scale, table, throws, seed)
-
-    settled = int(counts.sum())
-    if not settled:
+        _refuse_given(
+            {"solid": solid, "units": units} | makeup, "is for a file. Leave it out for a named die."
+        )
+        thrown = named_die(str(die), form, layout, size, shift, squash)
+    with about(str(die)):
+        _refuse_slender(thrown.body)
+    throws = throws or (_RESTLESS_THROWS if is_restless(thrown.body, table) else DEFAULT_THROWS)
+    counts = np.bincount(thrown.places, count_rests(thrown.body, table, throws, seed), len(thrown.downs))
+    if not counts.any():
         raise InputError(f"{die} never came to rest. Give it flat faces, or try <<surface felt>>.")
-    if settled < throws:
-        message = (
-            f"{throws - settled} throws never came to rest, and are left out. They roll on along a curve, or "
-            "spin faster than the simulator can follow."
-        )
-        findings.append(Finding("unsettled", "warning", message))
-    rests = tuple(
-        Rest(
-            as_vector(down, 7), count, count / settled, interval(count, settled), value, index >= len(values)
-        )
-        for index, (down, count, value) in enumerate(zip_longest(downs, counts.tolist(), values))
-    )
-    shown = counts[: len(values)]
-    if stray := settled - int(shown.sum()):
-        message = f"{stray / settled * 100:.2g} % of the throws stopped on a face that shows nothing."
-        findings.append(Finding("stray-rests", "warning", message))
-    p_value = chi_square(shown.tolist())[1] if len(shown) > 1 and shown.any() else None
-    return Simulation(throws, seed, table.name, rests, p_value, tuple(findings))
 
-
-def _roll_blank(
-    shape: Shape, shift: Floats, scale: Floats, surface: Surface, throws: int, seed: int
-) -> tuple[Floats, Ints]:
-    """Each outcome, and then each stray face that the simulator finds."""
-    faces, counts = count_faces(shape, shift, np.diag(1 - scale), surface, throws, seed)
-    by_face = np.bincount(faces, counts, len(shape.solid.faces)).astype(np.int64)
-    strays = sorted(set(faces.tolist()) - set(shape.resting))
-    shown = [by_face[list(outcome.rests)].sum() for outcome in shape.outcomes]
-    downs = np.concatenate([-shape.tops, shape.solid.normals[strays]])
-    return unit(downs / scale), np.array([*shown, *by_face[strays]])
-
-
-def _shift(given: object) -> Floats:
-    parts = [parse_length(part) for part in listed(0 if given is None else given)]
-    if len(parts) not in (1, 3):
-        raise InputError(f"'{given}' is neither one length nor three. Write it like 0.5 or 0,0.2,0.5.")
-    return np.array([0.0, 0.0, *parts][-3:])
-
-
-def _roll_file(
-    path: Path, number: int | None, surface: Surface, throws: int, seed: int
-) -> tuple[Floats, Ints, list[Finding]]:
-    with progress(f"Reading {path.name}"):
-        model = read_model(path)
-        with about(str(path)):
-            solids, findings = find_solids(model.parts)
-        if (number is None and len(solids) > 1) or (number is not None and not 1 <= number <= len(solids)):
-            raise InputError(
-                f"{path} holds {len(solids)} solids. Pick one with <<solid>>, from 1 to {len(solids)}."
-                if len(solids) > 1
-                else f"{path} holds one solid. Leave out <<solid>>."
-            )
-        solid = solids[(number or 1) - 1]
-        moments = solid.moments(solid.outer.middle)
-        if moments.total <= 0 or np.linalg.eigvalsh(moments.inertia)[0] <= 0:
-            raise InputError(f"{path}: its surfaces cross, so it has no proper mass. Repair the mesh.")
-        if any(shell.was_supported for shell in without_supports(solid.shells)):
-            message = (
-                "it seems to stand on supports, which are thrown with it. `dicefab check` takes them off."
-            )
-            findings.append(Finding("supports", "warning", message))
-        if solid.inlays:
-            message = "its inlay is left out, as for an unpainted die. `dicefab check <<fill>>` counts it."
-            findings.append(Finding("inlay", "info", message))
-        body = make_body(solid.outer.mesh.vertices - solid.outer.middle, moments)
-    with about(str(path)):
-        _refuse_unrollable(body, surface, throws)
-    downs = body.downs @ body.axes.T
-    order = np.lexsort(np.round(downs, 4).T)
-    return (
-        downs[order],
-        count_rests(body, surface, throws, seed)[order],
-        model.findings + findings + solid.findings(),
+    counts, sides = counts.astype(np.int64), len(thrown.values)
+    values = _by_value(thrown, counts[:sides])
+    is_tested = len(values) > 1 and any(each.count for each in values)
+    fair = np.array([each.fair for each in values])
+    return Simulation(
+        throws,
+        seed,
+        table.name,
+        _by_rest(thrown, counts, shows_values=not is_file),
+        chi_square([each.count for each in values], fair)[1] if is_tested else None,
+        (*thrown.findings, *_throws_left_out(throws, counts, sides)),
+        values,
+        None if is_file or not is_tested else sum(each.probability * float(each.value) for each in values),
     )
 
 
-def _refuse_unrollable(body: Body, surface: Surface, throws: int) -> None:
+def _refuse_given(options: Mapping[str, object], reason: str) -> None:
+    if given := [name for name, value in options.items() if value is not None]:
+        raise InputError(f"<<{given[0]}>> {reason}")
+
+
+def _refuse_slender(body: Body) -> None:
     _, width, length = np.sort(np.ptp(body.corners, axis=0))
     if round(length / width) > _MOST_SLENDER:
         raise InputError(
             f"it is {length / width:.0f} times as long as it is wide, and the simulator can follow "
             f"{_MOST_SLENDER} at most. If that is a sprue or a support, export the die without it."
         )
-    if throws > MOST_RESTLESS_THROWS and is_restless(body, surface):
-        raise InputError(
-            "it is too round or too slender to simulate at length: over a tenth of its throws never come to "
-            f"rest. Give it larger flat faces, or use <<throws {MOST_RESTLESS_THROWS}>>."
+
+
+def _by_rest(thrown: ThrownDie, counts: Ints, *, shows_values: bool) -> tuple[Rest, ...]:
+    settled, sides = int(counts.sum()), len(thrown.values)
+    return tuple(
+        Rest(
+            as_vector(down, 7),
+            count,
+            count / settled,
+            interval(count, settled),
+            thrown.values[place] if shows_values and place < sides else None,
+            stray=place >= sides,
         )
+        for place, (down, count) in enumerate(zip(thrown.downs, counts.tolist(), strict=True))
+    )
+
+
+def _by_value(thrown: ThrownDie, counts: Ints) -> tuple[ThrownValue, ...]:
+    """`counts` has one entry an outcome. Re-rolls are left out."""
+    distinct, shows, fair = value_table(thrown.values)
+    totals = (counts @ shows).astype(np.int64).tolist()
+    shown = max(sum(totals), 1)
+    return tuple(
+        ThrownValue(value, count, count / shown, interval(count, shown), chance)
+        for value, count, chance in zip(distinct, totals, fair.tolist(), strict=True)
+    )
+
+
+def _throws_left_out(throws: int, counts: Ints, sides: int) -> list[Finding]:
+    findings, settled = [], int(counts.sum())
+    if unsettled := throws - settled:
+        message = (
+            f"{unsettled:,} of {throws:,} throws ({unsettled / throws * 100:.2g} %) never came to rest, and "
+            "are left out. They roll on along a curve, or spin faster than the simulator can follow."
+        )
+        findings.append(Finding("unsettled", _severity(unsettled / throws), message))
+    if strays := int(counts[sides:].sum()):
+        message = f"{strays / settled * 100:.2g} % of the throws stopped on a face that shows nothing."
+        findings.append(Finding("stray-rests", _severity(strays / settled), message))
+    return findings
+
+
+def _severity(share: float) -> Severity:
+    return "warning" if share > DEFAULT_LIMITS.warn else "info"

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from fab._base.arrays import Floats
 from fab._die.blank import Blank
 from fab._die.cavity import Cavity
-from fab._die.features import Feature
+from fab._die.features import Dome, Feature, Vee
 from fab._shapes.frame import Frame
 from fab._shapes.shape import Shape
 
@@ -42,6 +42,13 @@ class Face:
         """Every corner of the artwork."""
         return np.concatenate([np.empty((0, 2)), *(feature.outline.points for feature in self.features)])
 
+    @property
+    def raised_points(self) -> Floats:
+        """Points (n, 3) in the die's frame, whose hull with the face is that of its raised features."""
+        rings = (ring for feature in self.features if feature.raised for ring in _raised_rings(feature))
+        points = [self.frame.to_die(ring) + height * self.frame.normal for ring, height in rings]
+        return np.concatenate([np.empty((0, 3)), *points])
+
 
 @dataclass(frozen=True, eq=False)
 class Die:
@@ -70,7 +77,27 @@ class Die:
         numbered = [(face.value, -index) for index, face in enumerate(self.faces) if face.value is not None]
         return -max(numbered)[1]
 
+    def stands_on(self, face: Face) -> bool:
+        """Whether a raised feature of this face reaches the table, as it does unless a rim is higher."""
+        return any(feature.raised and feature.depth >= self.blank.finished.rim for feature in face.features)
+
     def face_name(self, index: int) -> str:
         """How a message names a face, to follow the word "face"."""
         label = " ".join(self.faces[index].label.split()) or "(blank)"
         return f"under {label}" if self.shape.lies_on_own_face(index) else label
+
+
+def _raised_rings(feature: Feature) -> list[tuple[Floats, float]]:
+    """Outlines (n, 2) round the top of a raised feature, each with its height above the face."""
+    if isinstance(feature.profile, Vee):
+        top = feature.outline.polygon.buffer(-feature.profile.spread * feature.depth)
+        return [(shapely.get_coordinates(top), feature.depth)]
+    if not isinstance(dome := feature.profile, Dome):
+        return [(feature.outline.points, feature.depth)]
+    height, sphere = dome.cap(feature.depth)
+    angles = np.linspace(0, np.arccos(1 - height / sphere), 8)
+    spokes = (feature.outline.points - dome.centre) / dome.radius
+    return [
+        (dome.centre + spokes * sphere * np.sin(angle), feature.depth - sphere * (1 - np.cos(angle)))
+        for angle in angles
+    ]

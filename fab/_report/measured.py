@@ -4,26 +4,30 @@ from fab._base.units import value_text
 from fab._base.wording import in_a_list
 from fab._mass.bias.estimate import Bias, ValueOdds
 from fab._measure.callipers.results import MeasuredDie
-from fab._report.verdicts import PREDICATES, explanation
+from fab._report.verdicts import PREDICATES, explanation, standing
 
 _MOST_NAMED = 4
 
 
 def verdict_text(die: MeasuredDie) -> str:
-    return f"This {die.name} {PREDICATES[die.bias.verdict]}. {reason_text(die)}"
+    return f"This {die.name} {PREDICATES[standing(die.bias)]}. {reason_text(die)}"
 
 
 def reason_text(die: MeasuredDie) -> str:
     bias = die.bias
+    if not bias.settled and not bias.throws:
+        return "Its sizes agree, but they cannot show everything."
     if bias.worst_value_relative[1] < die.calliper_relative[0]:
         return "Its sizes agree as closely as the callipers can tell."
-    leaning = f"It favours {_leaning(bias, 1)}, at the cost of {_leaning(bias, -1)}. "
-    is_uneven = bias.worst_value_relative[1] > bias.limits.warn
-    return f"{leaning * is_uneven}{explanation(bias, 'value')} The odds are simulated."
+    odds = f"{explanation(bias, 'value')} The odds are simulated."
+    if bias.settled and bias.worst_value_relative[1] > bias.limits.warn:
+        return f"It favours {_leaning(bias, 1)}, at the cost of {_leaning(bias, -1)}. {odds}"
+    return odds
 
 
 def sanding_advice(die: MeasuredDie) -> str:
-    aim = "To make it fair" if die.sanded.verdict == "pass" else "To get as near to fair as it can"
+    aims = {"pass": "To make it fair", "unknown": "To make its sizes agree"}
+    aim = aims.get(standing(die.sanded), "To get as near to fair as it can")
     if die.sand[0].corner:
         return (
             f"{aim}, sand these faces on a slant: that much at the corner, and nothing along the far edge. "

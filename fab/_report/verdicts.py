@@ -9,12 +9,17 @@ from fab._mass.bias.estimate import Bias, only_strays, percent_range, worst_rang
 if TYPE_CHECKING:
     from fab._report.view import PageView
 
-BADGES = {"fail": "Biased", "warn": "Slightly biased", "unknown": "Not judged", "pass": "Fair"}  # worst first
+BADGES = {
+    "fail": "Biased",
+    "warn": "Slightly biased",
+    "unknown": "Cannot tell",
+    "pass": "Fair",
+}  # worst first
 PREDICATES = {
     "pass": "should roll fairly",
     "warn": "may be slightly biased",
     "fail": "will probably be biased",
-    "unknown": "could not be judged",
+    "unknown": "could not be shown to be fair",
 }
 
 _MOST_NAMED = 4
@@ -29,7 +34,13 @@ class Judged(Protocol):
 
 
 def verdict(die: Judged) -> str:
-    return die.bias.verdict if die.bias else "unknown"
+    """A key of `BADGES`."""
+    return standing(die.bias) if die.bias else "unknown"
+
+
+def standing(bias: Bias) -> str:
+    """The verdict, or `unknown` if it was not settled."""
+    return bias.verdict if bias.settled else "unknown"
 
 
 def worst_verdict(dice: Sequence[Judged]) -> str:
@@ -71,6 +82,9 @@ def explanation(bias: Bias | None, noun: str) -> str:
         return (
             f"Its weight is so far off centre that it cannot rest on {len(bias.unstable_faces)} of its faces."
         )
+    if not bias.settled:
+        at_most = percent_range((bias.worst_value_relative[1],) * 2)
+        return f"Simulated throws showed no bias, but a {noun} could be up to {at_most} off unseen."
     if only_strays(bias):
         return f"Its {noun}s are even, but {percent_range(bias.stray_rests)} of throws show none of them."
     if bias.worst_value_relative[1] < 0.00005:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from fab._base.errors import choose
+from fab._base.errors import InputError, choose
 from fab._build.as_measured import CALLIPER_ERROR, as_measured
 from fab._build.design import Design
-from fab._build.stages import designed
+from fab._build.stages import tried
 from fab._commands.measure import UNITS, read_error
 from fab._job.die_job import DieJob
 from fab._measure.callipers.gauges import gauges_of
@@ -50,7 +50,9 @@ def readings_in(job: DieJob, name: str, content: bytes) -> dict[str, str]:
 def _design(job: DieJob) -> Design:
     if (key := preview_key(job)) not in _last:
         _last.clear()
-        _last[key] = designed(job)
+        if isinstance(piece := tried(job), InputError):
+            raise piece
+        _last[key] = piece.design
     return _last[key]
 
 

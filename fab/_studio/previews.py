@@ -31,7 +31,7 @@ from fab._numbering.presets import INK, PRESETS
 from fab._report.cutaway import cutaway
 from fab._report.paint import Coat, Paint
 from fab._report.scene import PackedMesh, die_scene, packed_mesh, packed_view
-from fab._report.verdicts import rolls_text
+from fab._report.verdicts import rolls_text, standing
 from fab._report.view import DieView
 from fab._shapes.catalog import row_of
 from fab._shapes.tailoring import proportions_of, stretches
@@ -160,7 +160,7 @@ def _strays(design: Design, report: BuiltDie) -> tuple[int, ...]:
 
 def odds(bias: Bias) -> dict[str, Any]:
     return {
-        "verdict": bias.verdict,
+        "verdict": standing(bias),
         "worst": bias.worst_value_relative[1],
         "worstText": worst_range(bias),
         "straysText": percent_range(bias.stray_rests) if only_strays(bias) else None,

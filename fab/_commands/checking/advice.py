@@ -1,7 +1,7 @@
 """What the owner of a file can do about a bias, whoever drew the die."""
 
 from fab._base.findings import Finding
-from fab._mass.bias.estimate import Bias, bias_findings, only_strays, worst_range
+from fab._mass.bias.estimate import Bias, bias_findings, is_shown_biased, worst_range
 from fab._measure.models.bodies import Solid
 
 
@@ -12,9 +12,9 @@ def stray_finding(wording: str, bias: Bias) -> Finding:
     return Finding("stray-rests", "warning", f"{wording} {remedy}")
 
 
-def verdict_findings(solid: Solid, bias: Bias, of_axes: float = 0.0) -> list[Finding]:
-    """`of_axes` is the worst face's error from unequal axes alone."""
-    if bias.verdict == "pass" or only_strays(bias):
+def verdict_findings(solid: Solid, bias: Bias, of_axes: float = 0.0, misfit: str = "") -> list[Finding]:
+    """`of_axes` is the worst face's error from unequal axes alone, and `misfit` is that of `HullFit`."""
+    if not is_shown_biased(bias):
         return []
     worst = bias.worst_value_relative[1]
     if not bias.unstable_faces and bias.shape_relative[1] > (worst / 2 if worst > bias.limits.warn else 0):
@@ -26,6 +26,11 @@ def verdict_findings(solid: Solid, bias: Bias, of_axes: float = 0.0) -> list[Fin
         return [Finding(f"bias-{bias.verdict}", "error" if bias.verdict == "fail" else "warning", message)]
     if of_axes > worst / 2:
         remedy = "Make its axes equal: scale the model alike in X, Y and Z."
+    elif misfit:
+        remedy = (
+            "Make it land alike on every face: sink any raised marks or put a rim round them, and finish "
+            "all its edges alike."
+        )
     elif solid.voids:
         remedy = "Fill the void inside it, or centre it."
     else:

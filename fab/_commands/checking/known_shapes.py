@@ -1,9 +1,10 @@
-"""Judges a die of a known shape, by that shape's stored answers to each defect."""
+"""Judges a model of a known shape."""
 
 from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
+from scipy.spatial import HalfspaceIntersection
 
 from fab._base.arrays import Floats, as_vector
 from fab._base.findings import Finding
@@ -19,10 +20,12 @@ from fab._commands.checking.weighing import (
 )
 from fab._die.blank import Blank
 from fab._job.options import Settings
-from fab._mass.bias.estimate import Bias, Limits, estimate_bias, percent_range
+from fab._mass.bias.estimate import Limits, estimate_bias, percent_range
+from fab._mass.bias.judging import FinishedDie, judge
 from fab._mass.bias.sensitivity import as_squash, uneven_log_odds
-from fab._mass.bias.strays import strays
-from fab._mass.moments import mesh_moments
+from fab._mass.bias.strays import Strays, strays
+from fab._mass.moments import Moments, mesh_moments
+from fab._mass.rolling.hull import Hull
 from fab._measure.models.bodies import Solid
 from fab._measure.models.chamfers import measure_chamfer
 from fab._measure.models.open_model import Model
@@ -30,33 +33,24 @@ from fab._measure.models.recognise import Recovered
 
 
 def estimated_die(solid: Solid, blank: Recovered, settings: Settings, model: Model) -> CheckedDie:
+    """The figures and the verdict of a solid whose `blank` was recognised."""
     shape, axes = blank.shape, blank.axes
-    own = filled_moments(solid, blank.centre, settings).moved(
+    moments = filled_moments(solid, blank.centre, settings).moved(
         np.column_stack([blank.rotation.T, np.zeros(3)])
     )
-    stray = strays(_finished(solid, blank), own.centroid)
-    corners = shape.solid.vertices @ (np.eye(3) - as_squash(shape, blank.heights)[0])
-
-    def estimate(shift: Floats, uneven: Floats | None) -> Bias:
-        return estimate_bias(
-            shape,
-            blank.inradius,
-            shift,
-            [Fraction(face + 1) for face in range(shape.sides)],
-            limits=Limits(settings.warn_above, settings.fail_above),
-            size_tolerance=min(settings.size_tolerance, blank.inradius / 5),
-            misshapen=uneven_log_odds(shape, blank.heights),
-            stray_rests=stray.chance,
-            uneven=uneven,
-        )
-
-    unmarked = mesh_moments(corners * blank.inradius, shape.solid.triangles)
-    bias, shape_alone = estimate(own.centroid, own.felt_unevenness(unmarked)), estimate(np.zeros(3), None)
+    stray = strays(_finished(solid, blank), moments.centroid)
+    die = _as_judged(solid, blank, moments, stray)
+    limits = Limits(settings.warn_above, settings.fail_above)
+    bias, judge_findings = judge(die, limits, min(settings.size_tolerance, blank.inradius / 5))
+    shape_alone = estimate_bias(
+        shape, blank.inradius, np.zeros(3), die.values, size_tolerance=0, misshapen=die.misshapen
+    )
     findings = [
         *solid.findings(),
         *unit_findings(float(axes.mean()), model),
         *inlay_findings(solid, blank.centre, settings),
         *_doubts(solid, blank, settings),
+        *judge_findings,
     ]
     if stray.faces and (shape.stray_faces or stray.likeliest > bias.limits.warn):
         findings.append(stray_finding(stray.wording, bias))
@@ -67,7 +61,7 @@ def estimated_die(solid: Solid, blank: Recovered, settings: Settings, model: Mod
             "Undo any stretch, and move back any face that stands in or out."
         )
         findings.append(Finding("unequal-axes", "warning", message))
-    findings += verdict_findings(solid, bias, shape_alone.worst_value_relative[1])
+    findings += verdict_findings(solid, bias, shape_alone.worst_value_relative[1], die.fit.misfit)
     return CheckedDie(
         name=f"d{shape.sides}",
         sides=shape.sides,
@@ -83,6 +77,27 @@ def estimated_die(solid: Solid, blank: Recovered, settings: Settings, model: Mod
         _mesh=solid.outer.outward,
         _planes=blank.planes,
         _blank=blank,
+    )
+
+
+def _as_judged(solid: Solid, blank: Recovered, moments: Moments, stray: Strays) -> FinishedDie:
+    """`moments` are in the shape's frame. The numerals are not read, so outcome i has the value i + 1."""
+    shape, planes = blank.shape, blank.planes
+    normals, heights = planes[:, :3] @ blank.rotation, planes[:, 3] - planes[:, :3] @ blank.centre
+    sharp = HalfspaceIntersection(np.column_stack([normals, -heights]), np.zeros(3)).intersections
+    corners = (solid.hull.points[solid.hull.vertices] - blank.centre) @ blank.rotation
+    squashed = shape.solid.vertices @ (np.eye(3) - as_squash(shape, blank.heights)[0])
+    return FinishedDie(
+        shape,
+        blank.inradius,
+        normals,
+        sharp=Hull.of_points(sharp),
+        hull=Hull.of_points(corners),
+        moments=moments,
+        values=tuple(Fraction(face + 1) for face in range(shape.sides)),
+        uneven=moments.felt_unevenness(mesh_moments(squashed * blank.inradius, shape.solid.triangles)),
+        stray_rests=stray.chance,
+        misshapen=uneven_log_odds(shape, blank.heights),
     )
 
 

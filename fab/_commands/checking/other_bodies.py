@@ -1,5 +1,8 @@
 """Judges a convex body of no known shape, by throwing it on each table."""
 
+from dataclasses import replace
+from fractions import Fraction
+
 import numpy as np
 
 from fab._base.arrays import as_vector
@@ -15,16 +18,13 @@ from fab._commands.checking.weighing import (
     unit_findings,
 )
 from fab._job.options import Settings
-from fab._mass.bias.counted import counted_bias, counting_margin
+from fab._mass.bias.counted import counted_bias, counted_findings, tally_throws
 from fab._mass.bias.estimate import Bias, Limits, percent_range
 from fab._mass.rolling.body import make_body
-from fab._mass.rolling.simulator import count_rests, is_restless
-from fab._mass.rolling.surfaces import DEFAULT_SURFACE, SURFACES
+from fab._mass.rolling.hull import without_roughness
 from fab._measure.models.bodies import Solid
 from fab._measure.models.open_model import Model
 from fab._measure.models.resting import hull_centre, refuse_unless_die_like, resting_faces
-
-_THROWS_A_FACE, _FEWEST_THROWS, _MOST_THROWS = 3_000, 10_000, 60_000  # on each table
 
 
 def simulated_die(solid: Solid, settings: Settings, model: Model) -> CheckedDie:
@@ -34,32 +34,20 @@ def simulated_die(solid: Solid, settings: Settings, model: Model) -> CheckedDie:
     moments = filled_moments(solid, centre, settings)
     if np.linalg.eigvalsh(moments.inertia)[0] <= 0:
         raise InputError("its surfaces cross, so it has no proper mass. Repair the mesh.")
-    corners = solid.hull.points[solid.hull.vertices] - centre
+    corners = without_roughness(solid.hull.points[solid.hull.vertices] - centre)
     body = make_body(corners, moments)
     faces = resting_faces(solid, centre, body.downs @ body.axes.T)
-    if is_restless(body, SURFACES[DEFAULT_SURFACE]):
-        raise InputError("it is too round: over a tenth of its throws roll on without coming to rest.")
-    sides = len(faces.tops)
-    throws = min(max(_THROWS_A_FACE * sides, _FEWEST_THROWS), _MOST_THROWS)
-    shows = faces.outcomes[:, None] == np.arange(sides)
-    counts = (
-        np.array([count_rests(body, table, throws, seed) for seed, table in enumerate(SURFACES.values())])
-        @ shows
-    )
-    if not counts.any(axis=1).all():
-        raise InputError("it never came to rest on one of its flat faces.")
-    bias = counted_bias(counts, throws, Limits(settings.warn_above, settings.fail_above))
+    sides, limits = len(faces.tops), Limits(settings.warn_above, settings.fail_above)
+    values = [Fraction(face + 1) for face in range(sides)]
+    bias = counted_bias(tally_throws(body, faces.outcomes, values, limits), values, limits)
+    bias = replace(bias, shape_relative=bias.worst_value_relative)
     normals = faces.planes[:sides, :3]
     axes = np.ptp(corners @ normals.T, axis=0)
-    message = (
-        f"it is no shape that dicefab knows, so it was thrown {throws:,} times on each of {len(SURFACES)} "
-        f"simulated tables. By luck alone, a face's count may be {counting_margin(counts) * 100:.1f} % out."
-    )
     findings = [
         *solid.findings(),
         *unit_findings(float(axes.mean()), model),
         *inlay_findings(solid, centre, settings),
-        Finding("simulated", "info", message),
+        *counted_findings(bias, "it is no shape that dicefab knows"),
         *_doubts(bias, settings),
         *verdict_findings(solid, bias),
     ]

@@ -1,67 +1,148 @@
 """The odds and the verdict of a body from its simulated throws alone."""
 
-import math
+from collections.abc import Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 
 from fab._base.arrays import Floats, Ints
-from fab._mass.bias.estimate import Bias, Limits, ValueOdds
-from fab._mass.bias.power import noticeable_excess
+from fab._base.errors import InputError
+from fab._base.findings import Finding, sharing
+from fab._mass.bias.estimate import Bias, Limits, ValueOdds, percent_range, rolls_to_notice, value_table
+from fab._mass.rolling.surfaces import SURFACES
+
+if TYPE_CHECKING:
+    from fab._mass.rolling.body import Body
+
+_ROUNDS = (3_000, 12_000, 48_000)  # throws on each surface, in all; a gross bias needs only the first
+_ENOUGH_A_VALUE = 1_500
+_SURELY = 4  # standard errors
+_STANDARD_ERRORS = 2  # by which each range is widened
+_BY_LUCK = 0.0005  # how often the counts of a fair die, on one surface, may be called uneven
 
 
-def counted_bias(counts: Ints, throws: int, limits: Limits) -> Bias:
-    """`counts` is tables x outcomes, of `throws` on each. The rest of the throws showed nothing.
+class Tally(NamedTuple):
+    """`counts` (surfaces x outcomes) is of `throws` on each surface. The other throws showed nothing."""
 
-    Counting cannot prove a body fair, so it never passes, and the high estimate of its worst face is
-    at least one standard error.
+    counts: Ints
+    throws: int
+
+
+def tally_throws(body: "Body", outcomes: Ints, values: Sequence[Fraction | None], limits: Limits) -> Tally:
+    """Throws the body on each surface. `outcomes` says which one each of its rests shows, or -1 for none."""
+    from fab._mass.rolling.simulator import count_rests
+
+    shows, valued = outcomes[:, None] == np.arange(len(values)), value_table(values).shows
+    tally = Tally(np.zeros((len(SURFACES), len(values)), dtype=np.int64), 0)
+    for throws in _ROUNDS:
+        rests = [
+            count_rests(body, surface, throws - tally.throws, seed=throws + place)
+            for place, surface in enumerate(SURFACES.values())
+        ]
+        tally = Tally(tally.counts + np.array(rests) @ shows, throws)
+        if not (tally.counts @ valued).any(axis=1).all():
+            raise InputError("it never came to rest showing a face.")
+        odds, errors, fair = _value_odds(tally.counts, values)
+        surely_fails = (np.abs(odds - fair) - _SURELY * errors > limits.fail * fair).any()
+        is_slow = np.sum(rests) < 0.9 * len(SURFACES) * _ROUNDS[0]  # a throw that never settles takes long
+        if surely_fails or is_slow or throws >= max(_ENOUGH_A_VALUE * len(fair), _ROUNDS[1]):
+            break
+    return tally
+
+
+def counted_bias(
+    tally: Tally,
+    values: Sequence[Fraction | None],
+    limits: Limits,
+    size_errors: Floats | None = None,
+    *,
+    is_symmetric: bool = False,
+) -> Bias:
+    """`values` has one entry an outcome, None for a re-roll. Each range allows for the luck of the throws.
+
+    `size_errors` (ways x surfaces x outcomes) is added to the log odds. Only a body that `is_symmetric`
+    can pass, and then only if the throws rule out anything over the limit.
     """
-    sides = counts.shape[1]
-    changes = _without_luck(counts)
+    counts = tally.counts * np.exp(np.zeros((1, 1, 1)) if size_errors is None else size_errors)
+    counts = counts.reshape(-1, len(values))
+    distinct = value_table(values).distinct
+    odds, errors, fair = _value_odds(counts, values)
+    low, high = (np.clip(odds + sign * _STANDARD_ERRORS * errors, 0, 1) for sign in (-1, 1))
+    at_most = float(np.maximum(high / fair - 1, 1 - low / fair).max())
+    changes, is_uneven = _without_luck(odds, fair, (counts @ value_table(values).shows).sum(axis=1))
     worst = np.abs(changes).max(axis=1)
-    unseen = _standard_errors(counts).max()
-    shown = _span(np.append(worst, max(worst.max(), unseen)))
-    distances = (changes**2).mean(axis=1)
-    fewest, most = (
-        int(float(f"{math.ceil(noticeable_excess(sides) / distance):.2g}")) if distance else None
-        for distance in (max(distances.max(), unseen**2), distances.min())
+    shown = float(worst[is_uneven].max(initial=0))
+    strays = 1 - tally.counts.sum(axis=1) / tally.throws
+
+    verdict: Literal["pass", "warn", "fail"] = "fail" if shown > limits.fail else "warn"
+    if is_symmetric and max(at_most, strays.max()) <= limits.warn:
+        verdict = "pass"
+    numbers = np.array(distinct, dtype=float)
+    means = (odds - fair) @ numbers
+    mean_errors = _STANDARD_ERRORS * np.sqrt(
+        (odds @ numbers**2 - (odds @ numbers) ** 2).clip(0) / counts.sum(axis=1)
     )
+    distances = (changes**2 * fair).sum(axis=1)
+    by_outcome = counts[worst.argmax()] / counts[worst.argmax()].mean() - 1
     return Bias(
-        verdict="fail" if worst.max() > limits.fail else "warn",
-        worst_value_relative=shown,
+        verdict=verdict,
+        worst_value_relative=_span(np.array([(worst * is_uneven).min(), at_most])),
         values=tuple(
-            ValueOdds(Fraction(face + 1), round(1 / sides, 9), _span((1 + own) / sides))
-            for face, own in enumerate(changes.T)
+            ValueOdds(value, round(float(fair[place]), 9), _span(np.append(low[:, place], high[:, place])))
+            for place, value in enumerate(distinct)
         ),
-        mean_change=_span(changes @ np.arange(sides) / sides),
-        rolls_to_notice=(fewest, most),
+        mean_change=_span(np.append(means - mean_errors, means + mean_errors)),
+        rolls_to_notice=(
+            rolls_to_notice(max(distances.max(), (errors**2 / fair).sum(axis=1).max()), len(distinct)),
+            rolls_to_notice((distances * is_uneven).min(), len(distinct)),
+        ),
         unstable_faces=(),
-        outcome_relative=tuple((changes[worst.argmax()].round(9) + 0.0).tolist()),
+        outcome_relative=tuple((by_outcome.round(9) + 0.0).tolist()),
         size_tolerance_mm=0.0,
         size_tolerance_relative=(0.0, 0.0),
         limits=limits,
-        stray_rests=_span(1 - counts.sum(axis=1) / throws),
-        shape_relative=shown,
+        stray_rests=_span(strays),
+        throws=tally.throws,
+        settled=verdict != "warn" or shown > limits.warn,
     )
 
 
-def counting_margin(counts: Ints) -> float:
-    """What luck does to a fair face's count, as a share of it, at most 19 times in 20."""
-    return float(1.96 * _standard_errors(counts).max())
+def counted_findings(bias: Bias, reason: str) -> list[Finding]:
+    """Says why the die was thrown and, if the throws did not settle its verdict, what would."""
+    cause = f"{reason}, so it was judged by throwing it on {len(SURFACES)} simulated tables"
+    if bias.settled:
+        throws = f"{bias.throws:,} times on each"
+        return [sharing(Finding("simulated", "info", f"{cause}, {throws}."), f"{cause}.", throws)]
+    at_most = percent_range((bias.worst_value_relative[1],) * 2)
+    message = (
+        f"dicefab cannot tell whether it is fair: {cause}, {bias.throws:,} times on each. No bias showed, "
+        f"but a value could be up to {at_most} off unseen. To settle it, give its model to "
+        "`dicefab simulate` with <<throws 1000000>>."
+    )
+    return [Finding("cannot-tell", "warning", message)]
 
 
-def _standard_errors(counts: Ints) -> Floats:
-    return np.asarray(np.sqrt((counts.shape[1] - 1) / counts.sum(axis=1)))
+def _value_odds(counts: Floats | Ints, values: Sequence[Fraction | None]) -> tuple[Floats, Floats, Floats]:
+    """Each value's share of the `counts` and its standard error (rows x values), and its fair chance."""
+    _, shows, fair = value_table(values)
+    by_value = counts @ shows
+    totals = by_value.sum(axis=1, keepdims=True)
+    odds = by_value / totals
+    return odds, np.sqrt(np.maximum(odds * (1 - odds), fair * (1 - fair)) / totals), fair
 
 
-def _without_luck(counts: Ints) -> Floats:
-    """Each outcome's relative change, shrunk by the share of their spread that luck accounts for.
+def _without_luck(odds: Floats, fair: Floats, totals: Floats) -> tuple[Floats, Floats]:
+    """Each value's relative change, less the share that is luck; and which rows are more than luck.
 
     Otherwise the luckiest of many faces would fail a fair body.
     """
-    changes = counts / counts.mean(axis=1, keepdims=True) - 1
-    spread = np.maximum((changes**2).mean(axis=1), 1e-30)
-    return np.asarray(changes * np.maximum(1 - _standard_errors(counts) ** 2 / spread, 0)[:, None])
+    from scipy.special import chdtrc
+
+    freedom = max(len(fair) - 1, 1)
+    chi_squares = np.maximum(totals * ((odds - fair) ** 2 / fair).sum(axis=1), 1e-30)
+    kept = np.maximum(1 - freedom / chi_squares, 0)
+    return (odds / fair - 1) * kept[:, None], chdtrc(freedom, chi_squares) < _BY_LUCK
 
 
 def _span(figures: Floats) -> tuple[float, float]:

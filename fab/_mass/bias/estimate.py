@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,8 @@ from fab._mass.bias.sensitivity import sensitivities
 from fab._shapes.shape import Shape
 
 _MOST_ROLLS = 1e15
+# Gains are of the first order. A change x in one face's log odds hides up to this many times x squared.
+_SECOND_ORDER = 0.5
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,9 @@ class Bias:
     zero wherever symmetry makes it so. Where it is not, the verdict is never `pass`; nor is it
     when stray rests are likelier than the limit to warn. `inertia_relative` is what
     its uneven inertia would do alone.
+
+    `throws` is how often this very die was thrown on each table, or 0 if its odds are from the stored
+    gains. Unless it is `settled`, the die was shown neither fair nor biased, and the verdict is `warn`.
     """
 
     verdict: Literal["pass", "warn", "fail"]
@@ -79,6 +84,39 @@ class Bias:
     stray_rests: tuple[float, float] = (0.0, 0.0)
     shape_relative: tuple[float, float] = (0.0, 0.0)
     inertia_relative: tuple[float, float] = (0.0, 0.0)
+    throws: int = 0
+    settled: bool = True
+
+
+class ValueTable(NamedTuple):
+    """A die's `distinct` values in order, and the `fair` chance of each once re-rolls are rolled again.
+
+    `shows` (outcomes x values) is 1 where an outcome shows a value.
+    """
+
+    distinct: list[Fraction]
+    shows: Floats
+    fair: Floats
+
+
+def value_table(values: Sequence[Fraction | None]) -> ValueTable:
+    """`values` has one entry an outcome, None for a re-roll."""
+    distinct = sorted({value for value in values if value is not None})
+    column = {value: index for index, value in enumerate(distinct)}
+    shows = np.eye(len(distinct) + 1)[[-1 if value is None else column[value] for value in values], :-1]
+    return ValueTable(distinct, shows, _shares(shows.sum(axis=0)))
+
+
+def log_odds_of(shape: Shape, shift: Floats, uneven: Floats | None) -> Floats:
+    """Surfaces x outcomes: what a shift, at unit scale, and uneven inertia do to the sharp blank."""
+    to_shift, _, to_inertia = sensitivities(shape)
+    log_odds: Floats = to_shift @ shift_patterns(shape, shift)
+    return log_odds if uneven is None else log_odds + to_inertia @ squash_patterns(shape, uneven)
+
+
+def largest_change(log_odds: Floats) -> float:
+    """How far any outcome's log odds (... x outcomes) are from the mean of their row."""
+    return float(np.abs(log_odds - log_odds.mean(axis=-1, keepdims=True)).max())
 
 
 def estimate_bias(
@@ -92,12 +130,15 @@ def estimate_bias(
     misshapen: Floats | None = None,
     stray_rests: tuple[float, float] = (0.0, 0.0),
     uneven: Floats | None = None,
+    barrier: float = 1.0,
 ) -> Bias:
-    """`shift` is in mm in the shape's frame; `values` has one entry an outcome, None for a re-roll.
+    """The odds by the stored gains. Only `judging.judge` knows whether those hold for a die.
 
+    `shift` is in mm in the shape's frame; `values` has one entry an outcome, None for a re-roll.
     `misshapen` (surfaces x outcomes) is what a measured blank's own errors add to the log odds. If
     those are in doubt it is a stack, and every range spans it.
     `uneven` is the inertia's `Moments.felt_unevenness` against the blank's.
+    `barrier` is that of `HullFit`. Blunt edges raise every gain, by up to 1 / `barrier`.
     """
     if not 0 <= size_tolerance <= scale:
         raise InputError(
@@ -106,61 +147,65 @@ def estimate_bias(
             option="size_tolerance",
             remedies=[{"size_tolerance": 0.05}],
         )
-    to_shift, to_squash, to_inertia = sensitivities(shape)
-    distinct = sorted({value for value in values if value is not None})
-    column = {value: index for index, value in enumerate(distinct)}
-    shows = np.eye(len(distinct) + 1)[[-1 if value is None else column[value] for value in values], :-1]
-    fair = _shares(shows.sum(axis=0))
+    distinct, shows, fair = value_table(values)
 
-    log_odds = to_shift @ shift_patterns(shape, shift / scale)
-    of_inertia = 0 * log_odds if uneven is None else to_inertia @ squash_patterns(shape, uneven)
-    log_odds = log_odds + of_inertia
+    def with_blunt_edges(log_odds: Floats) -> Floats:
+        return np.stack([log_odds, log_odds / barrier])
+
+    def worst_span(log_odds: Floats) -> tuple[float, float]:
+        """Over the surfaces and the edges, with any stack of defects at its worst."""
+        changes = np.abs(_shares(_odds(with_blunt_edges(log_odds)) @ shows) / fair - 1).max(axis=-1)
+        return _span(changes.reshape(2, -1, changes.shape[-1]).max(axis=1).ravel())
+
+    defects = log_odds_of(shape, shift / scale, uneven)
+    log_odds = with_blunt_edges(defects if misshapen is None else defects + misshapen)
+    margin = _SECOND_ORDER * largest_change(log_odds) ** 2
     of_shape = (0.0, 0.0)
     if not shape.is_symmetric:
         shares = landings(shape).shares
         log_odds = log_odds + np.log(shares)
         of_shape = _span(np.abs(_shares(shares @ shows) / fair - 1).max(axis=1))
-    outcomes = _odds(log_odds if misshapen is None else log_odds + misshapen).reshape(-1, shape.sides)
+    outcomes = _odds(log_odds).reshape(-1, shape.sides)
     unstable = _unstable_outcomes(shape, shift / scale)
     if len(unstable):
         outcomes[:, unstable] = np.finfo(float).tiny
         outcomes = _shares(outcomes)
     odds = _shares(outcomes @ shows)
+    least, most = odds.min(axis=0) * math.exp(-margin), np.minimum(odds.max(axis=0) * (1 + margin), 1)
     worst = np.abs(odds / fair - 1).max(axis=1)
+    high = max(np.abs(each / fair - 1).max() for each in (least, most)) if len(distinct) > 1 else 0.0
     distance = ((odds - fair) ** 2 / fair).sum(axis=1)
 
     short = size_tolerance * (1.0 / shape.thickness) / scale
     squashes = short * shape.tops[:, :, None] * shape.tops[:, None, :]
-    squashed = _shares(_odds(to_squash @ squash_patterns(shape, squashes)) @ shows)
-
-    high = _span(worst)[1]
     often_strays = stray_rests[bool(shape.stray_faces)] > limits.warn  # a finish gets the benefit of doubt
     is_doubtful = high > limits.warn or of_shape[1] > 0 or often_strays
     return Bias(
         verdict="fail" if len(unstable) or high > limits.fail else "warn" if is_doubtful else "pass",
-        worst_value_relative=_span(worst),
+        worst_value_relative=_span(np.array([max(worst.min() - margin, 0), high])),
         values=tuple(
             ValueOdds(value, round(share, 9), (low, top))
-            for value, share, low, top in zip(
-                distinct, fair.tolist(), _tidy(odds.min(axis=0)), _tidy(odds.max(axis=0)), strict=True
-            )
+            for value, share, low, top in zip(distinct, fair.tolist(), _tidy(least), _tidy(most), strict=True)
         ),
         mean_change=_span((odds - fair) @ np.array(distinct, dtype=float)),
-        rolls_to_notice=(_rolls(distance.max(), len(distinct)), _rolls(distance.min(), len(distinct))),
+        rolls_to_notice=(
+            rolls_to_notice(distance.max(), len(distinct)),
+            rolls_to_notice(distance.min(), len(distinct)),
+        ),
         unstable_faces=tuple(unstable.tolist()),
         outcome_relative=_tidy(outcomes[worst.argmax()] * shape.sides - 1),
         size_tolerance_mm=size_tolerance,
-        size_tolerance_relative=_span(np.abs(squashed / fair - 1).max(axis=(0, 2))),
+        size_tolerance_relative=worst_span(sensitivities(shape)[1] @ squash_patterns(shape, squashes)),
         limits=limits,
         stray_rests=stray_rests,
         shape_relative=of_shape,
-        inertia_relative=_span(np.abs(_shares(_odds(of_inertia) @ shows) / fair - 1).max(axis=1)),
+        inertia_relative=worst_span(log_odds_of(shape, np.zeros(3), uneven)),
     )
 
 
 def bias_findings(bias: Bias, *, goal: str = "none", remedy: str | None = None) -> list[Finding]:
     """`goal` is what the die was compensated for, and `remedy` replaces the usual advice."""
-    if bias.verdict == "pass" or only_strays(bias):  # stray rests have a finding of their own
+    if not is_shown_biased(bias):
         return []
     worst = bias.worst_value_relative[1]
     is_of_shape = bias.shape_relative[1] > (worst / 2 if worst > bias.limits.warn else 0)
@@ -187,17 +232,20 @@ def bias_findings(bias: Bias, *, goal: str = "none", remedy: str | None = None) 
         f"{remedy} The worst value's chance is off by {worst_range(bias)} (simulated); "
         f"the limit to {bias.verdict} is {limit}."
     )
-    cause = (
-        f"{remedy} Its weight lies unevenly enough to put a value's chance off by over {limit} (simulated)."
-    )
+    cause = f"{remedy} A value's chance is off by over {limit} (simulated)."
     finding = sharing(Finding(code, "error" if failed else "warning", message), cause, worst_range(bias))
     return [offering(finding, *offers)]
+
+
+def is_shown_biased(bias: Bias) -> bool:
+    """Whether its values are uneven. Stray rests, and a verdict in doubt, have findings of their own."""
+    return bias.verdict != "pass" and bias.settled and not only_strays(bias)
 
 
 def only_strays(bias: Bias) -> bool:
     """Whether its values are even enough, and it is only its stray rests that keep it from passing."""
     is_even = bias.worst_value_relative[1] <= bias.limits.warn and not bias.shape_relative[1]
-    return bias.verdict == "warn" and is_even
+    return bias.verdict == "warn" and bias.settled and is_even
 
 
 def worst_range(bias: Bias) -> str:
@@ -232,7 +280,8 @@ def _span(estimates: Floats) -> tuple[float, float]:
     return min(tidy), max(tidy)
 
 
-def _rolls(distance: float, values: int) -> int | None:
+def rolls_to_notice(distance: float, values: int) -> int | None:
+    """How many a chi-square test needs, if sum((chance - fair)^2 / fair) is `distance`; None if endless."""
     if values < 2 or distance * _MOST_ROLLS < noticeable_excess(values):
         return None
     return int(float(f"{math.ceil(noticeable_excess(values) / distance):.2g}"))

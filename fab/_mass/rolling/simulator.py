@@ -14,7 +14,7 @@ from fab._shapes.shape import Shape
 _BATCH = 250
 _TRIAL_THROWS = 20
 # A throw that never settles costs hundreds of times as much as one that does.
-MOST_RESTLESS_THROWS = 400
+_MOST_RESTLESS_THROWS = 400
 
 
 def count_rests(body: Body, surface: Surface, throws: int, seed: int, *, fineness: float = 1.0) -> Ints:
@@ -58,7 +58,7 @@ def affordable_throws(shape: Shape, throws: int) -> int:
     """Fewer for a blank that often ends rolling on a curve. That is a stray rest, so it cannot pass."""
     body = shape_body(shape, np.zeros(3), np.zeros((3, 3)))
     is_slow = bool(shape.stray_faces) and is_restless(body, SURFACES[DEFAULT_SURFACE])
-    return min(throws, MOST_RESTLESS_THROWS) if is_slow else throws
+    return min(throws, _MOST_RESTLESS_THROWS) if is_slow else throws
 
 
 def count_outcomes(

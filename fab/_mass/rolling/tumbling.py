@@ -23,6 +23,8 @@ UNSETTLED = -1
 
 _LONGEST_THROW = 2000.0  # about a minute, for a 20 mm die
 _MOST_STEPS = 300_000  # a fast spin shortens the steps, so the clock alone would not end a needle's throw
+# A body on a curve can stop anywhere. It has, if it turns less than this in radians over so long a time.
+_STILL_TURN, _STILL_TIME, _STILL_SPIN = 0.02, 20.0, 0.3
 _IMPULSES_PER_STEP = 8
 _LONGEST_TURN = 0.4  # radians in one step of free flight
 # Point contacts would let a die spin on a corner, or a round one roll, for ever.
@@ -44,6 +46,9 @@ _STATE = np.dtype(
         ("energy", _NUMBER),  # infinite within a step
         ("clock", _NUMBER),
         ("steps", _COUNT),
+        # `up` and the clock when it was last seen to move.
+        ("moved_up", _VECTOR),
+        ("moved_at", _NUMBER),
         # The step in hand: its length, how many more impulses it may try, and how many it has had.
         ("time", _NUMBER),
         ("tries", _COUNT),
@@ -112,7 +117,8 @@ def _launch(lanes: _Lanes, lane: int, throw: int, start: Floats, physics: _Physi
     set_column(lanes.velocity, lane, velocity)
     set_column(lanes.spin, lane, spin)
     set_column(lanes.momentum, lane, times(spin, physics.inertia))
-    lanes.height[lane], lanes.clock[lane] = physics.reach, 0.0
+    set_column(lanes.moved_up, lane, up)
+    lanes.height[lane], lanes.clock[lane], lanes.moved_at[lane] = physics.reach, 0.0, 0.0
     lanes.time[lane] = _step_time(up, velocity, spin, physics.reach, physics)
     lanes.throw[lane], lanes.steps[lane], lanes.lowest[lane] = throw, 0, 0
     lanes.tries[lane], lanes.blows[lane] = _IMPULSES_PER_STEP, 0
@@ -229,6 +235,18 @@ def _trapping_rest(up: Vector, energy: float, downs: Floats, heights: Floats, ba
     return UNSETTLED
 
 
+@inlined
+def _has_stopped(lanes: _Lanes, lane: int) -> bool:
+    """Whether it has lain still for a while, in none of its rests."""
+    if lanes.clock[lane] < lanes.moved_at[lane] + _STILL_TIME:
+        return False
+    up, spin = column(lanes.up, lane), column(lanes.spin, lane)
+    turn = plus(up, -1.0, column(lanes.moved_up, lane))
+    set_column(lanes.moved_up, lane, up)
+    lanes.moved_at[lane] = lanes.clock[lane]
+    return dot(turn, turn) < _STILL_TURN**2 and dot(spin, spin) < _STILL_SPIN**2
+
+
 def _run_lanes(
     state: Any,
     words: Ints,
@@ -259,7 +277,8 @@ def _run_lanes(
             rest = UNSETTLED
             if lanes.energy[lane] < barriers[0]:
                 rest = _trapping_rest(column(lanes.up, lane), lanes.energy[lane], downs, heights, barriers)
-            if rest == UNSETTLED and lanes.clock[lane] < _LONGEST_THROW and lanes.steps[lane] < _MOST_STEPS:
+            has_time = lanes.clock[lane] < _LONGEST_THROW and lanes.steps[lane] < _MOST_STEPS
+            if rest == UNSETTLED and has_time and not _has_stopped(lanes, lane):
                 continue
             ends[lanes.throw[lane]] = rest
             if launched < len(starts):

@@ -37,6 +37,13 @@ def can_be_one_sided(gauges: Gauges) -> bool:
     return bool(np.abs(_leaning(gauges)).max() > 1e-6)
 
 
+def can_hide_a_flaw(gauges: Gauges) -> bool:
+    """Whether a biased die could give perfect readings. Only a cube's or a tetrahedron's sizes tell all."""
+    if gauges.are_pairs:
+        return can_be_one_sided(gauges)
+    return len(gauges.die.shape.solid.faces) != 4
+
+
 def one_sided_change(gauges: Gauges, lengths: Floats) -> float:
     """The most that could be left, unseen, once these pairs have been sanded alike on both faces."""
     return float(_worst_changes(lowered_log_odds(gauges.die.shape, _one_sided(gauges, lengths))).max())

@@ -144,7 +144,7 @@ export interface Adjustment {
 }
 
 export interface Odds {
-  verdict: "pass" | "warn" | "fail";
+  verdict: "pass" | "unknown" | "warn" | "fail";
   worst: number;
   worstText: string;
   /** How many throws show no value, if that alone keeps it from passing. */

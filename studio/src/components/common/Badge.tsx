@@ -6,6 +6,7 @@ export type Standing = Odds["verdict"] | "problem" | "waiting";
 
 const LOOKS: Record<Standing, [string, IconName | null]> = {
   pass: ["Fair", "pass"],
+  unknown: ["Cannot tell", "warn"],
   warn: ["Slightly biased", "warn"],
   fail: ["Biased", "warn"],
   problem: ["Cannot be made", "close"],

@@ -10,7 +10,7 @@ import { Badge, type Standing, standingOf } from "../common/Badge";
 import { about, byCause, Notes } from "../common/Notes";
 import { isNearlyPerfect, VERDICTS, verdictSentence } from "../common/odds";
 
-const WORST_FIRST: Standing[] = ["problem", "fail", "warn", "waiting", "pass"];
+const WORST_FIRST: Standing[] = ["problem", "fail", "warn", "unknown", "waiting", "pass"];
 
 /** How the dice in view stand, in one sentence; or else what stops them being made. */
 export function Verdict() {
@@ -113,5 +113,5 @@ function sentence(dice: DieState[], standing: Standing): string {
     worst.length > 4
       ? `${worst.length} of the dice`
       : new Intl.ListFormat("en-GB").format(worst.map((state) => state.name));
-  return `${names} ${VERDICTS[standing === "warn" ? "warn" : "fail"]}.`;
+  return `${names} ${VERDICTS[standing === "problem" ? "fail" : standing]}.`;
 }

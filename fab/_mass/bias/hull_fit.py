@@ -1,0 +1,113 @@
+"""Compares the hull that a die really lands on with the sharp blank that the stored gains are of."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from fab._base.arrays import Floats, Ints, unit
+from fab._mass.bias.sensitivity import sensitivities
+from fab._mass.rolling.hull import Hull, roughness_height
+from fab._shapes.shape import Shape
+
+_TILTS = np.linspace(0, 1, 13)  # shares of the turn from one face to the next
+_LEAST_BARRIER = 0.3  # of the sharp blank's; `benchmarks/blunt_edges.py` measures the gains down to this
+_LEAST_FOOTPRINT = 0.85  # of what a rounding with the same barrier leaves
+_UNEVEN_EDGES = 0.02  # a squash as deep as the edges' difference may change the odds by this much
+_CORNERS_OVER_EDGES = 5  # a corner meets the table less often, so it may differ by more
+_NOT_FLAT = "it does not lie flat on its faces"
+
+
+class HullFit(NamedTuple):
+    """`barrier` is how far the centre rises to tip the die over an edge, as a share of the sharp blank's.
+
+    `misfit` says why the stored gains do not hold for this hull, or is "" if they do.
+    """
+
+    barrier: float
+    misfit: str
+
+
+class _Edges(NamedTuple):
+    """Each edge of each face that a shape rests on, with the face beyond it. Alike edges share a `kind`."""
+
+    faces: Ints
+    beyond: Ints
+    kinds: Ints
+
+
+def fit_hull(shape: Shape, scale: float, normals: Floats, sharp: Hull, hull: Hull) -> HullFit:
+    """`sharp` is the blank with its faces extended to sharp edges, and `normals` (faces, 3) are theirs.
+
+    Both hulls are in mm about the blank's centre, in the shape's frame. `scale` is mm to the shape's unit.
+    """
+    edges = _edges(shape)
+    down, beyond = normals[edges.faces], normals[edges.beyond]
+    cosines = (down * beyond).sum(axis=1, keepdims=True)
+    outward, angles = unit(beyond - down * cosines), np.arccos(cosines) * _TILTS
+    tilted = np.cos(angles)[..., None] * down[:, None] + np.sin(angles)[..., None] * outward[:, None]
+    heights, sharp_heights = (
+        each.reach(tilted.reshape(-1, 3)).reshape(angles.shape) for each in (hull, sharp)
+    )
+    barrier = min(_total_rise(heights) / _total_rise(sharp_heights), 1.0)
+
+    give = roughness_height(float(sharp_heights.mean()))
+    footprints, sharp_footprints = (
+        np.bincount(edges.faces, each.footprint(down, outward, give)) for each in (hull, sharp)
+    )
+    if (footprints < _LEAST_FOOTPRINT * barrier * sharp_footprints).any():
+        return HullFit(barrier, _NOT_FLAT)
+    if barrier < _LEAST_BARRIER:
+        misfit = "little is left of its edges"
+    elif not _is_finished_alike(shape, scale, sharp, hull, sharp_heights - heights):
+        misfit = "its edges and corners are not all alike"
+    else:
+        return HullFit(barrier, "")
+    has_raised_marks = (heights[:, 0] - sharp_heights[:, 0]).max() > give
+    return HullFit(barrier, _NOT_FLAT if has_raised_marks else misfit)
+
+
+def _is_finished_alike(shape: Shape, scale: float, sharp: Hull, hull: Hull, edge_losses: Floats) -> bool:
+    """Whether alike edges and corners have lost alike. `edge_losses` (edges, tilts) is in mm."""
+    allowed = _UNEVEN_EDGES * scale / max(float(np.abs(sensitivities(shape)[1]).max()), 1.0)
+    corners = shape.solid.vertices[sorted({at for face in shape.resting for at in shape.solid.faces[face]})]
+    corner_losses = sharp.reach(unit(corners)) - hull.reach(unit(corners))
+    corner_kinds = _kinds(np.linalg.norm(corners, axis=1, keepdims=True))
+    return (
+        _widest_spread(edge_losses, _edges(shape).kinds) <= allowed
+        and _widest_spread(corner_losses, corner_kinds) <= _CORNERS_OVER_EDGES * allowed
+    )
+
+
+def _total_rise(heights: Floats) -> float:
+    """Takes the centre's height (edges, tilts), and adds up how far it rises over each edge."""
+    return float((heights.max(axis=1) - heights[:, 0]).sum())
+
+
+def _widest_spread(lengths: Floats, kinds: Ints) -> float:
+    """The greatest difference between two rows of `lengths` that are of one kind."""
+    return max(float(np.ptp(lengths[kinds == kind], axis=0).max()) for kind in range(kinds.max() + 1))
+
+
+def _kinds(measures: Floats) -> Ints:
+    """A number from 0 for each row, the same for rows that are equal."""
+    rows = [tuple(row) for row in measures.round(5).tolist()]
+    numbers = {row: number for number, row in enumerate(dict.fromkeys(rows))}
+    return np.array([numbers[row] for row in rows])
+
+
+@lru_cache(maxsize=64)
+def _edges(shape: Shape) -> _Edges:
+    solid = shape.solid
+    listed = np.array(solid.edges)
+    start, end, faces, beyond = np.concatenate([listed, listed[:, [1, 0, 3, 2]]]).T
+    measures = np.column_stack(
+        [
+            solid.offsets[faces],
+            solid.offsets[beyond],
+            (solid.normals[faces] * solid.normals[beyond]).sum(axis=1),
+            np.linalg.norm(solid.vertices[start] - solid.vertices[end], axis=1),
+        ]
+    )
+    is_rested_on = np.array([face in shape.resting for face in faces.tolist()])
+    return _Edges(faces[is_rested_on], beyond[is_rested_on], _kinds(measures[is_rested_on]))
