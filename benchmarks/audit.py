@@ -34,8 +34,9 @@ def main(count=1000, first=0):
         results.append(result)
         low, high = result.bias.worst_value_relative
         print(
-            f"{seed:5} {'WRONG' if result.is_wrong else 'ok':5} {standing(result):11} {low:6.1%} to {high:6.1%} "
-            f"thrown {result.bias.throws:5} beyond {result.beyond_range:4.1f} {result.flaw:8} {result.job}",
+            f"{seed:5} {'WRONG' if result.is_wrong else 'ok':5} {standing(result):11} "
+            f"{low:6.1%} to {high:6.1%} thrown {result.bias.throws:5} beyond {result.beyond_range:4.1f} "
+            f"{result.flaw:8} {result.job}",
             flush=True,
         )
     fair = [result for result in results if result.bias.verdict == "pass"]

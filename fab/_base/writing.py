@@ -1,26 +1,38 @@
-"""Writes a run's files all together or not at all."""
+"""Writes a run's files all together or not at all, and loses no file of the user's.
 
+No file that the run reads is replaced. One that is not ours, or that has been edited, is moved aside.
+"""
+
+import filecmp
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from itertools import count
 from pathlib import Path
-from typing import TypeAlias
 
 from fab._base.errors import InputError
+from fab._base.findings import Finding
+from fab._base.seals import Content, is_untouched, sealed
 
-Content: TypeAlias = bytes | Iterable[bytes]
+_MOST_NAMED = 12
 
 # Whoever must tell a user what a stopped run has changed sets this to a list.
 files_changed: ContextVar[list[Path] | None] = ContextVar("files_changed", default=None)
 
 
 class Batch:
-    """Files that wait under hidden names beside their places, until all of them are ready."""
+    """Files that wait under hidden names beside their places, until all of them are ready.
 
-    def __init__(self, tag: str) -> None:
-        self._prefix = f".dicefab-{tag}-"
+    `inputs` are the files that the run reads. Unless it `keeps_others`, it replaces whatever it finds.
+    """
+
+    def __init__(self, tag: str, inputs: Iterable[Path], keeps_others: bool) -> None:
+        self._prefix, self._keeps_others = f".dicefab-{tag}-", keeps_others
+        self._inputs = set(map(_identity, inputs)) - {None}
         self._changes: dict[Path, tuple[Path | None, Path]] = {}  # the new file, and room for the earlier one
+        self._moved_aside: dict[Path, Path] = {}
         self._folders: set[Path] = set()
         self._new_folders: list[Path] = []
         self._begun: list[Path] = []
@@ -29,6 +41,22 @@ class Batch:
     def paths(self) -> set[Path]:
         return {path for path, (new, _) in self._changes.items() if new}
 
+    @property
+    def findings(self) -> list[Finding]:
+        """Once the batch has ended: where the user's files went."""
+        if not self._moved_aside:
+            return []
+        moves = [f"{path} is now {aside.name}" for path, aside in self._moved_aside.items()]
+        more = f"; and {len(moves) - _MOST_NAMED} more likewise" if len(moves) > _MOST_NAMED else ""
+        message = (
+            "a file that dicefab did not write, or that has been edited, was in the way and was moved aside: "
+            f"{'; '.join(moves[:_MOST_NAMED])}{more}."
+        )
+        return [Finding("moved-aside", "warning", message)]
+
+    def is_input(self, path: Path) -> bool:
+        return _identity(path) in self._inputs
+
     def write(self, path: Path, content: Content) -> None:
         with failing_to_write(path):
             os.fsencode(path)  # refused now, not when the other files have moved in
@@ -36,14 +64,22 @@ class Batch:
                 raise InputError(
                     f"{path} is a folder, so no file can take that name. Move it or use <<out>>."
                 )
+            if self.is_input(path):
+                raise InputError(
+                    f"{path} is read by this run, and would also be written over. Nothing was changed. "
+                    "Rename it, or write somewhere else with <<out>>."
+                )
             self._enter(path.parent)
             new = self._hidden(path, "new")
             self._changes[path] = new, self._hidden(path, "old")
             with new.open("wb") as file:
                 file.writelines([content] if isinstance(content, bytes) else content)
 
-    def remove(self, path: Path) -> None:
-        self._changes[path] = None, self._hidden(path, "old")
+    def remove_if_untouched(self, path: Path) -> bool:
+        """Whether it will go: only if it is our own unedited file, and the run does not read it."""
+        if goes := is_untouched(path) and not self.is_input(path):
+            self._changes[path] = None, self._hidden(path, "old")
+        return goes
 
     def _hidden(self, path: Path, role: str) -> Path:
         return path.parent / f"{self._prefix}{len(self._changes)}.{role}"
@@ -54,7 +90,17 @@ class Batch:
             self._new_folders += make_folder(folder)
             _discard(folder.glob(f"{self._prefix}*"))  # left by a run that was killed
 
+    def _make_room_for_others(self) -> None:
+        """All are judged before any moves, since one file may vouch for another."""
+        for path, (new, _) in self._changes.items():
+            with failing_to_write(path):
+                if new and os.path.lexists(path) and not is_untouched(path) and not _is_copy(path, new):
+                    self._moved_aside[path] = _free_name(path)
+                    self._changes[path] = new, self._moved_aside[path]
+
     def _move_in(self) -> None:
+        if self._keeps_others:
+            self._make_room_for_others()
         for path, (new, earlier) in self._changes.items():
             with failing_to_write(path):
                 if os.path.lexists(path):
@@ -81,16 +127,16 @@ class Batch:
     def _finish(self) -> None:
         if (changed := files_changed.get()) is not None:
             changed += self._changes
-        _discard(earlier for _, earlier in self._changes.values())
+        _discard(earlier for path, (_, earlier) in self._changes.items() if path not in self._moved_aside)
 
 
 @contextmanager
-def batch(tag: str = "") -> Iterator[Batch]:
+def batch(tag: str = "", inputs: Iterable[Path] = (), *, keeps_others: bool = True) -> Iterator[Batch]:
     """Makes the batch's changes on leaving, or on any failure leaves the disk as it was.
 
     Runs that share a `tag` clear up after each other, so they must not run at once.
     """
-    files = Batch(tag or os.urandom(4).hex())
+    files = Batch(tag or os.urandom(4).hex(), inputs, keeps_others)
     try:
         yield files
         files._move_in()
@@ -100,17 +146,29 @@ def batch(tag: str = "") -> Iterator[Batch]:
     files._finish()
 
 
-def write_files(files: Mapping[Path, bytes]) -> None:
-    with batch() as together:
+def write_output(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> list[Finding]:
+    """Seals and writes a command's one file, and says if another was moved aside. See `Batch`."""
+    with batch(inputs=inputs) as together:
+        together.write(path, sealed(path, content))
+    return together.findings
+
+
+def replace_files(files: Mapping[Path, bytes]) -> None:
+    """For dicefab's private folders, and for a job that its user saves. Nothing is moved aside."""
+    with batch(keeps_others=False) as together:
         for path, content in files.items():
             together.write(path, content)
+
+
+def was_moved_aside(path: Path) -> bool:
+    return bool(re.search(r"\.kept(-\d+)?$", path.stem))
 
 
 def write_cached(path: Path, content: bytes) -> None:
     """Without a cache that can be written, the next run just works it out again."""
     unwatched = files_changed.set(None)
     with suppress(InputError):
-        write_files({path: content})
+        replace_files({path: content})
     files_changed.reset(unwatched)
 
 
@@ -141,6 +199,27 @@ def remove_if_empty(folders: list[Path]) -> None:
     for folder in reversed(folders):
         with suppress(OSError):
             folder.rmdir()
+
+
+def _identity(path: Path) -> tuple[int, int] | str | None:
+    """The same for every name of one file, be it a link or another letter case. None if there is no file."""
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(path.resolve())
+    return None
+
+
+def _is_copy(path: Path, new: Path) -> bool:
+    with suppress(OSError):
+        return not path.is_symlink() and filecmp.cmp(path, new, shallow=False)
+    return False
+
+
+def _free_name(path: Path) -> Path:
+    """Such as `d6.kept.stl`, then `d6.kept-2.stl`. No die's name holds a dot, so no build takes these."""
+    stem = os.fsencode(path.stem)[:230].decode(errors="ignore")  # most disks allow 255 bytes
+    names = (path.with_stem(f"{stem}.kept-{copy}" if copy > 1 else f"{stem}.kept") for copy in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def _put_back(earlier: Path, path: Path) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from fab._base.arrays import unit
 from fab._base.errors import InputError
+from fab._base.seals import vouching
 from fab._build.piece import Files, Made, Piece
 from fab._build.programs import Program, mounting_of, planned_passes, program_findings, programs
 from fab._build.results import Machining
@@ -13,7 +14,6 @@ from fab._cam.kinematics import turning_order
 from fab._die.blank import Blank
 from fab._die.die import Die
 from fab._export.drawings import Page, face_page, flat_jig_page, jig_page, pass_page, sheet_page
-from fab._export.seals import sealed
 from fab._export.setup import Setup, Step, rotary_csv
 from fab._export.setup_sheet import setup_html
 from fab._export.stl import stl_bytes
@@ -92,7 +92,9 @@ def add_machining_files(piece: Piece, made: Made) -> None:
         groups,
         others,
     )
-    shared |= {"setup": [("setup.html", setup_html(setup))], "rotary": [("rotary.csv", rotary_csv(setup))]}
+    angles = rotary_csv(setup)
+    shared["setup"] = [("setup.html", setup_html(setup) + vouching(angles))]
+    shared["rotary"] = [("rotary.csv", angles)]
     made.own |= _under(name, per_face)
     made.shared |= _under(name, shared)
 
@@ -104,7 +106,7 @@ def _add_programs(
         names = [f"gcode/{stem}.nc" for stem in stems]
     else:
         names = [f"gcode/setup-{number}.nc" for number in (1, 2)] if written[1:] else [f"gcode/{kind}.nc"]
-    files = [(name, sealed(name, own.text.encode("ascii"))) for name, own in zip(names, written, strict=True)]
+    files = [(name, own.text.encode("ascii")) for name, own in zip(names, written, strict=True)]
     (per_face if kind == "faces" else shared)["gcode" if kind == "faces" else "program"] = files
 
 
@@ -130,18 +132,17 @@ def _add_drawings(
     shared |= {"sheet": [], "jig": _meshes(jigs), "flat_jig": [], "passes": []}
     for kind in (kind for kind in ("dxf", "svg") if kind in settings.format):
         write = _writer(kind)
-        per_face[kind] = _sealed_pages(kind, kind, stems, pages)
-        shared["passes"] += _sealed_pages("passes", kind, stems, filled)
+        per_face[kind] = _face_files(kind, kind, stems, pages)
+        shared["passes"] += _face_files("passes", kind, stems, filled)
         shared["sheet"].append((f"all-faces.{kind}", write(sheet_page(drawn.name, pages))))
         shared["jig"] += [(f"{name}.{kind}", write(page)) for name, page in plans.items()]
         shared["flat_jig"] += [(f"{name}.{kind}", write(page)) for name, page in flats.items()]
 
 
-def _sealed_pages(
+def _face_files(
     folder: str, kind: str, stems: Sequence[str], pages: Sequence[Page]
 ) -> list[tuple[str, bytes]]:
-    names = (f"{folder}/{stem}.{kind}" for stem in stems)
-    return [(name, sealed(name, _writer(kind)(page))) for name, page in zip(names, pages, strict=True)]
+    return [(f"{folder}/{stem}.{kind}", _writer(kind)(page)) for stem, page in zip(stems, pages, strict=True)]
 
 
 def _add_step_files(

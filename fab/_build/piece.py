@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from fab._base.arrays import Floats, Mesh, Vector
 from fab._base.findings import Finding
-from fab._base.writing import Content
+from fab._base.seals import Content
 from fab._build.design import Design
 from fab._build.results import BuiltDie
 

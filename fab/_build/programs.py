@@ -11,6 +11,7 @@ from fab._base.errors import Remedy, about
 from fab._base.findings import Finding, sharing
 from fab._base.progress import progress
 from fab._base.remedies import Curable, Trial
+from fab._base.seals import UNSEALED
 from fab._base.units import duration
 from fab._build.design import Design
 from fab._cam.feeds import Feeds, choose_feeds, rash_feeds, roughing_feeds
@@ -24,7 +25,6 @@ from fab._cam.tools.tool import Tool
 from fab._cam.verify import verify
 from fab._die.blank import Blank
 from fab._export.gcode import gcode_text
-from fab._export.seals import UNSEALED
 from fab._mass.closed_form import face_moments
 
 _RIDGES_WORTH_A_WARNING = 0.03  # of a face's pockets

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from fab._base.errors import InputError
 from fab._base.progress import progress
-from fab._base.writing import Content
+from fab._base.seals import Content, sealed
 from fab._build.piece import Made, Piece, SetFile
 from fab._build.results import Build
 from fab._build.set_files import SetFiles
@@ -19,10 +19,7 @@ from fab._job.unused import unused_options
 
 _FACES_PER_WORKER = 150  # fewer are made sooner than a worker starts
 _MOST_WORKERS = 8
-_CRASHED = (
-    "the geometry kernel crashed, so nothing was written and earlier files are unchanged. Try without "
-    "STEP, or with another font or simpler artwork."
-)
+_CRASHED = "a worker process ended without a word, so nothing was written and earlier files are unchanged."
 
 
 def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
@@ -35,17 +32,20 @@ def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
     names: dict[str, list[str]] = {}
     paths: dict[str, Path] = {}
 
+    def keep_sealed(name: str, content: Content) -> Path:
+        return keep(name, sealed(name, content))
+
     def keep_shared(files: Iterable[SetFile]) -> None:
         for kind, name, content in files:
             names.setdefault(kind, []).append(name)
-            paths[name] = keep(name, content)
+            paths[name] = keep_sealed(name, content)
 
     with progress("Building", len(job.dice)) as report, closing(_each_made(job)) as results:
         for index, (made, unused) in enumerate(zip(results, unused_options(job.dice), strict=True)):
             if isinstance(made, InputError):
                 mistakes.append((index, made))
             elif not mistakes:
-                own = {kind: [keep(*file) for file in files] for kind, files in made.own.items()}
+                own = {kind: [keep_sealed(*file) for file in files] for kind, files in made.own.items()}
                 made.report = replace(made.report, files=own, findings=(*made.report.findings, *unused))
                 reports.append(made.report)
                 keep_shared(SetFile(kind, *file) for kind, files in made.shared.items() for file in files)
@@ -82,7 +82,12 @@ def _each_made(job: SetJob) -> Generator[Made | InputError, None, None]:
     from fab._base.workers import cores, in_workers
 
     count = min(workers, cores(), _MOST_WORKERS)
-    return in_workers(make, job.dice, count=count, cost=_characters, crash_message=_CRASHED)
+    advice = (
+        "The CAD kernel may have crashed: try without STEP, or with another font or simpler artwork."
+        if needs_cad
+        else "It may have run out of memory: try again, with fewer dice or simpler artwork."
+    )
+    return in_workers(make, job.dice, count=count, cost=_characters, crash_message=f"{_CRASHED} {advice}")
 
 
 def _characters(die: DieJob) -> float:

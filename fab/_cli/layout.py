@@ -9,7 +9,7 @@ from pathlib import Path
 from fab._base.errors import InputError
 from fab._base.json_form import to_json
 from fab._base.units import face_key, value_text
-from fab._cli.terminal import add_json_flag, print_json, print_table, wrapped
+from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
 from fab._commands.layouts import (
     DEFAULT_SECONDS,
     LayoutSolution,
@@ -89,6 +89,7 @@ def _names(typed: list[str]) -> list[str]:
 def _show(args: argparse.Namespace) -> int:
     names = _names(args.layout) if args.layout else "balanced"
     shown = show_layouts(args.die, names, shape=args.shape, values=args.values, output=args.output)
+    print_findings((args.output, finding) for finding in shown[0].findings)
     if args.json:
         print_json({**to_json(shown[0]), "layouts": shown})
         return 0
@@ -125,6 +126,7 @@ def _solve(args: argparse.Namespace) -> int:
         print(wrapped(f"{solution.status}: {_verdict(solution)}"))
         if solution.scores:
             print(f"Wrote {solution.file}" if solution.file else "Add -o FILE.toml to keep it for `build`.")
+    print_findings((args.output, finding) for finding in solution.findings)
     return 0 if solution.scores else 1
 
 
@@ -227,7 +229,8 @@ def _list(args: argparse.Namespace) -> int:
 def _regenerate(args: argparse.Namespace) -> int:
     from fab._commands.regenerate import regenerate_layouts
 
-    files = regenerate_layouts(Path(args.output), args.dice, _names(args.layout))
+    files, findings = regenerate_layouts(Path(args.output), args.dice, _names(args.layout))
+    print_findings((args.output, finding) for finding in findings)
     if args.json:
         print_json({"files": files})
     else:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from fab._cli.terminal import add_json_flag, print_json, print_table, wrapped
+from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
 from fab._commands.sicherman import SichermanDice, sicherman
 
 EXAMPLES = (
@@ -30,6 +30,7 @@ def run(args: argparse.Namespace) -> int:
         print_json(found)
     else:
         _print_summary(found)
+    print_findings((str(found.file), finding) for finding in found.findings)
     return 0 if found.solutions else 1
 
 

@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from fab._base.locking import sole_use
+from fab._base.seals import Content
 from fab._base.termination import clearing_up_on_sigterm
-from fab._base.writing import Content, batch
+from fab._base.writing import batch
 from fab._build.results import Build
 from fab._build.whole_set import make_set
-from fab._commands.leftovers import leftover_findings, superseded
+from fab._commands.leftovers import leftover_findings, partial_set_findings, superseded
 from fab._job.clashes import refuse_clashes
 from fab._job.job import Job
 from fab._job.keywords import BuildOptions
+from fab._job.paths import paths_of
 from fab._job.resolving import SetJob, resolve
 
 
@@ -32,16 +34,21 @@ def build(
 
 def build_into(job: SetJob, folder: Path) -> Build:
     refuse_clashes(job)
+    inputs = [*filter(None, [job.job.file]), *(path for die in job.dice for path in paths_of(die))]
     job = job.chosen()
-    with clearing_up_on_sigterm(), sole_use(folder), batch("build") as files:
+    with clearing_up_on_sigterm(), sole_use(folder), batch("build", inputs) as files:
 
         def keep(name: str, content: Content) -> Path:
             files.write(folder / name, content)
             return folder / name
 
         built = make_set(job, keep)
-        replaced = superseded(built)
-        for path in replaced:
-            files.remove(path)
-        stale = leftover_findings(built, folder, files.paths | set(replaced), job.left_out)
-    return replace(built, dice=tuple(replace(die, findings=(*die.findings, *stale)) for die in built.dice))
+        removed = {path for path in superseded(built) if files.remove_if_untouched(path)}
+        of_folder = [
+            *partial_set_findings(built, folder, job.left_out),
+            *leftover_findings(built, folder, files.paths | removed, files.is_input, job.left_out),
+        ]
+    of_folder += files.findings
+    return replace(
+        built, dice=tuple(replace(die, findings=(*die.findings, *of_folder)) for die in built.dice)
+    )

@@ -6,7 +6,7 @@ from pathlib import Path
 from fab._base.errors import InputError, about, choose, wording_of
 from fab._base.findings import Finding
 from fab._base.progress import progress
-from fab._base.writing import write_files
+from fab._base.writing import write_output
 from fab._commands.checking.known_shapes import estimated_die
 from fab._commands.checking.results import Check as Check
 from fab._commands.checking.results import CheckedDie as CheckedDie
@@ -66,8 +66,8 @@ def check(
     from fab._commands.checking.page import page_of
 
     page = Path(out or "out") / f"{path.stem}-check.html"
-    write_files({page: page_of(path, result, given | ({"units": units} if units else {}))})
-    return replace(result, files=(page,))
+    moved = write_output(page, page_of(path, result, given | ({"units": units} if units else {})), [path])
+    return replace(result, findings=(*result.findings, *moved), files=(page,))
 
 
 def _judged(solids: list[Solid], settings: Settings, model: Model) -> tuple[list[CheckedDie], list[str]]:

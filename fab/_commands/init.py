@@ -1,10 +1,11 @@
 """The commented job file that `init` writes, made from the options' own help."""
 
+import os
 import textwrap
 from pathlib import Path
 
 from fab._base.errors import InputError
-from fab._base.writing import write_files
+from fab._base.writing import replace_files
 from fab._job.job import VERSION, Job
 from fab._job.options import OPTIONS
 from fab._job.writing import Noted, job_text
@@ -39,11 +40,11 @@ _LAST_DIE = {
 def init_job(file: str | Path = "dice.toml") -> Path:
     """Write a commented job file, unless one of that name exists."""
     path = Path(file if Path(file).suffix else f"{file}.toml")
-    if path.exists():
+    if os.path.lexists(path):
         raise InputError(
             f"{path} already exists, and is left as it is. Give another name: dicefab init NAME.toml"
         )
-    write_files({path: new_job_text(path.name).encode()})
+    replace_files({path: new_job_text(path.name).encode()})
     return path
 
 

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from fab._base.arrays import Vector, as_vector
 from fab._base.errors import InputError, about_option
+from fab._base.findings import Finding
 from fab._base.kinds import Number, listed
 from fab._base.progress import progress
 from fab._base.resources import bundled
 from fab._base.units import REROLL, parse_fraction
-from fab._base.writing import write_files
+from fab._base.writing import write_output
 from fab._job.die_job import DieJob, shape_named
 from fab._job.options import OPTIONS
 from fab._numbering.derive import describe
@@ -54,6 +55,7 @@ class ScoredLayout:
     found: str
     outcomes: tuple[PlacedValue, ...]
     scores: Scores
+    findings: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,7 @@ class LayoutSolution:
     outcomes: tuple[PlacedValue, ...]
     scores: Scores | None
     file: Path | None
+    findings: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -98,8 +101,10 @@ def show_layouts(
     if not names:
         raise InputError("<<layout>> is empty. Name a preset or a layout file.")
     found = [_layout(kind, name) for name in names]
+    findings = []
     if output is not None:
-        write_files({Path(output): _drawn(kind, found, Path(output))})
+        inputs = [Path(name) for name in names if preset_name(name) not in PRESETS]
+        findings = write_output(Path(output), _drawn(kind, found, Path(output)), inputs)
     return tuple(
         ScoredLayout(
             kind.name,
@@ -108,6 +113,7 @@ def show_layouts(
             layout.found,
             _outcomes(kind, layout.values),
             score_layout(kind.graph, layout.values),
+            tuple(findings),
         )
         for layout in found
     )
@@ -154,8 +160,10 @@ def solve_layout(
 
     search, clash, interrupted = _search(Problem(kind, rules), seed, seconds)
     placement = None if search.best is None else search.problem.placement(search.best)
+    findings = []
     if placement and path:
-        write_files({path: layout_text(kind, Layout(path.stem, placement, describe(search, seed))).encode()})
+        text = layout_text(kind, Layout(path.stem, placement, describe(search, seed)))
+        findings = write_output(path, text.encode())
     return LayoutSolution(
         kind.name,
         kind.shape.name,
@@ -167,6 +175,7 @@ def solve_layout(
         _outcomes(kind, placement) if placement else (),
         score_layout(kind.graph, placement) if placement else None,
         path if placement else None,
+        tuple(findings),
     )
 
 

@@ -1,13 +1,15 @@
 """What earlier builds left in the output folder, where it could be taken for this one's."""
 
 import re
-from collections.abc import Collection, Iterator, Set
+from collections.abc import Callable, Collection, Iterator, Set
 from contextlib import suppress
 from pathlib import Path
 
 from fab._base.findings import Finding
+from fab._base.seals import is_ours
+from fab._base.wording import in_a_list
+from fab._base.writing import was_moved_aside
 from fab._build.results import Build
-from fab._export.seals import is_ours, is_untouched
 from fab._job.naming import EXTRA_FOLDERS, is_reserved
 from fab._job.options import MACHINED
 
@@ -21,17 +23,42 @@ def superseded(built: Build) -> list[Path]:
         path for paths in (*written, *map(built.set_files.get, ("program", "passes"))) for path in paths or ()
     }
     others = {path for folder in {path.parent for path in current} for path in _inside(folder)} - current
-    return list(filter(is_untouched, sorted(others)))
+    return sorted(others)
+
+
+def partial_set_findings(built: Build, folder: Path, left_out: Collection[str]) -> list[Finding]:
+    """Says which files of the whole set are about to lose the dice that were `left_out`."""
+    dice = [die.name for die in built.dice]
+    names = [
+        path.relative_to(folder).as_posix()
+        for paths in built.set_files.values()
+        for path in paths
+        if _owner(path.relative_to(folder)) not in dice and path.exists()
+    ]
+    if not (left_out and names):
+        return []
+    message = (
+        f"these files were written again, and now hold only {in_a_list(dice)}: {', '.join(names)}. To have "
+        f"{in_a_list(list(left_out))} in them too, build again without <<only>>."
+    )
+    return [Finding("partial-set", "warning", message)]
 
 
 def leftover_findings(
-    built: Build, folder: Path, current: Set[Path], left_out: Collection[str]
+    built: Build,
+    folder: Path,
+    current: Set[Path],
+    is_input: Callable[[Path], bool],
+    left_out: Collection[str],
 ) -> list[Finding]:
     """The files of the job's dice that were `left_out` are still wanted."""
     stale = [
         path
         for path in _candidates(folder)
-        if path not in current and _owner(path.relative_to(folder)) not in left_out and is_ours(path)
+        if path not in current
+        and _owner(path.relative_to(folder)) not in left_out
+        and is_ours(path)
+        and not (is_input(path) or was_moved_aside(path))
     ]
     if not stale:
         return []
@@ -48,7 +75,7 @@ def leftover_findings(
         name: "/" in name or Path(name).stem in dice or is_reserved(Path(name).stem) for name in names
     }
     named = sorted(misleading, key=lambda name: (not misleading[name], "/" in name, name))
-    more = f" and {len(named) - _MOST_NAMED} more" * (len(named) > _MOST_NAMED)
+    more = f" and {len(named) - _MOST_NAMED} more" if len(named) > _MOST_NAMED else ""
     message = (
         f"{folder} also holds files of an earlier build: {', '.join(named[:_MOST_NAMED])}{more}. "
         "They are left as they are. Delete them, so that no wrong one is used."

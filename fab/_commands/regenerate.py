@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from fab._base.errors import InputError, choose
+from fab._base.findings import Finding
 from fab._base.progress import progress
 from fab._base.workers import cores, in_workers
-from fab._base.writing import write_files
+from fab._base.writing import batch
 from fab._build.engraving_shift import engraving_shift
 from fab._numbering.derive import derive_preset
 from fab._numbering.kinds import MAX_FITTED_SIDES, USUAL_SHAPES, die_kind, die_name
@@ -37,8 +38,13 @@ def stored_presets() -> Iterator[tuple[str, str, str]]:
     yield from (("balanced", die, die_kind(die, shape).shape.name) for die, shape in offered)
 
 
-def regenerate_layouts(folder: Path, dice: Sequence[str] = (), presets: Sequence[str] = ()) -> list[Path]:
-    """Derive the stored presets afresh, or only those of some `dice` or `presets`, and write them."""
+def regenerate_layouts(
+    folder: Path, dice: Sequence[str] = (), presets: Sequence[str] = ()
+) -> tuple[list[Path], list[Finding]]:
+    """Derive the stored presets afresh, or only those of some `dice` or `presets`, and write them.
+
+    Gives the files, and a finding if any that differed was moved aside.
+    """
     dice = [die_name(die) for die in dice]
     presets = [choose(preset, PRESETS, "preset") for preset in presets]
     wanted = [
@@ -54,8 +60,10 @@ def regenerate_layouts(folder: Path, dice: Sequence[str] = (), presets: Sequence
         for name, text in in_workers(_derived, wanted, count=cores(), crash_message=crashed):
             files[folder / name] = text.encode()
             report(len(files))
-    write_files(files)
-    return list(files)
+    with batch() as together:
+        for path, content in files.items():
+            together.write(path, content)
+    return list(files), together.findings
 
 
 def _derived(wanted: tuple[str, str, str]) -> tuple[Path, str]:

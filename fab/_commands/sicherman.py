@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from fab._base.errors import InputError, about, about_option
+from fab._base.findings import Finding
 from fab._base.kinds import listed
 from fab._base.progress import progress
 from fab._base.units import parse_fraction
-from fab._base.writing import write_files
+from fab._base.writing import write_output
 from fab._job.job import VERSION, Job
 from fab._numbering.kinds import MAX_FITTED_SIDES, USUAL_SHAPES, die_name
 from fab._shapes.catalog import MAX_FACES
@@ -45,6 +46,7 @@ class SichermanDice:
     includes_ordinary: bool
     chosen: int | None
     file: Path | None
+    findings: tuple[Finding, ...] = ()
 
 
 def sicherman(
@@ -94,8 +96,8 @@ def sicherman(
     chosen = min(1 + includes_ordinary, len(solutions)) if choose is None else choose
     if not 1 <= chosen <= len(solutions):
         raise InputError(f"<<choose>>: there is no solution {chosen}. Give from 1 to {len(solutions)}.")
-    write_files({Path(output): _job_text(solutions[chosen - 1]).encode()})
-    return SichermanDice(odds, tuple(solutions), includes_ordinary, chosen, Path(output))
+    findings = write_output(Path(output), _job_text(solutions[chosen - 1]).encode())
+    return SichermanDice(odds, tuple(solutions), includes_ordinary, chosen, Path(output), tuple(findings))
 
 
 def _rolled_dice(roll: str) -> _Dice:

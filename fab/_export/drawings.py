@@ -11,7 +11,6 @@ from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
 from fab._die.die import Die
-from fab._export.seals import UNSEALED
 from fab._outline.arcs import circle_of
 from fab._outline.contours import CHORD_TOLERANCE
 from fab._outline.skeleton import centre_lines
@@ -48,7 +47,6 @@ class Page:
     width: float
     height: float
     loops: dict[Layer, list[Floats]]
-    seal: str = ""
 
 
 def face_page(die: Die, index: int, *, centres: bool = False, hatch: float | None = None) -> Page:
@@ -72,7 +70,7 @@ def face_page(die: Die, index: int, *, centres: bool = False, hatch: float | Non
         ]
     if hatch:
         loops[HATCH] = _hatching(face.artwork, hatch)
-    return Page(f"{die.name}, face {die.face_name(index)}", side, side, loops, UNSEALED)
+    return Page(f"{die.name}, face {die.face_name(index)}", side, side, loops)
 
 
 def _hatching(artwork: BaseGeometry, spacing: float) -> list[Floats]:
@@ -123,9 +121,7 @@ def pass_page(face: Page, jig_plan: Page, jig: Fixture) -> Page:
     copies = {
         layer: [loop + centre for centre in jig.centres for loop in face.loops[layer]] for layer in layers
     }
-    return Page(
-        f"{face.title}, in the jig", jig_plan.width, jig_plan.height, jig_plan.loops | copies, UNSEALED
-    )
+    return Page(f"{face.title}, in the jig", jig_plan.width, jig_plan.height, jig_plan.loops | copies)
 
 
 def flat_jig_page(die: Die, jig: Fixture, hole: BaseGeometry, kerf: float) -> Page:

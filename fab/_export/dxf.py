@@ -6,6 +6,7 @@ import re
 from ezdxf.filemanagement import new
 from ezdxf.units import MM
 
+from fab._base.seals import UNSEALED
 from fab._export.drawings import Page, as_circle, rounded
 
 # ezdxf stamps the time and fresh GUIDs, but the same input must give the same bytes.
@@ -25,7 +26,7 @@ def dxf_bytes(page: Page) -> bytes:
 
 def _written(page: Page) -> str:
     document = new("R2000", units=MM)
-    document.ezdxf_metadata()["SEAL"] = page.seal
+    document.ezdxf_metadata()["SEAL"] = UNSEALED
     space = document.modelspace()
     for layer, loops in page.loops.items():
         document.layers.add(layer.name, color=layer.colour_index)

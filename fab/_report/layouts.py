@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from fab._base.seals import UNSEALED
 from fab._base.units import face_key
 from fab._export.svg import markup_text
 from fab._numbering.kinds import DieKind
@@ -66,7 +67,8 @@ def _as_svg(
         '<?xml version="1.0" encoding="UTF-8"?>',
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * 0.6:g}" height="{height * 0.6:g}" '
         f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="26">',
-        f'{tag("title", title)}<rect width="{width}" height="{height}" fill="#fff"/>',
+        f"{tag('title', title)}{tag('desc', UNSEALED)}",
+        f'<rect width="{width}" height="{height}" fill="#fff"/>',
         f'<text x="{_GAP}" y="66" font-size="40" font-weight="700">{markup_text(title)}</text>',
         *(
             f'<text x="{_GAP}" y="{106 + 36 * row}">{markup_text(line)}</text>'

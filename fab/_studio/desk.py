@@ -12,7 +12,7 @@ from typing import NamedTuple
 from fab._base.errors import InputError
 from fab._base.reading import read_text
 from fab._base.toml_text import MAX_TOML_BYTES
-from fab._base.writing import write_files
+from fab._base.writing import replace_files
 from fab._job.die_job import DieJob
 from fab._job.job import Job
 from fab._job.naming import file_name
@@ -139,7 +139,7 @@ class Desk:
             raise InputError(f"{file} was changed outside the studio. Choose which version to keep.")
         if file != self.step.file and os.path.lexists(self.home / file):
             raise InputError(f"There is already a file called {file} in this folder. Choose another name.")
-        write_files({self.home / file: self.step.text.encode(), **self._files_to_bring()})
+        replace_files({self.home / file: self.step.text.encode(), **self._files_to_bring()})
         self._saved[file] = self.step.text
         self._unsaved.pop(self.step.file, None)
         self._steps = [

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 from fab._base.errors import InputError
 from fab._base.reading import read_bytes
-from fab._base.writing import write_files
+from fab._base.writing import replace_files
 from fab._job.die_job import DieJob
 from fab._job.paths import with_paths
 from fab._numbering.layouts import is_file
@@ -60,7 +60,7 @@ class Shelf:
                 not place.exists() or (place.is_file() and place.read_bytes() == content) for place in places
             ):
                 break
-        write_files({self._dropped / free: content})
+        replace_files({self._dropped / free: content})
         return free.as_posix()
 
     def stock(self, files: Mapping[str, bytes]) -> None:
@@ -68,7 +68,7 @@ class Shelf:
         for name in files:
             if not _is_within(self._dropped / name, self._dropped):
                 raise InputError(f"it names the file {name}, outside its own folder.")
-        write_files({self._dropped / name: content for name, content in files.items()})
+        replace_files({self._dropped / name: content for name, content in files.items()})
 
 
 def _is_within(path: Path, folder: Path) -> bool:

@@ -14,7 +14,7 @@ import pytest
 
 import fab
 from fab._base.locking import sole_use
-from fab._base.writing import write_files
+from fab._base.writing import replace_files
 
 DICEFAB = [sys.executable, "-m", "fab"]
 
@@ -165,7 +165,7 @@ def test_a_fault_while_files_are_moved_in_puts_them_back(
 
     monkeypatch.setattr(Path, "replace", failing)
     with pytest.raises((KeyboardInterrupt, fab.InputError)):
-        write_files({tmp_path / name: b"new" for name in ("out/new/d4.stl", *earlier)})
+        replace_files({tmp_path / name: b"new" for name in ("out/new/d4.stl", *earlier)})
     assert contents(tmp_path) == earlier and not (tmp_path / "out/new").exists()
 
 
