@@ -37,22 +37,26 @@ def sole_use(folder: Path) -> Iterator[None]:
         yield
 
 
+def try_lock(lock: InterProcessLock) -> bool:
+    """Takes the lock if it is free. Where the file system has no locks, as on some network drives, it is."""
+    try:
+        return bool(lock.acquire(blocking=False))
+    except threading.ThreadError:
+        return True
+
+
 def _locked(path: Path, held: ExitStack) -> bool:
     lock = InterProcessLock(path)
     try:
         # The last holder may have removed the file between our opening and our locking it.
-        is_ours = lock.acquire(blocking=False) and os.path.samestat(
-            os.fstat(lock.lockfile.fileno()), path.stat()
-        )
+        is_ours = try_lock(lock) and os.path.samestat(os.fstat(lock.lockfile.fileno()), path.stat())
     except FileNotFoundError:
         is_ours = False
-    except threading.ThreadError:  # some network drives have no locks
-        is_ours = True
     if is_ours:
         held.callback(_unlock, lock.lockfile, path)
     elif lock.lockfile:
         lock.lockfile.close()
-    return bool(is_ours)
+    return is_ours
 
 
 def _unlock(file: IO[str], path: Path) -> None:

@@ -39,5 +39,16 @@ def as_flag(key: str, value: str = "") -> str:
     return f"{_IRREGULAR_FLAGS.get(key, '--' + key.replace('_', '-'))} {value}".rstrip()
 
 
+def with_article(noun: str) -> str:
+    """Such as "a cube", "an octahedron" or "an 80 degree V-bit"."""
+    starts_with_vowel = re.match(r"(?i)[aeio]|8|1[18](?!\d)", noun)
+    return f"{'an' if starts_with_vowel else 'a'} {noun}"
+
+
+def span_text(low: float, high: float, form: str) -> str:
+    """Such as "0.40 to 0.85", or one figure if both read the same in the format `form`."""
+    return " to ".join(dict.fromkeys((format(low, form), format(high, form))))
+
+
 def in_a_list(names: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

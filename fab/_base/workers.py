@@ -3,9 +3,10 @@
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from fab._base.errors import InputError
@@ -78,7 +79,9 @@ def _settle_in(parent: int) -> None:
 def _end_with(parent: int) -> None:
     import psutil
 
-    try:
-        psutil.Process(parent).wait()
-    finally:
-        os._exit(1)
+    with suppress(psutil.Error):
+        process = psutil.Process(parent)
+        # A parent that was killed stays a zombie until it is reaped, and `wait` would wait for that.
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(_POLL_SECONDS)
+    os._exit(1)

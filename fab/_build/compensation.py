@@ -6,22 +6,23 @@ from dataclasses import replace
 
 import numpy as np
 
+from fab._base.arrays import Floats
 from fab._base.findings import Finding, offering, sharing
 from fab._build.design import Design
 from fab._build.results import Compensation, Imbalance
-from fab._compensate.knobs import Knob, at_depth, knob_for, minding, plunge_knob
+from fab._compensate.knobs import Knob, at_depth, knob_for, minding, plunge_knob, printable
 from fab._compensate.solve import NO_SHIFT_UM, balance
 from fab._die.cavity import UNDER_LABELS
 from fab._die.clearance import trespassers
 from fab._die.die import Die, Face
 from fab._die.drafting import drafted
 from fab._die.features import Round
-from fab._job.options import Settings
-from fab._mass.bias.estimate import estimate_bias
+from fab._mass.bias.estimate import estimate_bias, largest_change, log_odds_of
 from fab._mass.closed_form import blank_moments
 from fab._mass.moments import Moments
 
-_NO_INERTIA_ERROR_PPM = 10.0
+_NO_INERTIA_ERROR_PPM = 100.0  # changes no value's chance by much over 0.01 %
+_WORTH_A_WORD = 0.1  # of the limit to warn
 _NEARLY, _COMFORTABLY = 0.95, 0.8  # of the limit to warn
 
 
@@ -29,7 +30,7 @@ def compensated(design: Design) -> Design:
     """With a tool, it is what the tool leaves of the drawn die that comes to balance."""
     scales, die, settings = _Scales(design), design.drawn, design.settings
     if settings.vary == "both":
-        die = _halfway(die, scales.balanced(die, scales.face_knobs(die)), settings.layer_height)
+        die = _halfway(die, scales.balanced(die, scales.face_knobs(die)), settings.layer)
     if settings.vary != "depth":
         die = scales.balanced_to_pass(die, scales.weight_knobs(die))
     if settings.vary == "depth" or (
@@ -43,7 +44,9 @@ def compensated(design: Design) -> Design:
     compensation = Compensation(
         settings.compensate, scales.imbalance(design.drawn), scales.imbalance(die), varied
     )
-    return design.noting(*_left_over(compensation, settings), drawn=die, die=die, compensation=compensation)
+    return design.noting(
+        *_left_over(compensation, design, scales.shift(die)), drawn=die, die=die, compensation=compensation
+    )
 
 
 class _Scales:
@@ -51,6 +54,7 @@ class _Scales:
 
     def __init__(self, design: Design) -> None:
         self._drawn, self._settings, self._makeup = design.drawn, design.settings, design.makeup
+        self._face_settings = design.job.faces
         self._machining = design.settings.machining
         self._idle = design.drawn.shape.idle_directions  # a shift along a crystal favours no value
         self._body = design.makeup.of_body(design.drawn).ignoring(self._idle)
@@ -63,9 +67,10 @@ class _Scales:
             -1 - place: drain.as_face(die)
             for place, drain in enumerate(die.cavity.drains if die.cavity else ())
         }
-        knobs = [minding(knob, strays) for knob in knobs]
+        knobs = [minding(knob, strays) for knob in knobs if not self._is_held(knob)]
+        knobs = [printable(knob, self._settings.finest) for knob in knobs]
         like = self._blank if self._settings.compensate == "inertia" else inertia_like
-        die, settings = balance(die, knobs, self._body, self._weigh, like, self._settings.layer_height)
+        die, settings = balance(die, knobs, self._body, self._weigh, like, self._settings.layer)
         for knob, setting in zip(knobs, settings, strict=True):
             self.turned.setdefault(knob.kind, []).append(setting)
         return die
@@ -109,12 +114,28 @@ class _Scales:
             knobs = [replace(knob, sketch=None) for knob in knobs]
         return [*filter(None, (self._face_knob(die, index) for index in dotted)), *knobs]
 
+    def shift(self, die: Die) -> Floats:
+        """The centroid in mm, less any part that favours no value."""
+        return sum(map(self._weigh, die.faces), self._body).centroid
+
     def imbalance(self, die: Die) -> Imbalance:
         moments = sum(map(self._weigh, die.faces), self._body)
         return Imbalance(
             round(float(np.linalg.norm(moments.centroid)) * 1000, 4),
             round(float(np.ptp(np.linalg.eigvalsh(moments.unevenness(self._blank)))) * 1e6, 2),
         )
+
+    def _is_held(self, knob: Knob) -> bool:
+        """Whether the job sets this very depth or weight for a face. The other faces balance that one."""
+        for index, face in knob.turn(knob.start).items():
+            # A face has one depth, but on a d4 it carries the labels of three other outcomes.
+            labelled = (feature.outcome for feature in face.features if knob.kind == "weight")
+            outcomes = {index if outcome is None else outcome for outcome in labelled} or {index}
+            if any(
+                knob.kind in self._face_settings[self._drawn.faces[each].value].given for each in outcomes
+            ):
+                return True
+        return False
 
     def _face_knob(self, die: Die, index: int) -> Knob | None:
         settings, depth = self._settings, self._drawn.faces[index].depth
@@ -152,14 +173,16 @@ def _halfway(die: Die, balanced: Die, layer: float | None) -> Die:
     return replace(die, faces=tuple(map(between, die.faces, balanced.faces)))
 
 
-def _left_over(compensation: Compensation, settings: Settings) -> Iterator[Finding]:
-    before, after = compensation.before, compensation.after
+def _left_over(compensation: Compensation, design: Design, shift: Floats) -> Iterator[Finding]:
+    """Says what balancing could not remove, if that matters to the odds. `shift` is in mm."""
+    before, after, settings = compensation.before, compensation.after, design.settings
+    effect = largest_change(log_odds_of(design.die.shape, shift / design.die.blank.scale, None))
     could_deepen = settings.vary == "weight" and not (settings.raised or settings.depth_follows_stroke)
     offers = [{"vary": "both"}] * (could_deepen and "weight" in compensation.varied)
     bounds = "a finer <<layer_height>>" if settings.layer_height else "wider <<min_depth>> and <<max_depth>>"
     ways = ["<<vary both>>"] * len(offers) + [bounds] * ("depth" in compensation.varied)
     advice = f"For a better balance, try {', or '.join([*ways, 'labels that are more alike in area'])}."
-    if after.centroid_shift_um > NO_SHIFT_UM:
+    if after.centroid_shift_um > NO_SHIFT_UM and effect > _WORTH_A_WORD * settings.warn_above:
         left = f"{after.centroid_shift_um:.2f} um (from {before.centroid_shift_um:.1f})"
         finding = Finding(
             "residual-shift", "warning", f"{advice} The centre of gravity is still off by {left}."

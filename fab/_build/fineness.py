@@ -8,6 +8,7 @@ from fab._base.errors import InputError, Remedy
 from fab._base.findings import Finding, offering, sharing
 from fab._base.units import apart
 from fab._build.design import Design
+from fab._build.sizing import largest_advised
 from fab._die.thinness import smallest_counter, thinnest_stroke, thinnest_wall
 from fab._job.die_job import DieJob
 from fab._job.options import MAX_SIZE
@@ -114,7 +115,8 @@ def _next_change(design: Design, thin: _Thin, *, may_lighten: bool) -> Remedy:
 def _larger(design: Design, growth: float) -> Remedy:
     """Margins grow more slowly than the die, so labels grow at least in proportion."""
     settings, size = design.settings, design.settings.size_for(math.ceil(design.size * growth))
-    if size > MAX_SIZE or settings.braille:
+    is_too_large = design.size * growth > largest_advised(design.die.shape, design.size)
+    if size > MAX_SIZE or is_too_large or settings.braille:
         return {}
     if not settings.text_height:
         return {"size": size}

@@ -8,7 +8,7 @@ from dataclasses import replace
 from fab._base.errors import Remedy
 from fab._base.remedies import Curable, Trial
 from fab._base.units import face_key, round_down
-from fab._build.sizing import LEAST_HEIGHT, Fitter
+from fab._build.sizing import LEAST_HEIGHT, Fitter, largest_advised
 from fab._die.labels import Fit, Inscription
 from fab._job.kinds import Sized
 from fab._job.options import MAX_SIZE, MIN_SIZE
@@ -71,6 +71,10 @@ def misfit(fitter: Fitter, size: float) -> Curable:
             for offers in (narrower, lower, *_offers(fitter, size))
         )
         found = list(filter(None, tried))
+        most = settings.size_for(largest_advised(fitter.shape, size))
+        modest = [offer for offer in found if offer[1].get("size", 0) <= most]
+        if (modest or hints) and not settings.braille:  # a far larger die is the last resort
+            found = modest
         advice = (
             ", or ".join([*hints, *(words for words, _ in found)])
             or "use a larger die, or a smaller margin, finish or depth"

@@ -7,13 +7,14 @@ from typing import Literal
 
 from fab._base.arrays import Vector
 from fab._base.findings import Finding
+from fab._base.wording import span_text
 from fab._mass.bias.estimate import Bias
 from fab._mass.properties import Mass
 
-_RANGES = {
-    "depth": "depths {:.2f} to {:.2f} mm",
-    "size": "dots {:.2f} to {:.2f} times their size",
-    "weight": "strokes {:+.3f} to {:+.3f} mm a side",
+_RANGES = {  # the wording, and the format of its figures
+    "depth": ("depths {} mm", ".2f"),
+    "size": ("dots {} times their size", ".2f"),
+    "weight": ("strokes {} mm a side", "+z.3f"),
 }
 
 
@@ -50,16 +51,17 @@ class Compensation:
     varied: dict[str, tuple[float, float]]
 
     def __str__(self) -> str:
-        parts = [f"shift {self.before.centroid_shift_um:.2f} to {self.after.centroid_shift_um:.2f} um"]
+        before, after = self.before, self.after
+        parts = [f"shift {span_text(before.centroid_shift_um, after.centroid_shift_um, '.2f')} um"]
         if self.goal == "inertia":
-            parts.append(
-                f"inertia {self.before.inertia_error_ppm:.0f} to {self.after.inertia_error_ppm:.0f} ppm"
-            )
+            parts.append(f"inertia {span_text(before.inertia_error_ppm, after.inertia_error_ppm, '.0f')} ppm")
         return "; ".join([*parts, self._changes] if self.varied else parts)
 
     @property
     def _changes(self) -> str:
-        return "; ".join(_RANGES[kind].format(*span) for kind, span in self.varied.items()) or "no change"
+        spans = ((*_RANGES[kind], *span) for kind, span in self.varied.items())
+        changes = (wording.format(span_text(low, high, form)) for wording, form, low, high in spans)
+        return "; ".join(changes) or "no change"
 
 
 @dataclass(frozen=True)

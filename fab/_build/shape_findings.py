@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from fab._base.errors import Remedy
 from fab._base.findings import Finding, offering
+from fab._base.wording import with_article
 from fab._build.design import Design
 from fab._die.blank import Blank
 from fab._mass.bias.strays import Strays, stray_faces
@@ -24,13 +25,14 @@ def shape_findings(design: Design, strays: Strays) -> Iterator[Finding]:
     passed_over = [f"<<proportions {key}>>" for key, _ in settings.proportions if key not in own]
     passed_over += ["<<stretch>>"] * (settings.stretch != 1 and not stretches(shape))
     if passed_over:
-        message = f"a {shape.name} has no use for {' or '.join(passed_over)}, which only other dice take."
+        options = " or ".join(passed_over)
+        message = f"{with_article(shape.name)} has no use for {options}, which only other dice take."
         yield Finding("shape-unchanged", "info", message)
     if design.compensation and len(shape.idle_directions):
         way = "along the axis" if len(shape.idle_directions) == 1 else "towards the rim"
         message = (
-            f"on a {shape.name}, a shift {way} favours no value. Compensation leaves that part alone, and "
-            "the mass report still shows it."
+            f"on {with_article(shape.name)}, a shift {way} favours no value. Compensation leaves that part "
+            "alone, and the mass report still shows it."
         )
         yield Finding("harmless-shift", "info", message)
     if shape.first_facet and "step" in settings.format:

@@ -11,7 +11,13 @@ from fab._job.options import MAX_SIZE, Settings
 from fab._shapes.shape import Shape
 
 LEAST_HEIGHT = 1.0  # mm; smaller text can be neither made nor read
+_MOST_GROWTH = 1.5  # a die that has to grow by more is no longer the die that its maker wanted
 _HEADROOM = 1.4  # labels are fitted so that compensation can make them this many times deeper
+
+
+def largest_advised(shape: Shape, size: float) -> float:
+    """The greatest size in mm that is worth suggesting for a die that is now `size` across."""
+    return _MOST_GROWTH * max(size, shape.size.usual or size)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from fab._base.errors import Remedy
 from fab._base.findings import Finding, sharing
 from fab._base.remedies import Curable, Trial
 from fab._base.units import face_key
+from fab._base.wording import with_article
 from fab._cam.details import DETAIL, counters
 from fab._cam.machining import Machining
 from fab._cam.tools.tool import Tool
@@ -43,7 +44,7 @@ def cut_die(die: Die, machining: Machining) -> tuple[Die, list[Finding]]:
     if spoilt := _first_fault(die, machining, tool):
         index, fault = spoilt
         raise Curable(
-            f"face {die.face_name(index)}: a {tool.description} {fault}.",
+            f"face {die.face_name(index)}: {with_article(tool.description)} {fault}.",
             lambda works: _smaller_tool(die, machining, tool, works),
             option="tool",
             face=face_key(die.faces[index].value),

@@ -10,6 +10,7 @@ DETAIL = 0.01  # of a label's area; a smaller piece or counter is reported when 
 
 _MOST_MISSED = 0.12  # of a label's area; beyond that a tool has lost strokes, not only corners
 _WORTH_A_WARNING = 0.04  # of a face's artwork
+_WORTH_A_WORD = 0.001  # of a label's area
 
 
 def counters(part: Polygon, least_area: float) -> int:
@@ -39,12 +40,14 @@ def misses(tool: Tool, drawn: Die, cut: Die) -> list[Finding]:
         if (area := face.artwork.area)
     }
     worst = max(shares, key=shares.__getitem__)
+    if shares[worst] < _WORTH_A_WORD:
+        return []
     is_much = shares[worst] > _WORTH_A_WARNING
     advice = "Use a finer tool. " * is_much
     share = f"up to {shares[worst]:.1%} of face {drawn.face_name(worst)}"
     finding = Finding(
         "tool-misses",
         "warning" if is_much else "info",
-        f"{advice}A {tool.description} leaves {share} uncut. The model and the odds show what it cuts.",
+        f"{advice}The {tool.description} leaves {share} uncut. The model and the odds show what it cuts.",
     )
-    return [sharing(finding, f"{advice}A {tool.description} leaves some of the labels uncut.", share)]
+    return [sharing(finding, f"{advice}The {tool.description} leaves some of the labels uncut.", share)]

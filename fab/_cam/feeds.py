@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fab._base.findings import Finding, offering
+from fab._base.wording import with_article
 from fab._cam.machining import Machining
 from fab._cam.tools.tool import Tool
 from fab._mass.materials import Material
@@ -19,7 +20,7 @@ _PLASTIC, _SOFT_METAL = _Preset(10_000, 0.03, 0.5), _Preset(12_000, 0.015, 0.2)
 _SLOWEST = _Preset(8_000, 0.006, 0.08)
 _PRESETS = {
     **dict.fromkeys(("resin", "pla", "petg", "abs", "acrylic"), _PLASTIC),
-    **dict.fromkeys(("aluminium", "brass", "copper"), _SOFT_METAL),
+    **dict.fromkeys(("aluminium", "brass", "copper", "zinc", "pewter", "silver", "gold"), _SOFT_METAL),
     "wood": _Preset(12_000, 0.035, 0.5),
     "steel": _Preset(10_000, 0.008, 0.1),
     "bronze": _Preset(11_000, 0.012, 0.15),
@@ -76,8 +77,8 @@ def rash_feeds(machining: Machining, tool: Tool, material: Material, depth: floa
         if given and given > _RASH * preset:
             message = (
                 f"Check the figure, or use <<{key} {preset:g}>>. {given:g} {unit} is {given / preset:.0f} "
-                f"times the preset for a {tool.description} in {material.name} at {usual.spindle:g} rpm, "
-                "and may break it."
+                f"times the preset for {with_article(tool.description)} in {material.name} at "
+                f"{usual.spindle:g} rpm, and may break it."
             )
             findings.append(offering(Finding("rash-feed", "warning", message), {key: preset}))
     return findings

@@ -219,7 +219,8 @@ def _list(args: argparse.Namespace) -> int:
         return 0
     for preset in presets:
         dice = sorted({die for dice in preset.stored.values() for die in dice}, key=lambda die: int(die[1:]))
-        print(wrapped(f"{preset.name}: {preset.summary}. Stored for {' '.join(dice)}."))
+        stored = f" Stored for {' '.join(dice)}." if dice else ""
+        print(wrapped(f"{preset.name}: {preset.summary}.{stored}"))
     print(
         "\n" + wrapped("The d00 shares the d10's. Other dice, shapes and values are solved once and cached.")
     )

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import combinations
 from typing import Literal, TypeAlias
 
 import numpy as np
 
+from fab._base.arrays import Floats
 from fab._die.blank import WALL, Blank
 from fab._die.clearance import LEAST_MARGIN, keeps_apart
 from fab._die.die import Die, Face
 from fab._die.features import Feature, dot
+from fab._die.thinness import smallest_counter, thinnest_stroke, thinnest_wall
 
 Part: TypeAlias = dict[int, Face]  # some faces, each with some of its features
 
@@ -74,6 +77,23 @@ def minding(knob: Knob, trespassers: Part) -> Knob:
         )
 
     return replace(knob, high=furthest(knob.start, knob.high, is_apart, 6)) if trespassers else knob
+
+
+def printable(knob: Knob, finest: float) -> Knob:
+    """`knob`, kept from making a stroke, a loop or a gap finer than `finest` mm, or than it was drawn."""
+    if knob.kind == "depth" or not finest:
+        return knob
+
+    @cache
+    def finest_details(setting: float) -> Floats:
+        measures = (thinnest_stroke, smallest_counter, thinnest_wall)
+        faces = knob.turn(setting).values()
+        return np.array([measure(face.artwork, finest) for face in faces for measure in measures])
+
+    def allows(setting: float) -> bool:
+        return knob.allows(setting) and bool((finest_details(setting) >= finest_details(knob.start)).all())
+
+    return replace(knob, allows=allows)
 
 
 def plunge_knob(die: Die, index: int, depths: tuple[float, float], mark: Callable[[float], float]) -> Knob:

@@ -182,7 +182,8 @@ def _in_layers(
     """Round each depth to a layer, then move one or two faces by a layer or two for as long as it helps."""
     owners, levels = [], []
     for index, (knob, setting) in enumerate(zip(knobs, exact.tolist(), strict=True)):
-        near = [round((round(setting / layer) + step) * layer, 9) for step in (0, -1, 1, -2, 2)]
+        layers = round((setting - knob.start) / layer)  # a depth starts at a whole layer
+        near = [round(knob.start + (layers + step) * layer, 9) for step in (0, -1, 1, -2, 2)]
         allowed = [depth for depth in near if knob.low - 1e-9 <= depth <= knob.high + 1e-9] or [knob.start]
         choices = allowed if knob.kind == "depth" else [setting]
         owners += [index] * len(choices)

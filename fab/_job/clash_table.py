@@ -7,6 +7,7 @@ from fab._base.errors import Remedy
 from fab._job.options import MACHINED, Settings
 
 _LEAST_DRAIN = 0.5  # mm
+_TOO_HARD_TO_MILL = ("glass", "stone", "tungsten")
 
 
 class Clash(NamedTuple):
@@ -147,6 +148,19 @@ def clashes(s: Settings) -> Iterator[Clash]:
             "plugs",
             "the <<core>> would run out of open drains. Use <<plugs>>.",
             {"plugs": True},
+        ),
+        Clash(
+            s.hollow and not s.drain and s.fins and s.process.kind != "fdm",
+            "drain",
+            "with <<drain 0>> the hollow is sealed, so it would trap the resin that it is printed in. Use "
+            "<<drain 2>>, or leave out <<hollow>>.",
+            {"drain": 2},
+        ),
+        Clash(
+            is_coded and s.material.name in _TOO_HARD_TO_MILL and not (s.feed and s.step_down),
+            "material",
+            f"{s.material.name} would break an ordinary cutter at any preset feed. Give the <<feed>> and the "
+            "<<step_down>> that your tool's maker names for it.",
         ),
         Clash(
             s.hollow and 0 < s.drain < _LEAST_DRAIN,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from fab._base.errors import InputError, combined, placed, wording_of
+from fab._base.wording import with_article
 from fab._job.clash_table import clashes
 from fab._job.die_job import DieJob
 from fab._job.job import job_key
@@ -84,7 +85,7 @@ def _foreign_proportions(dice: Sequence[DieJob]) -> Iterator[tuple[int, InputErr
                 f"Its own are {own}." if own else "Leave out <<proportions>>, or choose another <<shape>>."
             )
             kept = {key: number for key, number in given if key not in foreign}
-            wording = f"a {shape.name} has no proportion called {' or '.join(foreign)}. {advice}"
+            wording = f"{with_article(shape.name)} has no proportion called {' or '.join(foreign)}. {advice}"
             yield index, InputError(wording, option="proportions", remedies=[{"proportions": kept or None}])
 
 
@@ -100,8 +101,8 @@ def check_die(die: DieJob) -> None:
     shape, settings = die.kind.shape, die.settings
     if settings.edge.kind == "round" and "step" in settings.format and len(shape.solid.faces) > _MOST_ROUNDED:
         raise InputError(
-            f"a {shape.name} has too many facets for <<edge round>> to be made in STEP. Build the STEP "
-            "with sharp or chamfered edges.",
+            f"{with_article(shape.name)} has too many facets for <<edge round>> to be made in STEP. Build "
+            "the STEP with sharp or chamfered edges.",
             option="edge",
             remedies=[{"edge": None}],
         )

@@ -1,5 +1,6 @@
 """All that a job asks of one die, with every default worked out."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -129,8 +130,10 @@ def settings_from(entries: Entries) -> Settings:
     """The one place where a default follows from other options."""
     settings = Settings(**entries, given=frozenset(entries))
     depth = BRAILLE_HEIGHT if settings.braille and "depth" not in entries else settings.depth
-    if layer := settings.layer_height:
-        depth = round(max(round(depth / layer), 1) * layer, 9)
+    if layer := settings.layer:  # in the file, a pocket also runs through the stock to be sanded off
+        stock = settings.sanding
+        layers = max(round((depth + stock) / layer), math.ceil(stock / layer + 0.5))
+        depth = round(layers * layer - stock, 9)
     if tool := settings.tool:
         settings, depth = _as_cut_by(tool, settings, depth)
     bumpers = depth + _BRAILLE_RIM if settings.braille and "bumpers" not in entries else settings.bumpers

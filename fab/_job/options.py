@@ -350,6 +350,11 @@ class Settings:
         return 1 / (1 - self.shrinkage)
 
     @property
+    def layer(self) -> float | None:
+        """One layer of the solid files, as a depth on the finished die; None if no height is given."""
+        return self.layer_height and self.layer_height / self.enlargement
+
+    @property
     def finest(self) -> float:
         """The narrowest stroke or wall that the named printer makes; 0 if none is named."""
         return _FINEST_IN_RESIN if self.process.kind == "resin" else self.process.length

@@ -12,17 +12,33 @@ DENSITIES = {  # g/cm3
     "abs": 1.04,
     "acrylic": 1.19,
     "wood": 0.70,
+    "glass": 2.50,
+    "stone": 2.65,
     "aluminium": 2.70,
     "titanium": 4.43,
+    "zinc": 6.60,
+    "pewter": 7.28,
     "steel": 7.85,
     "stainless": 7.95,
     "brass": 8.50,
     "bronze": 8.80,
     "copper": 8.96,
+    "silver": 10.36,
     "lead": 11.34,
+    "tungsten": 19.25,
+    "gold": 19.30,
     "paint": 1.40,
     "water": 1.00,
     "air": 0.0,
+}
+_OTHER_NAMES = {
+    "aluminum": "aluminium",
+    "zinc alloy": "zinc",
+    "zamak": "zinc",
+    "sterling silver": "silver",
+    "agate": "stone",
+    "quartz": "stone",
+    "epoxy": "resin",
 }
 _MAX_DENSITY = 25.0
 
@@ -35,10 +51,11 @@ class Material:
 
 def find_material(typed: object) -> Material:
     """A material by its name, or by its density in g/cm3."""
-    text = str(typed).strip().lower().replace("aluminum", "aluminium")
-    text = "stainless" if text.startswith("stainless") else text
+    text = str(typed).strip().lower()
     if text[:1].isalpha():
-        name = choose(text, DENSITIES, "material")
+        words = " ".join(text.replace("-", " ").replace("_", " ").split())
+        words = "stainless" if words.startswith("stainless") else _OTHER_NAMES.get(words, words)
+        name = choose(words, DENSITIES, "material")
         return Material(name, DENSITIES[name])
     density = parse_number(text)
     if not 0 <= density <= _MAX_DENSITY:

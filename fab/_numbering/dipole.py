@@ -12,6 +12,7 @@ import numpy as np
 
 from fab._base.arrays import Floats, Ints, cross, unit
 from fab._base.errors import InputError
+from fab._base.wording import with_article
 from fab._shapes.graph import OutcomeGraph
 from fab._shapes.isohedra import DIRECTIONS
 
@@ -65,8 +66,8 @@ def _rational_rows(graph: OutcomeGraph) -> Ints:
 
 def _no_equations(graph: OutcomeGraph) -> InputError:
     return InputError(
-        f"the faces of a {graph.name} lie at angles for which a zero dipole cannot be proved. Use the "
-        "layout balanced or halves, or leave the dipole out of the rules.",
+        f"the faces of {with_article(graph.name)} lie at angles for which a zero dipole cannot be proved. "
+        "Use the layout balanced or halves, or leave the dipole out of the rules.",
         option="layout",
         remedies=[{"layout": "balanced"}],
     )

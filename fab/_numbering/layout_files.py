@@ -12,6 +12,7 @@ from fab._base.errors import InputError, about, suggest
 from fab._base.reading import read_text
 from fab._base.toml_text import MAX_TOML_BYTES, parse_toml, plain_key
 from fab._base.units import REROLL, face_key, parse_fraction, value_text
+from fab._base.wording import with_article
 from fab._numbering.kinds import DieKind, die_kind
 from fab._numbering.values import Placement, by_rank, pattern
 from fab._shapes.catalog import find_shape
@@ -111,8 +112,8 @@ def _placement(entries: object, kind: DieKind) -> Placement:
         raise InputError("`faces` must be a list in square brackets, like faces = [1, 2, 3, 4].")
     if len(entries) != kind.graph.sides:
         raise InputError(
-            f"`faces` lists {len(entries)} values, but a {kind.shape.name} has {kind.graph.sides} faces. "
-            "Give one for each face, and write decimals with a point."
+            f"`faces` lists {len(entries)} values, but {with_article(kind.shape.name)} has "
+            f"{kind.graph.sides} faces. Give one for each face, and write decimals with a point."
         )
     values: list[Fraction | None] = []
     for number, entry in enumerate(entries, 1):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from fab._base.errors import InputError
+from fab._base.wording import with_article
 from fab._numbering.kinds import DieKind
 from fab._numbering.rules import DIPOLE, SPREAD, Requirement, Rules
 from fab._numbering.values import pattern, scale_of, worths
@@ -48,8 +49,8 @@ def _halves(kind: DieKind) -> Rules:
 def _pentagons(kind: DieKind) -> Rules:
     if kind.shape.name not in ("deltoidal-hexecontahedron", "pentakis-dodecahedron"):
         raise InputError(
-            f"it balances the twelve five-face groups of a 60-face die, and a {kind.shape.name} has none. "
-            "Add <<shape deltoidal-hexecontahedron>> or <<shape pentakis-dodecahedron>>."
+            f"it balances the twelve five-face groups of a 60-face die, and {with_article(kind.shape.name)} "
+            "has none. Add <<shape deltoidal-hexecontahedron>> or <<shape pentakis-dodecahedron>>."
         )
     # Re-roll faces make half steps possible, and the sums may then still span one whole step.
     whole_step = scale_of(kind.values).step

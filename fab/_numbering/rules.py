@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from fab._base.errors import InputError, about_option, choose
 from fab._base.units import parse_fraction, value_text
-from fab._base.wording import as_flag
+from fab._base.wording import as_flag, with_article
 from fab._numbering.groups import BY_DEGREE, FAMILIES, group_weights, vertex_degrees
 from fab._numbering.kinds import DieKind
 
@@ -66,7 +66,9 @@ def parse_rules(
     """Rules from the words of `layout solve`, checked against the die."""
     opposite = choose(opposite, OPPOSITE_RULES, "<<opposite>> rule")
     if opposite != "any" and kind.graph.opposites is None:
-        raise InputError(f"<<opposite>>: no face of a {kind.shape.name} lies opposite another. Leave it out.")
+        raise InputError(
+            f"<<opposite>>: no face of {with_article(kind.shape.name)} lies opposite another. Leave it out."
+        )
     with about_option("require"):
         required = tuple(dict.fromkeys(_requirement(typed, kind) for typed in _items(require)))
     with about_option("minimise"):
@@ -106,12 +108,12 @@ def _family(typed: str, kind: DieKind, *others: str) -> str:
         raise InputError(f"{name} takes no vertex degree. Leave out ':{degree}'.")
     if colon and degree not in degrees:
         raise InputError(
-            f"{' or '.join(degrees)} faces meet at each vertex of a {kind.shape.name}, never '{degree}'. "
-            f"Write {name}:{degrees[-1]}, or just {name}."
+            f"{' or '.join(degrees)} faces meet at each vertex of {with_article(kind.shape.name)}, never "
+            f"'{degree}'. Write {name}:{degrees[-1]}, or just {name}."
         )
     family = f"{name}{colon}{degree}"
     if name in FAMILIES and not len(group_weights(kind.graph, family)):
-        raise InputError(f"a {kind.shape.name} has no {family}. Leave that out.")
+        raise InputError(f"{with_article(kind.shape.name)} has no {family}. Leave that out.")
     return family
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from fab._base.arrays import Ints, cross
 from fab._base.errors import InputError
+from fab._base.wording import with_article
 from fab._numbering.kinds import DieKind
 from fab._shapes.graph import OutcomeGraph
 
@@ -27,8 +28,8 @@ def classic_numbers(kind: DieKind) -> list[_Numbers]:
     graph = kind.graph
     if graph.name not in _SHOP_LAYOUTS or len(kind.values) != graph.sides:
         raise InputError(
-            f"shops share no one numbering for a {kind.name} on a {graph.name}, only for the usual seven "
-            "dice. Use balanced, or copy a die that you own into a layout file."
+            f"shops share no one numbering for a {kind.name} on {with_article(graph.name)}, only for the "
+            "usual seven dice. Use balanced, or copy a die that you own into a layout file."
         )
     return list(_SHOP_LAYOUTS[graph.name](graph))
 
@@ -129,7 +130,7 @@ def spindown_numbers(kind: DieKind, seed: int) -> list[_Numbers]:
         cp_sat.search(model, taken, found, work=_PATH_WORK, seed=seed, every_solution=True)
     if not paths:
         raise InputError(
-            f"no path over the edges of a {graph.name} visits every face once. Use balanced.",
+            f"no path over the edges of {with_article(graph.name)} visits every face once. Use balanced.",
             option="layout",
             remedies=[{"layout": "balanced"}],
         )

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from fab._base.errors import InputError, choose
+from fab._base.wording import with_article
 from fab._shapes import blunted, curved, long_dice, orbits
 from fab._shapes.isohedra import DIRECTIONS, bipyramid, isohedron, tetrahedron, trapezohedron
 from fab._shapes.proportions import Measures, Proportion
@@ -115,10 +116,10 @@ def kind_and_count(name: str, values: int = 1) -> tuple[str, int]:
         roomy = [faces for faces in counts if faces >= values] or [counts[-1]]
         return kind, next((faces for faces in roomy if faces % values == 0), roomy[0])
     if not CATALOG[kind].is_family:
-        raise InputError(f"a {kind} always has {counts[0]} faces. Leave out ':{count}'.")
+        raise InputError(f"{with_article(kind)} always has {counts[0]} faces. Leave out ':{count}'.")
     if count.strip() not in map(str, counts):
         comes = "shows a level face on top" if kind in CLASSIC else "is made"
-        raise InputError(f"a {kind} {comes} only with {counts_text(counts)} faces, not {count}.")
+        raise InputError(f"{with_article(kind)} {comes} only with {counts_text(counts)} faces, not {count}.")
     return kind, int(count)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from fab._base.errors import InputError, wording_of
+from fab._base.wording import with_article
 from fab._shapes.catalog import built, changed, kind_and_count, row_of
 from fab._shapes.proportions import Measures, Proportion, measures_text
 from fab._shapes.shape import Shape
@@ -93,15 +94,15 @@ def _refusal(
         for measures in _towards_usual(usual, nearest):
             if is_roomy(_trial(usual, measures, stretch)):
                 return InputError(
-                    f"a {usual.name} cannot be made with {measures_text(tuple(asked.items()))}: {cause} "
-                    f"Use <<proportions {measures_text(tuple(measures.items()))}>>.",
+                    f"{with_article(usual.name)} cannot be made with {measures_text(tuple(asked.items()))}: "
+                    f"{cause} Use <<proportions {measures_text(tuple(measures.items()))}>>.",
                     option="proportions",
                     remedies=[{"proportions": measures}],
                 )
     factors = (round(stretch + (1 - stretch) * step / _STEPS, 2) for step in range(1, _STEPS))
     factor = next((each for each in factors if is_roomy(_trial(usual, {}, each))), 1.0)
     return InputError(
-        f"a {usual.name} cannot be stretched by {stretch:g}: {cause} Use <<stretch {factor:g}>>"
+        f"{with_article(usual.name)} cannot be stretched by {stretch:g}: {cause} Use <<stretch {factor:g}>>"
         f"{', and its usual proportions' * bool(asked)}.",
         option="stretch",
         remedies=[{"stretch": factor} | ({"proportions": None} if asked else {})],

@@ -54,11 +54,18 @@ def on_fins(solid: Manifold, die: Die, pose: Floats, fins: Fins, aside: float = 
     supports = union([*pieces, prism(Outline.of_polygon(raft).rings, 0, _RAFT_HEIGHT)])
     _check_clear_of_artwork(die, pose, supports)
     fused = solid + supports
-    if len(fused.decompose()) != 1 + bool(die.cavity and not die.cavity.drains):
+    if _count_voids(fused) > bool(die.cavity and not die.cavity.drains):
         raise InputError(
             "the fins would seal in a pocket of resin. Use a thinner <<fin_body>>, or a larger die."
         )
     return fused
+
+
+def _count_voids(solid: Manifold) -> int:
+    """Sealed spaces that are large enough to hold a drop of resin."""
+    low, high = np.reshape(solid.bounding_box(), (2, 3))
+    air = Manifold.cube(high - low + 2).translate(low - 1) - solid
+    return sum(piece.volume() > _LEAST_VOID for piece in air.decompose()) - 1
 
 
 def _lower_edges(die: Die, pose: Floats) -> list[Floats]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from fasteners import InterProcessLock
 
+from fab._base.locking import try_lock
 from fab._base.resources import state_folder
 from fab._base.writing import failing_to_write
 
@@ -22,7 +23,7 @@ class Draft:
             self.folder = state_folder() / "drafts" / f"{name}-{copy}"
             self._lock = InterProcessLock(self.folder / "lock")
             with failing_to_write(self.folder):
-                if self._lock.acquire(blocking=False):
+                if try_lock(self._lock):
                     break
         self._file = self.folder / "desk.json"
 
@@ -39,4 +40,5 @@ class Draft:
             new.replace(self._file)
 
     def close(self) -> None:
-        self._lock.release()
+        if self._lock.acquired:
+            self._lock.release()

@@ -11,6 +11,7 @@ from fab._base.arrays import Floats
 from fab._base.errors import about
 from fab._base.findings import Finding, sharing
 from fab._base.kinds import Length, Number
+from fab._base.wording import span_text
 from fab._cam.details import misses, too_wide
 from fab._cam.tools.paths import at_depth, clearing, reachable
 from fab._cam.tools.tool import STOUT, Level
@@ -89,16 +90,16 @@ class VBit:
     def findings(self, drawn: Die, cut: Die) -> list[Finding]:
         depths = [face.depth for face in cut.faces if face.features]
         least, most, limit = min(depths), max(depths), max(face.depth for face in drawn.faces)
-        span = f"{least:.2f}" if most - least < 0.005 else f"{least:.2f} to {most:.2f}"
+        span = span_text(least, most, ".2f")
         is_faint = least < min(_FAINT, limit / 2)
         advice = "Use a sharper bit or more <<weight>>, to cut deeper. " * is_faint
         finding = Finding(
             "tool-depth",
             "warning" if is_faint else "info",
-            f"{advice}A {self.description} reaches {span} mm in these strokes, within a limit of "
+            f"{advice}The {self.description} reaches {span} mm in these strokes, within a limit of "
             f"{limit:.2f} mm. The model and the odds use that.",
         )
-        cause = f"{advice}A {self.description} goes only as deep as a stroke's width lets it."
+        cause = f"{advice}The {self.description} goes only as deep as a stroke's width lets it."
         missed = misses(self, drawn, cut) if self.tip else []
         return [sharing(finding, cause, f"{span} mm"), *(own for own in missed if own.severity != "info")]
 

@@ -10,6 +10,7 @@ import numpy as np
 from fab._base.arrays import Floats
 from fab._base.errors import InputError
 from fab._base.units import face_key
+from fab._base.wording import with_article
 from fab._die.die import Die, Face
 
 
@@ -82,8 +83,8 @@ def gauges_of(die: Die) -> Gauges:
     )
     if len(groups) < 2:
         raise InputError(
-            f"a {die.shape.name} has only one size to read, and its odds do not depend on it. To test "
-            "one, throw it and use `dicefab rolls`."
+            f"{with_article(die.shape.name)} has only one size to read, and its odds do not depend on it. To "
+            "test one, throw it and use `dicefab rolls`."
         )
     written = [_written(face) for face in die.faces]
     names = _lettered(written, groups)
