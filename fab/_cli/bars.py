@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from fab._base.progress import Report, listener
+from fab._cli.terminal import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
@@ -39,9 +40,8 @@ class _Bars:
         def show() -> None:
             with self._lock:
                 self._display = self._display or _start_display()
-                shown.append(
-                    (self._display, self._display.add_task(activity, total=total, completed=int(latest)))
-                )
+                task = self._display.add_task(printable(activity), total=total, completed=int(latest))
+                shown.append((self._display, task))
 
         def report(done: float) -> None:
             nonlocal latest
@@ -69,6 +69,9 @@ def _start_display() -> "Progress":
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
-    display = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    console = Console(file=sys.__stderr__)  # sys.stderr would show the bar's own escape codes as text
+    display = Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, redirect_stderr=False
+    )
     display.start()
     return display

@@ -19,7 +19,7 @@ from fab._base.garbage import sweep_seldom
 from fab._base.termination import clearing_up_on_sigterm
 from fab._base.writing import files_changed
 from fab._cli.bars import show_progress
-from fab._cli.terminal import outliving_readers
+from fab._cli.terminal import guarded_output
 
 _COMMANDS = {
     "studio": "design, judge and export dice in your browser",
@@ -43,6 +43,7 @@ class _Parser(argparse.ArgumentParser):
         # An abbreviation that works today would break when a later flag shares its start.
         fixed = {"allow_abbrev": False, "formatter_class": argparse.RawDescriptionHelpFormatter}
         super().__init__(**settings | fixed)  # type: ignore[arg-type]
+        self.color = False  # Python 3.14 colours help with escape codes, which would be shown as text
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
         """Leaves nothing over, so that the innermost command is the one that gives advice."""
@@ -113,7 +114,7 @@ def run(words: Sequence[str]) -> int:
     def files() -> str:
         return "Its files had been written by then." if changed else "Earlier files are unchanged."
 
-    with outliving_readers():
+    with guarded_output():
         try:
             return _dispatch(list(words))
         except SystemExit as leaving:  # --help and --version

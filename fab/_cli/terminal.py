@@ -1,9 +1,10 @@
-"""Printing that the commands share: JSON, tables and findings."""
+"""Printing that the commands share: JSON, tables and findings, with control characters shown as text."""
 
 import argparse
 import errno
 import json
 import os
+import re
 import shutil
 import sys
 import textwrap
@@ -14,6 +15,14 @@ from typing import Any, TextIO
 from fab._base.findings import Finding, grouped
 from fab._base.json_form import to_json
 from fab._base.wording import as_flag, spelt
+
+# Characters by which text from a file could move the cursor, recolour the screen or reverse a line.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """`text` with each control character spelt out, as `\\x1b`. Tabs and line feeds stay."""
+    return _CONTROL.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
 
 
 def add_json_flag(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +35,7 @@ def print_json(result: object) -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Columns of figures are set right, the others left."""
-    body = list(rows)
+    body = [[printable(cell).replace("\n", "\\n").replace("\t", "\\t") for cell in row] for row in rows]
     columns = list(zip(header, *body, strict=True))
     widths = [max(map(len, column)) for column in columns]
     figures = [all(cell.lstrip("+-<> ")[:1] in "0123456789" for cell in column[1:]) for column in columns]
@@ -38,7 +47,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 def wrapped(text: str, indent: str = "") -> str:
     width = min(shutil.get_terminal_size().columns, 110)
     return textwrap.fill(
-        text,
+        printable(text),
         width,
         initial_indent=indent,
         subsequent_indent=f"{indent}  ",
@@ -52,19 +61,19 @@ def print_findings(findings: Iterable[tuple[str, Finding]]) -> None:
     sys.stdout.flush()
     for severity, dice, wording, details in grouped(findings):
         print(wrapped(f"{severity} ({', '.join(dice)}): {spelt(wording, as_flag)}"), file=sys.stderr)
-        for own, detail in details:
-            print(wrapped(f"{', '.join(own)}: {spelt(detail, as_flag)}", "    "), file=sys.stderr)
+        for names, detail in details:
+            print(wrapped(f"{', '.join(names)}: {spelt(detail, as_flag)}", "    "), file=sys.stderr)
 
 
 @contextmanager
-def outliving_readers() -> Iterator[None]:
-    """A pipe that closes early, as into `head`, must not change the exit status."""
-    with redirect_stdout(_Unbreakable(sys.stdout)), redirect_stderr(_Unbreakable(sys.stderr)):
+def guarded_output() -> Iterator[None]:
+    """Makes all that is printed `printable`, and keeps the exit status if a pipe closes early."""
+    with redirect_stdout(_GuardedStream(sys.stdout)), redirect_stderr(_GuardedStream(sys.stderr)):
         yield
         sys.stdout.flush()
 
 
-class _Unbreakable:
+class _GuardedStream:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
 
@@ -72,7 +81,7 @@ class _Unbreakable:
         return getattr(self._stream, name)
 
     def write(self, text: str) -> int:
-        self._attempt(self._stream.write, text)
+        self._attempt(self._stream.write, printable(text))
         return len(text)
 
     def flush(self) -> None:
