@@ -57,9 +57,9 @@ if TYPE_CHECKING:
     from fab._measure.callipers.results import Across as Across
     from fab._measure.callipers.results import MeasuredDie as MeasuredDie
     from fab._measure.callipers.results import Sanding as Sanding
-    from fab._measure.rolls.figures import PassedOver as PassedOver
     from fab._measure.rolls.results import RolledValue as RolledValue
     from fab._measure.rolls.results import Rolls as Rolls
+    from fab._measure.rolls.skipped import PassedOver as PassedOver
     from fab._numbering.scores import FamilyScore as FamilyScore
     from fab._numbering.scores import Scores as Scores
     from fab._numbering.spread import Spread as Spread
@@ -88,7 +88,7 @@ _NAMES = {
     "_mass.bias.flaws": "Flaw",
     "_mass.properties": "Mass",
     "_measure.callipers.results": "Across MeasuredDie Sanding",
-    "_measure.rolls.figures": "PassedOver",
+    "_measure.rolls.skipped": "PassedOver",
     "_measure.rolls.results": "RolledValue Rolls",
     "_numbering.scores": "FamilyScore Scores",
     "_numbering.spread": "Spread",

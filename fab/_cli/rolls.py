@@ -38,20 +38,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--each", action="store_true", help="judge each column, label or sheet as its own die"
     )
+    parser.add_argument(
+        "--one-die", action="store_true", help="take all the rolls for one die's, where in doubt"
+    )
     add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from fab._commands.rolls import rolls  # loads scipy, which --help can do without
 
-    options = ("die", "read_as", "column", "only", "layout", "sheet", "each")
+    options = ("die", "read_as", "column", "only", "layout", "sheet", "each", "one_die")
     result = rolls(args.file, **{option: getattr(args, option) for option in options})
     if args.json:
         print_json(result)
     else:
         (_print_several if result.dice else _print_one)(result)
-    own = [(die.name, finding) for die in result.dice for finding in die.findings]
-    print_findings([*own, *((args.file, finding) for finding in result.findings)])
+    by_die = [(die.name, finding) for die in result.dice for finding in die.findings]
+    print_findings([*by_die, *((args.file, finding) for finding in result.findings)])
     return 0
 
 
@@ -110,10 +113,10 @@ def _print_verdict(die: "Rolls") -> None:
 
 def _print_source(result: "Rolls") -> None:
     passed = sum(each.count for each in result.passed_over)
-    rest = f"{passed} other number{'s' * (passed > 1)} passed over" if passed else "no number passed over"
+    rest = {0: "no number", 1: "1 other number"}.get(passed, f"{passed} other numbers")
     what = "counts" if result.read_as == "counts" else "single rolls"
     print()
-    print(wrapped(f"Read as {what} from {result.read_from}, with {rest}."))
+    print(wrapped(f"Read as {what} from {result.read_from}, with {rest} passed over."))
 
 
 def _p_text(p_value: float) -> str:

@@ -14,7 +14,7 @@ from fab._job.die_job import DieJob
 from fab._job.file_kinds import Label
 from fab._job.job import Job
 from fab._job.resolving import resolve
-from fab._measure.rolls.figures import is_numeric
+from fab._measure.rolls.cells import is_numeric
 from fab._measure.rolls.lines import tidied
 from fab._measure.rolls.series import Series
 from fab._measure.rolls.thrown import MAX_DICE, Thrown, Value, from_notation, named_in, plain
@@ -39,13 +39,13 @@ class RolledDice:
 
     def passes_over(self, name: str) -> bool:
         """Whether a log's name for a die shows that it is not one of those asked for."""
-        own = named_in(name)
+        kind = named_in(name)
         if name.casefold() in self.left_out:
             return True
         if self.notation:
-            return own is not None and own.name != self.notation.name
+            return kind is not None and kind.name != self.notation.name
         kinds = {job.die for job in self.jobs}
-        return bool(self.jobs and own and own.name not in kinds and not self._called(name))
+        return bool(self.jobs and kind and kind.name not in kinds and not self._called(name))
 
     def of(self, series: Series) -> Thrown | None:
         """None if only its rolls can say."""
@@ -61,16 +61,16 @@ class RolledDice:
         if len(self.jobs) == 2 and not any(set(series.counts) <= {0, *job.kind.values} for job in self.jobs):
             return _added(self.jobs)  # neither die could have rolled these alone
         names = [job.name for job in self.jobs]
-        listing = ", ".join(names[:12]) + " and more" * (len(names) > 12)
+        listing = ", ".join(names[:12]) + (" and more" if len(names) > 12 else "")
         raise InputError(
             f"which of the job's dice was rolled? Add <<only {names[0]}>>, or for a total "
             f"<<only {','.join(names[:2])}>>. It has {listing}."
         )
 
     def _called(self, name: str) -> DieJob | None:
-        own = named_in(name)
+        kind = named_in(name)
         by_name = [job for job in self.jobs if job.name.casefold() == name.casefold()]
-        found = by_name or [job for job in self.jobs if own and job.die == own.name]
+        found = by_name or [job for job in self.jobs if kind and job.die == kind.name]
         return found[0] if len(found) == 1 else None
 
 

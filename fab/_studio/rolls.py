@@ -17,13 +17,14 @@ if TYPE_CHECKING:
     from fab._measure.rolls.results import Rolls
 
 _MOST_BYTES = 1_000_000  # the page sends the whole text again with each change
-_ON_BUTTONS = re.compile(r" Add (?:<<(?:\w+ [^<>]+|each)>>[^.<]*)+\.")
+_ON_BUTTONS = re.compile(r" Add (?:<<(?:\w+ [^<>]+|each|one_die)>>[^.<]*)+\.")
 _BUTTONS = {
     "die": "It is {}",
     "read_as": "They are {}",
     "column": "Column {}",
     "sheet": "Sheet {}",
     "each": "Each is a die",
+    "one_die": "All are one die",
 }
 
 
@@ -49,15 +50,17 @@ def judge_rolls(text: str, options: Mapping[str, Any], jobs: tuple[DieJob, ...] 
         if not text.strip():
             return answer
         read_as, column, sheet = (options.get(key) or None for key in ("read_as", "column", "sheet"))
-        each = bool(options.get("each"))
-        judged = judge_log(text, dice, read_as=read_as, column=column, sheet=sheet, each=each)
+        each, one_die = bool(options.get("each")), bool(options.get("one_die"))
+        judged = judge_log(
+            text, dice, read_as=read_as, column=column, sheet=sheet, each=each, one_die=one_die
+        )
     except InputError as error:
         return answer | _question(wording_of(error))
-    own = [shown_finding(finding) | {"die": die.name} for die in judged.dice for finding in die.findings]
+    by_die = [shown_finding(finding) | {"die": die.name} for die in judged.dice for finding in die.findings]
     return answer | {
         "overall": overall(judged.dice) if judged.dice else "",
         "dice": list(map(_shown, judged.dice or [judged])),
-        "findings": [*own, *map(shown_finding, judged.findings)],
+        "findings": [*by_die, *map(shown_finding, judged.findings)],
     }
 
 
@@ -66,7 +69,7 @@ def _question(wording: str) -> dict[str, Any]:
     answers: dict[str, dict[str, str]] = {}
 
     def button(key: str, value: str) -> str:
-        if key not in _BUTTONS or not (value or key == "each"):
+        if key not in _BUTTONS or not (value or key in ("each", "one_die")):
             return f"<<{key} {value}>>"
         label = _BUTTONS[key].format("rolls" if (key, value) == ("read_as", "list") else value)
         answers[label] = {"key": key, "value": value, "label": label}

@@ -65,7 +65,7 @@ def numbers_in(text):
     "name",
     [
         "player-names.txt", "word-before.txt", "numbered-sets.txt", "remarks.txt", "number-roll.csv",
-        "no-header.csv", "note-two-lines.csv", "hash-numbered.txt", "brackets.txt", "modifier.csv",
+        "note-two-lines.csv", "hash-numbered.txt", "brackets.txt", "modifier.csv",
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("die", [None, "d6"])
@@ -97,8 +97,8 @@ CLEAR = {
             "{i}. {r}", "{i}) {r}", "({i}) {r}", "#{i} {r}", "#{i},{r}", "# {i}: {r}", "{i}: {r}",
             "{i} - {r}",
             "{i} -> {r}", "{i}\t{r}", "Roll {i}: {r}", "Roll #{i} = {r}", "Throw {i} {r}", "{j}. {r}",
-            "{s},{r}", "{s};{j};{r}", "{j} {r}", "{who}: {r}", "{who} rolled a {r}", "{who},{r}", "{r},{who}",
-            "{i},{who},{r}", "Player {s},{r}", "Day {s}: {r}", "- {r}", "* {r}", "1d20: {r}", "d20 {r}",
+            "{j} {r}", "{who}: {r}", "{who} rolled a {r}", "Player {s},{r}",
+            "Day {s}: {r}", "- {r}", "* {r}", "1d20: {r}", "d20 {r}",
             "[10:{m:02}] {who}: {r}", "10:{m:02} {r}", "25/12/2024 9:{m:02} PM,{r}", "3 Mar 2024;{r}",
             "2024-03-01T10:{m:02}:00Z {r}", "{r} // try {i}", "{r}\t# {i}", "{r} (try {i})", "Rolled {r}",
         )
@@ -107,9 +107,8 @@ CLEAR = {
         head: each(form, head + "\n")
         for head, form in {
             "No.,Roll": "{i},{r}", "Number;Roll": "{j};{r}", "#,roll": "{i},{r}", "roll,d20": "{i},{r}",
-            "session,roll,total": "{s},{r},{t}", "player,roll,bonus,total": "{who},{r},3,{t}",
-            "roll total": "{r}", "Roll (d20)\tTable": "{r}\t{s}", "Sitzung;Wurf": "{s};{r}",
-            "Sides,20\nDate,2024-03-01\n\nthrow,result": "{i},{r}", "roll,n": "{r},{s}",
+            "roll,bonus,total": "{r},3,{t}", "roll total": "{r}", "date,roll": "2024-03-0{s},{r}",
+            "Sides,20\nDate,2024-03-01\n\nthrow,result": "{i},{r}",
         }.items()
     },
     **{
@@ -136,13 +135,13 @@ CLEAR = {
     "json": in_rows('{{"rolls": [{row}]}}', ", ", 60),
     "five a line": in_rows("{row}", " ", 5, "60 rolls of my 16 mm die\n", "\nTotal: 60\nMean = 3.5"),
     "two a line": in_rows("{row}", ",", 2),
-    "numbered rows": in_rows("{s} {row}", " ", 4),
     "facts": each("{r}", "Die: d20\nSides: 20\nTest 3\n", "\n60 rolls"),
-    "notes": sometimes("{r} cocked"),
     "notes in brackets": sometimes("{r} (fell off 2 times)"),
     "struck out": sometimes("#4\n{r}"),
     "ragged notes": sometimes("{r},fell off 2 times", head="roll,note\n"),
-    "unheaded notes": sometimes('{r},"off 2 times,\n3 in all"', "{r},"),
+    "a note on the best roll": lambda rolls: "roll,note\n" + "\n".join(
+        f"{r},{'crit' if r == max(rolls) else ''}" for r in rolls
+    ),
 }  # fmt: skip
 
 
@@ -159,17 +158,41 @@ def test_rolls_are_told_from_the_numbers_about_them(read, form):
 
 
 @pytest.mark.parametrize(
+    ("head", "form"),
+    [
+        ("", "{s},{r}"), ("", "{s};{j};{r}"), ("", "{who},{r}"), ("", "{r},{who}"), ("", "{i},{who},{r}"),
+        ("session,roll,total\n", "{s},{r},{t}"), ("player,roll,bonus,total\n", "{who},{r},3,{t}"),
+        ("Roll (d6)\tTable\n", "{r}\t{s}"), ("Sitzung;Wurf\n", "{s};{r}"), ("roll,n\n", "{r},{s}"),
+    ],
+)  # fmt: skip
+def test_a_column_that_could_tell_dice_apart_is_asked_about(read, head, form):
+    text = each(form, head)(thrown())
+    with pytest.raises(fab.InputError, match=r"may tell dice apart.*--each.*--one-die"):
+        read(text)
+    assert tally(read(text, one_die=True)) == Counter(thrown())
+    assert [die.n for die in read(text, each=True, die="d6").dice] == (
+        [15] * 4 if "who" in form else [20] * 3
+    )
+
+
+def test_counts_under_spelled_out_values_are_asked_about(read):
+    text = "Ones: 12\nTwos: 9\nThrees: 11\nFours: 8\nFives: 10\nSixes: 14"
+    with pytest.raises(fab.InputError, match="--as counts or --as list"):
+        read(text)
+    assert tally(read(text, read_as="counts")) == {1: 12, 2: 9, 3: 11, 4: 8, 5: 10, 6: 14}
+
+
+@pytest.mark.parametrize(
     "form",
     [
         "{v}: {n}", "{v}:{n}", "{v}s: {n}", "{v}'s = {n}", "{v} - {n}", "Face {v}: {n} times",
-        "{v}: {n} (16%)", "{word}: {n}", "{v} {n} 16.7%", "{v} x {n}", "Side {v},{n}", '"{v}": {n},',
+        "{v}: {n} (16%)", "{v} {n} 16.7%", "{v} x {n}", "Side {v},{n}", '"{v}": {n},',
     ],
 )  # fmt: skip
 @pytest.mark.parametrize("die", [None, "d6"])
 def test_counts_however_typed(read, form, die):
     counts = dict(enumerate((12, 9, 11, 8, 10, 14), start=1))
-    words = ("Ones", "Twos", "Threes", "Fours", "Fives", "Sixes")
-    text = "\n".join(form.format(v=v, n=n, word=words[v - 1]) for v, n in counts.items())
+    text = "\n".join(form.format(v=v, n=n) for v, n in counts.items())
     assert tally(read(text, die=die)) == counts
     assert tally(read(str(counts), die=die)) == counts
 
@@ -186,6 +209,7 @@ def test_counts_however_typed(read, form, die):
         (each("{i},{r}"), 6),
         (each("{i},{r}", "number,rolls\n"), 60),
         (in_rows("{s} {row}"), 60),
+        (in_rows("{s} {row}", " ", 4), 60),
         (in_rows("Satz {s} {row}"), 60),
         (in_rows("{row}", ",", 3, "first,second,third\n"), 60),
         (in_rows("{s},{row}", ",", 3, "roll,red,green,blue\n"), 60),
@@ -219,6 +243,8 @@ def test_a_question_has_an_answer_that_gives_the_rolls(read, write, count):
         "6 x3",
         "6 (x3)",
         "4 + 3",
+        "4 cocked",
+        "crit",
     ],
 )
 def test_a_line_that_may_hold_a_roll_is_never_dropped(read, line):
@@ -229,7 +255,7 @@ def test_a_line_that_may_hold_a_roll_is_never_dropped(read, line):
 def test_odd_cells_of_a_table_without_a_header(read):
     assert read("face,1,2,3,4,5,6,total\ncount,12,9,11,8,10,10,60").n == 60
     assert tally(read("Ann 1: 3 4\nAnn 2: 5 6")) == {3: 1, 4: 1, 5: 1, 6: 1}
-    with pytest.raises(fab.InputError, match="line 61: 'about 2'"):
+    with pytest.raises(fab.InputError, match="line 61: does '3,about 2' hold rolls"):
         read(each("{s},{r}", foot="\n3,about 2")(thrown()))
 
 
@@ -260,5 +286,4 @@ def test_a_column_of_plain_text_is_taken_or_refused(read):
 
 def test_a_first_row_with_a_figure_in_its_name_is_not_taken_for_a_title(read):
     rows = [f"{'Bob' if place else 'Zoë 2'};{roll};groß" for place, roll in enumerate(thrown())]
-    with pytest.raises(fab.InputError, match="line 2: are the numbers"):
-        read("\n".join(["Spieler;Würfel;Größe", *rows]))
+    assert tally(read("\n".join(["Spieler;Würfel;Größe", *rows]), one_die=True)) == Counter(thrown())

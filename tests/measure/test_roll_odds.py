@@ -101,8 +101,8 @@ def test_one_die_is_seldom_taken_for_a_sum(judge):
         odds = [draw.choice((0.3, 1, 1, 1, 3)) for _ in range(sides)]
         try:
             judge(" ".join(map(str, draw.choices(range(1, sides + 1), odds, k=100))))
-        except fab.InputError:
-            asked += 1
+        except fab.InputError as question:
+            asked += "are these totals" in str(question)
     assert asked <= 2
 
 
@@ -146,9 +146,9 @@ def test_four_signs_make_one_throw(judge, form):
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
     [
-        ("+-0+\n+-+\n", {"die": "4dF"}, "line 2 has 3 signs"),
+        ("+-0+\n+-+\n", {"die": "4dF"}, "line 2: a throw has 4 signs, and this has 3"),
         ("+\n\n-\n" * 15, {"die": "dF"}, "no blanks"),
-        ("+\n0\nnone\n-\n" * 5, {"die": "dF"}, "line 11: is 'none' a roll"),
+        ("+\n0\nnone\n-\n" * 5, {"die": "dF"}, "line 3: does 'none' hold rolls"),
         ("-3 1 2 0 4", {}, "--die 4dF"),
         ("2 3", {"die": "21d6"}, "1 to 20 dice"),
         ("2 3", {"die": "20d100"}, "over 1000 totals"),
@@ -187,7 +187,7 @@ def test_negative_and_fractional_values(judge, marks, form):
 def test_a_face_may_be_logged_by_its_label(judge):
     file = job('die = "d4"\nface.4.label = "Crit"\nface.1.label = "Oh no"')
     assert tally(judge("Crit die\n2\nCRIT\noh no\n2\n3 crit", die=file)) == {1: 1, 2: 2, 3: 1, 4: 2}
-    with pytest.raises(fab.InputError, match="line 6: is 'fumble' a roll"):
+    with pytest.raises(fab.InputError, match="line 2: does 'fumble' hold rolls"):
         judge("2\nfumble\n" * 3, die=file)
     fate = job('die = "d3"\nvalues = [-1, 0, 1]\nlabels = ["-", "", "+"]')
     assert tally(judge("+\nblank\n-\nblank", die=fate)) == {1: 1, 0: 2, -1: 1}

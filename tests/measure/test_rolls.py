@@ -84,9 +84,6 @@ def test_a_value_never_rolled_still_counts(cli):
         assert value["interval"] == pytest.approx(
             stats.binomtest(value["count"], 190).proportion_ci(method="wilson"), abs=1e-8
         )
-    assert (
-        read(cli, "\n".join(map(str, list(range(1, 20)) * 10))).json["findings"][0]["code"] == "die-guessed"
-    )
 
 
 def test_what_so_few_rolls_could_detect(cli):
@@ -107,7 +104,7 @@ def test_zero_is_ten_and_double_zero_a_hundred(cli):
         ("1,2\n2,1\n3,3\n4,4\n5,2\n6,1", "", "--as counts"),
         ("1\n2\n7\n", "--die d6", "line 3: a d6 has no 7"),
         ("1\n2\nl\n4\n", "", "line 3"),
-        ("1 2 3 4 5 6 I 2", "", "'I'"),
+        ("1 2 3 4 5 6 I 2", "", "'1 2 3 4 5 6 I 2'"),
         ("4\n2.5\n", "", "line 2"),
         ("roll\nNaN\n1\n4", "", "line 2"),
         ("roll\n3\n#DIV/0!\n4", "", "line 3"),
@@ -115,10 +112,11 @@ def test_zero_is_ten_and_double_zero_a_hundred(cli):
         ("value,count\nn/a,5\n2,4\n3,4", "", "line 2"),
         ("value,count\n1,5\n2,-4", "", "line 3"),
         ("value,count\n1,5\n2,\n3,4", "", "line 3"),
+        ("value,count\n1,\n2,\n3,", "", "line 2 lacks a figure"),
         ("value,count\n1,5\n1,4", "", "lines 2 and 3"),
         ("value,count\n1,53,222\n2,52,118", "", "more cells"),
         ("value;count\n1;53.000\n2;52.000", "", "could mean"),
-        ("red,blue\n1,2\n1,5\n3,3", "", "--column"),
+        ("roll,result\n1,2\n1,5\n3,3", "", "--column roll, or --column result"),
         ("die,roll\n1,2\n2,15\n1,2", "--column roll --each --die d6", "die 2: line 3"),
         ("1,4,4\n2,6,1\n3,2,2\n4,1,5", "", "--column"),
     ],

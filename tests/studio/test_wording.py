@@ -54,14 +54,17 @@ def test_few_rolls_are_called_too_few():
 
 
 def test_a_question_speaks_of_its_own_buttons():
-    asked = rolls.judge_rolls("Wert,Rot,Blau\n1,9,12\n3,14,7\n5,8,8", {})
-    labels = [answer["label"] for answer in asked["answers"]]
-    assert "Column Rot" in labels
-    assert (
-        re.findall("press \u201c(.*?)\u201d", asked["refusal"])
-        == labels[-2:]
-        == ["They are counts", "Each is a die"]
-    )
+    asked = rolls.judge_rolls("roll,result\n1,2\n1,5\n3,3", {})
+    assert [answer["label"] for answer in asked["answers"]][:2] == ["Column roll", "Column result"]
+    assert re.findall("press \u201c(.*?)\u201d", asked["refusal"]) == ["Each is a die"]
+
+
+def test_the_buttons_settle_whether_a_log_is_of_one_die():
+    log = "owner,roll\n" + "".join(f"Ann,{roll}\nBob,{roll}\n" for roll in [1, 2, 3, 4, 5, 6] * 3)
+    answers = rolls.judge_rolls(log, {})["answers"]
+    assert [answer["label"] for answer in answers] == ["Each is a die", "All are one die"]
+    judged = [rolls.judge_rolls(log, {answer["key"]: True})["dice"] for answer in answers]
+    assert [[die["n"] for die in dice] for dice in judged] == [[18, 18], [36]]
 
 
 @pytest.mark.parametrize(("die", "text"), [("d6", "1 2 3 4 5 6 " * 20), ("2d6", "7 " * 50), ("d20", "3")])

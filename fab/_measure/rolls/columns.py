@@ -1,126 +1,141 @@
-"""Tells a column of rolls from one that keeps the books, and reads the user's choice of columns."""
+"""The columns of a roll log, and the tests that tell a column of rolls from one of other numbers."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, pairwise
 
 import numpy as np
-from scipy.special import bdtrc, chdtrc
+from scipy.special import chdtrc
 
 from fab._base.errors import InputError, suggest
-from fab._measure.rolls.figures import Cell, whole_or_none
+from fab._measure.rolls.cells import Cell, count_in, is_numeric, number_in
+from fab._measure.rolls.headings import NOTE_NAMES, plain_name
 
-_SELDOM = 1e-4  # how often a grid of true rolls may be questioned for each reason
-_FEWEST_SUMS, _MOST_SUMS = 6, 200  # the rows by which a sum is known
-_WIDEST_SUM = 24
+ENOUGH_ROWS = 12  # rolls fall into a pattern for so many rows less than once in 10,000 logs
+_SELDOM = 1e-4  # how often true rolls of one die may be questioned, for each reason
+_MOST_COMPARED = 24  # columns
 
 
-def chosen_places(column: str, headings: Sequence[str], width: int) -> list[int]:
-    """`column` is a heading, a place from 1, a span such as `2-5`, or several of these with commas."""
-    folded = [heading.casefold() for heading in headings]
-    places: list[int] = []
-    for part in [column] if column.strip().casefold() in folded else column.split(","):
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`cells` are those that are filled. With `is_label`, they are labels of lines, such as `Ann:`."""
+
+    place: int
+    heading: str
+    cells: list[Cell]
+    is_label: bool = False
+
+    @cached_property
+    def name(self) -> str:
+        return plain_name(self.heading)
+
+    @property
+    def title(self) -> str:
+        return f"the column '{self.heading[:30]}'" if self.heading else f"column {self.place}"
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        is_text = self.is_label or self.name in NOTE_NAMES
+        return not is_text and any(is_numeric(cell.text) for cell in self.cells)
+
+    @cached_property
+    def numbers(self) -> dict[int, float]:
+        """Each row's number, where it has one."""
+        return {
+            cell.row: float(number) for cell in self.cells if (number := number_in(cell.text)) is not None
+        }
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether all its numbers could be counts."""
+        return all(count_in(cell.text) is not None for cell in self.cells if is_numeric(cell.text))
+
+    @cached_property
+    def is_orderly(self) -> bool:
+        """Whether it runs as the numbers of throws (1 2 3 1 2 3) or of sittings (1 1 1 2 2 2) do."""
+        numbers = list(self.numbers.values())
+        if len(numbers) < ENOUGH_ROWS or len(set(numbers)) < 2:
+            return len(numbers) > 1 and counts_up(self.cells) and numbers[0] <= 1
+        is_cycle = all(after in (before + 1, numbers[0]) for before, after in pairwise(numbers))
+        return is_cycle or numbers == sorted(numbers)
+
+
+def after_numbering(columns: list[Column]) -> list[Column]:
+    """`columns` without the first ones, where those number the throws or the sittings."""
+    first = next((at for at, column in enumerate(columns) if not column.is_orderly), len(columns) - 1)
+    return columns[first if len(columns[0].cells) >= ENOUGH_ROWS else min(first, 1) :]
+
+
+def counts_up(cells: list[Cell]) -> bool:
+    """Whether each cell holds a number that is one more than the last."""
+    first = number_in(cells[0].text)
+    return first is not None and all(number_in(cell.text) == first + at for at, cell in enumerate(cells))
+
+
+def picked_columns(columns: list[Column], typed: str) -> list[Column]:
+    """The columns that `typed` names: a heading, a place from 1, a span such as `2-5`, or several."""
+    headings = [column.heading.casefold() for column in columns]
+    width, picked = columns[-1].place, set()
+    for part in [typed] if typed.strip().casefold() in headings else typed.split(","):
         name = part.strip().casefold()
+        named = [column for column in columns if name and column.heading.casefold() == name]
         span = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", name)
-        if name and folded.count(name) > 1:
-            alike = [str(place) for place, heading in enumerate(folded, start=1) if heading == name]
-            raise InputError(f"several columns are headed '{part}'. Pick by place: <<column {alike[0]}>>.")
-        if name and name in folded:
-            places.append(folded.index(name) + 1)
-        elif span and 1 <= int(span[1]) <= int(span[2] or span[1]) <= width:
-            places += range(int(span[1]), int(span[2] or span[1]) + 1)
-        else:
-            by_place = f"Give its place, from 1 to {width}."
-            advice = suggest(part, filter(None, headings)) if headings and not span else by_place
+        if len(named) > 1:
+            raise InputError(
+                f"several columns are headed '{part}'. Pick by place: <<column {named[0].place}>>."
+            )
+        if span and not named and int(span[2] or span[1]) <= width:
+            named = [column for column in columns if int(span[1]) <= column.place <= int(span[2] or span[1])]
+        if not named:
+            advice = f"Give its place, from 1 to {width}."
+            if any(headings) and not span:
+                advice = suggest(part, [column.heading for column in columns if column.heading])
             raise InputError(f"it has no column '{part}'. {advice}")
-    return sorted(set(places))
+        picked.update(named)
+    return [column for column in columns if column in picked]
 
 
-def places_text(places: Sequence[int]) -> str:
-    """As `--column` takes them."""
-    if len(places) > 1 and places[-1] - places[0] == len(places) - 1:
-        return f"{places[0]}-{places[-1]}"
-    return ",".join(map(str, places))
+def _full_rows(columns: list[Column]) -> np.ndarray:
+    """An array (column, row) of the first rows in which every column has a number."""
+    rows = [row for row in list(columns[0].numbers)[:500] if all(row in each.numbers for each in columns)]
+    return np.array([[column.numbers[row] for row in rows] for column in columns])
 
 
-def numbers_of(cells: list[Cell]) -> list[int]:
-    """Empty unless all are whole numbers."""
-    sizes = [whole_or_none(cell.text.removeprefix("-")) for cell in cells]
-    if None in sizes:
+def sum_columns(columns: list[Column]) -> list[Column]:
+    """The columns that add up a run of the others, row by row. One row in ten may have a slip."""
+    if not 2 < len(columns) <= _MOST_COMPARED:
         return []
-    return [(size or 0) * (-1 if cell.text[0] == "-" else 1) for size, cell in zip(sizes, cells, strict=True)]
-
-
-def is_numbering(cells: list[Cell]) -> bool:
-    """Whether they are consecutive numbers, in any order."""
-    numbers = sorted(numbers_of(cells))
-    return len(numbers) > 1 and all(after == before + 1 for before, after in pairwise(numbers))
-
-
-def keeps_count(cells: list[Cell]) -> bool:
-    """Whether they run as the numbers of throws (1 2 3 1 2 3) or of sittings (1 1 1 2 2 2) do."""
-    numbers = numbers_of(cells)
-    if len(set(numbers)) < 2:
-        return False
-    steps = list(pairwise(numbers))
-    if len(numbers) > 12 and all(after > before for before, after in steps):
-        return True  # some throws were struck out
-    restarts = [after for before, after in steps if after != before + 1]
-    is_throws = all(after == numbers[0] for after in restarts) and 2 * len(restarts) < len(steps)
-    return is_throws or (numbers[0] <= 1 and all(after - before in (0, 1) for before, after in steps))
-
-
-def by_place(cells: Iterable[Cell]) -> dict[int, list[Cell]]:
-    columns: dict[int, list[Cell]] = {}
-    for cell in cells:
-        columns.setdefault(cell.place, []).append(cell)
-    return dict(sorted(columns.items()))
-
-
-def sum_places(columns: Mapping[int, list[Cell]]) -> list[int]:
-    """The columns that add up a run of the others, line by line. One line in ten may have a slip."""
-    if not 2 < len(columns) <= _WIDEST_SUM:
-        return []
-    numbers = [
-        {cell.line: number for cell in cells[:_MOST_SUMS] for number in numbers_of([cell])}
-        for cells in columns.values()
-    ]
-    lines = [line for line in numbers[0] if all(line in column for column in numbers)]
-    if len(lines) < _FEWEST_SUMS:
-        return []
-    table = np.array([[column[line] for line in lines] for column in numbers])
+    table = _full_rows(columns)
+    if table.shape[1] < 6:  # in so few rows, only the sum of a whole long row is beyond chance
+        is_total = len(columns) > 5 and table.shape[1] > 1 and (table[:-1].sum(axis=0) == table[-1]).all()
+        return columns[-1:] if is_total else []
 
     def is_sum(index: int) -> bool:
         others = np.delete(table, index, axis=0)
         runs = (others[first : last + 1] for first, last in combinations(range(len(others)), 2))
-        return len(set(table[index])) > 2 and any(
-            (run.sum(axis=0) == table[index]).mean() >= 0.9 and (run != table[index]).mean(axis=1).min() > 0.5
-            for run in runs
-        )
+        return any((run.sum(axis=0) == table[index]).mean() >= 0.9 and run.any(axis=1).all() for run in runs)
 
-    return [place for index, place in enumerate(columns) if is_sum(index)]
+    return [column for index, column in enumerate(columns) if np.ptp(table[index]) and is_sum(index)]
 
 
-def are_unlike_rolls(columns: list[list[Cell]]) -> bool:
-    """Whether these columns are too unlike, or too closely tied, to be throws of one die."""
-    numbers = [numbers_of(column) for column in columns]
-    if len(numbers) < 2 or not all(numbers):
-        return False
-    values, index = np.unique(np.concatenate(numbers), return_inverse=True)
-    if not 1 < len(values) <= 1000 or len(numbers) > 1000:
-        return False
-    parts = np.split(index, np.cumsum([len(column) for column in numbers])[:-1])
-    table = np.array([np.bincount(part, minlength=len(values)) for part in parts])
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
-    freedom = (len(numbers) - 1) * (len(values) - 1)
-    if chdtrc(freedom, ((table - expected) ** 2 / expected).sum()) < _SELDOM:
+def are_independent(columns: list[Column]) -> bool:
+    """False if a column never changes, or follows another as a total follows its roll."""
+    table = _full_rows(columns[:_MOST_COMPARED])
+    if len(table) < 2 or table.shape[1] < ENOUGH_ROWS:
         return True
-    # A fixed figure repeats itself, and a total follows its roll, more often than two rolls are equal.
-    equal = float(((table.sum(axis=0) / table.sum()) ** 2).sum())
-    differences = [np.diff(column) for column in numbers]
-    differences += [np.subtract(a[: len(b)], b[: len(a)]) for a, b in pairwise(numbers)]
-    return any(
-        bdtrc(np.unique(steps, return_counts=True)[1].max() - 1, len(steps), equal) < _SELDOM / len(numbers)
-        for steps in differences
-        if len(steps)
-    )
+    if not np.ptp(table, axis=1).all():
+        return False
+    closest = np.abs(np.corrcoef(table) - np.eye(len(table))).max()
+    return bool(closest < 0.999 and chdtrc(1, table.shape[1] * closest**2) > _SELDOM / len(table) ** 2)
+
+
+def are_alike(groups: Iterable[Sequence[Cell]]) -> bool:
+    """Whether these groups of rolls could all be of one die, by a chi-square test."""
+    tallies = [Counter(number_in(cell.text) for cell in group) for group in groups]
+    totals = Counter(value for tally in tallies for value in tally.elements())
+    freedom = (len(tallies) - 1) * (len(totals) - 1)
+    ratios = sum(n * n / (tally.total() * totals[value]) for tally in tallies for value, n in tally.items())
+    return freedom < 1 or bool(chdtrc(freedom, max(totals.total() * (ratios - 1), 0)) > _SELDOM)

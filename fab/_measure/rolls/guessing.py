@@ -11,17 +11,26 @@ from fab._measure.rolls.thrown import FATE, Thrown, Value, from_notation
 from fab._shapes.catalog import MAX_FACES
 
 _SIDES = (4, 6, 8, 10, 12, 20)
+# Dice that are not one value short of another usual die, as a d3 is of a d4.
+_PLAIN_SIDES = (*_SIDES, 24, 30, 48, 60, 100, 120)
 _MOST_DICE = 8
 _FEWEST_ROLLS = 25
 _LIKELIER = math.log(20)  # by which a sum must beat one die; one with a modifier needs three times this
 
 
+def mentioned_die(series: Series) -> Thrown | None:
+    """The die that the log's heading, labels or title name, if it has every value that was rolled."""
+    kind = series.reading.kind
+    return kind if kind and set(series.counts) <= {0, *kind.faces} else None
+
+
 def guess_die(series: Series) -> Thrown:
+    """The die that the rolls show. Raises an InputError if they could be another's that lacks a value."""
     counts = series.counts
     if set(counts) <= set(FATE) and {-1, 1} <= set(counts):
         return from_notation("dF")
     if odd := [value for value in counts if value < 0 or value.denominator > 1]:
-        advice = "<<die 4dF>> or a job file" if odd[0] < 0 else "a job file under <<die>>"
+        advice = "<<die dF>>, <<die 4dF>> or a job file" if odd[0] < 0 else "a job file under <<die>>"
         raise InputError(
             f"line {series.lines[odd[0]]}: no usual die has a {value_text(odd[0])}. Correct it, or name the "
             f"die, with {advice}."
@@ -44,6 +53,16 @@ def guess_die(series: Series) -> Thrown:
             f"are these totals, as of {total}? They run from {min(counts)} to {highest}, and look more like "
             f"those than like one die's rolls. Add <<die {total}>>, or <<die d{single}>> if it is one die."
         )
+    # A short log may lack its highest value by chance, and is too short to be called even.
+    if (0 in counts and highest not in (10, 100)) or (
+        highest not in _PLAIN_SIDES and sum(counts.values()) >= 3 * highest
+    ):
+        larger = next((sides for sides in _PLAIN_SIDES if sides > highest), MAX_FACES)
+        larger = max(larger, 10) if 0 in counts else larger
+        raise InputError(
+            f"which die is this? Its values run from {min(counts)} to {highest}, so it may be a d{larger} "
+            f"with a value that never comes up. Add <<die d{larger}>>, or <<die d{highest}>> if it is one."
+        )
     return from_notation(f"d{highest}")
 
 
@@ -60,7 +79,7 @@ def likely_sum(counts: Mapping[Value, int]) -> str | None:
             if all(value - modifier in chances for value in counts):
                 fit = sum(count * math.log(chances[value - modifier]) for value, count in counts.items())
                 if (fit := fit - 2 * _LIKELIER * bool(modifier)) > best:
-                    best, name = fit, dice + f"+{modifier}" * bool(modifier)
+                    best, name = fit, f"{dice}+{modifier}" if modifier else dice
     return name
 
 

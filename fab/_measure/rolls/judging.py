@@ -31,11 +31,12 @@ class _Test(NamedTuple):
     starts: Ints  # where each class of values begins
     statistic: float
     p_value: float
+    missing: dict[Value, float]  # each value whose absence is beyond chance, with the p-value of that
 
 
 def judge(dice: Sequence[tuple[Series, Thrown]]) -> list[Rolls]:
     tests = [_test(series, thrown) for series, thrown in dice]
-    p_values = adjusted([test.p_value for test in tests])
+    p_values = adjusted([min([test.p_value, *test.missing.values()]) for test in tests])
     return [
         _result(series, thrown, test, p_value, SIGNIFICANCE / len(dice))
         for (series, thrown), test, p_value in zip(dice, tests, p_values, strict=True)
@@ -70,7 +71,15 @@ def _test(series: Series, thrown: Thrown) -> _Test:
     counts, chances = list(tally.values()), np.array(list(thrown.chances.values()))
     starts = _classes(thrown, sum(counts))
     pooled = np.add.reduceat(np.array(counts, dtype=np.float64), starts)
-    return _Test(counts, starts, *chi_square(pooled.tolist(), np.add.reduceat(chances, starts)))
+    statistic, p_value = chi_square(pooled.tolist(), np.add.reduceat(chances, starts))
+    # Among many values the chi-square test can overlook one that never comes up.
+    absences = {
+        value: len(tally) * (1 - chance) ** sum(counts)
+        for value, chance in thrown.chances.items()
+        if not tally[value]
+    }
+    missing = {value: chance for value, chance in absences.items() if chance < _BEYOND_DOUBT}
+    return _Test(counts, starts, statistic, p_value, missing)
 
 
 def _face_meant(value: Value, series: Series, thrown: Thrown) -> Value:
@@ -89,10 +98,13 @@ def _face_meant(value: Value, series: Series, thrown: Thrown) -> Value:
             "If each figure is what one die showed, name that die alone under <<die>>. It tells more, too."
         )
     place = f"{series.name}: " if series.name else ""
-    article = "a " * (thrown.name[0] == "d" and len(thrown.dice) == 1)
     raise InputError(
-        f"{place}line {series.lines[value]}: {article}{thrown.name} has no {value_text(value)}. {advice}"
+        f"{place}line {series.lines[value]}: {_with_article(thrown)} has no {value_text(value)}. {advice}"
     )
+
+
+def _with_article(thrown: Thrown) -> str:
+    return f"a {thrown.name}" if thrown.name[0] == "d" and len(thrown.dice) == 1 else thrown.name
 
 
 def _classes(thrown: Thrown, rolls: float) -> Ints:
@@ -124,7 +136,7 @@ def _result(series: Series, thrown: Thrown, test: _Test, p_value: float, level: 
     elif p_value < _BEYOND_DOUBT and rolls >= fewest:
         verdict, more_rolls = "biased", 0
     else:  # chance alone adds the degrees of freedom to the statistic
-        again = rolls * noticeable_excess(freedom + 1) / (test.statistic - freedom)
+        again = rolls * noticeable_excess(freedom + 1) / max(test.statistic - freedom, 1)
         verdict, more_rolls = "suspect", _rounded_up(max(again, fewest))
     flaw = None
     if thrown.shape:
@@ -180,9 +192,14 @@ def _values(chances: dict[Value, float], tally: list[int]) -> tuple[RolledValue,
 
 def _findings(series: Series, thrown: Thrown, test: _Test, fewest: int) -> list[Finding]:
     findings = []
+    if test.missing:
+        values = ", ".join(map(value_text, list(test.missing)[:10]))
+        message = f"fair dice would have shown every value by now, but these never came up: {values}."
+        findings.append(Finding("never-rolled", "warning", message))
     if sum(test.tally) < fewest:
-        of = "a " * (len(thrown.dice) == 1 and thrown.name[0] == "d") + thrown.name
-        message = f"with under {fewest} rolls of {of}, the p-value is only rough. Roll more."
+        message = (
+            f"with under {fewest} rolls of {_with_article(thrown)}, the p-value is only rough. Roll more."
+        )
         findings.append(Finding("few-rolls", "warning", message))
     stops = [*test.starts[1:], len(thrown.faces)]
     spans = [

@@ -1,4 +1,4 @@
-"""Reads a roll log, as lists or as counts. Every number in it is taken, or passed over for a reason."""
+"""Reads a roll log by the one reader that accepts it. If none does, or two do, it asks."""
 
 import re
 from dataclasses import replace
@@ -6,19 +6,27 @@ from pathlib import Path
 
 from fab._base.errors import InputError, about, suggest
 from fab._base.reading import read_typed_text
-from fab._measure.rolls.asking import refuse_pooled_sum
-from fab._measure.rolls.chat import read_chat
-from fab._measure.rolls.figures import Ledger, Reading, is_numeric
-from fab._measure.rolls.layout import read_layout
-from fab._measure.rolls.lines import Line, read_lines, split_cells, tidied
-from fab._measure.rolls.several import by_die_column, refuse_too_many, side_by_side
+from fab._measure.rolls.cells import Reading
+from fab._measure.rolls.columns import Column, after_numbering, are_alike, are_independent, sum_columns
+from fab._measure.rolls.grouping import split_by_die
+from fab._measure.rolls.lines import read_lines, tidied
+from fab._measure.rolls.options import ReadOptions
+from fab._measure.rolls.plain_table import plain_table
+from fab._measure.rolls.readers import counts, lists
+from fab._measure.rolls.readers.chat import read_chat
 from fab._measure.rolls.sheets import SUFFIXES, split_sheets, spreadsheet_text
-from fab._measure.rolls.signs import respelled
-from fab._measure.rolls.table import MOST_TITLES, find_table, read_table
-from fab._measure.rolls.wishes import Wishes
-from fab._measure.rolls.words import MODIFIER_NAMES, plain_name
+from fab._measure.rolls.signs import as_numbers
+from fab._measure.rolls.skipped import Skipped
+from fab._measure.rolls.table import Table, headed_table
+from fab._measure.rolls.thrown import named_in
 
 MAX_LOG_BYTES = 20_000_000
+MAX_DICE = 200
+
+_READERS = {
+    "counts": (counts.read_counts_below_values, counts.read_counts_beside_values, counts.read_counts_alone),
+    "list": (lists.read_picked_columns, lists.read_list, lists.read_roll_column, lists.read_die_columns),
+}
 
 
 def log_text(path: Path, limit: int = MAX_LOG_BYTES) -> str:
@@ -28,81 +36,100 @@ def log_text(path: Path, limit: int = MAX_LOG_BYTES) -> str:
     return spreadsheet_text(path, limit) if suffix in SUFFIXES else read_typed_text(path, limit)
 
 
-def read_log(text: str, wishes: Wishes, ledger: Ledger) -> dict[str, Reading]:
-    """By the name that the log gives each die. A lone die may have none."""
+def read_log(text: str, options: ReadOptions, skipped: Skipped) -> dict[str, Reading]:
+    """Each die's reading, by the name that the log gives it. A lone die's name may be empty."""
     sheets = split_sheets(tidied(text))
-    chosen = _chosen_sheets(sheets, wishes)
-    for name in [name for name in sheets if name not in chosen]:
-        for number, line in enumerate(sheets[name].split("\n"), start=1):
-            ledger.pass_over(number, line, f"on the sheet '{name}'")
-    if len(chosen) == 1:
-        with about(chosen[0] and f"sheet '{chosen[0]}'"):
-            return _without_false_dice(_read_sheet(sheets[chosen[0]], wishes, ledger))
-    readings = {}
-    for sheet in chosen:
-        with about(f"sheet '{sheet}'"):
-            for name, reading in _read_sheet(sheets[sheet], replace(wishes, each=False), ledger).items():
-                source = f"{reading.source} on the sheet '{sheet}'"
-                readings[f"{sheet}, {name}" if name else sheet] = reading._replace(source=source)
-        refuse_too_many(len(readings))
-    return readings
+    chosen = _chosen_sheets(sheets, options)
+    options = replace(options, each=options.each and len(chosen) == 1)
+    dice = {}
+    for sheet, content in sheets.items():
+        if sheet not in chosen:
+            for number, line in enumerate(content.split("\n"), start=1):
+                skipped.add(number, line, f"on the sheet '{sheet}'")
+            continue
+        with about(sheet and f"sheet '{sheet}'"):
+            for name, reading in _read_sheet(content, options, skipped).items():
+                reading = reading._replace(kind=reading.kind or named_in(sheet))
+                if len(chosen) > 1:
+                    name = f"{sheet}, {name}" if name else sheet
+                    reading = reading._replace(source=f"{reading.source} on the sheet '{sheet}'")
+                dice[name] = reading
+    if len(dice) > MAX_DICE:
+        raise InputError(f"it names {len(dice)} dice, and the limit is {MAX_DICE}. Split it.")
+    return dice
 
 
-def _chosen_sheets(sheets: dict[str, str], wishes: Wishes) -> list[str]:
+def _chosen_sheets(sheets: dict[str, str], options: ReadOptions) -> list[str]:
     if len(sheets) == 1:
         return list(sheets)
-    if wishes.sheet is not None:
+    if options.sheet is not None:
         places = {str(place): name for place, name in enumerate(sheets, start=1)}
         by_name = places | {name.casefold(): name for name in sheets}
-        if (name := by_name.get(wishes.sheet.strip().casefold())) is None:
-            raise InputError(f"it has no sheet '{wishes.sheet}'. {suggest(wishes.sheet, sheets)}")
+        if (name := by_name.get(options.sheet.strip().casefold())) is None:
+            raise InputError(f"it has no sheet '{options.sheet}'. {suggest(options.sheet, sheets)}")
         return [name]
     # A sheet of notes has no cell that starts with a figure or a sign.
     filled = [name for name, text in sheets.items() if re.search(r"(?m)(?:^|\t|: )[-+\d]", text)]
-    if len(filled) > 1 and not wishes.each:
+    if len(filled) > 1 and not options.each:
         choices = ", ".join(f"<<sheet {name}>>" for name in filled[:6])
         raise InputError(f"which sheet holds the rolls? Add {choices}, or <<each>> if each is a die's.")
     return filled or list(sheets)[:1]
 
 
-def _to_the_totals(lines: list[Line], wishes: Wishes) -> Wishes:
-    """Where a sum was thrown, and the log is too long for counts, a column headed `total` holds the rolls."""
-    thrown = wishes.thrown
-    if not thrown or len(thrown.dice) < 2 or wishes.column or wishes.form == "counts" or wishes.each:
-        return wishes
-    for index, line in enumerate(lines[:MOST_TITLES]):
-        cells = split_cells(line, next((mark for mark in "\t;|," if mark in line.text), None))
-        totals = [cell for cell in cells if plain_name(cell) in ("total", "sum")]
-        if (
-            len(totals) == 1
-            and not any(map(is_numeric, cells))
-            and len(lines) - index > len(thrown.faces) + 3
-        ):
-            names = {plain_name(cell) for cell in cells}
-            if names.isdisjoint(MODIFIER_NAMES) and (len(cells) == 1 or re.search(r"[\t;|,]", line.text)):
-                return replace(wishes, form="list", column=totals[0] if cells[1:] else None)
-    return wishes
+def _read_sheet(text: str, options: ReadOptions, skipped: Skipped) -> dict[str, Reading]:
+    if options.column is None and (dice := read_chat(text, options.thrown, skipped)):
+        return dice
+    lines = read_lines(as_numbers(text, options.thrown, skipped), skipped)
+    table = headed_table(lines, skipped) or plain_table(lines, skipped)
+    if not table.numeric:
+        raise InputError("it holds no rolls. Write one roll a line, or each value beside its count.")
+    dice = split_by_die(table, _read_table(table, options), options)
+    taken = {cell for reading in dice.values() for cell in (*reading.values, *(reading.counts or ()))}
+    for column in table.columns:
+        for cell in (cell for cell in column.cells if cell not in taken):
+            skipped.add(cell.line, cell.text, "in a label" if column.is_label else f"in {column.title}")
+    return dice
 
 
-def _without_false_dice(readings: dict[str, Reading]) -> dict[str, Reading]:
-    """Beside a D1, a D2 and a D4 are the second die and the fourth."""
-    if "d1" not in map(str.casefold, readings):
-        return readings
-    return {re.sub(r"(?i)^d(?=\d+$)", "die ", name): reading for name, reading in readings.items()}
+def _read_table(table: Table, options: ReadOptions) -> dict[str, Reading]:
+    readers = [reader for form in _READERS if options.form in (None, form) for reader in _READERS[form]]
+    matches = []
+    for match in filter(None, (reader(table, options) for reader in readers)):
+        if match.is_certain:
+            return match.dice
+        matches.append(match)
+    if any(reading.counts for match in matches for reading in match.dice.values()):
+        raise InputError(
+            "are its numbers counts of each value, or rolls? Add <<read_as counts>> or <<read_as list>>."
+        )
+    if matches:
+        return matches[0].dice
+    if options.form == "counts":
+        raise InputError("which column holds the counts? Pick it with <<column>>, beside a column of values.")
+    raise _which_columns(table.numeric)
 
 
-def _read_sheet(text: str, wishes: Wishes, ledger: Ledger) -> dict[str, Reading]:
-    if wishes.column is None and (found := read_chat(text, wishes.thrown, ledger)):
-        return found
-    figures = respelled(text, wishes.thrown, ledger)
-    lines = read_lines(figures, ledger)
-    if figures == text:  # signs that were added up no longer stand in their columns
-        wishes = _to_the_totals(lines, wishes)
-    table = find_table(lines, wishes.column)
-    if found := (table and by_die_column(table, wishes, ledger)) or side_by_side(lines, wishes, ledger):
-        return found
-    readings = {"": read_table(table, wishes, ledger)} if table else read_layout(lines, wishes, ledger)
-    if wishes.column is not None and "" in readings:
-        refuse_pooled_sum(readings[""])
-    refuse_too_many(len(readings))
-    return readings
+def _which_columns(numeric: list[Column]) -> InputError:
+    """The question for a table that no reader accepts. No answer that it offers would pool unlike numbers."""
+    sums = sum_columns(numeric)
+    columns = [each for each in after_numbering(numeric) if each not in sums]
+    offers = [_column_option([column]) for column in columns[:4]]
+    offers += [f"{_column_option([column])} for the totals" for column in sums[:1]]
+    if len(columns) > 1 and are_alike(column.cells for column in columns) and are_independent(columns):
+        offers.append(f"{_column_option(columns)} if all are of one die")
+    return InputError(
+        f"which columns hold the rolls? Add {', or '.join(offers)}. "
+        "If each is a die of its own, add <<each>>."
+    )
+
+
+def _column_option(columns: list[Column]) -> str:
+    """The option that picks these columns: by their headings, where those are easy to type."""
+    names, places = [column.heading for column in columns], [column.place for column in columns]
+    if len(set(names)) == len(names) <= 4 and all(
+        re.fullmatch(r"[^\W\d][\w ]{0,29}", name) for name in names
+    ):
+        return f"<<column {','.join(names)}>>"
+    if len(places) > 1 and places[-1] - places[0] == len(places) - 1:
+        return f"<<column {places[0]}-{places[-1]}>>"
+    return f"<<column {','.join(map(str, places))}>>"

@@ -6,7 +6,7 @@ from typing import Literal
 
 from fab._base.findings import Finding
 from fab._mass.bias.flaws import Flaw
-from fab._measure.rolls.figures import PassedOver
+from fab._measure.rolls.skipped import PassedOver
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from fab._base.errors import InputError
-from fab._measure.rolls.figures import Reading, counted, rolled_value
+from fab._measure.rolls.cells import Reading, counts_in, rolled_value
 from fab._measure.rolls.thrown import Value
 
 
@@ -24,7 +24,7 @@ class Series:
 
 
 def tallied(name: str, reading: Reading) -> Series:
-    values, counts, _ = reading
+    values, counts = reading.values, reading.counts
     numbers = [rolled_value(cell) for cell in values]
     first_lines: dict[Value, int] = {}
     for number, cell in zip(numbers, values, strict=True):
@@ -34,7 +34,7 @@ def tallied(name: str, reading: Reading) -> Series:
                 "value once, and each die a column of its own."
             )
         first_lines.setdefault(number, cell.line)
-    tally = Counter(numbers) if counts is None else dict(zip(numbers, counted(counts), strict=True))
+    tally = Counter(numbers) if counts is None else dict(zip(numbers, counts_in(counts), strict=True))
     if not any(tally.values()):
         raise InputError("it holds no rolls. Write one roll a line, or each value beside its count.")
     return Series(name, tally, first_lines, reading)

@@ -1,11 +1,11 @@
 """Writes as figures what some dice show in other ways: Fate signs, labels, re-rolls and decimal commas."""
 
 import re
-from collections import Counter
 from fractions import Fraction
 
 from fab._base.errors import InputError
-from fab._measure.rolls.figures import Ledger, is_numeric
+from fab._measure.rolls.cells import is_numeric
+from fab._measure.rolls.skipped import Skipped
 from fab._measure.rolls.thrown import Thrown, Value
 
 _MINUSES = "-\u2013\u2014\u2796\u229f"
@@ -18,7 +18,6 @@ _CLUSTER = re.compile(rf"(?i){_TOUCHING}")
 _RUN = re.compile(rf"(?i)\[??{_TOUCHING}(?:[ ,;|\t]{{1,4}}{_TOUCHING})*+\]?(?P<total>[ ,;|\t=]+[+-]?\d\b)?")
 _PROSE_DASH = re.compile(rf"(?i)[{_MINUSES}] +(?!plus|minus|blank|[bo]\b)[^\W\d]")
 _REROLL = re.compile(r"(?i)(?<![^\s,;|])(?:re-?roll|r|[\u21ba\u21bb\u27f3])(?=\s*(?:[,;|]|$)|\s+\S)")
-_FEWEST_FOR_A_FACE = 3  # a word that stands alone so often is no title
 _FEWEST_FOR_A_BLANK = 20  # a fair Fate die shows none in so many rolls once in 3,000 logs
 
 
@@ -29,20 +28,18 @@ def sign_value(sign: str) -> int:
     )
 
 
-def respelled(text: str, thrown: Thrown | None, ledger: Ledger) -> str:
-    """With as many lines as before."""
+def as_numbers(text: str, thrown: Thrown | None, skipped: Skipped) -> str:
+    """`text` with each sign and label written as its value, on as many lines as before."""
     if thrown is None:
-        return _from_signs(text, 1, ledger) if _is_all_signs(text) else text
+        return _from_signs(text, 1, skipped) if _is_all_signs(text) else text
     if labels := {
         name: value for name, value in thrown.labels if not (thrown.is_fate and _SIGN.fullmatch(name))
     }:
         text = _from_labels(text, labels)
     if None in thrown.placed:
-        text = _without_rerolls(text, ledger)
+        text = _without_rerolls(text, skipped)
     if thrown.is_fate:
-        return _from_signs(text, len(thrown.dice), ledger)
-    if labels:
-        _refuse_unknown_words(text, ", ".join(list(labels)[:8]))
+        return _from_signs(text, len(thrown.dice), skipped)
     return _with_points(text, thrown) if any(value.denominator > 1 for value in thrown.faces) else text
 
 
@@ -67,7 +64,7 @@ def _is_all_signs(text: str) -> bool:
     return is_led and -1 in signs and 1 in signs and not re.search(r"\+-{3,}\+-{3,}\+", sample)
 
 
-def _from_signs(text: str, dice: int, ledger: Ledger) -> str:
+def _from_signs(text: str, dice: int, skipped: Skipped) -> str:
     lines = [re.split(r"(?=#|//)", line, maxsplit=1) for line in text.split("\n")]
     clusters = {cluster for line in lines for cluster in _CLUSTER.findall(line[0])} - {"+0", "-0"}
     # A log of figures may have dashes and noughts too, but never a plus by itself.
@@ -84,29 +81,15 @@ def _from_signs(text: str, dice: int, ledger: Ledger) -> str:
             )
         if not met and re.search(r"[^\W\d]", _CLUSTER.sub("", line[0])) and not re.search(r"[\d:+]", line[0]):
             continue  # a title or a header, where B and Blank are names
-        line[0] = _line_from_signs(number, line[0], dice, met, ledger)
+        line[0] = _line_from_signs(number, line[0], dice, met, skipped)
     if len(met) >= _FEWEST_FOR_A_BLANK and 0 not in met:
         raise InputError(
             "it has no blanks. If empty cells, lines or spaces stand for them, write 0 for each."
         )
-    _refuse_unknown_words("\n".join(line[0] for line in lines), "+, -, blank")
     return "\n".join(map("".join, lines))
 
 
-def _refuse_unknown_words(text: str, known: str) -> None:
-    """A line without a figure passes for a heading, and so would a face that goes by another name."""
-    seen: Counter[str] = Counter()
-    for number, line in enumerate(text.split("\n"), start=1):
-        if (word := line.strip(" \t,;|")) and not re.search(r"\d|^#|^//|:$", word):
-            seen[word] += 1
-            if seen[word] == _FEWEST_FOR_A_FACE:
-                raise InputError(
-                    f"line {number}: is '{word[:30]}' a roll? Write its value or its label ({known}), "
-                    "or put # before it."
-                )
-
-
-def _line_from_signs(number: int, line: str, dice: int, met: list[int], ledger: Ledger) -> str:
+def _line_from_signs(number: int, line: str, dice: int, met: list[int], skipped: Skipped) -> str:
     def figures(run: re.Match[str]) -> str:
         if _PROSE_DASH.match(line, run.start()):
             return run[0]
@@ -120,11 +103,11 @@ def _line_from_signs(number: int, line: str, dice: int, met: list[int], ledger: 
             return f"{values[0]}{total}"
         if len(values) % dice:
             raise InputError(
-                f"line {number} has {len(values)} sign{'s' * (len(values) > 1)} where a throw has {dice}. "
+                f"line {number}: a throw has {dice} signs, and this has {len(values)}. "
                 "Write 0 for a blank, or use <<die dF>> to count each sign as a roll."
             )
         if total and (len(values) == dice or "=" in total):
-            ledger.pass_over(number, total, "in a total")
+            skipped.add(number, total, "in a total")
             total = ""
         gap = next((mark for mark in "\t;|," if mark in shown), " ")
         return gap.join(str(sum(values[at : at + dice])) for at in range(0, len(values), dice)) + total
@@ -132,15 +115,15 @@ def _line_from_signs(number: int, line: str, dice: int, met: list[int], ledger: 
     return _RUN.sub(figures, line)
 
 
-def _without_rerolls(text: str, ledger: Ledger) -> str:
+def _without_rerolls(text: str, skipped: Skipped) -> str:
     """People seldom write down every one, so they are left out of the test."""
     lines = text.split("\n")
     for index, line in enumerate(lines):
         if (count := len(_REROLL.findall(line))) and not line.lstrip().startswith(("#", "//")):
             rest = _REROLL.sub("", line)
-            ledger.enter(index + 1, count, "for a re-roll")
+            skipped.add_count(index + 1, count, "for a re-roll")
             if count == 1 and len(re.findall(r"\d+", rest)) == 1 and re.search(r"[,;|\t:.)]", rest):
-                ledger.pass_over(index + 1, rest, "beside a re-roll")  # its count, or the throw's number
+                skipped.add(index + 1, rest, "beside a re-roll")  # its count, or the throw's number
                 rest = ""
             lines[index] = rest
     return "\n".join(lines)

@@ -70,7 +70,7 @@ def _evidence(die: Rolls) -> str:
     due = odd.fair * die.n
     return (
         f"{subject} would seldom roll so unevenly. The {value_text(odd.value)} came up {odd.count:,} "
-        f"time{'s' * (odd.count != 1)}, where about {due:,.{int(due < 10)}f} would be fair."
+        f"{'time' if odd.count == 1 else 'times'}, where about {due:,.{int(due < 10)}f} would be fair."
     )
 
 
@@ -95,9 +95,8 @@ def _cause(die: Rolls) -> str:
         parts.append(
             f"a short axis: thinnest {_across(flaw.short_axis)}, and thickest {_across(flaw.long_axis)}"
         )
-    return f"It looks like {', and also '.join(parts)}." + " Callipers can confirm that." * bool(
-        flaw.short_axis
-    )
+    cause = f"It looks like {', and also '.join(parts)}."
+    return f"{cause} Callipers can confirm that." if flaw.short_axis else cause
 
 
 def _across(ends: Sequence[Fraction]) -> str:
@@ -106,7 +105,7 @@ def _across(ends: Sequence[Fraction]) -> str:
 
 
 def _next_step(die: Rolls) -> str:
-    rolls = f"{die.n:,} roll{'s' * (die.n > 1)}."
+    rolls = "1 roll." if die.n == 1 else f"{die.n:,} rolls."
     if die.verdict == "biased":
         return f"{rolls} That settles it."
     if die.verdict == "suspect":
@@ -130,5 +129,5 @@ def _next_step(die: Rolls) -> str:
         more = f"About {die.more_rolls:,} more would settle it to {FINE * 100:g} %."
     else:
         more = "That settles it."
-    hidden = " Totals hide much, so it is quicker to log each die." * (die._is_sum and die.more_rolls > 0)
+    hidden = " Totals hide much, so it is quicker to log each die." if die._is_sum and die.more_rolls else ""
     return f"{rolls} {reach} {more}{hidden}"

@@ -1,173 +1,134 @@
-"""Reads a roll log whose header says which column holds what."""
+"""A roll log as columns of cells, and how a log with a header is put into them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 from fab._base.errors import InputError
-from fab._measure.rolls.asking import which_columns
-from fab._measure.rolls.columns import chosen_places, keeps_count, numbers_of
-from fab._measure.rolls.figures import TITLE, Cell, Ledger, Reading, are_distinct, is_numeric
-from fab._measure.rolls.layout import pair_form
+from fab._measure.rolls.cells import Cell, Reading, is_numeric
+from fab._measure.rolls.columns import Column
+from fab._measure.rolls.headings import COUNT_NAMES, TOTAL_NAMES, VALUE_NAMES, plain_name
 from fab._measure.rolls.lines import Line, find_delimiter, split_cells
-from fab._measure.rolls.wishes import Wishes
-from fab._measure.rolls.words import COUNT_NAMES, MODIFIER_NAMES, SUM_NAMES, VALUE_NAMES, plain_name
+from fab._measure.rolls.skipped import TITLE, Skipped
 
-MOST_TITLES = 100
+_MOST_TITLES = 100
 
 
 @dataclass(frozen=True)
 class Table:
-    """`asides` are the lines that are no part of it, each with the reason."""
+    """`titles` are the lines above the data. `sections` has the headings among the rows, as a column."""
 
-    header: list[str]
-    columns: dict[int, list[Cell]]
-    asides: list[tuple[Line, str]]
-    is_spaced: bool
+    columns: list[Column]
+    titles: list[str]
+    sections: Column
+    has_header: bool
 
-    def heading(self, place: int) -> str:
-        return f"column '{self.header[place - 1][:30]}'" if self.header[place - 1] else f"column {place}"
+    @cached_property
+    def numeric(self) -> list[Column]:
+        return [column for column in self.columns if column.has_numbers]
+
+    @cached_property
+    def row_names(self) -> dict[int, str]:
+        """The words on each row that has any: its label, and its cells of text."""
+        names: dict[int, str] = {}
+        for cell in (cell for column in self.columns if not column.has_numbers for cell in column.cells):
+            names[cell.row] = f"{names.get(cell.row, '')} {cell.text}".strip()
+        return names
 
 
-def find_table(lines: list[Line], column: str | None) -> Table | None:
-    """None unless a line above the figures heads two columns or more, and one of them by a known name."""
-    usual = find_delimiter([line.text for line in lines], colons=True)
-    asked = {part.strip().casefold() for part in (column, *column.split(","))} if column else set()
-    found = None
-    for index, line in enumerate(lines[:MOST_TITLES]):
-        cells = split_cells(line, usual)
-        figures = sum(map(is_numeric, cells))
-        if figures and (found or 2 * figures > sum(map(bool, cells))):
+class Match(NamedTuple):
+    """What a reader that accepts a table makes of it: each die's reading by name, or "" for a lone die.
+
+    It `is_certain` where a heading, or numbers too large to be rolls, rule out the other forms.
+    """
+
+    dice: dict[str, Reading]
+    is_certain: bool = False
+
+
+def grouped_cells(cells: Iterable[Cell], field: str) -> dict[int, list[Cell]]:
+    """The cells by their `row` or by their `place`, in order."""
+    groups: dict[int, list[Cell]] = {}
+    for cell in cells:
+        groups.setdefault(getattr(cell, field), []).append(cell)
+    return dict(sorted(groups.items()))
+
+
+def column_names(columns: list[Column]) -> list[str]:
+    """A different name for the die in each column."""
+    headings = [column.heading for column in columns]
+    if "d1" in map(str.casefold, headings):  # then a D2 and a D4 are the second die and the fourth
+        headings = [re.sub(r"(?i)^d(?=\d+$)", "die ", heading) for heading in headings]
+    return [
+        heading if heading and headings.count(heading) == 1 else f"{heading} column {column.place}".strip()
+        for heading, column in zip(headings, columns, strict=True)
+    ]
+
+
+def headed_table(lines: list[Line], skipped: Skipped) -> Table | None:
+    """The table under a header of two columns or more, or None if the lines have no such header."""
+    texts = [line.text for line in lines]
+    # Where few rows have a note, few have the separator.
+    for delimiter in (
+        find_delimiter([text for text in texts if re.search(r"[\t;|,]", text)]),
+        find_delimiter(texts),
+    ):
+        rows = [split_cells(line, delimiter) for line in lines[: _MOST_TITLES + 20]]
+        if (start := _header_index(rows, is_spaced=delimiter is None)) is not None:
             break
-        own = next((delimiter for delimiter in "\t;|," if delimiter in line.text), None)
-        for delimiter in dict.fromkeys((usual or own, own, usual)):
-            header = split_cells(line, delimiter)
-            named = [
-                place
-                for place, cell in enumerate(header)
-                if plain_name(cell) in VALUE_NAMES or (cell and cell.casefold() in asked)
-            ]
-            if len(header) < 2 or not named or any(map(is_numeric, header)):
-                continue
-            rows = [split_cells(below, delimiter) for below in lines[index + 1 : index + 21]]
-            fits = delimiter is not None or 2 * sum(len(row) > len(header) for row in rows) < len(rows)
-            if fits and any(is_numeric(row[place]) for row in rows for place in named if place < len(row)):
-                found = index, header, delimiter
-                break
-    return table_below(lines, *found) if found else None
-
-
-def table_below(lines: list[Line], start: int, header: list[str], delimiter: str | None) -> Table:
-    asides = [(line, TITLE) for line in lines[:start]] + [(lines[start], "in a heading")]
-    columns: dict[int, list[Cell]] = {place: [] for place in range(1, len(header) + 1)}
-    for line in lines[start + 1 :]:
-        cells = split_cells(line, delimiter)
-        filled = [cell for cell in cells if cell]
-        is_units = not columns[1] and all(re.fullmatch(r"[(\[].*[)\]]", cell) for cell in filled)
-        if cells == header or is_units:
-            asides.append((line, "in a heading"))
-        elif filled and not filled[0].isdecimal() and plain_name(filled[0].split(":")[0]) in SUM_NAMES:
-            asides.append((line, "in a total"))
-        elif len(cells) > len(header):
+    else:
+        return None
+    for index, line in enumerate(lines[: start + 1]):
+        skipped.add(*line, TITLE if index < start else "in a heading")
+    header, cells, sections = rows[start], [], []
+    for row, line in enumerate(lines[start + 1 :]):
+        texts = split_cells(line, delimiter)
+        filled = list(filter(None, texts))
+        if filled and not filled[0].isdecimal() and plain_name(filled[0].split(":")[0]) in TOTAL_NAMES:
+            skipped.add(*line, "in a total")
+        elif texts == header or all(re.fullmatch(r"[(\[].*[)\]]", text) for text in filled):  # or its units
+            sections.append(Cell(line.number, row, 0, f"from line {line.number}"))
+            skipped.add(*line, "in a heading")
+        elif len(texts) > len(header):
             raise InputError(
                 f"line {line.number} has more cells than the header. Write numbers without commas, and put "
                 "a note in quotes."
             )
         else:
-            for place, column in columns.items():
-                column.append(Cell(line.number, place, cells[place - 1] if place <= len(cells) else ""))
-    return Table(header, columns, asides, delimiter is None)
+            cells += [Cell(line.number, row, place, text) for place, text in enumerate(texts, 1) if text]
+    by_place = grouped_cells(cells, "place")
+    columns = [Column(place, heading, by_place.get(place, [])) for place, heading in enumerate(header, 1)]
+    return Table(columns, [line.text for line in lines[:start]], Column(0, "", sections, True), True)
 
 
-def read_table(table: Table, wishes: Wishes, ledger: Ledger) -> Reading:
-    names = {place: plain_name(heading) for place, heading in enumerate(table.header, start=1)}
-    filled = {place: [cell for cell in cells if cell.text] for place, cells in table.columns.items()}
-    figures = {place: cells for place, cells in filled.items() if any(is_numeric(c.text) for c in cells)}
-    values, count = _choose(table, names, figures, wishes)
-    for place in names.keys() - {*values, count}:
-        if names[place] in ("die", "dice") and len({cell.text.casefold() for cell in filled[place]}) > 1:
-            advice = f", or add <<column {place}>> if these are the rolls" if place in figures else ""
-            if not (wishes.column and place in figures):
-                raise InputError(
-                    f"the {table.heading(place)} names several dice. Add <<each>> to judge each{advice}."
-                )
-        reason = f"in the {table.heading(place)}"
-        for cell in filled[place]:
-            ledger.pass_over(cell.line, cell.text, reason)
-    for line, reason in table.asides:
-        ledger.pass_over(line.number, line.text, reason)
-    if count is None:
-        source = " and ".join(f"the {table.heading(place)}" for place in values)
-        return Reading([cell for place in values for cell in filled[place]], None, source)
-    pairs = zip(table.columns[values[0]], table.columns[count], strict=True)
-    kept = [(value, times) for value, times in pairs if value.text or times.text]
-    return Reading([value for value, _ in kept], [times for _, times in kept], f"the {table.heading(count)}")
+def _is_known(heading: str) -> bool:
+    return plain_name(heading) in (*VALUE_NAMES, *COUNT_NAMES)
 
 
-def _choose(
-    table: Table, names: dict[int, str], figures: dict[int, list[Cell]], wishes: Wishes
-) -> tuple[list[int], int | None]:
-    """The places of the rolls; or the place of the values, and that of their counts."""
-    named = [place for name in VALUE_NAMES for place in figures if names[place] == name]
-    value = named[0] if named else min(figures, default=1)
-    count = _count_place(table, names, figures, value) if named else None
-    if wishes.column is not None:
-        chosen = chosen_places(wishes.column, table.header, len(table.header))
-        is_counts = wishes.form == "counts" or (wishes.form is None and count and value not in chosen)
-        if not is_counts:
-            return chosen, None
-        keys = [place for place in (*named, *figures) if place not in chosen]
-        if len(chosen) > 1 or not keys:
-            raise InputError("counts need one column, beside their values. Pick that one with <<column>>.")
-        return keys[:1], chosen[0]
-    if not figures:
-        raise InputError("it holds no rolls. Write one roll a line, or each value beside its count.")
-    others = [place for place in figures if place != value and not keeps_count(figures[place])]
-    is_weak = names[value] in ("number", "roll")
-    if count and not (wishes.form == "list" and is_weak and keeps_count(figures[value])):
-        if wishes.form == "list":
-            return [value], None
-        is_long = len(figures[value]) > (len(wishes.faces) if wishes.faces else 30)
-        if not (is_weak and is_long and names[count] == "roll"):
-            return [value], count
-        others = [count]
-    if wishes.form != "counts" and is_weak and len(figures[value]) > 1 and keeps_count(figures[value]):
-        rolled = [place for place in named[1:] if not table.header[place - 1].casefold().endswith("s")]
-        if len(rolled) == 1:
-            return rolled, None
-    # Values that never repeat may be counted, or may number the throws, under a heading not known here.
-    is_key = are_distinct(figures[value]) or (is_weak and keeps_count(figures[value]))
-    if len(others) == 1 and (wishes.form == "counts" or (is_key and len(figures[value]) > 1)):
-        form = wishes.form or pair_form(figures[value], figures[others[0]], wishes.faces, None)
-        if form == "counts":
-            return [value], others[0]
-        return (others if is_weak and keeps_count(figures[value]) else [value]), None
-    if wishes.form == "counts":
-        raise InputError(
-            "no column is headed `count`. Pick one with <<column>>, or leave out <<read_as counts>>."
-        )
-    rivals = [
-        place
-        for place in others
-        if numbers_of(figures[place]) and (place in named or is_key or table.is_spaced)
-    ]
-    if rivals:
-        places = sorted(rivals if is_weak and len(rivals) > 1 and is_key else [value, *rivals])
-        raise which_columns({place: figures[place] for place in places}, table.header)
-    return [value], None
-
-
-def _count_place(
-    table: Table, names: dict[int, str], figures: dict[int, list[Cell]], value: int
-) -> int | None:
-    for name in COUNT_NAMES:
-        for place in (place for place in names if names[place] == name and place != value):
-            if name not in ("total", "n", "roll"):
-                return place
-            # These may also head a roll plus its bonus, the number of the throw, or the roll itself.
-            cells = figures.get(place, [])
-            has_bonus = name == "total" and any(other in MODIFIER_NAMES for other in names.values())
-            is_roll = table.header[place - 1].casefold() == "roll" and names[value] == "number"
-            is_throw = name != "total" and numbers_of(cells) == list(range(1, len(cells) + 1))
-            if cells and are_distinct(figures[value]) and not (has_bonus or is_roll or is_throw):
-                return place
-    return None
+def _header_index(rows: list[list[str]], is_spaced: bool) -> int | None:
+    """The first row of words that heads numbers. One with a known heading is preferred."""
+    found = []
+    for index, cells in enumerate(rows[:_MOST_TITLES]):
+        filled, below = list(filter(None, cells)), rows[index + 1 : index + 21]
+        if 2 * sum(map(is_numeric, filled)) > len(filled):
+            break
+        if len(cells) < 2 or any(map(is_numeric, cells)) or not any(map(is_numeric, chain(*below[:2]))):
+            continue
+        known = list(map(_is_known, filled))
+        is_title = all(len(row) < 2 for row in below) and (is_spaced or not any(known))
+        if is_title or (any(map(_is_known, below[0])) and not any(map(is_numeric, below[0]))):
+            continue
+        fitting = [
+            row for row in below if len(row) <= len(cells) and not re.search(r"[:=.)]$", "".join(row[:1]))
+        ]
+        if is_spaced and not any(known):  # any title of so many words would fit
+            fitting = [row for row in fitting if len(row) == len(cells) and all(map(is_numeric, row))]
+        if any(known) and (2 * len(fitting) > len(below) or (all(known) and not is_spaced)):
+            return index
+        is_below_data = any(len(row) == len(cells) and any(map(is_numeric, row)) for row in rows[:index])
+        if 2 * len(fitting) > len(below) and not is_below_data:
+            found.append(index)
+    return found[-1] if found else None

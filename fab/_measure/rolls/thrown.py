@@ -89,7 +89,7 @@ def from_notation(typed: str) -> Thrown:
             raise InputError(f"'{typed}': a total may be of 1 to {MAX_DICE} dice.")
         dice += [tuple(sorted(-value if sign == "-" else value for value in _values(die)))] * times
         name += f"{sign}{times if times > 1 else ''}{die}"
-    return Thrown(name.removeprefix("+") + f"{modifier:+}" * bool(modifier), tuple(dice), modifier)
+    return Thrown(name.removeprefix("+") + (f"{modifier:+}" if modifier else ""), tuple(dice), modifier)
 
 
 @lru_cache(maxsize=1024)

@@ -31,7 +31,7 @@ export interface Rolled {
   only: string[];
 }
 
-export const PLAINLY = { read_as: "", column: "", sheet: "", each: false };
+export const PLAINLY = { read_as: "", column: "", sheet: "", each: false, one_die: false };
 
 export const howToRead = signal(PLAINLY);
 export const rollsAnswer = signal<Judged | null>(null);

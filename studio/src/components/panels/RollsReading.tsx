@@ -9,7 +9,8 @@ const change = (changes: Partial<typeof PLAINLY>) => (howToRead.value = { ...how
 
 function give({ key, value }: Answer) {
   if (key === "die") rolled.value = { die: value, only: [] };
-  else change({ [key]: key === "each" || value });
+  else if (key === "each" || key === "one_die") change({ each: key === "each", one_die: key === "one_die" });
+  else change({ [key]: value });
 }
 
 export function RollsQuestion({ answer }: { answer: Judged }) {
@@ -55,8 +56,20 @@ export function RollsReading() {
         ))}
       </div>
       <label class="each">
-        <input type="checkbox" checked={how.each} onChange={() => change({ each: !how.each })} />
+        <input
+          type="checkbox"
+          checked={how.each}
+          onChange={() => change({ each: !how.each, one_die: false })}
+        />
         Each column, label or sheet is a die
+      </label>
+      <label class="each">
+        <input
+          type="checkbox"
+          checked={how.one_die}
+          onChange={() => change({ each: false, one_die: !how.one_die })}
+        />
+        All are of one die
       </label>
     </details>
   );

@@ -14,8 +14,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fab._base.errors import InputError
-from fab._measure.rolls.figures import Cell, Ledger, Reading
+from fab._measure.rolls.cells import Cell, Reading
 from fab._measure.rolls.signs import sign_value
+from fab._measure.rolls.skipped import Skipped
 from fab._measure.rolls.thrown import Thrown, named_in
 
 SOURCE = "the natural dice in the chat"
@@ -29,8 +30,15 @@ _AVRAE = re.compile(rf"{_DICE} \((?P<shown>{_SHOWN}(?:, {_SHOWN})*+)\)", re.I)
 _ROLLEM = re.compile(rf"\[(?P<shown>[-+\d, !]+)\] ?{_DICE}", re.I)
 _LIST = re.compile(r"\[([-+\d, !d]+)\]")
 _ROLL20_LIST = re.compile(r"\(([-+\d\s]+)\)")
-_MAIDEN = re.compile(r"(?:Request: (?P<asked>.*?) )?Rolls?:(?P<shown>.*?)(?:Result:|=|Reason:|$)")
-_MAIDEN_SET = re.compile(r"\s*(?:Set \d+: Roll: )?(?P<shown>\[.*?)(?:Result:|=)")
+_MAIDEN_REQUEST = re.compile(r"Request: (?P<asked>.*?)(?: Rolls?:(?P<shown>.*?))?(?:Result:| = |Reason:|$)")
+_MAIDEN_SET = re.compile(r"\s*(?:Set \d+:? )?(?:Roll: )?(?P<shown>\[[-+\d, !d\[\]]*\])\s*(?:Result:|=)")
+_MAIDEN_UNNAMED = re.compile(r"Roll: (?P<shown>\[.*?)Result:")
+# A line that repeats a message: after `>`, in quotation marks, or as the subject of a reply.
+_QUOTE = re.compile(
+    r'(?i)(?:^|[:\]>] |,")\s*(?:>|&gt;|[\u21aa\u21b3\u256d\u250c])|\brepl(?:ying|ied) to\b'
+    r'|(?<=\w: )["\u201c][^"\u201d]*\dd\d'
+)
+_LONG_QUOTE = re.compile(r"(?ims)^>>> .*?(?=\n\s*\n|\Z)|\[quote\b.{0,4000}?\[/quote\]")
 _FIGURES = re.compile(r"\D*+[\d\W]++")
 _FOUNDRY = re.compile(r"(?P<asked>[^=]+) = (?P<shown>[-+*/ \d.]+) = -?[\d.]+\s*")
 _OTHER = re.compile(r"(?P<asked>[^\[(]++)(?P<shown>[\[(].*)(?:=|\u2192)\s*-?\d")
@@ -49,12 +57,18 @@ class _Group(NamedTuple):
     is_total: bool = False
 
 
-def read_chat(text: str, thrown: Thrown | None, ledger: Ledger) -> dict[str, Reading] | None:
+def read_chat(text: str, thrown: Thrown | None, skipped: Skipped) -> dict[str, Reading] | None:
     """By kind of die; None unless it is a chat. If a sum was `thrown`, its dice are added up."""
     if not re.search(r"(?i)d[\df%]|Roll: ", text):
         return None
-    lines = re.sub(r"\*\*|~~|__|`", "", text).split("\n")
-    messages = list(_messages(lines))
+    text = _LONG_QUOTE.sub(lambda quote: re.sub(r"(?m)^", "> ", quote[0]), re.sub(r"\*\*|~~|__|`", "", text))
+    lines = text.split("\n")
+    quoted = {index for index, line in enumerate(lines) if _QUOTE.search(line)}
+    messages = list(_messages(["" if index in quoted else line for index, line in enumerate(lines)]))
+    if not messages and any(_messages(lines)):
+        raise InputError(
+            "all its rolls are quoted, so some may be repeats. Take off the > before each new roll."
+        )
     spanned = {index for span, _ in messages for index in span}
     # In a plain log whose title only looks like a message, lists of figures far outnumber the messages.
     lists = (line for index, line in enumerate(lines) if index not in spanned and _FIGURES.fullmatch(line))
@@ -71,13 +85,13 @@ def read_chat(text: str, thrown: Thrown | None, ledger: Ledger) -> dict[str, Rea
                 hidden.add(span.start)
                 continue
             name, values = found
-            cells.setdefault(name, []).extend(Cell(span.start + 1, 1, str(value)) for value in values)
+            cells.setdefault(name, []).extend(Cell(span.start + 1, 0, 0, str(value)) for value in values)
             taken[span.start] += sum(shown[-1:].isdecimal() for shown in group.shown or ())
     for span, _ in messages:  # so that a roll over several lines is entered as one
         lines[span.start : span.stop] = [" ".join(lines[span.start : span.stop]), *[""] * (len(span) - 1)]
     for index, line in enumerate(lines):
         reason = _LEFT_OUT if index in hidden else "in a formula, total or message"
-        ledger.pass_over(index + 1, line, reason, taken[index])
+        skipped.add(index + 1, line, "in a quoted message" if index in quoted else reason, taken[index])
     if not cells:
         raise InputError(
             "its rolls do not show each die as it fell, or do not fit their formulas. Paste plain rolls, "
@@ -104,26 +118,33 @@ def _rolls(group: _Group, thrown: Thrown | None) -> tuple[str, list[int]] | None
 
 
 def _messages(lines: list[str]) -> Iterator[tuple[range, list[_Group]]]:
-    asked, end = "", 0
+    """Each roll's lines, and its dice."""
+    asked, end = "", 0  # Dice Maiden gives the sets of one request on the lines that follow it
     for index, line in enumerate(lines):
-        if index < end or len(line) > _LONGEST_LINE or not ("[" in line or _TERM.search(line)):
+        if index < end or len(line) > _LONGEST_LINE or not line.strip():
             continue
-        end = index + 1
-        maiden = _MAIDEN.search(line) if re.search(r"Request: |Roll: \[.*Result:", line) else None
-        groups = []
+        end, groups = index + 1, []
+        if not (next_set := _MAIDEN_SET.match(line)):
+            asked = ""
         avrae = _AVRAE.search(line)
-        if avrae and (avrae["count"] or "=" in line) and "rolling" not in line.casefold():
+        if match := _MAIDEN_REQUEST.search(line):
+            asked = match["asked"].strip("[] ")
+            if lists := _LIST.findall(match["shown"] or ""):
+                groups = _aligned(asked, lists)
+                asked = asked if re.match(r"\d+ +\d*d", asked) else ""  # `4 1d6` asks for four sets
+        elif next_set and asked:
+            groups = _aligned(asked, _LIST.findall(next_set["shown"]))
+        elif avrae and (avrae["count"] or "=" in line) and "rolling" not in line.casefold():
             groups = [_beside(match, shows_all=True) for match in _AVRAE.finditer(line)]
         elif "\u27f5" in line:
             groups = [_beside(match, shows_all=False) for match in _ROLLEM.finditer(line)]
-        elif maiden:
-            asked = (maiden["asked"] or "").strip("[] ")
-            groups = _aligned(asked, _LIST.findall(maiden["shown"])) if "[" in maiden["shown"] else []
-        elif asked and (match := _MAIDEN_SET.match(line)):
-            groups = _aligned(asked, _LIST.findall(match["shown"]))
+        elif match := _MAIDEN_UNNAMED.search(line):
+            groups = _aligned("", _LIST.findall(match["shown"]))
         elif match := re.search(r"(?i)\brolling (.*?)(?= = |\(\s*-?\d+\s*[+)]|\([-+0\s]+\)|\($|$)", line):
             end, shown = _roll20_dice(lines, index, match.end())
             groups = _aligned(match[1], shown) if shown and "=" in "".join(lines[index:end]) else []
+        elif not _TERM.search(line):
+            continue
         elif match := _FOUNDRY.fullmatch(re.sub(r"\[[^\]]*\]", "", line)):
             groups = _term_totals(match["asked"], match["shown"])
         elif (match := _OTHER.match(line)) and _TERM.search(match["asked"]):

@@ -1,0 +1,172 @@
+"""Readers of counts: beside their values, below them, or alone."""
+
+from collections import Counter
+
+from fab._base.errors import InputError
+from fab._measure.rolls import headings
+from fab._measure.rolls.cells import Cell, Reading, count_in, number_in
+from fab._measure.rolls.columns import Column, counts_up, picked_columns, sum_columns
+from fab._measure.rolls.options import ReadOptions
+from fab._measure.rolls.table import Match, Table, column_names, grouped_cells
+from fab._shapes.catalog import MAX_FACES
+
+_MOST_USUAL_VALUES = 30
+_NOT_COUNTS = (*headings.TOTAL_NAMES, *headings.MODIFIER_NAMES, *headings.PART_NAMES, *headings.VALUE_NAMES)
+
+
+def read_counts_beside_values(table: Table, options: ReadOptions) -> Match | None:
+    """A column of values, and a column of counts for each die."""
+    picked = picked_columns(table.columns, options.column) if options.column else []
+    headed = [
+        column for column in table.columns if column.name in headings.COUNT_NAMES and not column.is_label
+    ]
+    rest = [column for column in table.numeric if column not in headed]
+    named = [column for name in headings.VALUE_NAMES for column in rest if column.name == name]
+    values = next(iter(named or rest), None)
+    if values is None or values in picked:
+        return None
+    columns = picked or _count_columns(table, values, headed)
+    counts = [count_in(cell.text) for column in columns for cell in column.cells]
+    is_stated = options.form == "counts" or any(column in headed for column in columns)
+    if not columns or not (is_stated or _lists_values(table, values, counts, options)):
+        return None
+    is_certain = (
+        is_stated or values.name in headings.FACE_NAMES or _are_no_rolls(values.cells, counts, options)
+    )
+    is_unnamed = len(columns) > 1 and (picked or headed or not table.has_header)
+    if is_unnamed and is_certain and not options.each:
+        raise InputError(
+            f"which column holds the counts? Add <<column {columns[0].place}>>, or <<each>> if each column "
+            "is a die's."
+        )
+    is_in_order = len(values.cells) > 4 and counts_up(values.cells)
+    if not is_certain and (picked or (is_unnamed and not is_in_order)):
+        return None
+    names = column_names(columns) if len(columns) > 1 else [""]
+    return Match({name: _paired(values, each) for name, each in zip(names, columns, strict=True)}, is_certain)
+
+
+def _count_columns(table: Table, values: Column, headed: list[Column]) -> list[Column]:
+    """Those that may hold counts of the `values`. A `total`, `n` or `rolls` does so if no other can."""
+    others = [each for each in table.numeric if each is not values and each not in headed and each.is_whole]
+    if table.has_header:
+        others = [column for column in others if not (column.is_orderly and counts_up(column.cells))]
+    sums = sum_columns(others)
+    unknown = [column for column in others if column.name not in _NOT_COUNTS and column not in sums]
+    if headed:
+        return headed + unknown
+    if unknown or any(column.name in headings.MODIFIER_NAMES for column in others):
+        return unknown
+    return [column for column in others if column.heading.casefold() in ("total", "rolls")][:1]
+
+
+def _lists_values(table: Table, values: Column, counts: list[int | None], options: ReadOptions) -> bool:
+    """Whether a column gives each value of a die once, for each name on the rows."""
+    sections = {cell.row for cell in table.sections.cells}
+    keys, section = set(), 0
+    for cell in values.cells:
+        section += cell.row in sections
+        keys.add((section, table.row_names.get(cell.row), cell.text))
+    is_labelled = table.columns[0].is_label and len(set(table.row_names.values())) == len(values.cells) > 1
+    if len(keys) < len(values.cells) or is_labelled or values.name in headings.THROW_NAMES:
+        return False
+    size = len({cell.text for cell in values.cells})
+    if options.faces:
+        return size <= len(options.faces) + 1
+    is_likely = size <= max(_MOST_USUAL_VALUES, *filter(None, counts), 0) or _are_bunched(counts, options)
+    return size <= MAX_FACES and (is_likely or values.name in headings.FACE_NAMES)
+
+
+def _paired(values: Column, counts: Column) -> Reading:
+    """A row that lacks its value or its count gets an empty cell, which is refused later."""
+    rows = grouped_cells(values.cells + counts.cells, "row").values()
+    return Reading(
+        [cells[0] if cells[0].place == values.place else cells[0]._replace(text="") for cells in rows],
+        [cells[-1] if cells[-1].place == counts.place else cells[-1]._replace(text="") for cells in rows],
+        counts.title,
+    )
+
+
+def read_counts_below_values(table: Table, options: ReadOptions) -> Match | None:
+    """A row of values, and a row of counts for each die. A row may end with its total."""
+    if table.has_header or options.column:
+        return None
+    values, *rows = grouped_cells((cell for each in table.numeric for cell in each.cells), "row").values()
+    numbers = [number_in(cell.text) for cell in values]
+    corner = headings.plain_name(table.row_names.get(0, ""))
+    is_stated = options.form == "counts" or corner in (*headings.FACE_NAMES, "die", "dice")
+    is_values = counts_up(values) or Counter(numbers) == Counter(options.faces)
+    if not rows or len(values) < 3 or not (is_values or (is_stated and len(set(numbers)) == len(numbers))):
+        return None
+    if not is_stated and numbers == [number_in(cell.text) for cell in rows[0]]:
+        return None
+    dice = {}
+    for cells in rows:
+        counts = cells[: len(values)]
+        total = sum(count_in(cell.text) or 0 for cell in counts)
+        if len(counts) < len(values) or [count_in(cell.text) for cell in cells[len(values) :]] not in (
+            [],
+            [total],
+        ):
+            if corner in headings.FACE_NAMES:
+                raise InputError(f"line {cells[0].line} has {len(cells)} counts for {len(values)} values.")
+            return None
+        name = table.row_names.get(cells[0].row, f"line {cells[0].line}")
+        dice[f"{name}, line {cells[0].line}" if name in dice else name] = Reading(
+            values, counts, f"the row '{name[:30]}'"
+        )
+    every_count = [count_in(cell.text) for reading in dice.values() for cell in reading.counts or ()]
+    is_certain = is_stated or _are_no_rolls(values, every_count, options)
+    return Match(dice if len(dice) > 1 else {"": dice.popitem()[1]}, is_certain)
+
+
+def read_counts_alone(table: Table, options: ReadOptions) -> Match | None:
+    """One row or column with the count of each value, in the order of the values."""
+    columns = picked_columns(table.columns, options.column) if options.column else table.numeric
+    if len(columns) != 1 or columns[0] not in table.numeric[:1]:
+        return None
+    cells = columns[0].cells
+    counts = [count_in(cell.text) for cell in cells]
+    faces = options.faces or range(1, min(len(cells), MAX_FACES) + 1)
+    are_large = len(cells) > 1 and all(
+        (count or 0) > max(options.faces, default=MAX_FACES) for count in counts
+    )
+    digits = "".join(cell.text for cell in cells)
+    if are_large and not options.form and len(digits) >= 30 and set(digits) <= set("123456"):
+        raise InputError("are these rolls run together? Put spaces between them, or add <<read_as counts>>.")
+    is_stated = options.form == "counts" or columns[0].name in headings.COUNT_NAMES
+    if len(faces) != len(cells) and (is_stated or are_large):
+        raise InputError(f"it has {len(cells)} counts for {len(faces)} values. Write 0 for one never rolled.")
+    if len(faces) != len(cells) or not (is_stated or are_large or _are_bunched(counts, options)):
+        return None
+    values = [cell._replace(text=str(value)) for value, cell in zip(faces, cells, strict=True)]
+    is_certain = is_stated or (are_large and len(table.row_names) < 2)  # labels may give another order
+    return Match({"": Reading(values, cells, "the list, in the order of the values")}, is_certain)
+
+
+def _are_no_rolls(values: list[Cell], counts: list[int | None], options: ReadOptions) -> bool:
+    """Whether the counts are too large for the die, or with no die named, too large and too much alike."""
+    numbers = [count or 0 for count in counts]
+    if max(numbers, default=0) > max(options.faces, default=MAX_FACES):
+        return True
+    faces = {number_in(cell.text) for cell in values}
+    return (
+        not options.faces
+        and 3 < len(faces) < max(numbers) < 5 * min(numbers)
+        and faces <= set(range(len(faces) + 1))
+    )
+
+
+def _are_bunched(counts: list[int | None], options: ReadOptions) -> bool:
+    """Counts lie near their mean, where as many rolls would have shown a low value."""
+    numbers = [count or 0 for count in counts]
+    highest = max(options.faces or numbers)
+    if len(numbers) < 4 or not any(number % 10 for number in numbers):  # tens are a d00's rolls
+        return False
+    if max(numbers) > highest:
+        return 2 * sum(number > highest for number in numbers) >= len(numbers)
+    return (
+        min(numbers) > 2
+        and len(set(numbers)) > 2
+        and (1 - (min(numbers) - 1) / highest) ** len(numbers) < 0.02
+    )
