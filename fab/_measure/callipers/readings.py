@@ -1,12 +1,13 @@
 """Readings as people write them: in a flag, a mapping or a file."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from fab._base.errors import InputError, placed
 from fab._base.reading import read_typed_text
+from fab._measure.rolls.lines import Line, find_delimiter, split_cells
 from fab._measure.rolls.sheets import SUFFIXES as SPREADSHEETS
 from fab._measure.rolls.sheets import split_sheets, spreadsheet_text
 
@@ -15,10 +16,14 @@ FORM = "Write one face and then one length on each line, like 1 = 16.02, and put
 
 _MOST_BYTES = 200_000
 _LONGEST_READING = 200  # characters
+_LONGEST_ROW = 2000
 _BEFORE_A_READING = re.compile(r"(?<![,;\s])[,;\s]++(?=[^\s,;=]++\s*+=)")
 # The first of these that is on a line divides it.
 _SEPARATORS = (r"=|:", r"\t|;|\|", r"\s+(?=[\d.])(?![\d/]+\s*[i\"])", ",")
 _UNIT_IN_A_HEADING = re.compile(r"(?<![a-z])(mm|cm|inch|in(?=\W*$))", re.IGNORECASE)
+_UNITS = ("mm", "cm", "in")
+_LENGTH = re.compile(r'(?i)(?:\d{1,6}(?:[.,]\d{1,20})?|\.\d{1,20}) ?(?:mm|cm|in|")?')
+_FACE_HEADING = re.compile(r"(?i)(?:face|pair|side|value|label|number)s?$")
 
 
 class Reading(NamedTuple):
@@ -51,12 +56,69 @@ def _from_list(text: str) -> list[Reading]:
 
 
 def _from_file(path: Path) -> list[Reading]:
+    lines = [
+        Line(number, typed.partition("#")[0]) for number, typed in enumerate(_text(path).splitlines(), 1)
+    ]
+    return _from_table(path, lines) or _from_lines(path, lines)
+
+
+def _from_table(path: Path, lines: list[Line]) -> list[Reading]:
+    """The readings of a table with one column or row of lengths and one of faces; or none."""
+    if any(len(line.text) > _LONGEST_ROW or re.search(r"(=|: )\s*[\d.]", line.text) for line in lines):
+        return []
+    delimiter = find_delimiter([line.text for line in lines])
+    rows: list[list[Line]] = []
+    titles = []
+    for line in lines:
+        cells = split_cells(line, delimiter)
+        is_title = len(list(filter(None, cells))) < 2 or all(cell[:1] in "([" for cell in cells)  # or units
+        if is_title and not (rows and re.search(r"\d", line.text)):
+            titles.append(line.text)
+        else:
+            rows.append([Line(line.number, cell) for cell in cells])
+    width = max(map(len, rows), default=0)
+    rows = [row + [Line(row[0].number, "")] * (width - len(row)) for row in rows]
+    columns = [column for column in zip(*rows, strict=True) if any(cell.text for cell in column)]
+    for series in (columns, list(zip(*columns, strict=True))):
+        if pairs := _faces_and_lengths(series):
+            headings = [*titles, *(each[0].text for each in series)]
+            unit = _unit_in([heading for heading in headings if not re.search(r"\d", heading)])
+            return [Reading(face.text, length.text, path, length.number, unit) for face, length in pairs]
+    return []
+
+
+def _faces_and_lengths(series: Sequence[Sequence[Line]]) -> list[tuple[Line, Line]]:
+    """Pairs the cells of the one series of faces with those of the one series of lengths; or gives none."""
+    start = 0 if any(_LENGTH.fullmatch(each[0].text) for each in series) else 1
+    lengths = [each for each in series if _holds_lengths(each[0].text if start else "", each[start:])]
+    others = [each for each in series if each not in lengths]
+    faces = [each for each in others if start and _FACE_HEADING.match(each[0].text)] or others
+    has_units = any(cell.text.lower() in _UNITS for each in others for cell in each[start:])
+    if len(lengths) != 1 or len(faces) != 1 or has_units or len(faces[0]) - start < 2:
+        return []
+    return list(zip(faces[0][start:], lengths[0][start:], strict=True))
+
+
+def _holds_lengths(heading: str, cells: Sequence[Line]) -> bool:
+    """Whole numbers could be faces, unless their heading gives a unit."""
+    lengths = [cell.text for cell in cells if _LENGTH.fullmatch(cell.text)]
+    is_measured = _unit_in([heading]) or any(re.search(r"[.,]\d*[1-9]|\D$", text) for text in lengths)
+    return bool(is_measured) and 2 * len(lengths) > len(cells) and not _FACE_HEADING.match(heading)
+
+
+def _unit_in(headings: list[str]) -> str:
+    """The last unit that is named, or ""."""
+    return next((named[1].lower() for named in map(_UNIT_IN_A_HEADING.search, headings[::-1]) if named), "")
+
+
+def _from_lines(path: Path, lines: list[Line]) -> list[Reading]:
+    """Each line gives a face and then its length."""
     readings: list[Reading] = []
     unit = ""
-    for number, typed in enumerate(_text(path).splitlines(), 1):
-        line = typed.partition("#")[0].strip(",; \t")
+    for number, typed in lines:
+        line = typed.strip(",; \t")
         if not readings and not re.search(r"\d", line):
-            unit = named[1].lower() if (named := _UNIT_IN_A_HEADING.search(line)) else unit
+            unit = _unit_in([line]) or unit
         elif line:
             try:
                 found = _from_list(line) if line.count("=") > 1 else [_from_line(_short(line))]
@@ -91,7 +153,7 @@ def _from_line(line: str) -> Reading:
     cells = [cell.strip(" ,") for cell in cells]
     while len(cells) > 2 and not re.search(r"\d", cells[-1]):
         note = cells.pop()
-        cells[-1] += note * (note.lower() in ("mm", "cm", "in"))
+        cells[-1] += note if note.lower() in _UNITS else ""
     if not 2 <= len(cells) <= 3 + ("to" in line):
         raise InputError(f"'{line[:60]}' is not a reading. {FORM}")
     return Reading(" ".join(cell.strip('"') for cell in cells[:-1]), cells[-1])
