@@ -18,7 +18,7 @@ from fab._marking.pictures import PICTURE_SUFFIXES
 from fab._numbering.presets import PRESETS
 
 MAX_LABEL_LENGTH = 100
-_OTHER_BITMAPS = (".gif", ".bmp", ".webp", ".tif", ".tiff", ".heic", ".avif")
+_OTHER_BITMAPS = (".gif", ".bmp", ".tif", ".tiff", ".heic", ".avif")
 _OTHER_DRAWINGS = (".pdf", ".eps", ".ai", ".dxf", ".svgz")
 
 
@@ -66,7 +66,7 @@ class Picture(Kind[Path]):
         if not name.endswith(PICTURE_SUFFIXES):
             is_bitmap = name.endswith(_OTHER_BITMAPS)
             advice = "Save it as a PNG" if is_bitmap else "Open it in Inkscape and save it as Plain SVG"
-            raise InputError(f"{given} is not an SVG, PNG or JPEG file. {advice}.")
+            raise InputError(f"{given} is not an SVG, PNG, JPEG or WebP file. {advice}.")
         return read_path(given, folder)
 
     def written(self, value: Path) -> object:

@@ -51,6 +51,21 @@ _NOTES: dict[str, tuple[Severity, str]] = {
         "info",
         "Darken any pale part that is to be cut. {name} has parts that are nearly white, which are left out.",
     ),
+    "art-white-cut": (
+        "info",
+        "Erase any white part that is not to be cut. {name} has white parts on its clear background, which "
+        "are cut like the rest.",
+    ),
+    "art-page-line": (
+        "info",
+        "To cut a frame, draw it dark and bold. {name} has a faint or thin line along its edge, which is "
+        "left out.",
+    ),
+    "art-shading-dropped": (
+        "info",
+        f"{_REPAINT} {{name}} has a shadow, glow or gradient. Only its sharp-edged shapes are cut, each as a "
+        "whole.",
+    ),
     "art-shaded": (
         "warning",
         "Check the preview, or use a picture in plain black and white. {name} is shaded like a photograph, "
@@ -79,7 +94,8 @@ def notes_on(path: Path, codes: list[str], figure: BaseGeometry, invert: bool | 
     """The findings with these codes, and any that `figure` itself calls for."""
     if invert is None and "art-inverted" not in codes and is_tile(figure) and not is_frame(figure):
         codes = ["art-ground-cut", *codes]
-    codes = codes + ["art-hairlines"] * _is_mostly_hairlines(figure)
+    if _is_mostly_hairlines(figure):
+        codes = [*codes, "art-hairlines"]
     return tuple(Finding(code, _NOTES[code][0], _NOTES[code][1].format(name=path.name)) for code in codes)
 
 

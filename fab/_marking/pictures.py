@@ -5,11 +5,11 @@ from pathlib import Path
 from fab._base.reading import read_bytes
 from fab._marking.art import Art
 
-BITMAP_SUFFIXES = (".png", ".jpg", ".jpeg")
+BITMAP_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 PICTURE_SUFFIXES = (".svg", *BITMAP_SUFFIXES)
 MAX_BITMAP_BYTES = 30_000_000
 
-_BITMAP_STARTS = (b"\x89PNG", b"\xff\xd8\xff")
+_BITMAP_STARTS = (b"\x89PNG", b"\xff\xd8\xff", b"RIFF")
 
 
 def read_picture(path: Path, invert: bool | None = None) -> Art:

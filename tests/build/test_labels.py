@@ -128,7 +128,7 @@ def test_art_stands_above_text(tmp_path):
 
 
 def test_another_kind_of_bitmap_is_refused_with_how_to_convert_it(cli):
-    run = cli("build", "d6", "--labels", "1,2,3,4,5,skull.WEBP")
+    run = cli("build", "d6", "--labels", "1,2,3,4,5,skull.GIF")
     assert run.status == 2 and "PNG" in run.err
 
 

@@ -83,7 +83,7 @@ REFUSED = {
     "too-many-scans": (many_scans, "100 scans"),
     "texture": (lambda: saved(greys((np.indices((600, 600)) // 4).sum(axis=0) % 2 * 255)), "far more"),
     "cut-short": (lambda: saved(FLAG, "JPEG")[:900], "damaged or cut short"),
-    "another-format": (lambda: saved(FLAG, "GIF"), "not a PNG or JPEG"),
+    "another-format": (lambda: saved(FLAG, "GIF"), "not a PNG, JPEG or WebP"),
     "animated": (lambda: saved(FLAG, save_all=True, append_images=[FLAG.rotate(9)]), "animated"),
 }
 

@@ -1,1 +1,1 @@
-"""PNG and JPEG pictures, traced to outlines."""
+"""PNG, JPEG and WebP pictures, traced to outlines."""

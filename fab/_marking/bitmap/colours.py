@@ -38,16 +38,16 @@ def with_details_standing(field: Pixels, colours: Pixels, palette: Pixels) -> tu
     reach = int(line) + 2
     for number in np.argsort(-sizes, kind="stable")[:count]:
         box = tuple(slice(max(side.start - reach, 0), side.stop + reach) for side in boxes[number - 1])
-        own = regions[box] == number
-        whole = ndimage.binary_fill_holes(own)
+        patch = regions[box] == number
+        whole = ndimage.binary_fill_holes(patch)
         beside = regions[box][ndimage.binary_dilation(whole) & ~whole]
         larger = is_cut & (sizes > sizes[number])
         if len(beside) and is_cut[beside].mean() > 0.8 and larger[beside].mean() > 0.5:
             is_cut[number] = False
-            removed[box] |= own
+            removed[box] |= patch
         elif larger[beside].any():
             larger[np.setdiff1d(np.arange(count + 1), beside)] = False
-            removed[box] |= (ndimage.distance_transform_edt(~own) <= line) & larger[regions[box]]
+            removed[box] |= (ndimage.distance_transform_edt(~patch) <= line) & larger[regions[box]]
     if not removed.any():
         return field, []
     removed |= ndimage.binary_dilation(removed, iterations=2) & ~art  # so that no thread is left at an edge
@@ -60,10 +60,10 @@ def _regions(art: Mask, colours: Pixels, palette: Pixels) -> tuple[NDArray[np.in
     nearest = np.argmin([np.square(colours - colour).sum(axis=2) for colour in palette], axis=0)
     cores, count = np.zeros(art.shape, dtype=np.int32), 0
     for index in range(len(palette)):
-        own, found = ndimage.label(ndimage.binary_opening(art & (nearest == index), np.ones((3, 3))))
-        is_large = np.bincount(own.ravel()) > _LEAST_DETAIL * art.sum()
+        patch, found = ndimage.label(ndimage.binary_opening(art & (nearest == index), np.ones((3, 3))))
+        is_large = np.bincount(patch.ravel()) > _LEAST_DETAIL * art.sum()
         is_large[0] = False
-        cores += (is_large * (count + np.cumsum(is_large))).astype(np.int32)[own]
+        cores += (is_large * (count + np.cumsum(is_large))).astype(np.int32)[patch]
         count += int(is_large[: found + 1].sum())
     if not count:
         return cores, 0

@@ -1,8 +1,9 @@
-"""A PNG or JPEG of any flavour as upright colours and opacities, cut down to a size that traces quickly."""
+"""A PNG, JPEG or WebP as upright colours and opacities, cut down to a size that traces quickly."""
 
 import io
 import re
 import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,10 +30,25 @@ def read_pixels(data: bytes) -> Pixels:
     return np.asarray(picture, dtype=np.float32) / np.float32(255)
 
 
+def premultiplied(pixels: Pixels) -> Pixels:
+    """Each colour times its alpha, so that all clear pixels are alike."""
+    return np.concatenate([pixels[..., :3] * pixels[..., 3:], pixels[..., 3:]], axis=-1)
+
+
+def unmultiplied(colours: Pixels) -> Pixels:
+    alpha = colours[..., 3:]
+    return np.concatenate([(colours[..., :3] / np.maximum(alpha, 1e-3)).clip(0, 1), alpha], axis=-1)
+
+
+def border_of(values: NDArray[Any]) -> NDArray[Any]:
+    """The values along the picture's four edges."""
+    return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
+
+
 def _decoded(data: bytes) -> Image.Image:
     try:
         with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of sizes that are refused here
-            picture: Image.Image = Image.open(io.BytesIO(data), formats=["PNG", "JPEG"])
+            picture: Image.Image = Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "WEBP"])
             if picture.width * picture.height > MAX_PIXELS:
                 raise _too_large()
             if min(picture.size) < LEAST_SIDE:
@@ -40,9 +56,9 @@ def _decoded(data: bytes) -> Image.Image:
                     f"it is only {picture.width} by {picture.height} pixels. Use a larger picture, with at "
                     f"least {LEAST_SIDE} each way."
                 )
-            if picture.format == "PNG" and getattr(picture, "is_animated", False):
+            if picture.format in ("PNG", "WEBP") and getattr(picture, "is_animated", False):
                 raise InputError("it is animated. Save one still frame as a PNG.")
-            if picture.format != "PNG" and sum(1 for _ in _SCAN_START.finditer(data)) > MAX_SCANS:
+            if picture.format in ("JPEG", "MPO") and sum(1 for _ in _SCAN_START.finditer(data)) > MAX_SCANS:
                 raise InputError(
                     f"it is stored in more than the limit of {MAX_SCANS} scans. Save it as a PNG."
                 )
@@ -55,7 +71,7 @@ def _decoded(data: bytes) -> Image.Image:
         raise _too_large() from None
     except UnidentifiedImageError:
         raise InputError(
-            "it is not a PNG or JPEG, whatever its name. Open it in a paint program and save it as a PNG."
+            "it is not a PNG, JPEG or WebP, whatever its name. Save it as a PNG in a paint program."
         ) from None
     except Exception as error:  # Pillow's decoders raise many kinds
         raise InputError(f"it is damaged or cut short ({error}). Save or download it again.") from None
@@ -96,6 +112,6 @@ def _trimmed(picture: Image.Image) -> Image.Image:
     if not len(rows):
         return picture
     margin = 4 + int(max(np.ptp(rows), np.ptp(columns))) // 10
-    left, top = (max(int(own.min()) - margin, 0) * step for own in (columns, rows))
-    right, bottom = ((int(own.max()) + 1 + margin) * step for own in (columns, rows))
+    left, top = (max(int(along.min()) - margin, 0) * step for along in (columns, rows))
+    right, bottom = ((int(along.max()) + 1 + margin) * step for along in (columns, rows))
     return picture.crop((left, top, min(right, picture.width), min(bottom, picture.height)))

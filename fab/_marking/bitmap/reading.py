@@ -1,4 +1,4 @@
-"""A PNG or JPEG as smooth outlines. contourpy finds each edge to a fraction of a pixel."""
+"""A PNG, JPEG or WebP as smooth outlines. contourpy finds each edge to a fraction of a pixel."""
 
 from pathlib import Path
 
@@ -10,8 +10,11 @@ from scipy import ndimage
 from fab._base.arrays import Floats
 from fab._base.errors import about
 from fab._marking.art import MAX_CONTOURS, WORKING_SIZE, Art, notes_on
+from fab._marking.bitmap.page_lines import without_page_lines
 from fab._marking.bitmap.pixels import Mask, Pixels, read_pixels, too_busy
+from fab._marking.bitmap.shading import without_shading, without_sharp_shadow
 from fab._marking.bitmap.tones import Tones, nothing, tones
+from fab._marking.bitmap.white_parts import with_white_parts_inked
 from fab._outline.contours import Contour, polyline
 from fab._outline.curves import curved_parts
 from fab._outline.drawing import Drawing, Layer, filled
@@ -29,7 +32,7 @@ _SMOOTH, _STEPPED = 0.07, 0.2  # pixels by which a traced edge scatters, with an
 
 def read_bitmap(path: Path, data: bytes, invert: bool | None) -> Art:
     with about(str(path)):
-        contours, codes = _traced(tones(read_pixels(data), invert))
+        contours, codes = _traced(_cleaned_tones(read_pixels(data), invert))
         if not contours:
             raise nothing()
         drawing = Drawing((Layer(tuple(contours), even_odd=True),)).centred()
@@ -44,12 +47,33 @@ def read_bitmap(path: Path, data: bytes, invert: bool | None) -> Art:
     )
 
 
+def _cleaned_tones(pixels: Pixels, invert: bool | None) -> Tones:
+    """The tones of the art alone, with a note for each thing that was done to find it."""
+    notes = []
+    if (cleaned := without_page_lines(pixels)) is not None:
+        pixels = cleaned
+        notes.append("art-page-line")
+    if (cleaned := without_sharp_shadow(pixels)) is not None:
+        pixels = cleaned
+        notes.append("art-shading-dropped")
+    found = tones(pixels, None)
+    if (cleaned := without_shading(pixels, found.field > 0)) is not None:
+        pixels, found = cleaned, tones(cleaned, None)
+        notes.append("art-shading-dropped")
+    if invert is not None:
+        found = tones(pixels, invert)
+    elif (cleaned := with_white_parts_inked(pixels, found.field > 0)) is not None:
+        found = tones(cleaned, None)
+        notes.append("art-white-cut")
+    return found._replace(notes=list(dict.fromkeys(found.notes + notes)))
+
+
 def _traced(found: Tones) -> tuple[list[Contour], list[str]]:
     field = _padded(found.field)
     is_ink = field > 0
     if not is_ink.any():
         return [], []
-    size = int(max(np.ptp(own) for own in np.nonzero(is_ink))) + 1
+    size = int(max(np.ptp(along) for along in np.nonzero(is_ink))) + 1
     edge = int((is_ink[1:] != is_ink[:-1]).sum() + (is_ink[:, 1:] != is_ink[:, :-1]).sum())
     if edge > MAX_EDGE * max(found.field.shape):
         raise too_busy(f"outlines over {MAX_EDGE} times as long as it is wide")
@@ -68,7 +92,7 @@ def _traced(found: Tones) -> tuple[list[Contour], list[str]]:
     contours = [fitted(ring / grain, scatter) for ring in rings]
     if sum(map(len, contours)) > MAX_SEGMENTS:
         raise too_busy(f"more than {MAX_SEGMENTS:,} lines and curves")
-    return contours, found.notes + ["art-few-pixels"] * (size < _FEW_PIXELS)
+    return contours, [*found.notes, "art-few-pixels"] if size < _FEW_PIXELS else found.notes
 
 
 def _padded(field: Pixels) -> Pixels:

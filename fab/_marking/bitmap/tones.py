@@ -8,7 +8,7 @@ from scipy import ndimage
 from fab._base.errors import InputError
 from fab._marking.art import LEAST_PALE, LUMINANCE, MARGIN, OTHER_COLOUR, PURE_WHITE, WHITE
 from fab._marking.bitmap.colours import palette_of, with_details_standing
-from fab._marking.bitmap.pixels import Mask, Pixels
+from fab._marking.bitmap.pixels import Mask, Pixels, border_of
 
 _FAINTEST = 0.12  # art must differ from its ground by this, in some channel
 _PALEST = 0.15  # and a pale colour beside darker ones by this
@@ -28,7 +28,7 @@ class Tones(NamedTuple):
 
 def tones(pixels: Pixels, invert: bool | None) -> Tones:
     alpha = pixels[..., 3]
-    is_cut_out = bool((_border(alpha) < 0.5).mean() > 0.05 or (alpha < 0.5).mean() > 0.01)
+    is_cut_out = bool((border_of(alpha) < 0.5).mean() > 0.05 or (alpha < 0.5).mean() > 0.01)
     solid = alpha > alpha.max() / 2
     if not solid.any():
         raise nothing()
@@ -44,7 +44,8 @@ def tones(pixels: Pixels, invert: bool | None) -> Tones:
     if is_cut_out and invert is None:
         body = ndimage.binary_fill_holes(field > 0)
         pale = ndimage.binary_erosion(solid & ~body & (colours.min(axis=2) < PURE_WHITE))
-        notes += ["art-pale-parts"] * bool(pale.sum() > LEAST_PALE * body.sum())
+        if pale.sum() > LEAST_PALE * body.sum():
+            notes.append("art-pale-parts")
     elif is_cut_out and invert:
         light = np.minimum(alpha - np.float32(0.5), -field)
         is_badge = ndimage.binary_erosion(light > 0).sum() > 0.002 * solid.sum()
@@ -63,10 +64,6 @@ def nothing() -> InputError:
     )
 
 
-def _border(values: Pixels) -> Pixels:
-    return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
-
-
 def _noise(colours: Pixels) -> float:
     """How far neighbours usually differ, or the share of lone specks if that is more."""
     grey = colours.mean(axis=2)
@@ -80,7 +77,7 @@ def _noise(colours: Pixels) -> float:
 
 def _ground(colours: Pixels) -> Pixels:
     """The colour along the picture's edge. If the art reaches much of that, or frames it, the lightest."""
-    border = _border(colours)
+    border = border_of(colours)
     usual: Pixels = np.median(border, axis=0)
     is_plain = (np.abs(border - usual).max(axis=1) < OTHER_COLOUR).mean() > _LEAST_BORDER
     if is_plain and (usual.min() > WHITE or not _is_framed(colours, usual)):
@@ -113,7 +110,7 @@ def _art(colours: Pixels, ground: Pixels) -> tuple[Pixels, list[str], bool]:
     unlike_palette = np.abs(colours[art & ~edges][::7, None] - palette).max(axis=2).min(axis=1, initial=1)
     undecided = int((np.abs(field[~edges]) < 0.2).sum())
     is_mottled = 7 * (unlike_palette > OTHER_COLOUR / 2).sum() > _SHADED * art.sum()
-    notes = ["art-shaded"] * bool(undecided > _SHADED * art.sum() or is_mottled)
+    notes = ["art-shaded"] if undecided > _SHADED * art.sum() or is_mottled else []
     if len(palette) > 1:
         field, note = with_details_standing(field, colours, palette)
         notes += note
@@ -133,7 +130,7 @@ def _level(apart: Pixels, flat: Mask) -> np.float32:
         counts > 4 * ndimage.median_filter(counts, 9)
     )
     # A pale colour all along the edge is ground too, as in a chequerboard that stands for clear.
-    of_ground = min(float(np.quantile(_border(apart), 0.75)) + _FLAT, OTHER_COLOUR)
+    of_ground = min(float(np.quantile(border_of(apart), 0.75)) + _FLAT, OTHER_COLOUR)
     pale = steps[:-1][spikes & (steps[:-1] >= max(_PALEST, of_ground))] + 1 / 160
     level = (full + np.median(apart[apart <= level])) / 2
     return np.float32(pale[0] / 2 if len(pale) and pale[0] < 0.75 * full else level)

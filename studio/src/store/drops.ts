@@ -13,7 +13,7 @@ import { change } from "./settings";
 import { chosenFaceWords } from "./sharedFaces";
 
 export const FONTS = ".ttf,.otf,.ttc,.otc,.woff,.woff2";
-export const PICTURES = ".svg,.png,.jpg,.jpeg";
+export const PICTURES = ".svg,.png,.jpg,.jpeg,.webp";
 export const MODELS = ".stl,.3mf,.obj,.step,.stp,.glb,.gltf,.ply,.off";
 export const JOBS = ".toml,.zip";
 export const LOGS = ".txt,.csv,.tsv,.log,.xlsx,.xlsm,.ods";
