@@ -30,11 +30,16 @@ def union(solids: Sequence[Manifold]) -> Manifold:
     return Manifold.batch_boolean(list(solids), OpType.Add)
 
 
+def triangles_within(rings: Sequence[Floats]) -> Ints:
+    """Those that fill a polygon (holes clockwise), as places among all its points."""
+    return np.asarray(triangulate(list(rings)), dtype=np.int64)
+
+
 def prism(rings: Sequence[Floats], bottom: float, top: float) -> Manifold:
     """A clean polygon (holes clockwise) between two heights."""
     points = np.concatenate(rings)
     count = len(points)
-    cap = np.asarray(triangulate(list(rings)), dtype=np.int64)
+    cap = triangles_within(rings)
     vertices = np.column_stack([np.tile(points, (2, 1)), np.repeat([bottom, top], count)])
     return to_solid(Mesh(vertices, np.concatenate([cap[:, ::-1], cap + count, walls(rings)])))
 
