@@ -12,8 +12,6 @@ from manifold3d import Manifold
 from slicer_files import as_3mf
 
 import fab
-from fab._measure.models.grouping import find_solids
-from fab._measure.models.open_model import read_model
 
 CASES = Path(__file__).parent / "cases"
 CUBE = Manifold.cube((16, 16, 16), True)
@@ -247,5 +245,5 @@ def test_a_transform_that_overflows_is_refused_without_warnings(factor):
 
 
 def test_a_contact_too_small_to_draw_does_not_stop_the_search_for_supports():
-    solids, _ = find_solids(read_model(CASES / "torn-cube.stl").parts, keep_supports=False)
-    assert all(solid.open_edges for solid in solids) and solids
+    with pytest.raises(fab.InputError, match="enclose no solid"):
+        fab.check(CASES / "torn-cube.stl")

@@ -27,7 +27,6 @@ from fab._mass.bias.strays import Strays, strays
 from fab._mass.moments import Moments, mesh_moments
 from fab._mass.rolling.hull import Hull
 from fab._measure.models.bodies import Solid
-from fab._measure.models.chamfers import measure_chamfer
 from fab._measure.models.open_model import Model
 from fab._measure.models.recognise import Recovered
 
@@ -38,7 +37,7 @@ def estimated_die(solid: Solid, blank: Recovered, settings: Settings, model: Mod
     moments = filled_moments(solid, blank.centre, settings).moved(
         np.column_stack([blank.rotation.T, np.zeros(3)])
     )
-    stray = strays(_finished(solid, blank), moments.centroid)
+    stray = strays(_finished(blank), moments.centroid)
     die = _as_judged(solid, blank, moments, stray)
     limits = Limits(settings.warn_above, settings.fail_above)
     bias, judge_findings = judge(die, limits, min(settings.size_tolerance, blank.inradius / 5))
@@ -101,12 +100,10 @@ def _as_judged(solid: Solid, blank: Recovered, moments: Moments, stray: Strays) 
     )
 
 
-def _finished(solid: Solid, blank: Recovered) -> Blank:
+def _finished(blank: Recovered) -> Blank:
     """With the cut points and chamfers that it could stop on."""
     plain = Blank(blank.shape, blank.inradius, clip=blank.clip)
-    chamfered = replace(
-        plain, chamfer=measure_chamfer(blank.shape, blank.inradius, blank.planes, solid.surface)
-    )
+    chamfered = replace(plain, chamfer=blank.chamfer)
     return chamfered if chamfered.has_faces else plain
 
 

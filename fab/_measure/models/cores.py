@@ -14,7 +14,9 @@ from fab._base.arrays import Floats, Ints, doubled_areas
 from fab._measure.models.shells import Shell, connected, neighbours_across
 from fab._solids.mesh.manifolds import to_solid_or_empty
 
-FAR = 0.45  # radii outside a core; no raised mark stands so high
+# Heights above a core are in units of its `scale`.
+FAR = 0.45  # no raised mark stands so high
+MARKS = 0.3  # raised or sunken marks lie within this
 
 _CREASE = 0.1  # radians; a gentler hollow is only the meshing of a curve
 _SLIVER = 2e-5  # of the largest coordinate: a narrower triangle's normal is lost in rounding
@@ -22,8 +24,9 @@ _MOST_TRIED = 200
 _MOST_PLANES = 600
 _STOUT = 5  # length over thickness; a raft is flatter, and a pillar longer
 _LEAST_FILLED = 0.75
+_PROBED = (0.93, 0.84, 0.75, 0.66, 0.45)  # of the way from a core's centre to its hull
 _THICKEST_SUPPORT = 3.0  # mm of `Core.radius`
-MARKS = 0.3  # radii from the hull, within which raised or sunken marks lie
+_USUAL_RADIUS = 9.0  # mm; the marks and supports of a larger die are hardly larger
 _LEVEL = 0.9995
 
 
@@ -71,13 +74,17 @@ class Patched:
 
 
 class Core:
-    """The hull of a patch. `radius` is that of a ball with as much volume for its area."""
+    """The hull of the triangles for which `is_member` holds.
 
-    def __init__(self, owner: Patched, patch: int) -> None:
-        self.owner, self.patch = owner, patch
-        hull = ConvexHull(owner.vertices[np.unique(owner.triangles[owner.patches == patch])])
+    `radius` is that of a ball with as much volume for its area. `scale` is the same, but less on a large die.
+    """
+
+    def __init__(self, owner: Patched, is_member: Any) -> None:
+        self.owner, self.is_member = owner, is_member
+        hull = self.hull = ConvexHull(owner.vertices[np.unique(owner.triangles[is_member])])
         self.points: Floats = hull.points[hull.vertices]
         self.volume, self.radius = float(hull.volume), float(3 * hull.volume / hull.area)
+        self.scale = min(self.radius, max(_USUAL_RADIUS, self.radius / 5))
         facets = hull.points[hull.simplices]
         areas = np.linalg.norm(doubled_areas(facets), axis=1)
         self.centre: Floats = areas @ facets.mean(axis=1) / areas.sum()
@@ -96,18 +103,19 @@ class Core:
         return self.radius if self.is_stout else self.radius / 2
 
     def filled_by(self, solid: Any) -> float:
-        """A share, probed at two depths, for a die may be hollow or have a rim."""
+        """A share, probed at several depths, for a die may be hollow or have a rim."""
         if solid.is_empty():
             return 0.0
-        near, deep = (self.centre + depth * (self._samples - self.centre) for depth in (0.93, 0.75))
-        return float(np.logical_or(solid.winding_number(near), solid.winding_number(deep)).mean())
+        probes = (self.centre + depth * (self._samples - self.centre) for depth in _PROBED)
+        is_inside = np.array([solid.winding_number(points) for points in probes], dtype=bool)
+        return float((is_inside[:-1] | is_inside[1:]).mean(axis=1).max())
 
     def heights(self, points: Floats) -> Floats:
-        """How far each point is outside it, in radii. It is rough for those that are far away."""
-        found = (np.linalg.norm(points - self.centre, axis=1) - self.reach) / self.radius
+        """How far each point is outside it, in units of `scale`. It is rough for those that are far away."""
+        found = (np.linalg.norm(points - self.centre, axis=1) - self.reach) / self.scale
         near = np.flatnonzero(found < 1)
         for batch in np.array_split(near, len(near) // 10_000 + 1):
-            found[batch] = self._above(points[batch]).max(axis=1) / self.radius
+            found[batch] = self._above(points[batch]).max(axis=1) / self.scale
         return np.asarray(found)
 
     def is_level(self, points: Floats, normals: Floats) -> Any:
@@ -115,7 +123,7 @@ class Core:
         found = np.zeros(len(points), dtype=bool)
         near = np.flatnonzero(np.abs(self.heights(points)) < MARKS)
         for batch in np.array_split(near, len(near) // 10_000 + 1):
-            is_beside = np.abs(self._above(points[batch])) < MARKS * self.radius
+            is_beside = np.abs(self._above(points[batch])) < MARKS * self.scale
             found[batch] = (is_beside & (normals[batch] @ self._planes[:, :3].T > _LEVEL)).any(axis=1)
         return found
 
@@ -138,17 +146,40 @@ def find_cores(shells: list[Shell]) -> list[Core]:
         if cores and area < _least_bulk(cores) ** 2:
             break
         try:
-            core = Core(owner, patch)
+            core = Core(owner, owner.patches == patch)
         except QhullError:  # it is flat
             continue
         if (not cores or core.bulk > _least_bulk(cores)) and core.filled_by(owner.solid) > _LEAST_FILLED:
             cores.append(core)
     kept: list[Core] = []
     for core in sorted(cores, key=lambda core: -core.bulk):
-        is_apart = all(other.heights(core.centre[None])[0] > 0 for other in kept)
+        # A ring of fins wraps a lump too, but that takes in the bottom of the die.
+        is_apart = all(
+            other.heights(core.centre[None])[0] > 0 and core.heights(other.points).min() > -0.1
+            for other in kept
+        )
         if is_apart and core.bulk > _least_bulk(cores):
-            kept.append(core)
+            kept.append(_with_enclosed_faces(core))
     return kept
+
+
+def _with_enclosed_faces(core: Core) -> Core:
+    """A face that has a fin along every edge is a patch of its own. Its plane all but touches the core."""
+    owner = core.owner
+    patch_areas = np.bincount(owner.patches, owner.areas)
+    while True:
+        is_large = ~core.is_member & (patch_areas[owner.patches] > 0.003 * core.hull.area)
+        others = np.flatnonzero(is_large)[np.argsort(-owner.areas[is_large])[:5000]]
+        normals, corners = owner.normals[others], owner.corners[others]
+        points = core.points[:: len(core.points) // 2000 + 1]
+        gaps = ((normals * corners[:, 0]).sum(axis=1) - (points @ normals.T).max(axis=0)) / core.scale
+        # The top of a raised label looks the same way as a face that the core has already.
+        known = np.unique(owner.normals[core.is_member & (owner.areas > 1e-4 * core.hull.area)], axis=0)
+        is_facing = (gaps > -0.001) & (gaps < 0.12) & ((normals @ known.T).max(axis=1, initial=0) < _LEVEL)
+        touching = np.bincount(owner.patches[others], owner.areas[others] * is_facing, len(patch_areas))
+        if not (is_face := touching > 0.3 * patch_areas).any():
+            return core
+        core = Core(owner, core.is_member | is_face[owner.patches])
 
 
 def _least_bulk(cores: list[Core]) -> float:

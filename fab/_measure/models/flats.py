@@ -1,90 +1,155 @@
-"""Finds the flat parts of a mesh that could be a die's faces."""
+"""Finds the flat parts of a mesh that could be a die's faces, or its chamfers."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
 
-from fab._base.arrays import Floats, Ints, Mesh, doubled_areas, unit
+from fab._base.arrays import Floats, Mesh, cross, doubled_areas, perpendicular, unit
+from fab._measure.models.roughness import surface_normals
 
-_CELL = 2e-3  # in radians, and in radii
-_MOST_CELLS = 5000
-_PARALLEL = np.cos(np.radians(0.8))
-_SAME_LEVEL = 3e-3  # radii
-_SMALLEST_LEVEL = 0.04  # of the area that looks the same way
+PARALLEL = np.cos(np.radians(0.8))
+
+_SAMPLES = 600
+_CELL = 2e-3  # radians
+_MOST_CELLS, _MOST_FLATS = 20_000, 500
+# In radii of the die.
+_SAME_LEVEL = 3e-3
+_DEEPEST = 0.4  # below the outside; raised labels and rims are lower than this
+# In shares of the area that looks the same way.
+_LEAST_ABOVE, _LEAST_BELOW = 0.02, 0.1
+# The share of its outline that a face without marks fills. On a rough mesh its border is ragged.
+_UNMARKED, _UNMARKED_IF_ROUGH = 0.995, 0.9
+
+
+class Level(NamedTuple):
+    """The triangles in the plane `normal . x = offset`. `outline` is their convex hull in that plane."""
+
+    normal: Floats
+    offset: float
+    area: float
+    outline: BaseGeometry
 
 
 @dataclass(frozen=True, eq=False)
 class Flat:
     """All the area that looks one way: a face, with the floors, tops and rim that are parallel to it.
 
-    `largest` and `outermost` are the offsets of two of its levels, often the same one.
+    `surface` is the level that reaches furthest sideways, which is the top of any rim. `floor` is the
+    widest one below that, if there is any. It `is_marked` if something is cut into it or stands on it.
     """
 
-    normal: Floats
     area: float
-    largest: float
-    outermost: float
+    surface: Level
+    floor: Level | None
+    is_marked: bool
+
+    @property
+    def normal(self) -> Floats:
+        return self.surface.normal
+
+    @property
+    def offset(self) -> float:
+        return self.surface.offset
 
 
-class Facets:
-    """A mesh about its centroid. Only planes between `nearest` and `furthest` from there can be faces."""
+def find_flats(mesh: Mesh, radius: float) -> list[Flat]:
+    """The flats on the outside, the largest first.
 
-    def __init__(self, mesh: Mesh, nearest: float, furthest: float) -> None:
-        doubled = doubled_areas(mesh.vertices[mesh.triangles])
-        areas = np.linalg.norm(doubled, axis=1) / 2
-        normals = doubled / (2 * areas[:, None] + 1e-300)
-        offsets = (normals * mesh.vertices[mesh.triangles[:, 0]]).sum(axis=1)
-        kept = (offsets > nearest) & (offsets < furthest)
-        self._corners = mesh.vertices[mesh.triangles[kept]]
-        self._areas, self._normals, self._offsets = areas[kept], normals[kept], offsets[kept]
-        self._radius = furthest
+    `mesh` faces outwards, round the origin. `radius` is that of a ball as large as the die.
+    """
+    corners = mesh.vertices[mesh.triangles]
+    normals, is_rough = surface_normals(mesh)
+    areas = np.linalg.norm(doubled_areas(corners), axis=1) / 2
+    is_outer = (normals * corners[:, 0]).sum(axis=1) > 0.02 * radius
+    corners, normals, areas = corners[is_outer], normals[is_outer], areas[is_outer]
+    keys = np.round(normals / _CELL).astype(np.int64) @ (2048 ** np.arange(3))
+    cells = np.unique(keys, return_inverse=True)[1]
+    members = np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells)))
+    sums = np.column_stack([np.bincount(cells, areas * part) for part in normals.T])
+    waiting = np.argsort(-np.linalg.norm(sums, axis=1), kind="stable")[:_MOST_CELLS]
+    directions = sums[waiting] / (np.linalg.norm(sums[waiting], axis=1, keepdims=True) + 1e-300)
+    points = spread_over(mesh)
+    flats: list[Flat] = []
+    for _ in range(3 * _MOST_FLATS):
+        if not len(waiting) or not directions[0].any() or len(flats) == _MOST_FLATS:
+            break
+        normal = directions[0]
+        is_parallel = directions @ normal > PARALLEL
+        found = np.concatenate([members[cell] for cell in waiting[is_parallel]])
+        waiting, directions = waiting[~is_parallel], directions[~is_parallel]
+        outside = np.sort(points @ normal)[-_SAMPLES // 25]  # a spike or a sprue does not move it
+        found = found[corners[found, 0] @ normal > outside - _DEEPEST * radius]
+        if areas[found].sum() > 1e-4 * radius**2:
+            flats.append(_flat(corners[found], areas[found], normal, radius, is_rough))
+    return sorted(flats, key=lambda flat: -flat.area)
 
-    def flats(self, most: int) -> list[Flat]:
-        """The largest first."""
-        planes = np.column_stack([self._normals, self._offsets / self._radius])
-        keys = np.round(planes / _CELL).astype(np.int64) @ (2048 ** np.arange(4))
-        cell = np.unique(keys, return_inverse=True)[1]
-        areas = np.bincount(cell, self._areas)
-        order = np.argsort(-areas, kind="stable")[:_MOST_CELLS]
-        sums = np.column_stack([np.bincount(cell, self._areas * part) for part in planes.T])
-        planes, areas = sums[order] / areas[order, None], areas[order]
-        found: list[Flat] = []
-        while len(areas) and len(found) < 4 * most:
-            parallel = planes[:, :3] @ unit(planes[0, :3]) > _PARALLEL
-            found.append(self._flat(planes[parallel], areas[parallel]))
-            planes, areas = planes[~parallel], areas[~parallel]
-        return sorted(found, key=lambda flat: -flat.area)[:most]
 
-    def _flat(self, planes: Floats, areas: Floats) -> Flat:
-        offsets = planes[:, 3]
-        level_areas = (np.abs(offsets[:, None] - offsets) < _SAME_LEVEL) @ areas
-        largest = offsets[level_areas.argmax()]
-        outermost = offsets[level_areas >= min(_SMALLEST_LEVEL * areas.sum(), level_areas.max())].max()
-        return Flat(unit(planes[0, :3]), float(areas.sum()), largest * self._radius, outermost * self._radius)
+def spread_over(mesh: Mesh) -> Floats:
+    """Points (n, 3) that lie evenly over its area."""
+    corners, chance = mesh.vertices[mesh.triangles], np.random.default_rng(0)
+    areas = np.cumsum(np.linalg.norm(doubled_areas(corners), axis=1))
+    chosen = np.searchsorted(areas, (np.arange(_SAMPLES) + 0.5) / _SAMPLES * areas[-1])
+    return np.asarray(np.einsum("pc,pcx->px", chance.dirichlet(np.ones(3), _SAMPLES), corners[chosen]))
 
-    def near(self, normal: Floats, offset: float) -> Ints:
-        """The triangles that all but lie in a plane."""
-        parallel = np.flatnonzero(self._normals @ normal > _PARALLEL)
-        found: Ints = parallel[np.abs(self._offsets[parallel] - offset) < 2 * _SAME_LEVEL * self._radius]
-        return found
 
-    def area_in(self, normal: Floats, offset: float) -> float:
-        return float(self._areas[self.near(normal, offset)].sum())
+def _flat(corners: Floats, areas: Floats, normal: Floats, radius: float, is_rough: bool) -> Flat:
+    """From the `corners` (n, 3, 3) of triangles that all look along `normal`."""
+    heights, total = corners.mean(axis=1) @ normal, float(areas.sum())
+    steps = np.round((heights - heights.min()) / (_SAME_LEVEL * radius)).astype(np.int64)
+    levels: list[Level] = []
+    left = areas
+    while left.sum() > _LEAST_ABOVE * total and len(levels) < 4:
+        is_in = (np.abs(steps - np.bincount(steps, left).argmax()) <= 1) & (left > 0)
+        left = left * ~is_in
+        # The walls of labels on the next face look this way too, but they are small and lie lower.
+        is_below = bool(levels) and heights[is_in].mean() < levels[0].offset
+        if not levels or areas[is_in].sum() > (_LEAST_BELOW if is_below else _LEAST_ABOVE) * total:
+            levels.append(_level(corners[is_in], areas[is_in], normal, radius))
+        elif areas[is_in].sum() < _LEAST_ABOVE * total:
+            break
+    surface, *others = sorted(levels, key=lambda level: -level.outline.area)
+    floor = next((level for level in others if level.offset < surface.offset), None)
+    is_marked = surface.area < (_UNMARKED_IF_ROUGH if is_rough else _UNMARKED) * surface.outline.area
+    return Flat(total, surface, floor, bool(is_marked))
 
-    def fitted(self, normal: Floats, offset: float) -> Floats:
-        """The plane (normal, offset) through the triangles near the given one.
 
-        Those that stray from it are dropped and it is fitted again, so that the first facets of a
-        rounded edge do not pull it down.
-        """
-        near = self.near(normal, offset)
-        corners, areas, normals = self._corners[near], self._areas[near], self._normals[near]
-        weights = areas
-        for _ in range(4):
-            normal = unit(weights @ normals)
-            offset = weights @ corners.mean(axis=1) @ normal / weights.sum()
-            strays = np.abs(corners @ normal - offset).max(axis=1)
-            order = np.argsort(strays)
-            usual = strays[order[np.searchsorted(np.cumsum(areas[order]), areas.sum() / 2)]]
-            weights = areas * (strays <= 3 * usual + 1e-7 * self._radius)
-        return np.append(normal, offset)
+def _level(corners: Floats, areas: Floats, normal: Floats, radius: float) -> Level:
+    """Triangles that stray from the plane are dropped, so that a rounded edge does not pull it down."""
+    across = perpendicular(normal)
+    axes = np.array([across, cross(normal, across)])
+    points = corners.reshape(-1, 3)
+    plan, heights = points @ axes.T, points @ normal
+    terms = np.column_stack([plan, np.ones(len(plan))])
+    strays = np.abs(heights - areas.repeat(3) @ heights / areas.sum() / 3).reshape(-1, 3).max(axis=1)
+    for _ in range(4):
+        order = np.argsort(strays)
+        usual = strays[order[np.searchsorted(np.cumsum(areas[order]), areas.sum() / 2)]]
+        weights = np.sqrt(areas * (strays <= 3 * usual + 1e-7 * radius)).repeat(3)
+        slopes = np.linalg.lstsq(terms * weights[:, None], heights * weights)[0]
+        strays = np.abs(terms @ slopes - heights).reshape(-1, 3).max(axis=1)
+        if strays.max() < 1e-6 * radius:
+            break
+    tilted = normal - slopes[:2] @ axes
+    outline = shapely.LineString(plan).convex_hull
+    return Level(unit(tilted), float(slopes[2] / np.linalg.norm(tilted)), float(areas.sum()), outline)
+
+
+def rim_height(faces: list[Flat], radius: float) -> float:
+    """How far a narrow rim stands above the floor of every one of `faces`, or 0 if they have none."""
+    floors = [face.floor for face in faces if face.floor]
+    if len(floors) < len(faces):
+        return 0.0
+    outer, inner = [face.surface.outline for face in faces], [floor.outline for floor in floors]
+    widths = 2 * (shapely.area(outer) - shapely.area(inner)) / (shapely.length(outer) + shapely.length(inner))
+    heights = np.array([face.offset - floor.offset for face, floor in zip(faces, floors, strict=True)])
+    is_narrow = widths.max() < 0.1 * radius + 1.5 * heights.min()
+    # The floor of a label does not follow the face's edges into its corners.
+    corners = [shapely.get_num_coordinates(shapely.simplify(each, 1e-4 * radius)) for each in (outer, inner)]
+    follows = (np.abs(corners[0] - corners[1]) <= 1) | shapely.contains(
+        inner, shapely.buffer(outer, -1.35 * widths)
+    )
+    is_rim = is_narrow and follows.all() and np.ptp(heights) < 2 * _SAME_LEVEL * radius
+    return float(np.median(heights)) if is_rim else 0.0

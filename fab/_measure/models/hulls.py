@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from fab._base.arrays import Floats, Mesh, cross, doubled_areas, unit
-from fab._measure.models.shells import Shell
+from fab._measure.models.shells import Shell, closed_shell
 from fab._solids.mesh.manifolds import to_solid_or_empty
 
 TOUCHING = 1e-3  # of a solid's width
@@ -73,6 +73,13 @@ class Body:
         weights = areas[sides] * (self._beyond(near) < 0)
         is_walled = np.logical_or(walls.winding_number(near), walls.winding_number(far))
         return bool(weights @ is_walled >= 0.4 * weights.sum())
+
+
+def hull_mesh(hull: Any) -> Mesh:
+    """The triangles of a `ConvexHull`, all facing outwards."""
+    is_outward = (doubled_areas(hull.points[hull.simplices]) * hull.equations[:, :3]).sum(axis=1) > 0
+    triangles = np.where(is_outward[:, None], hull.simplices, hull.simplices[:, ::-1])
+    return closed_shell(hull.points, triangles.astype(np.int64)).outward  # which also turns any sliver
 
 
 def inner_point(shell: Shell) -> Floats:

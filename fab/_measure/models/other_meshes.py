@@ -1,6 +1,6 @@
-"""GLB, glTF, PLY and OFF, through trimesh.
+"""GLB, glTF and PLY, through trimesh; and OFF.
 
-Its parsers are called on bytes and given no resolver, so they can open nothing that a file names.
+trimesh's parsers are called on bytes and given no resolver, so they can open nothing that a file names.
 """
 
 import io
@@ -14,7 +14,8 @@ import numpy as np
 from fab._base.arrays import Floats, Mesh
 from fab._base.errors import InputError
 from fab._measure.models.gltf_header import check_header
-from fab._measure.models.limits import check_coordinates, check_triangle_count
+from fab._measure.models.limits import check_triangle_count
+from fab._measure.models.polygons import polygon_mesh
 from fab._measure.models.shells import welded
 
 _Parsed = TypeVar("_Parsed")
@@ -50,9 +51,15 @@ def read_ply(data: bytes) -> Mesh:
         check_triangle_count(counts[b"face"] * (_binary_ply_corners(header, data) - 2))
     from trimesh.exchange.ply import load_ply
 
-    return _parsed(
-        "PLY", lambda: _mesh(load_ply(io.BytesIO(header + data), fix_texture=False, skip_materials=True))
-    )
+    def load() -> Mesh:
+        found = load_ply(io.BytesIO(header + data), fix_texture=False, skip_materials=True)
+        # Its own triangles are fans, which are wrong for a concave face.
+        listed = found["metadata"]["_ply_raw"]["face"]["data"]
+        if isinstance(listed, dict):
+            return _mesh(found["vertices"], listed.get("vertex_indices", listed.get("vertex_index")))
+        return _mesh(found["vertices"], found["faces"])
+
+    return _parsed("PLY", load)
 
 
 def _binary_ply_corners(header: bytes, data: bytes) -> int:
@@ -76,9 +83,15 @@ def read_off(text: str) -> Mesh:
     points, faces = int(header[1]), int(header[2])
     _check_counts(points, faces)
     _check_lines("OFF", text[header.end() :], points + faces, points, faces)
-    from trimesh.exchange.off import load_off
+    rows = [words for line in text[header.end() :].splitlines()[1:] if (words := line.split())]
 
-    return _parsed("OFF", lambda: _mesh(load_off(io.StringIO(text))))
+    def load() -> Mesh:
+        rings = [
+            [int(row[place + 1]) for place in range(int(row[0]))] for row in rows[points : points + faces]
+        ]
+        return _mesh([row[:3] for row in rows[:points]], rings)
+
+    return _parsed("OFF", load)
 
 
 def _check_counts(points: int, faces: int) -> None:
@@ -117,18 +130,14 @@ def _damaged(kind: str) -> InputError:
     return InputError(f"it is cut short, damaged or no {kind} file. Download or export it again.")
 
 
-def _mesh(found: dict[str, Any]) -> Mesh:
-    from trimesh.geometry import triangulate_quads
-
-    mesh = Mesh(
-        np.asarray(found["vertices"], dtype=np.float64).reshape(-1, 3),
-        np.asarray(triangulate_quads(found["faces"]), dtype=np.int64).reshape(-1, 3),
-    )
-    check_triangle_count(len(mesh.triangles))
-    check_coordinates(mesh)
-    if ((mesh.triangles < 0) | (mesh.triangles >= len(mesh.vertices))).any():
-        raise InputError("a face names a vertex that is not there, so it is damaged. Export it again.")
-    return welded(mesh)
+def _mesh(points: Any, faces: Any) -> Mesh:
+    """`faces` has a row of vertex numbers for each, and the rows may differ in length."""
+    if isinstance(faces, np.ndarray) and faces.ndim == 2:
+        corners, sizes = faces.ravel(), np.full(len(faces), faces.shape[1])
+    else:
+        corners, sizes = np.concatenate(faces), np.array([len(face) for face in faces])
+    check_triangle_count(len(corners) - 2 * len(sizes))
+    return welded(polygon_mesh(np.asarray(points, dtype=np.float64).reshape(-1, 3), corners, sizes))
 
 
 def _placed(scene: dict[str, Any]) -> Iterator[Mesh]:
@@ -138,6 +147,6 @@ def _placed(scene: dict[str, Any]) -> Iterator[Mesh]:
         pose = poses[edge["frame_to"]] = poses[edge["frame_from"]] @ edge["matrix"]
         found = scene["geometry"].get(edge.get("geometry"), {})
         if "faces" in found:
-            vertices, triangles = _mesh(found)
+            vertices, triangles = _mesh(found["vertices"], found["faces"])
             is_mirrored = np.linalg.det(pose[:3, :3]) < 0
             yield Mesh(vertices @ pose[:3, :3].T + pose[:3, 3], triangles[:, :: -1 if is_mirrored else 1])

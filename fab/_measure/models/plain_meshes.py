@@ -6,7 +6,6 @@ measurement must do neither, so these few lines read the geometry and refuse any
 
 import re
 from array import array
-from itertools import pairwise
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from fab._base.arrays import Floats, Mesh
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 from fab._measure.models.limits import check_triangle_count, has_usable_coordinates
+from fab._measure.models.polygons import polygon_mesh
 from fab._measure.models.shells import is_closed
 
 _HEADER = 84
@@ -108,11 +108,10 @@ def _bad_line(text: str, position: int, cause: str) -> InputError:
 
 
 def read_obj(text: str) -> Mesh:
-    """Polygons become fans of triangles, which give the right moments even where they are concave."""
     text = text.replace("\\\n", " ")
-    numbers, corners = array("d"), array("q")
+    numbers, corners, sizes = array("d"), array("q"), array("q")
     for line in re.finditer(r"^[^\S\n]*([vf])[^\S\n]([^#\n]*)", text, re.MULTILINE | re.IGNORECASE):
-        check_triangle_count(max(len(corners) // 3, len(numbers) // 9, len(line[2]) // 2))
+        check_triangle_count(max(len(corners) - 2 * len(sizes), len(numbers) // 9, len(line[2]) // 2))
         words = line[2].split()
         if len(words) < 3:
             raise _bad_line(text, line.start(), "three numbers are needed")
@@ -121,16 +120,8 @@ def read_obj(text: str) -> Mesh:
             continue
         try:
             ring = [int(word.partition("/")[0]) for word in words]
-            ring = [index + len(numbers) // 3 if index < 0 else index - 1 for index in ring]
-            for second, third in pairwise(ring[1:]):
-                corners.extend((ring[0], second, third))
+            corners.extend(index + len(numbers) // 3 if index < 0 else index - 1 for index in ring)
+            sizes.append(len(ring))
         except (ValueError, OverflowError):
             raise _bad_line(text, line.start(), "a face is not a list of vertex numbers") from None
-    return indexed_mesh(numbers, corners)
-
-
-def indexed_mesh(numbers: "array[float]", corners: "array[int]") -> Mesh:
-    vertices, triangles = np.array(numbers).reshape(-1, 3), np.array(corners, dtype=np.int64).reshape(-1, 3)
-    if ((triangles < 0) | (triangles >= len(vertices))).any():
-        raise InputError("a face names a vertex that is not there, so it is damaged. Export it again.")
-    return Mesh(vertices, triangles)
+    return polygon_mesh(np.array(numbers).reshape(-1, 3), corners, sizes)

@@ -42,16 +42,17 @@ def measure_points(
     corners = (hull.points[hull.vertices] - centre) @ rotation / inradius
     tips = pointed.solid.vertices
     middles = tips[np.array(pointed.solid.edges)[:, :2]].mean(axis=1)
-    reach, edge_reach = float(np.linalg.norm(tips[0])), float(np.linalg.norm(middles[0]))
+    reaches, edge_reaches = np.linalg.norm(tips, axis=1), np.linalg.norm(middles, axis=1)
+    reach, edge_reach = float(reaches.mean()), float(edge_reaches.mean())
     edges_lost = edge_reach - float((corners @ unit(middles).T).max(axis=0).mean())
     rim = max(-edges_lost, 0.0) / edge_reach
-    lost = reach + rim - (corners @ unit(tips).T).max(axis=0)
+    lost = reaches + rim - (corners @ unit(tips).T).max(axis=0)
     by_finish = max(edges_lost, 0.0) * (reach - 1) / (edge_reach - 1)  # as rounding does; a bevel takes less
     areas = np.linalg.norm(doubled_areas(hull.points[hull.simplices]), axis=1) / 2 / inradius**2
     flats = areas @ (hull.equations[:, :3] @ rotation @ unit(tips).T > 1 - 1e-6)
     is_cut, is_cut_clean = (bool((flats > least * lost**2).all()) for least in (_LEAST_FLAT, _FULL_FLAT))
     loss = max(float(lost.mean()), 0.0)
-    if np.ptp(lost) < _EVEN and loss > by_finish + _LEAST_LOSS:
+    if pointed is pointed.usual and np.ptp(lost) < _EVEN and loss > by_finish + _LEAST_LOSS:
         if pointed.name == "cube" and not (flats > lost**2).any():
             return Points(_ball_cornered(reach - loss) or pointed)
         if pointed.name != "cube" and is_cut and (blunt := _cut(pointed, loss)):

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fab._base.arrays import Floats, Ints, Mesh, doubled_areas
+from fab._base.arrays import Floats, Ints, Mesh
 from fab._base.errors import InputError
 from fab._base.units import in_figures
 from fab._mass.moments import mesh_moments
 from fab._measure.models.bodies import Solid
-from fab._measure.models.flats import Facets
-from fab._measure.models.proportioned import spread_over
+from fab._measure.models.flats import find_flats, spread_over
+from fab._measure.models.hulls import hull_mesh
 from fab._shapes.catalog import MAX_FACES
 
 LEAST_OUTCOME = 0.25  # of the largest face that it can lie on; a smaller one is a cut corner or a bevel
@@ -60,21 +60,15 @@ def _deepest_hollow(solid: Solid) -> float:
 
 
 def hull_centre(solid: Solid) -> Floats:
-    hull, middle = solid.hull, solid.outer.middle
-    is_outward = (doubled_areas(hull.points[hull.simplices]) * hull.equations[:, :3]).sum(axis=1) > 0
-    triangles = np.where(is_outward[:, None], hull.simplices, hull.simplices[:, ::-1])
-    return middle + mesh_moments(hull.points - middle, triangles).centroid
+    vertices, triangles = hull_mesh(solid.hull)
+    return solid.outer.middle + mesh_moments(vertices - solid.outer.middle, triangles).centroid
 
 
 def resting_faces(solid: Solid, centre: Floats, downs: Floats) -> RestingFaces:
     """`downs` points at the table in each way that it can rest."""
     vertices, triangles = solid.surface
-    corners = solid.hull.points[solid.hull.vertices] - centre
-    facets = Facets(Mesh(vertices - centre, triangles), 0.0, 1.01 * np.linalg.norm(corners, axis=1).max())
-    flats = [
-        flat for flat in facets.flats(4 * MAX_FACES) if (corners @ flat.normal).max() < 1.5 * flat.outermost
-    ]
-    planes = np.array([facets.fitted(flat.normal, flat.largest) for flat in flats]).reshape(-1, 4)
+    flats = find_flats(Mesh(vertices - centre, triangles), np.cbrt(solid.hull.volume * 3 / (4 * np.pi)))
+    planes = np.array([(*flat.normal, flat.offset) for flat in flats]).reshape(-1, 4)
     areas = np.array([flat.area for flat in flats])
     cosines = np.column_stack([downs @ planes[:, :3].T, np.full(len(downs), _TILTED_BY_MARKS)])
     lies_on = cosines.argmax(axis=1)

@@ -17,7 +17,7 @@ from fab._base.arrays import Floats, Mesh
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 from fab._measure.models.limits import MAX_SHELLS, MAX_UNPACKED_BYTES, check_triangle_count
-from fab._measure.models.plain_meshes import indexed_mesh
+from fab._measure.models.polygons import polygon_mesh
 from fab._measure.models.threemf_roles import CURA_ROLES, TYPE_ROLES, SlicerSettings, Volume, printed_meshes
 
 _MILLIMETRES = {"micron": 1e-3, "millimeter": 1, "centimeter": 10, "inch": 25.4, "foot": 304.8, "meter": 1e3}
@@ -180,7 +180,9 @@ class _Package:
 
 
 def _placed_mesh(target: _Object, transform: Floats) -> Mesh:
-    vertices, triangles = indexed_mesh(target.numbers, target.corners)
+    vertices, triangles = polygon_mesh(
+        np.array(target.numbers).reshape(-1, 3), target.corners, np.full(len(target.corners) // 3, 3)
+    )
     hand = -1 if np.linalg.det(transform[:3, :3]) < 0 else 1
     return Mesh(vertices @ transform[:3, :3] + transform[3, :3], triangles[:, ::hand])
 

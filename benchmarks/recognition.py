@@ -1,0 +1,34 @@
+"""Whether `check` finds random dice of every shape and finish in our own files.
+
+python benchmarks/recognition.py [FIRST_SEED [DICE [FORMATS]]], such as 0 200 stl,3mf,step
+"""
+
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
+
+from random_dice import fault_in, random_sample
+
+
+def main(first="0", dice="200", formats="stl,3mf,step"):
+    tried, faults = Counter(), Counter()
+    for seed in range(int(first), int(first) + int(dice)):
+        options, sample = random_sample(seed, formats.split(","))
+        for name, content in sample.files.items():
+            with tempfile.TemporaryDirectory() as folder:
+                path = Path(folder, f"die.{name}")
+                path.write_bytes(content)
+                tried[name] += 1
+                if fault := fault_in(sample, path):
+                    faults[name] += 1
+                    print(seed, name, options, fault, flush=True)
+    for name, count in tried.items():
+        print(f"{name}: {count - faults[name]} of {count} dice found as they were built")
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
