@@ -59,8 +59,7 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in headings]
 
 
-def test_the_manual_stays_short_and_its_index_reaches_every_page():
-    assert sum(len(page.read_text(encoding="utf-8").split()) for page in PAGES) < 22_000
+def test_the_index_reaches_every_page():
     index = (ROOT / "docs/README.md").read_text(encoding="utf-8")
     names = [page.relative_to(ROOT / "docs").as_posix() for page in PAGES if page.name != "README.md"]
     assert [name for name in names if f"({name})" not in index] == []

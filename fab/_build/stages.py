@@ -57,13 +57,13 @@ def designed(job: DieJob, layout: Layout | None = None) -> Design:
     return cut(compensate(hollow(describe(job, layout or layout_of(job)))))
 
 
-def piece(job: DieJob) -> Piece:
-    """Every stage but the last."""
+def piece(job: DieJob, *, is_trial: bool = False) -> Piece:
+    """Every stage but the last. A trial only shows whether the die can be made, so it is never thrown."""
     design = designed(job)
     design.makeup.check_inclusions(design.die)
     solid = posed_solid(design)
     design = design.noting(*design_findings(design), *fine_findings(design, designed), *solid.findings)
-    return Piece(design, solid, weigh(design, solid.pose))
+    return Piece(design, solid, weigh(design, solid.pose, is_trial=is_trial))
 
 
 def tried(job: DieJob) -> Piece | InputError:
@@ -89,7 +89,7 @@ def advised(error: InputError, job: DieJob) -> InputError:
         try:
             changed = job.changed(remedy)
             check_die(changed)
-            outputs(piece(replace(changed, entries={**changed.entries, "format": formats})))
+            outputs(piece(replace(changed, entries={**changed.entries, "format": formats}), is_trial=True))
         except InputError:
             return False
         return True

@@ -1,5 +1,7 @@
 """The stage that reports a die's mass and bias, from its description alone."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from fab._base.arrays import Floats, as_vector, unit
@@ -17,15 +19,18 @@ from fab._mass.properties import mass_report
 from fab._mass.rolling.hull import Hull
 
 
-def weigh(design: Design, pose: Floats) -> BuiltDie:
-    """Directions are given in the frame that `pose` leads to."""
+def weigh(design: Design, pose: Floats, *, is_trial: bool = False) -> BuiltDie:
+    """Directions are given in the frame that `pose` leads to. A trial's odds are not to be shown."""
     die, settings, makeup = design.die, design.settings, design.makeup
     shape, rotation = die.shape, unit(pose[:, :3])
     weighted = makeup.of_die(die)
     tops = shape.tops @ rotation.T
     turned = weighted.moved(np.column_stack([rotation, np.zeros(3)]))
     stray = strays(die.blank.finished, weighted.centroid)
-    bias, judge_findings = judged(design, finished_die(die, weighted, stray))
+    finished = finished_die(die, weighted, stray)
+    if is_trial:  # as a bare, sharp blank it is judged at once
+        finished = replace(finished, hull=finished.sharp, moments=blank_moments(die.blank), uneven=None)
+    bias, judge_findings = judged(design, finished)
     on_own_face = {site.outcome for site in shape.sites if site.face == site.outcome}
     outcomes = tuple(
         Outcome(

@@ -14,6 +14,7 @@ from fab._shapes.frame import Frame
 from fab._solids.mesh.blanks import convex_solid
 from fab._solids.mesh.manifolds import prism, to_mesh, union
 
+_LEAST_VOID = 0.1  # mm3
 _RAFT_HEIGHT, _RAFT_BORDER = 1.0, 1.5
 _BITE = 0.08  # how far a fin reaches into the die
 _NECK = 0.8  # the height of the thin contact strip, where a fin snaps off

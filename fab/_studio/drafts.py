@@ -23,6 +23,7 @@ class Draft:
             self.folder = state_folder() / "drafts" / f"{name}-{copy}"
             self._lock = InterProcessLock(self.folder / "lock")
             with failing_to_write(self.folder):
+                self.folder.mkdir(parents=True, exist_ok=True)
                 if try_lock(self._lock):
                     break
         self._file = self.folder / "desk.json"

@@ -19,7 +19,7 @@ REFUSED = [
     {"die": "d6", "margin": 9},
     {"die": "d8", "braille": True, "size": 8},
     {"die": "d6", "depth": 7, "face": {"1": {"depth": 7.5}}},
-    {"die": "d2", "labels": ["A VERY LONG LABEL THAT RUNS ON AND ON", "B"]},
+    {"die": "d2", "labels": ["A LONG LABEL THAT RUNS ON", "B"]},
     {"die": "d10", "face": {"0": {"scale": 3, "offset": [0.3, 0]}}},
     {"die": "d4", "face": {"4": {"scale": 4}}},
     {"die": "d6", "face": {"2": {"offset": [7.85, 0]}}},
@@ -43,7 +43,7 @@ REFUSED = [
 WARNED = [
     ("thin-wall", {"die": "d20", "process": "fdm:0.4"}),
     ("thin-stroke", {"die": "d4", "process": "fdm:0.8", "text_height": 2.45}),
-    ("thin-counter", {"die": "d20", "process": "fdm:1.2", "edge": "round:1"}),
+    ("thin-counter", {"die": "d20", "process": "fdm:0.8", "edge": "round:1"}),
     ("rests-on-numerals", {"die": "d8", "emboss": True}),
     ("bias-warn", {"die": "d4"}),
     ("fused-labels", {"die": "d20", "spacing": -20}),

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import select
 import signal
 import subprocess
 import sys
@@ -191,3 +192,26 @@ def test_a_name_that_the_system_cannot_spell_is_refused_and_leaves_nothing(tmp_p
     run = subprocess.run([*DICEFAB, "build", "job.toml"], cwd=tmp_path, env=only_ascii, capture_output=True)
     assert run.returncode == 2 and b"UTF-8 locale" in run.stderr
     assert contents(tmp_path).keys() == {"job.toml"}
+
+
+def test_workers_end_with_a_killed_build_before_it_is_reaped(tmp_path):
+    words = ["build", "d4", *["d120"] * 8]
+    build = subprocess.Popen([*DICEFAB, *words], cwd=tmp_path, stdout=subprocess.PIPE)
+    while not list((tmp_path / "out").glob(".*.new")):
+        assert build.poll() is None
+        time.sleep(0.02)
+    build.kill()
+    assert select.select([build.stdout], [], [], 20)[0] and build.stdout.read() == b""
+    build.wait()
+
+
+@pytest.mark.workers
+def test_a_worker_that_dies_is_not_blamed_on_step_unless_that_was_asked_for(tmp_path, monkeypatch):
+    def crashing(*given, crash_message, **options):
+        raise fab.InputError(crash_message)
+
+    monkeypatch.setattr("fab._base.workers.in_workers", crashing)
+    for formats in ("stl", "step"):
+        with pytest.raises(fab.InputError) as stopped:
+            fab.build(*["d120"] * 3, format=formats, out=tmp_path)
+        assert ("STEP" in str(stopped.value)) == (formats == "step")

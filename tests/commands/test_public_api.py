@@ -65,7 +65,7 @@ def test_a_mistake_in_an_entry_is_data(tmp_path):
 
 def test_a_die_that_cannot_be_made_is_data(tmp_path):
     text = (
-        'text_height = 6.5\n[[dice]]\ndie = "d20"\nname = "big"\n[[dice]]\ndie = "d10"\nsize = '
+        'text_height = 5.5\n[[dice]]\ndie = "d20"\nname = "big"\n[[dice]]\ndie = "d10"\nsize = '
         "40\n[dice.face.0]\nscale = 9"
     )
     tall, scaled = problems(tmp_path, text)

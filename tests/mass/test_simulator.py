@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
-from bias_models import TURN, blank, hollowed, posed, saved
+from bias_models import TURN, blank, codes, hollowed, posed, saved
 from manifold3d import Manifold
 from scipy import stats
 
@@ -90,11 +90,11 @@ def test_a_needle_is_refused_and_its_throws_end_even_so(cli):
     assert count_rests(body, SURFACES["glass"], 3, seed=1).sum() < 3
 
 
-def test_a_rod_that_rolls_on_is_refused_a_long_run(cli):
-    saved(Manifold.cylinder(30, 8, quality=96), "rod.stl")
-    for words in (["rod.stl"], ["d2", "--shape", "rod.stl"]):
-        run = cli("simulate", *words)
-        assert (run.status, "--throws 400" in run.err) == (2, True)
+def test_a_rod_that_rolls_on_is_thrown_less_often_unless_more_is_asked_for(cli):
+    saved(Manifold.cylinder(14, 8, quality=96), "rod.stl")
+    assert cli("simulate", "rod.stl", "--json").json["throws"] == 2000
+    result = cli("simulate", "d2", "--shape", "rod.stl", "--throws", 500, "--json").json
+    assert result["throws"] == 500 and "unsettled" in codes(result)
 
 
 def test_only_a_blank_that_rolls_on_gets_fewer_throws():
@@ -114,10 +114,16 @@ def test_friction_turns_a_loaded_coin_heavy_side_up_and_a_thick_one_falls_like_a
     assert "heavy side up" in cli("simulate", "d2", "--shape", "coin", "--shift", 0.5, "--throws", 10).err
 
 
-def test_stray_rests_share_a_row(cli):
-    table = cli("simulate", "d2", "--shape", "coin", "--proportions", "ridge=0", "--throws", 200).out
-    rows = [line.split() for line in table.splitlines()[1:4]]
-    assert rows[2][:4] == ["none", "any", "of", "96"] and sum(int(row[4]) for row in rows) == 200
+def test_stray_rests_are_no_value(cli):
+    words = ("simulate", "d2", "--shape", "coin", "--proportions", "ridge=0", "--throws", 500)
+    result = cli(*words, "--json").json
+    strays = sum(rest["count"] for rest in result["rests"] if rest["stray"])
+    shown = [value["count"] for value in result["values"]]
+    assert strays and sum(shown) + strays == sum(rest["count"] for rest in result["rests"])
+    run = cli(*words)
+    assert [
+        int(line.split()[1]) for line in run.out.splitlines()[1:3]
+    ] == shown and "shows nothing" in run.err
 
 
 def test_the_seed_alone_decides_the_throws(cli, monkeypatch):

@@ -49,12 +49,17 @@ def test_the_simulator_lands_within_the_stated_ranges():
 
 
 @pytest.mark.parametrize("seed", range(18))
-def test_a_die_that_is_sanded_as_advised_passes(seed):
+def test_a_die_that_is_sanded_as_advised_has_sizes_that_agree(seed):
     die = random_die(seed, scale=0.6)
     before = fab.measure(die.die, die.readings())
     after = fab.measure(die.die, reduce(Misshapen.sanded, before.sand, die).readings())
     assert before.bias.verdict != "pass"
-    assert (before.sanded.verdict, after.bias.verdict, after.sand) == ("pass", "pass", ())
+    assert not after.sand
+    for bias in (before.sanded, after.bias):  # only a tetrahedron's or a cube's sizes can show it fair
+        assert bias.worst_value_relative[1] <= 0.01
+        assert (bias.verdict, bias.settled) == (
+            ("pass", True) if die.die in ("d4", "d6") else ("warn", False)
+        )
     slanted = sum(step.mm for step in before.sand if step.corner)  # tilts are worked out to first order
     foreseen = pytest.approx([own.sanded_mm for own in before.across], abs=0.011 + 0.04 * slanted)
     assert [own.mm for own in after.across] == foreseen
@@ -82,8 +87,13 @@ def test_a_short_axis_favours_its_own_two_faces_as_check_finds_from_the_solid(tm
 def test_differences_that_the_callipers_explain_are_not_sanded():
     readings = EVEN_D20 | {2: 20.02, 5: 19.99}
     rough, exact = (fab.measure("d20", readings, calliper_error=error) for error in (0.02, 0))
-    assert (rough.bias.verdict, rough.sand, codes(rough)) == ("pass", (), ["calliper-error", "one-sided"])
-    assert exact.bias.verdict == "warn" and exact.sand and exact.calliper_relative == (0, 0)
+    assert (rough.bias.settled, rough.sand, codes(rough)) == (False, (), ["calliper-error", "cannot-tell"])
+    assert (
+        exact.bias.verdict == "warn"
+        and exact.bias.settled
+        and exact.sand
+        and exact.calliper_relative == (0, 0)
+    )
 
 
 def test_a_job_counts_its_labels_and_sanding_cannot_cure_those():
@@ -94,9 +104,9 @@ def test_a_job_counts_its_labels_and_sanding_cannot_cure_those():
     assert (measured.bias.verdict, measured.sand, codes(measured)) == (
         "warn",
         (),
-        ["beyond-sanding", "one-sided"],
+        ["beyond-sanding"],
     )
-    assert fab.measure(balanced, even | {3: 17.9}, only="d12").sanded.verdict == "pass"
+    assert fab.measure(balanced, even | {3: 17.9}, only="d12").sanded.worst_value_relative[1] < 0.01
     assert "--only d12" in refusal(plain, even)
     assert "the job's die should measure about 16.00" in refusal(plain, {1: 25, 2: 25, 3: 25}, only="d6")
 
@@ -209,7 +219,7 @@ def test_what_cannot_be_sanded_or_measured_says_so():
     assert "only one size" in refusal("d2", "1=3", shape="coin")
     assert "highest point or edge" in refusal("d4")
     shard = fab.measure("d4", "1=12,2=12.4,3=12,4=12", shape="shard")
-    raised = fab.measure({"dice": ["d6"], "emboss": True}, CUBE)
+    raised = fab.measure({"dice": ["d6"], "emboss": True, "bumpers": 1}, CUBE)
     for measured in (shard, raised):
         assert measured.bias.verdict != "pass" and not measured.sand and "cannot-sand" in codes(measured)
 

@@ -14,7 +14,7 @@ from PIL import Image
 from scipy import ndimage
 
 from fab._base.arrays import Mesh
-from fab._mass.bias.counted import counted_bias
+from fab._mass.bias.counted import Tally, counted_bias
 from fab._mass.bias.estimate import DEFAULT_LIMITS
 from fab._report.face_pictures import face_pictures
 from fab._shapes.frame import Frame
@@ -65,7 +65,8 @@ def test_luck_alone_neither_fails_nor_passes_a_fair_body():
     chance = np.random.default_rng(0)
     for sides in (5, 20, 100):
         counts = chance.multinomial(60_000, np.full(sides, 1 / sides), size=3)
-        assert counted_bias(counts, 60_000, DEFAULT_LIMITS).verdict == "warn"
+        bias = counted_bias(Tally(counts, 60_000), range(sides), DEFAULT_LIMITS, is_symmetric=True)
+        assert (bias.verdict, bias.settled) == ("warn", False)
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,10 @@ def simulated_die(solid: Solid, settings: Settings, model: Model) -> CheckedDie:
     faces = resting_faces(solid, centre, body.downs @ body.axes.T)
     sides, limits = len(faces.tops), Limits(settings.warn_above, settings.fail_above)
     values = [Fraction(face + 1) for face in range(sides)]
-    bias = counted_bias(tally_throws(body, faces.outcomes, values, limits), values, limits)
+    tally = tally_throws(body, faces.outcomes, values, limits)
+    if not tally.counts.any(axis=1).all():
+        raise InputError("it never came to rest on one of its flat faces.")
+    bias = counted_bias(tally, values, limits)
     bias = replace(bias, shape_relative=bias.worst_value_relative)
     normals = faces.planes[:sides, :3]
     axes = np.ptp(corners @ normals.T, axis=0)

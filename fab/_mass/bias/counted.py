@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from fab._base.arrays import Floats, Ints
-from fab._base.errors import InputError
 from fab._base.findings import Finding, sharing
 from fab._mass.bias.estimate import Bias, Limits, ValueOdds, percent_range, rolls_to_notice, value_table
 from fab._mass.rolling.surfaces import SURFACES
@@ -17,6 +16,8 @@ if TYPE_CHECKING:
 
 _ROUNDS = (3_000, 12_000, 48_000)  # throws on each surface, in all; a gross bias needs only the first
 _ENOUGH_A_VALUE = 1_500
+_OFTEN = 0.1  # a die that shows nothing in so many throws is no die to prove fair, and is slow to throw
+_NO_THROWS = 1e-9  # added to each count, so that a die that never shows a face has odds too
 _SURELY = 4  # standard errors
 _STANDARD_ERRORS = 2  # by which each range is widened
 _BY_LUCK = 0.0005  # how often the counts of a fair die, on one surface, may be called uneven
@@ -33,7 +34,7 @@ def tally_throws(body: "Body", outcomes: Ints, values: Sequence[Fraction | None]
     """Throws the body on each surface. `outcomes` says which one each of its rests shows, or -1 for none."""
     from fab._mass.rolling.simulator import count_rests
 
-    shows, valued = outcomes[:, None] == np.arange(len(values)), value_table(values).shows
+    shows = outcomes[:, None] == np.arange(len(values))
     tally = Tally(np.zeros((len(SURFACES), len(values)), dtype=np.int64), 0)
     for throws in _ROUNDS:
         rests = [
@@ -41,12 +42,10 @@ def tally_throws(body: "Body", outcomes: Ints, values: Sequence[Fraction | None]
             for place, surface in enumerate(SURFACES.values())
         ]
         tally = Tally(tally.counts + np.array(rests) @ shows, throws)
-        if not (tally.counts @ valued).any(axis=1).all():
-            raise InputError("it never came to rest showing a face.")
-        odds, errors, fair = _value_odds(tally.counts, values)
+        odds, errors, fair = _value_odds(tally.counts + _NO_THROWS, values)
         surely_fails = (np.abs(odds - fair) - _SURELY * errors > limits.fail * fair).any()
-        is_slow = np.sum(rests) < 0.9 * len(SURFACES) * _ROUNDS[0]  # a throw that never settles takes long
-        if surely_fails or is_slow or throws >= max(_ENOUGH_A_VALUE * len(fair), _ROUNDS[1]):
+        often_shows_nothing = tally.counts.sum() < (1 - _OFTEN) * len(SURFACES) * throws
+        if surely_fails or often_shows_nothing or throws >= max(_ENOUGH_A_VALUE * len(fair), _ROUNDS[1]):
             break
     return tally
 
@@ -64,7 +63,7 @@ def counted_bias(
     `size_errors` (ways x surfaces x outcomes) is added to the log odds. Only a body that `is_symmetric`
     can pass, and then only if the throws rule out anything over the limit.
     """
-    counts = tally.counts * np.exp(np.zeros((1, 1, 1)) if size_errors is None else size_errors)
+    counts = (tally.counts + _NO_THROWS) * np.exp(np.zeros((1, 1, 1)) if size_errors is None else size_errors)
     counts = counts.reshape(-1, len(values))
     distinct = value_table(values).distinct
     odds, errors, fair = _value_odds(counts, values)
@@ -79,6 +78,7 @@ def counted_bias(
     if is_symmetric and max(at_most, strays.max()) <= limits.warn:
         verdict = "pass"
     numbers = np.array(distinct, dtype=float)
+    widest = float(np.ptp(numbers))
     means = (odds - fair) @ numbers
     mean_errors = _STANDARD_ERRORS * np.sqrt(
         (odds @ numbers**2 - (odds @ numbers) ** 2).clip(0) / counts.sum(axis=1)
@@ -92,7 +92,7 @@ def counted_bias(
             ValueOdds(value, round(float(fair[place]), 9), _span(np.append(low[:, place], high[:, place])))
             for place, value in enumerate(distinct)
         ),
-        mean_change=_span(np.append(means - mean_errors, means + mean_errors)),
+        mean_change=_span(np.append(means - mean_errors, means + mean_errors).clip(-widest, widest)),
         rolls_to_notice=(
             rolls_to_notice(max(distances.max(), (errors**2 / fair).sum(axis=1).max()), len(distinct)),
             rolls_to_notice((distances * is_uneven).min(), len(distinct)),
@@ -123,7 +123,7 @@ def counted_findings(bias: Bias, reason: str) -> list[Finding]:
     return [Finding("cannot-tell", "warning", message)]
 
 
-def _value_odds(counts: Floats | Ints, values: Sequence[Fraction | None]) -> tuple[Floats, Floats, Floats]:
+def _value_odds(counts: Floats, values: Sequence[Fraction | None]) -> tuple[Floats, Floats, Floats]:
     """Each value's share of the `counts` and its standard error (rows x values), and its fair chance."""
     _, shows, fair = value_table(values)
     by_value = counts @ shows

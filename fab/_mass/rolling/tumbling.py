@@ -24,7 +24,7 @@ UNSETTLED = -1
 _LONGEST_THROW = 2000.0  # about a minute, for a 20 mm die
 _MOST_STEPS = 300_000  # a fast spin shortens the steps, so the clock alone would not end a needle's throw
 # A body on a curve can stop anywhere. It has, if it turns less than this in radians over so long a time.
-_STILL_TURN, _STILL_TIME, _STILL_SPIN = 0.02, 20.0, 0.3
+_STILL_TURN, _STILL_TIME, _STILL_SPIN = 0.02, 50.0, 0.3
 _IMPULSES_PER_STEP = 8
 _LONGEST_TURN = 0.4  # radians in one step of free flight
 # Point contacts would let a die spin on a corner, or a round one roll, for ever.
