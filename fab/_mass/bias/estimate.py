@@ -14,7 +14,7 @@ from fab._base.errors import InputError
 from fab._base.findings import Finding, offering, sharing
 from fab._base.units import apart
 from fab._mass.bias.landings import landings
-from fab._mass.bias.patterns import shift_patterns, squash_patterns
+from fab._mass.bias.patterns import has_uneven_faces, shift_patterns, squash_patterns
 from fab._mass.bias.power import noticeable_excess
 from fab._mass.bias.sensitivity import sensitivities
 from fab._shapes.shape import Shape
@@ -22,6 +22,8 @@ from fab._shapes.shape import Shape
 _MOST_ROLLS = 1e15
 # Gains are of the first order. A change x in one face's log odds hides up to this many times x squared.
 _SECOND_ORDER = 0.5
+# Where faces are uneven, the gains give the worst value well, but any one may be off by this share of it.
+_PATTERN_ERROR = 0.4
 
 
 @dataclass(frozen=True)
@@ -174,6 +176,12 @@ def estimate_bias(
     least, most = odds.min(axis=0) * math.exp(-margin), np.minimum(odds.max(axis=0) * (1 + margin), 1)
     worst = np.abs(odds / fair - 1).max(axis=1)
     high = max(np.abs(each / fair - 1).max() for each in (least, most)) if len(distinct) > 1 else 0.0
+    if has_uneven_faces(shape):
+        slack = _PATTERN_ERROR * high * fair
+        least, most = (
+            np.maximum(least - slack, fair * max(1 - high, 0)),
+            np.minimum(most + slack, fair * (1 + high)),
+        )
     distance = ((odds - fair) ** 2 / fair).sum(axis=1)
 
     short = size_tolerance * (1.0 / shape.thickness) / scale

@@ -55,6 +55,13 @@ def has_two_cones(shape: Shape) -> bool:
     return bool(leaning.min() < -1e-6 < 1e-6 < leaning.max()) and not is_regular
 
 
+def has_uneven_faces(shape: Shape) -> bool:
+    """Whether a face tips more easily one way than another, and no second gain allows for that."""
+    corners = shape.solid.vertices[list(shape.solid.faces[0])]
+    lengths = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
+    return bool(np.ptp(lengths) > 0.01 * lengths.max()) and not has_two_cones(shape)
+
+
 def main_axis(shape: Shape) -> Floats:
     """The direction that the outcomes lean along most; any direction where they lean along none.
 
