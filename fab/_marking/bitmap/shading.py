@@ -77,7 +77,7 @@ def _is_shaded(colours: Pixels, is_ground: bool) -> bool:
     fullest_first = np.sort(np.histogram(channel, 10)[0])[::-1]
     if is_ground:  # most of it is plain, and so may the middle of a shadow be
         return bool(fullest_first[1] < 0.6 * fullest_first[1:].sum())
-    return bool(fullest_first[:3].sum() < 0.8 * len(channel))
+    return bool(fullest_first[5] > 0.03 * len(channel))
 
 
 def _nearest_in(area: Mask, colours: Pixels) -> tuple[Floats, Pixels]:
