@@ -10,7 +10,7 @@ from typing import TypeAlias
 Spelling: TypeAlias = Callable[[str, str], str]  # takes the option's key, and its value or ""
 
 _MENTION = re.compile(r"<<([a-z_]+)(?: ([^<>]*))?>>")
-_OF_FACES = ("label", "art", "invert", "across")  # these have no flag, and are written in a job file
+_OF_FACES = ("label", "art", "art_above", "invert", "across")  # no flags; they are written in a job file
 _OF_NAMES = ("column", "sheet")  # these take the user's own words, which a shell may need in quotes
 _IRREGULAR_FLAGS = {"out": "-o", "output": "-o", "read_as": "--as", "readings": "--across"}
 

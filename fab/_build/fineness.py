@@ -12,6 +12,7 @@ from fab._build.sizing import largest_advised
 from fab._die.thinness import smallest_counter, thinnest_stroke, thinnest_wall
 from fab._job.die_job import DieJob
 from fab._job.options import MAX_SIZE
+from fab._marking.pictures import PICTURE_SUFFIXES
 
 _TRIES = 5
 
@@ -44,7 +45,7 @@ def fine_findings(design: Design, designed: Callable[[DieJob], Design]) -> Itera
     )
     for kind, widths in thin.items():
         noun, otherwise, _ = _DETAILS[kind]
-        if design.die.faces[next(iter(widths))].label.lower().endswith((".svg", ".png", ".jpg", ".jpeg")):
+        if design.die.faces[next(iter(widths))].label.lower().endswith(PICTURE_SUFFIXES):
             otherwise = "a simpler picture"
         offers = [*[lettering] * (kind in cured), *[larger] * bool(larger)]
         ways = [*map(_typed, offers), *[otherwise] * (kind not in cured and not settings.braille)]

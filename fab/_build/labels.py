@@ -7,7 +7,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from statistics import median_high
+
+import numpy as np
 
 from fab._base.errors import InputError, about
 from fab._base.findings import Finding
@@ -19,7 +22,8 @@ from fab._job.file_kinds import NO_LABELS, Label
 from fab._job.options import Settings
 from fab._marking.dots import BRAILLE_REROLL, MOST_PIPS, braille, braille_labels, pips
 from fab._marking.fonts.names import find_font
-from fab._marking.marks import MARKS, could_be_misread
+from fab._marking.lookalikes import misread_labels
+from fab._marking.marks import MARKS
 from fab._marking.motif import Motif, art_with_text, reroll_symbol
 from fab._marking.pictures import read_picture
 from fab._marking.text import is_symbol, set_text
@@ -39,14 +43,15 @@ def inscriptions(job: DieJob, placed: Sequence[Fraction | None]) -> tuple[list[I
     usual = _labels(job.settings, job.kind, placed)
     shared = {site.face for site in shape.sites if site.sector}
     covered = {index for index in shared if faces[index].across}
-    own = list(map(_overridden, usual, faces))
-    shown = [usual[index] if index in covered else label for index, label in enumerate(own)]
-    motifs = _Motifs(job, [label.text for label in shown])
+    chosen = list(map(_overridden, usual, faces))
+    shown = [usual[index] if index in covered else label for index, label in enumerate(chosen)]
+    styles = [job.plain_face if index in covered else face for index, face in enumerate(faces)]
+    motifs = _Motifs(job, [label.text for label in shown], styles)
     found = []
     for index, (value, face) in enumerate(zip(placed, faces, strict=True)):
         with about(f"face {face_key(value)}", face=face_key(value)):
-            _check_face(job, face, own[index])
-            inscription = motifs.inscription(value, own[index], face, index)
+            _check_face(job, face, chosen[index])
+            inscription = motifs.inscription(value, chosen[index], face, index)
             if index in covered:
                 _check_cover(shape, index, covered, face)
                 numerals = motifs.inscription(value, usual[index], job.plain_face, index)
@@ -56,10 +61,14 @@ def inscriptions(job: DieJob, placed: Sequence[Fraction | None]) -> tuple[list[I
 
 
 class _Motifs:
-    """`texts` are those of all the outcomes, since a label's mark and its Braille depend on the others."""
+    """`texts` are those of all the outcomes, since a label's mark and its Braille depend on the others.
 
-    def __init__(self, job: DieJob, texts: list[str]) -> None:
+    `styles` are the settings that each is drawn with.
+    """
+
+    def __init__(self, job: DieJob, texts: list[str], styles: list[Settings]) -> None:
         self._job, self._texts, self._cells = job, texts, braille_labels(texts)
+        self._styles = styles
         self._font, self._picture = cache(find_font), cache(read_picture)
         with about(option="fallback_font"):
             self._fallback = self._font(job.settings.fallback_font) if job.settings.fallback_font else None
@@ -99,16 +108,37 @@ class _Motifs:
         with about(option="font"):
             ink = set_text(label.text, typeface)
         if label.art:
-            with about(option="art" if face.art else "label"):
+            with about(option="art" if face.art else "art_above" if face.art_above else "label"):
                 art, notes = self._picture(label.art, face.invert)
             self.notes |= dict.fromkeys(notes)
             return Motif("art", (art_with_text(art, ink) if ink else art).centred())
         height = ink.height
-        if ink and ("mark" in face.given or could_be_misread(label.text, self._texts)):
+        if ink and ("mark" in face.given or label.text in self._misread):
             ink += MARKS[face.mark](ink, 2 * max(face.weight, 0) / _USUAL_HEIGHT)
         if _NUMBER.fullmatch(label.text):
+            if not label.text.isascii():  # the Arabic zero is a dot, and no smaller a numeral for that
+                height = max(height, self._usual_height)
             return Motif("numeral", ink.centred(), height=height)
         return Motif("art" if is_symbol(label.text, typeface) else "word", ink.centred())
+
+    @cached_property
+    def _drawn_texts(self) -> list[tuple[str, Typeface]]:
+        """Each text that can be set, with its typeface. The rest are refused when their faces are made."""
+        found = []
+        for text, style in zip(self._texts, self._styles, strict=True):
+            with suppress(InputError):
+                if set_text(text, typeface := self._typeface(style)):
+                    found.append((text, typeface))
+        return found
+
+    @cached_property
+    def _misread(self) -> set[str]:
+        return {text for text, _ in misread_labels(self._drawn_texts, _face_turns(self._job.kind.shape))}
+
+    @cached_property
+    def _usual_height(self) -> float:
+        heights = [set_text(*drawn).height for drawn in self._drawn_texts if _NUMBER.fullmatch(drawn[0])]
+        return median_high(heights or [0.0])
 
     def _typeface(self, settings: Settings) -> Typeface:
         with about(option="font"):
@@ -125,7 +155,22 @@ def _checked(typeface: Typeface) -> Typeface:
     return typeface
 
 
+def _face_turns(shape: Shape) -> int:
+    """The number of positions in which a labelled face looks the same: a square's 4, or a kite's 1."""
+    corners = shape.solid.vertices[list(shape.solid.faces[shape.sites[0].face])]
+    sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
+    radii = np.linalg.norm(corners - corners.mean(axis=0), axis=1)
+    is_regular = np.allclose(sides, sides[0], rtol=0.02) and np.allclose(radii, radii[0], rtol=0.02)
+    return len(corners) if is_regular and not shape.sites[0].sector else 1
+
+
 def _check_face(job: DieJob, face: Settings, label: Label) -> None:
+    if face.art and face.art_above:
+        raise InputError(
+            "a face takes one picture. Keep <<art>> for the picture alone, or <<art_above>> for one above "
+            "the numeral.",
+            option="art_above",
+        )
     if face.invert and not label.art:
         raise InputError(
             "<<invert>> needs a picture. Give the face <<art>>, or leave it out.", option="invert"
@@ -134,12 +179,12 @@ def _check_face(job: DieJob, face: Settings, label: Label) -> None:
         raise InputError(
             "raised labels keep one height, since the die rests on them. Leave out its depth.",
             option="depth",
-            remedies=[{"face": {face_key(own): {"depth": None} for own in job.entries_by_face}}],
+            remedies=[{"face": {face_key(value): {"depth": None} for value in job.entries_by_face}}],
         )
 
 
 def _check_cover(shape: Shape, index: int, covered: set[int], face: Settings) -> None:
-    if not {"art", "label"} & face.given:
+    if not {"art", "art_above", "label"} & face.given:
         raise InputError(
             "<<across>> needs something to put there. Give the face a <<label>> or <<art>>.", option="across"
         )
@@ -170,7 +215,8 @@ def _labels(settings: Settings, kind: DieKind, placed: Sequence[Fraction | None]
 def _overridden(label: Label, face: Settings) -> Label:
     if face.art:
         return Label(face.label.text, face.art)
-    return face.label if "label" in face.given else label
+    label = face.label if "label" in face.given else label
+    return Label(label.text, face.art_above) if face.art_above else label
 
 
 def _pip_count(label: str, value: Fraction | None, kind: DieKind) -> int:

@@ -148,7 +148,9 @@ def _labels(job: DieJob) -> tuple[tuple[str, Value], ...]:
     shown += [(Label("blank"), value) for label, value in shown if label == Label() and len(shown) > 1]
     for value, face in job.faces.items():
         if value is not None:
-            shown.append((Label(face.label.text if "label" in face.given else "", face.art), value))
+            shown.append(
+                (Label(face.label.text if "label" in face.given else "", face.art or face.art_above), value)
+            )
     meanings: dict[str, set[Value]] = {}
     for label, value in shown:
         for name in (label.text, label.art.stem if label.art else ""):

@@ -68,7 +68,7 @@ def _one_of(*formats: Format) -> Need:
 _FINEST_IN_RESIN = 0.25  # mm; this project's rule of thumb for a 50 um screen
 _DEPTH = Length(0.05, 50)
 _TEXT = Need("labels in text", lambda s: not s.braille and (not s.pips or s.labels or "label" in s.given))
-_STROKES = Need("text or a picture", lambda s: _TEXT.is_met(s) or s.art)
+_STROKES = Need("text or a picture", lambda s: _TEXT.is_met(s) or s.art or s.art_above)
 _FINS = Need("<<fins>>", lambda settings: settings.fins)
 _BALANCED = Need("<<compensate>>", lambda settings: settings.compensate != "none")
 _BALANCED_STROKES = Need(
@@ -126,14 +126,17 @@ class Settings:
     values: tuple[Fraction, ...] | None = option(Or("auto", Values()), "auto", THE_DIE, "Values",
         "other values for the die, such as 1,3,4,5,6,8", usually="the die's own")
     labels: tuple[Label, ...] | None = option(Or("auto", Labels()), "auto", THE_DIE, "Labels",
-        "text or a picture (SVG, PNG or JPEG) for each value, in order; \\n starts a new line; an empty "
-        "label is a blank face, and one empty label alone a blank die", usually="the values")
+        "text or a picture (SVG, PNG, JPEG or WebP) for each value, in order; \\n starts a new line; an "
+        "empty label is a blank face, and one empty label alone a blank die", usually="the values")
 
     label: Label = option(OneLabel(), "", LABELS, "Label",
-        "text, with \\n between lines; an SVG, PNG or JPEG file; or nothing",
+        "text, with \\n between lines; an SVG, PNG, JPEG or WebP file; or nothing",
         scopes=FACE, usually="the die's", common=True)
     art: Path | None = option(Or("none", Picture()), "none", LABELS, "Picture",
-        "an SVG, PNG or JPEG file, above the label if there is one", scopes=FACE, common=True)
+        "an SVG, PNG, JPEG or WebP file, in place of the numeral; if the face is given a label too, above "
+        "that", scopes=FACE, common=True)
+    art_above: Path | None = option(Or("none", Picture()), "none", LABELS, "Picture above the numeral",
+        "a picture file, above the numeral or label that the face already has", scopes=FACE)
     invert: bool | None = option(Inversion(), "auto", LABELS, "Swap dark and light",
         "cut the light parts of the picture, and leave the dark ones standing",
         scopes=FACE, usually="only for light art on a dark background")

@@ -209,7 +209,10 @@ def _read_die(
 def _read_faces(
     reader: EntryReader, table: Mapping[str, Any], keys: Keys, flags: Entries
 ) -> dict[str, Entries]:
-    overruled = {*flags, *(("label", "art", "across") if "labels" in flags else ())} - APART_ON_FACES
+    overruled = {
+        *flags,
+        *(("label", "art", "art_above", "across") if "labels" in flags else ()),
+    } - APART_ON_FACES
     by_value, faces = table.get("face", {}), {}
     if not isinstance(by_value, Mapping):
         example = "[dice.face.20]" if keys else "[face.1] or [face.highest]"

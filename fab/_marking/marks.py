@@ -1,20 +1,11 @@
 """The dot or bar that tells a 6 from a 9."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from fab._outline.contours import circle, polyline
 from fab._outline.drawing import Drawing, filled
 
-_UPSIDE_DOWN = dict(zip("01869MWnudpbqHINOSXZosxz", "01896WMunpdqbHINOSXZosxz", strict=True))
 _GAP = 0.11  # numeral heights, as are the sizes below
-
-
-def could_be_misread(label: str, labels: Collection[str]) -> bool:
-    """Whether the label, upside down, reads as a different one on the same die."""
-    if not all(character in _UPSIDE_DOWN for character in label):
-        return False
-    turned = "".join(_UPSIDE_DOWN[character] for character in reversed(label))
-    return turned != label and turned in labels
 
 
 def _dot(text: Drawing, extra_gap: float) -> Drawing:

@@ -103,15 +103,15 @@ def _evened(character: str, ink: Drawing, height: float) -> Drawing:
 
 def _runs(line: str, typeface: Typeface) -> Iterator[tuple[Font, str, bool]]:
     """From left to right, the stretches that have one font and one direction, each in reading order."""
-    clusters = _clusters(line)
+    parts = clusters(line)
 
     def style(placed: tuple[int, bool]) -> tuple[Font, bool]:
         index, leftwards = placed
-        return _font_for(clusters[index], typeface), leftwards
+        return _font_for(parts[index], typeface), leftwards
 
-    for (font, leftwards), run in groupby(visual_order([cluster[0] for cluster in clusters]), key=style):
+    for (font, leftwards), run in groupby(visual_order([cluster[0] for cluster in parts]), key=style):
         indices = [index for index, _ in run]
-        yield font, "".join(clusters[index] for index in indices[:: -1 if leftwards else 1]), leftwards
+        yield font, "".join(parts[index] for index in indices[:: -1 if leftwards else 1]), leftwards
 
 
 def _font_for(cluster: str, typeface: Typeface) -> Font:
@@ -128,17 +128,17 @@ def _font_for(cluster: str, typeface: Typeface) -> Font:
     return symbol_font() if has(symbol_font()) else named
 
 
-def _clusters(line: str) -> list[str]:
+def clusters(line: str) -> list[str]:
     """An accent, a selector or a joiner stays with its character, and joined symbols stay together."""
-    clusters: list[str] = []
+    found: list[str] = []
     for character in line:
         category = unicodedata.category(character)
         attaches = category[0] == "M" or unicodedata.bidirectional(character) == "BN"
-        if clusters and (attaches or (category[0] == "S" and clusters[-1].endswith(_JOINER))):
-            clusters[-1] += character
+        if found and (attaches or (category[0] == "S" and found[-1].endswith(_JOINER))):
+            found[-1] += character
         else:
-            clusters.append(character)
-    return clusters
+            found.append(character)
+    return found
 
 
 def _missing(character: str, typeface: Typeface) -> InputError:

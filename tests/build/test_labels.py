@@ -6,7 +6,10 @@ import shapely
 from reloading import check_against_report, closed_body, cross_section, ink
 
 import fab
-from fab._marking.marks import could_be_misread
+from fab._marking.fonts.bundled import DEFAULT
+from fab._marking.fonts.names import find_font
+from fab._marking.lookalikes import misread_labels
+from fab._marking.typeface import Typeface
 
 TRIANGLE = '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0H9L0 9Z"/></svg>'
 
@@ -38,7 +41,10 @@ def pieces(figure):
 )
 def test_exactly_the_labels_that_could_be_misread_are_marked(count, marked):
     labels = [str(value) for value in range(1, count + 1)]
-    assert {label for label in labels if could_be_misread(label, labels)} == set(marked.split())
+    typeface = Typeface(find_font(DEFAULT.name))
+    for extra in ([], [("?", typeface)]):  # which makes it compare the outlines too
+        found = misread_labels([(label, typeface) for label in labels] + extra)
+        assert {label for label, _ in found} == set(marked.split())
 
 
 def test_the_d120_is_closed_and_carries_its_marks(tmp_path):
@@ -125,6 +131,17 @@ def test_art_stands_above_text(tmp_path):
     )
     text, art = sorted(shapely.get_parts(shown["I"]), key=lambda part: part.centroid.y)
     assert text.bounds[3] < art.bounds[1] and art.area == pytest.approx(art.envelope.area / 2, rel=0.01)
+
+
+def test_a_picture_stands_alone_or_above_the_numeral(tmp_path):
+    (tmp_path / "art.svg").write_text(TRIANGLE)
+    text = '[[dice]]\ndie = "d6"\nface.6.art = "art.svg"\nface.5.art_above = "art.svg"\n'
+    shown = by_label(tmp_path, job(tmp_path, text))
+    assert len(shapely.get_parts(shown["art.svg"])) == 1
+    numeral, art = sorted(shapely.get_parts(shown["5"]), key=lambda part: part.centroid.y)
+    assert numeral.bounds[3] < art.bounds[1] and art.area == pytest.approx(art.envelope.area / 2, rel=0.01)
+    with pytest.raises(fab.InputError, match="face 5: a face takes one picture"):
+        fab.preview(job(tmp_path, text + 'face.5.art = "art.svg"'))
 
 
 def test_another_kind_of_bitmap_is_refused_with_how_to_convert_it(cli):

@@ -21,6 +21,7 @@ SAMPLES = {
     "labels": ([",,,,1,4", ""], {}),
     "label": (["4", ""], {}),
     "art": ([STAR], {"size": 30}),
+    "art_above": ([STAR], {"size": 30}),
     "invert": ([True], {"size": 30, "face": {"6": {"art": STAR}}}),
     "font": ([lambda: installed_font("DejaVuSans-Bold.ttf", "fonts-dejavu-core")], {}),
     "across": ([True], D4 | {"face": {"4": {"label": "X"}}}),

@@ -100,10 +100,10 @@ export function Field({
 
 /** What would be refused once a face loses its picture or its label. */
 function leftIdle(name: string): Changes {
-  const other = { art: "label", label: "art" }[name];
+  const other = { art: "label", art_above: "label", label: "art" }[name];
   if (!other) return {};
   return {
-    ...(name === "art" && { invert: null }),
+    ...(name !== "label" && { invert: null }),
     ...(!editedSetting(other, "face").from && { across: null }),
   };
 }

@@ -34,7 +34,7 @@ export function DesignPanel() {
   const canLieAcross =
     level === "face" &&
     reachedFaces().some(([state]) => statusOf(state).preview?.scene.sharesFaces) &&
-    ["label", "art", "across"].some((name) => editedSetting(name, level).from);
+    ["label", "art", "art_above", "across"].some((name) => editedSetting(name, level).from);
   const isCommon = (name: string) =>
     (name === "across" && canLieAcross) ||
     ofShape[name as keyof typeof ofShape] ||

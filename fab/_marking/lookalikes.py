@@ -1,0 +1,101 @@
+"""Finds the labels of a die that, when turned, read as another of its labels."""
+
+import unicodedata
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+import shapely
+from shapely import affinity
+from shapely.geometry.base import BaseGeometry
+
+from fab._base.errors import InputError
+from fab._marking.fonts.bundled import BUNDLED
+from fab._marking.text import clusters, set_text
+from fab._marking.typeface import Typeface
+from fab._outline.outline import Outline
+
+Text: TypeAlias = tuple[str, Typeface]
+
+# People misread these even in a font that draws them differently, as some do the 6 and the 9.
+_UPSIDE_DOWN = dict(zip("01869MWnudpbqHINOSXZosxz", "01896WMunpdqbHINOSXZosxz", strict=True))
+_BUNDLED_NAMES = {font.name for font in BUNDLED}
+_ALIKE = 0.08  # of a character's size. In the bundled fonts, unlike digits are 0.1 or more apart
+_ALIKE_ITSELF = 0.12  # a stroke such as the Arabic 1 has no other character to be taken for
+_HEIGHT = 4.0  # mm, at which outlines are compared
+
+
+class _Glyph(NamedTuple):
+    edge: BaseGeometry
+    form: tuple[int, int]
+    size: float
+
+
+def misread_labels(labels: Collection[Text], face_turns: int = 1) -> set[Text]:
+    """Those that read as a different one upside down.
+
+    A face that looks the same in `face_turns` positions also shows a lone character in each of them.
+    """
+    spelt = {unicodedata.normalize("NFKC", text) for text, _ in labels}  # a circled 6 is a 6
+    found = {label for label in labels if _is_known_pair(unicodedata.normalize("NFKC", label[0]), spelt)}
+    if all(text.isascii() and text.isdigit() and face.font.name in _BUNDLED_NAMES for text, face in labels):
+        return found  # the table serves for these, and is much quicker
+    characters = {
+        label: [(cluster, label[1]) for cluster in clusters(label[0])] for label in labels if label[0]
+    }
+    angles = {180.0, *(360 * step / face_turns for step in range(1, face_turns))}
+    for label, parts in characters.items():
+        others = [
+            other for (text, _), other in characters.items() if text != label[0] and len(other) == len(parts)
+        ]
+        for angle in angles if len(parts) == 1 else [180.0]:
+            if any(_reads_as(parts[::-1], angle, other) for other in others):
+                found.add(label)
+    return found
+
+
+def _is_known_pair(text: str, texts: Collection[str]) -> bool:
+    if not all(character in _UPSIDE_DOWN for character in text):
+        return False
+    turned = "".join(_UPSIDE_DOWN[character] for character in reversed(text))
+    return turned != text and turned in texts
+
+
+def _reads_as(characters: Sequence[Text], angle: float, others: Sequence[Text]) -> bool:
+    return all(_turns_into(one, angle, other) for one, other in zip(characters, others, strict=True))
+
+
+@lru_cache(maxsize=4096)
+def _turns_into(one: Text, angle: float, other: Text) -> bool:
+    if angle == 180 and _UPSIDE_DOWN.get(one[0]) == other[0]:
+        return True
+    first, second = _glyph(one), _glyph(other)
+    if first is None or second is None:
+        return one[0] == other[0]
+    is_same = one[0] == other[0]
+    tolerance = (_ALIKE_ITSELF if is_same and not one[0].isascii() else _ALIKE) * second.size
+    turned = affinity.rotate(first.edge, angle, origin=(0, 0))
+    turned = affinity.translate(turned, *-shapely.get_coordinates(turned.envelope.centroid)[0])
+    if (
+        first.form != second.form
+        or abs(shapely.bounds(turned) - shapely.bounds(second.edge)).max() > tolerance
+    ):
+        return False
+    apart = shapely.hausdorff_distance(turned, second.edge)
+    # Where a shared ring or frame makes two characters alike however they stand, turning is not the cause.
+    return bool(
+        apart < tolerance and (is_same or apart < 0.7 * shapely.hausdorff_distance(first.edge, second.edge))
+    )
+
+
+@lru_cache(maxsize=512)
+def _glyph(character: Text) -> _Glyph | None:
+    """Its outline, centred on the origin. None for a space, or for a character that the font lacks."""
+    try:
+        drawing = set_text(*character)
+    except InputError:  # which the label that has it reports
+        return None
+    if not drawing or (outline := Outline.of_drawing(drawing.centred().placed(_HEIGHT))).polygon.is_empty:
+        return None
+    size = 2 * max(outline.polygon.bounds)
+    return _Glyph(outline.polygon.boundary.simplify(size / 200).segmentize(size / 25), outline.form, size)
