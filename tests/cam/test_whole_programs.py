@@ -95,6 +95,14 @@ def test_an_indexed_program_brings_each_face_under_the_tool(tmp_path, options):
     assert [message.rpartition(": ")[2] for message in told] == [f"{done[-1]}."] * ("max_tilt" not in options)
 
 
+@pytest.mark.parametrize(("units", "mm_each"), [("mm", 1), ("in", 25.4)])
+def test_the_probe_sets_zero_by_the_plate_in_the_programs_units(tmp_path, units, mm_each):
+    built = fab.build("d6", out=tmp_path, program="single", gcode_units=units, probe=10, **QUICK)
+    zeros = re.findall(r"G10 L20 P1 Z([\d.]+)", built.set_files["program"][0].read_text())
+    assert zeros
+    assert [float(zero) * mm_each for zero in zeros] == pytest.approx([10] * len(zeros), abs=0.001)
+
+
 def test_a_fanuc_program_has_that_controls_form_and_the_same_moves(tmp_path):
     job = {"dice": [{"die": "d6", "name": "my (die)"}], "rough": "endmill:1", "program": "single", **QUICK}
     fanuc, plain = (
