@@ -30,6 +30,8 @@ from fab._measure.models.bodies import Solid
 from fab._measure.models.open_model import Model
 from fab._measure.models.recognise import Recovered
 
+_UNDER_SUPPORTS = 0.06  # mm by which an edge may be out, where it was rebuilt under a support
+
 
 def estimated_die(solid: Solid, blank: Recovered, settings: Settings, model: Model) -> CheckedDie:
     """The figures and the verdict of a solid whose `blank` was recognised."""
@@ -97,6 +99,7 @@ def _as_judged(solid: Solid, blank: Recovered, moments: Moments, stray: Strays) 
         uneven=moments.felt_unevenness(mesh_moments(squashed * blank.inradius, shape.solid.triangles)),
         stray_rests=stray.chance,
         misshapen=uneven_log_odds(shape, blank.heights),
+        hull_error=_UNDER_SUPPORTS if any(shell.was_supported for shell in solid.shells) else 0.0,
     )
 
 

@@ -36,10 +36,13 @@ class _Edges(NamedTuple):
     kinds: Ints
 
 
-def fit_hull(shape: Shape, scale: float, normals: Floats, sharp: Hull, hull: Hull) -> HullFit:
+def fit_hull(
+    shape: Shape, scale: float, normals: Floats, sharp: Hull, hull: Hull, hull_error: float = 0.0
+) -> HullFit:
     """`sharp` is the blank with its faces extended to sharp edges, and `normals` (faces, 3) are theirs.
 
     Both hulls are in mm about the blank's centre, in the shape's frame. `scale` is mm to the shape's unit.
+    `hull_error` is how many mm the edges of `hull` may be from those of the real die.
     """
     edges = _edges(shape)
     down, beyond = normals[edges.faces], normals[edges.beyond]
@@ -57,9 +60,11 @@ def fit_hull(shape: Shape, scale: float, normals: Floats, sharp: Hull, hull: Hul
     )
     if (footprints < _LEAST_FOOTPRINT * barrier * sharp_footprints).any():
         return HullFit(barrier, _NOT_FLAT)
+    to_squash = max(float(np.abs(sensitivities(shape)[1]).max()), 1.0)
+    allowed = _UNEVEN_EDGES * scale / to_squash + hull_error
     if barrier < _LEAST_BARRIER:
         misfit = "little is left of its edges"
-    elif not _is_finished_alike(shape, scale, sharp, hull, sharp_heights - heights):
+    elif not _is_finished_alike(shape, allowed, sharp, hull, sharp_heights - heights):
         misfit = "its edges and corners are not all alike"
     else:
         return HullFit(barrier, "")
@@ -67,12 +72,12 @@ def fit_hull(shape: Shape, scale: float, normals: Floats, sharp: Hull, hull: Hul
     return HullFit(barrier, _NOT_FLAT if has_raised_marks else misfit)
 
 
-def _is_finished_alike(shape: Shape, scale: float, sharp: Hull, hull: Hull, edge_losses: Floats) -> bool:
-    """Whether alike edges and corners have lost alike. `edge_losses` (edges, tilts) is in mm."""
-    allowed = _UNEVEN_EDGES * scale / max(float(np.abs(sensitivities(shape)[1]).max()), 1.0)
-    corners = shape.solid.vertices[sorted({at for face in shape.resting for at in shape.solid.faces[face]})]
+def _is_finished_alike(shape: Shape, allowed: float, sharp: Hull, hull: Hull, edge_losses: Floats) -> bool:
+    """Whether alike edges have lost alike, to within `allowed` mm. `edge_losses` is (edges, tilts)."""
+    places = sorted({at for face in shape.resting for at in shape.solid.faces[face]})
+    corners, degrees = shape.solid.vertices[places], [len(shape.solid.vertex_faces[at]) for at in places]
     corner_losses = sharp.reach(unit(corners)) - hull.reach(unit(corners))
-    corner_kinds = _kinds(np.linalg.norm(corners, axis=1, keepdims=True))
+    corner_kinds = _kinds(np.column_stack([np.linalg.norm(corners, axis=1), degrees]))
     return (
         _widest_spread(edge_losses, _edges(shape).kinds) <= allowed
         and _widest_spread(corner_losses, corner_kinds) <= _CORNERS_OVER_EDGES * allowed

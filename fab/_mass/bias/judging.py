@@ -29,7 +29,7 @@ class FinishedDie:
     `normals` (faces, 3) are theirs. `hull` is what really touches the table. `values` has one entry an
     outcome, None for a re-roll. `uneven` is the inertia's `Moments.felt_unevenness`, and `stray_rests`
     the low and the high chance of stopping on a face that shows nothing. `misshapen` (surfaces x
-    outcomes) is what faces at unequal distances add to the log odds.
+    outcomes) is what faces at unequal distances add to the log odds. `hull_error` is that of `fit_hull`.
     """
 
     shape: Shape
@@ -42,10 +42,11 @@ class FinishedDie:
     uneven: Floats | None
     stray_rests: tuple[float, float]
     misshapen: Floats | None = None
+    hull_error: float = 0.0
 
     @cached_property
     def fit(self) -> HullFit:
-        return fit_hull(self.shape, self.scale, self.normals, self.sharp, self.hull)
+        return fit_hull(self.shape, self.scale, self.normals, self.sharp, self.hull, self.hull_error)
 
 
 class Judgement(NamedTuple):
