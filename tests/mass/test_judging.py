@@ -9,9 +9,11 @@ from audited_dice import audit
 from bias_models import blank, codes, posed, saved, to_trimesh
 from manifold3d import Manifold
 from scipy import stats
+from scipy.spatial.transform import Rotation
 
 import fab
 from fab._shapes.catalog import find_shape
+from fab._shapes.polytope import from_planes
 
 D120 = "disdyakis-triacontahedron"
 
@@ -86,6 +88,16 @@ def test_edges_that_are_not_alike_are_not_fair(cli):
     )
     (die,) = fab.check(saved(posed(solid), "d6.stl")).dice
     assert (die.sides, die.bias.verdict, die.mass.centroid_shift_um < 0.01) == (6, "fail", True)
+
+
+def test_a_face_that_is_sanded_on_a_slant_is_not_fair(cli):
+    """It is turned about its own centre, so that every face is still as far from the middle."""
+    solid = find_shape("icosahedron").solid
+    normals = solid.normals.copy()
+    normals[0] = Rotation.from_euler("x", 3, degrees=True).apply(normals[0])
+    slanted = from_planes(normals, solid.offsets * 10)
+    (die,) = fab.check(saved(Manifold.hull_points(slanted.vertices), "d20.stl")).dice
+    assert die.sides == 20 and die.bias.verdict != "pass" and die.bias.throws
 
 
 def test_blunt_edges_widen_the_range_to_hold_the_throws(cli):

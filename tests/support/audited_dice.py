@@ -154,6 +154,13 @@ def _sanded(mesh, tops, chance):
     return _cut(mesh, -chance.choice(list(tops)), chance.choice([0.01, 0.04, 0.2]))
 
 
+def _slanted(mesh, tops, chance):
+    down = -chance.choice(list(tops))
+    direction = down + chance.choice([0.002, 0.01, 0.04]) * np.cross(down, [0.6, 0, 0.8])
+    direction /= np.linalg.norm(direction)
+    return _cut(mesh, direction, (mesh.vertices @ direction).max() - (mesh.vertices @ down).max() + 0.1)
+
+
 def _chipped(mesh, tops, chance):
     corner = mesh.vertices[np.linalg.norm(mesh.vertices, axis=1).argmax()]
     return _cut(mesh, corner / np.linalg.norm(corner), chance.choice([0.1, 0.4, 1.2]))
@@ -163,5 +170,6 @@ FLAWS = {
     "none": lambda mesh, tops, chance: mesh,
     "squashed": _squashed,
     "sanded": _sanded,
+    "slanted": _slanted,
     "chipped": _chipped,
 }

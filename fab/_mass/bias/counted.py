@@ -42,7 +42,7 @@ def tally_throws(body: "Body", outcomes: Ints, values: Sequence[Fraction | None]
             for place, surface in enumerate(SURFACES.values())
         ]
         tally = Tally(tally.counts + np.array(rests) @ shows, throws)
-        odds, errors, fair = _value_odds(tally.counts + _NO_THROWS, values)
+        odds, errors, fair = _value_odds(tally.counts.astype(np.float64) + _NO_THROWS, values)
         surely_fails = (np.abs(odds - fair) - _SURELY * errors > limits.fail * fair).any()
         often_shows_nothing = tally.counts.sum() < (1 - _OFTEN) * len(SURFACES) * throws
         if surely_fails or often_shows_nothing or throws >= max(_ENOUGH_A_VALUE * len(fair), _ROUNDS[1]):

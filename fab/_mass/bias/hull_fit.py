@@ -15,6 +15,7 @@ _LEAST_BARRIER = 0.3  # of the sharp blank's; `benchmarks/blunt_edges.py` measur
 _LEAST_FOOTPRINT = 0.85  # of what a rounding with the same barrier leaves
 _UNEVEN_EDGES = 0.02  # a squash as deep as the edges' difference may change the odds by this much
 _CORNERS_OVER_EDGES = 5  # a corner meets the table less often, so it may differ by more
+_SLANT_OVER_EDGES = 2  # a slanting face is as high on one side as it is low on the other
 _NOT_FLAT = "it does not lie flat on its faces"
 
 
@@ -66,6 +67,8 @@ def fit_hull(
         misfit = "little is left of its edges"
     elif not _is_finished_alike(shape, allowed, sharp, hull, sharp_heights - heights):
         misfit = "its edges and corners are not all alike"
+    elif _worst_slant(shape, normals) * scale > _SLANT_OVER_EDGES * allowed:
+        misfit = "one of its faces lies askew"
     else:
         return HullFit(barrier, "")
     has_raised_marks = (heights[:, 0] - sharp_heights[:, 0]).max() > give
@@ -82,6 +85,15 @@ def _is_finished_alike(shape: Shape, allowed: float, sharp: Hull, hull: Hull, ed
         _widest_spread(edge_losses, _edges(shape).kinds) <= allowed
         and _widest_spread(corner_losses, corner_kinds) <= _CORNERS_OVER_EDGES * allowed
     )
+
+
+def _worst_slant(shape: Shape, normals: Floats) -> float:
+    """How far, at unit scale, a face's slant moves its furthest corner. A squash of the whole is no slant."""
+    solid, faces = shape.solid, list(shape.resting)
+    usual, measured = solid.normals[faces], normals[faces]
+    squashed = unit(usual @ np.linalg.lstsq(usual, measured)[0])
+    corners = solid.vertices[list(solid.faces[faces[0]])] - usual[0] * solid.offsets[faces[0]]
+    return float(np.linalg.norm(measured - squashed, axis=1).max() * np.linalg.norm(corners, axis=1).max())
 
 
 def _total_rise(heights: Floats) -> float:
