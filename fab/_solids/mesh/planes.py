@@ -29,7 +29,7 @@ def plane_faces(mesh: Mesh) -> list[PlaneFace]:
         for member in members:
             for start, end in _sides(triangles[member].tolist()):
                 other = owner.get((end, start))
-                if other is not None and not taken[other] and doubled[other] @ normal > 0:
+                if other is not None and not taken[other]:
                     heights = (vertices[triangles[other]] - vertices[triangles[seed, 0]]) @ normal
                     if np.abs(heights).max() < _IN_PLANE:
                         taken[other] = True

@@ -26,21 +26,23 @@ def sloping_solid(outline: Outline, depth: float, profile: Vee | Round, overshoo
     return (_tipped_solid if profile.tip else vee_solid)(outline, depth, profile, overshoot)
 
 
-def sloping_surface(outline: Outline, depth: float, profile: Vee, stock: float) -> Mesh:
-    """Its walls and floor alone, open at z = `stock`."""
+def sloping_surface(outline: Outline, depth: float, profile: Vee, stock: float, shortest: float) -> Mesh:
+    """Its walls and floor alone, open at z = `stock`, with edges under `shortest` mm collapsed."""
     if profile.tip:  # a cut die has no stock
-        return _tipped_surface(outline, depth, profile)
+        return _tipped_surface(outline, depth, profile, shortest)
     top = stock or 1.0
-    vertices, triangles = to_mesh(sloping_solid(outline, depth + SINK, profile, top))
+    vertices, triangles = without_short_edges(
+        to_mesh(sloping_solid(outline, depth + SINK, profile, top)), shortest
+    )
     is_above = vertices[triangles, 2] > (top - 1e-6 if stock else 0)
     vertices[vertices[:, 2] < 0, 2] += SINK
     return Mesh(vertices, triangles[~(is_above.all(axis=1) if stock else is_above.any(axis=1))])
 
 
-def _tipped_surface(outline: Outline, depth: float, profile: Vee) -> Mesh:
+def _tipped_surface(outline: Outline, depth: float, profile: Vee, shortest: float) -> Mesh:
     """The union leaves the rim ragged by a fraction of a micron, so it is cut level just below."""
     solid = _tipped_solid(outline, depth + _RAGGED, profile, 1.0).trim_by_plane((0, 0, -1), _RAGGED)
-    vertices, triangles = without_short_edges(to_mesh(solid))
+    vertices, triangles = without_short_edges(to_mesh(solid), shortest)
     is_lid = (vertices[triangles, 2] > -_RAGGED - 1e-9).all(axis=1)
     return Mesh(vertices + np.array([0, 0, _RAGGED]), triangles[~is_lid])
 

@@ -50,16 +50,17 @@ def _walls(axis: MedialAxis) -> Ints:
     return np.concatenate(triangles)
 
 
-def without_short_edges(mesh: Mesh) -> Mesh:
+def without_short_edges(mesh: Mesh, shortest: float = 0.0) -> Mesh:
     """Where many sides are about equally near, as at a circle's centre, the axis has a knot of tiny links.
 
     `Manifold.simplify` leaves some of them, so they are collapsed here, wherever the mesh stays closed.
+    So is any edge under `shortest` mm.
     """
     vertices, triangles = mesh
     while True:
         edges = np.column_stack([triangles.ravel(), triangles[:, [1, 2, 0]].ravel()])
         steps = vertices[edges[:, 1]] - vertices[edges[:, 0]]
-        short = (np.linalg.norm(steps, axis=1) < _SHORTEST_EDGE) & (steps[:, 2] <= 0)
+        short = (np.linalg.norm(steps, axis=1) < max(shortest, _SHORTEST_EDGE)) & (steps[:, 2] <= 0)
         if not short.any():
             return Mesh(vertices, triangles)
         order = np.argsort(edges[:, 0] * len(vertices) + edges[:, 1], kind="stable")
