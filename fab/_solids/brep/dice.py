@@ -18,15 +18,14 @@ from OCP.BRepCheck import BRepCheck_Analyzer
 from OCP.BRepGProp import BRepGProp
 from OCP.BRepOffset import BRepOffset_Skin
 from OCP.BRepOffsetAPI import BRepOffsetAPI_MakeOffsetShape
-from OCP.BRepPrimAPI import BRepPrimAPI_MakeCylinder, BRepPrimAPI_MakePrism, BRepPrimAPI_MakeRevol
+from OCP.BRepPrimAPI import BRepPrimAPI_MakeCylinder, BRepPrimAPI_MakePrism
 from OCP.BRepTools import BRepTools
-from OCP.GC import GC_MakeArcOfCircle
 from OCP.Geom import Geom_BezierCurve
 from OCP.GeomAbs import GeomAbs_Arc, GeomAbs_Plane
-from OCP.gp import gp_Ax1, gp_Ax2, gp_Circ, gp_Dir, gp_Pnt, gp_Vec
+from OCP.gp import gp_Ax2, gp_Circ, gp_Dir, gp_Pnt, gp_Vec
 from OCP.GProp import GProp_GProps
 from OCP.TColgp import TColgp_Array1OfPnt
-from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_SOLID
+from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_SOLID, TopAbs_VERTEX
 from OCP.TopoDS import TopoDS
 from shapely import Point, Polygon
 
@@ -42,11 +41,22 @@ from fab._outline.curves import curved_parts, straight_parts
 from fab._outline.outline import Outline
 from fab._shapes.frame import Frame
 from fab._shapes.polytope import Polytope
-from fab._solids.brep.topology import TOLERANCE, Wireframe, children, plane_face, solid_of, vertex_at, wire_of
+from fab._solids.brep.topology import (
+    TOLERANCE,
+    Wireframe,
+    arc_edge,
+    ball_face,
+    children,
+    plane_face,
+    solid_of,
+    vertex_at,
+    wire_of,
+)
 from fab._solids.mesh.planes import border_loops, plane_faces
 from fab._solids.mesh.sloping import sloping_surface
 from fab._solids.mesh.soundness import check_mass
 
+_SHORTEST_EDGE = 0.012  # mm; CAD programs fail to fillet or offset a face with shorter ones
 _ARC_TOLERANCES = (0.006, 0.0015)  # mm; the finer is tried if the mass disagrees
 _FACET_TOLERANCE = 1e-5  # mm; the triangles of one facet are coplanar only so nearly
 
@@ -59,10 +69,11 @@ _Lands: TypeAlias = list[
 def die_brep(die: Die, scale: float, expected: Moments) -> Any:
     """One valid solid that agrees with `expected`: with curves, or failing that with polylines."""
     has_drawings = all(feature.outline.drawing for face in die.faces for feature in face.features)
-    for tolerance in _ARC_TOLERANCES[has_drawings:]:
+    attempts = [(tolerance, _SHORTEST_EDGE) for tolerance in _ARC_TOLERANCES[has_drawings:]]
+    for tolerance, shortest in (*attempts, (_ARC_TOLERANCES[-1], 0.0)):
         with suppress(InputError):
-            return _checked(_Shell(scale, partial(_true_parts, tolerance)).of(die), expected)
-    return _checked(_Shell(scale, straight_parts).of(die), expected)
+            return _checked(_Shell(scale, partial(_true_parts, tolerance), shortest).of(die), expected)
+    return _checked(_Shell(scale, straight_parts, 0.0).of(die), expected)
 
 
 def blank_brep(blank: Blank, expected: Moments) -> Any:
@@ -85,9 +96,12 @@ def _checked(solid: Any, expected: Moments) -> Any:
 
 
 class _Shell:
-    """Collects the faces of one die, each looking outward."""
+    """Collects the faces of one die, each looking outward. Leaning walls get no edge under `shortest` mm."""
 
-    def __init__(self, scale: float, parts_of: Callable[[Outline], list[list[Contour]]]) -> None:
+    def __init__(
+        self, scale: float, parts_of: Callable[[Outline], list[list[Contour]]], shortest: float
+    ) -> None:
+        self._shortest = shortest
         self._scale = scale
         self._parts_of = parts_of
         self._faces: list[Any] = []
@@ -173,7 +187,7 @@ class _Shell:
         self, feature: Feature, vee: Vee, frame: Frame, height: float, holes: _Holes, lands: _Lands
     ) -> None:
         """Leaning walls are the mesh's own facets: the kernel's tapered sweep crashes on a 6, an 8 or a 9."""
-        local, triangles = sloping_surface(feature.outline, feature.depth, vee, height)
+        local, triangles = sloping_surface(feature.outline, feature.depth, vee, height, self._shortest)
         points = frame.to_die(local * [1, 1, -1 if feature.raised else 1]) * self._scale
         edges, triangles = Wireframe(points, _FACET_TOLERANCE), triangles[:, ::-1]
         for normal, loops in plane_faces(Mesh(points, triangles)):
@@ -191,9 +205,13 @@ class _Shell:
     def _walls(self, contour: Contour, frame: Frame, start: float, end: float) -> tuple[Any, Any]:
         """Sweep the contour between two heights, and return its wires at both."""
         wire = self._wire(contour, frame, start)
-        sweep = BRepPrimAPI_MakePrism(wire, gp_Vec(*(frame.normal * (end - start) * self._scale)))
+        return wire, self._sweep(wire, frame, end - start)
+
+    def _sweep(self, wire: Any, frame: Frame, rise: float) -> Any:
+        """Add the walls that the wire sweeps along the face's normal, and return it at their far end."""
+        sweep = BRepPrimAPI_MakePrism(wire, gp_Vec(*(frame.normal * rise * self._scale)))
         self._faces += [wall.Reversed() for wall in children(sweep.Shape(), TopAbs_FACE)]
-        return wire, sweep.LastShape()
+        return sweep.LastShape()
 
     def _wire(self, contour: Contour, frame: Frame, height: float) -> Any:
         poles = self._place(frame, contour, height)
@@ -212,10 +230,7 @@ class _Shell:
                 edges.append(BRepBuilderAPI_MakeEdge(*ends).Edge())
                 continue
             if (middle := arc_middle(contour[index])) is not None:
-                through = (
-                    gp_Pnt(*point) for point in (segment[0], self._place(frame, middle, height), segment[3])
-                )
-                edges.append(BRepBuilderAPI_MakeEdge(GC_MakeArcOfCircle(*through).Value(), *ends).Edge())
+                edges.append(arc_edge(ends[0], self._place(frame, middle, height), ends[1]))
                 continue
             points = TColgp_Array1OfPnt(1, 4)
             for number, pole in enumerate(segment, 1):
@@ -224,33 +239,35 @@ class _Shell:
         return wire_of(edges)
 
     def _dome(self, feature: Feature, dome: Dome, frame: Frame, surface: float) -> Any:
-        height, sphere = dome.cap(feature.depth)
-        half = math.acos(1 - height / sphere) / 2
+        """Add a pip or a dot, and return the wire of its opening.
+
+        It is two halves of a ball, each with its poles and its seam well outside it. A pole within a
+        face becomes a triangle of no area in other programs' meshes, which they report as a hole.
+        """
+        height, radius = dome.cap(feature.depth)
         outward = 1 if feature.raised else -1
+        equator = outward * (feature.depth - height)
 
-        def at(radius: float, depth: float) -> Floats:
-            return self._place(frame, np.array([dome.centre[0] + radius, dome.centre[1]]), outward * depth)
+        def at(x: float, y: float, level: float) -> Floats:
+            return self._place(frame, np.add(dome.centre, np.multiply((x, y), dome.radius)), level)
 
-        mouth, equator = at(dome.radius, -surface), at(dome.radius, feature.depth - height)
-        middle, pole = (
-            at(sphere * math.sin(half), feature.depth - sphere * (1 - math.cos(half))),
-            at(0, feature.depth),
+        south, north = vertex_at(at(0, -1, surface)), vertex_at(at(0, 1, surface))
+        mouth = rim = wire_of(
+            [arc_edge(south, at(1, 0, surface), north), arc_edge(north, at(-1, 0, surface), south)]
         )
-        start = vertex_at(equator)
-        arc = GC_MakeArcOfCircle(gp_Pnt(*equator), gp_Pnt(*middle), gp_Pnt(*pole)).Value()
-        profile = [BRepBuilderAPI_MakeEdge(arc, start, vertex_at(pole)).Edge()]
-        if np.linalg.norm(mouth - equator) > 1e-5:
-            top = vertex_at(mouth)
-            profile.insert(0, BRepBuilderAPI_MakeEdge(top, start).Edge())
-            start = top
-        turned = BRepPrimAPI_MakeRevol(
-            wire_of(profile, closed=False), gp_Ax1(gp_Pnt(*pole), gp_Dir(*frame.normal))
-        )
-        self._faces += children(turned.Shape(), TopAbs_FACE)
-        rim = turned.Generated(start).First()
-        return wire_of(
-            [edge.Reversed() for edge in children(turned.Shape(), TopAbs_EDGE) if edge.IsSame(rim)]
-        )
+        if abs(equator - surface) > 1e-5:
+            rim = self._sweep(mouth, frame, equator - surface)
+        halves = children(rim, TopAbs_EDGE)
+        south, north = children(halves[0], TopAbs_VERTEX)
+        meridian = arc_edge(north, at(0, 0, outward * feature.depth), south)
+        centre = at(0, 0, outward * (feature.depth - radius))
+        for way, edges in ((1, [halves[0], meridian]), (-1, [halves[1], meridian.Reversed()])):
+            middle = unit(way * frame.rotation[:, 0] + outward * frame.normal)
+            pole = np.cross(middle, frame.rotation[:, 1])
+            self._faces.append(
+                ball_face(centre, radius * self._scale, pole, -middle, wire_of(edges), feature.raised)
+            )
+        return mouth.Reversed()
 
     def _place(self, frame: Frame, points: Floats, height: float) -> Floats:
         return (frame.to_die(points) + frame.normal * height) * self._scale

@@ -17,7 +17,11 @@ def jaws_step(fixture: Fixture) -> bytes:
     """The block in two, parted at Y0, with a gap for the vice to close."""
     width, _, height = fixture.size
     gap = cq.Solid.makeBox(2 * width, JAW_GAP, 3 * height, (-width, -JAW_GAP / 2, fixture.bottom - height))
-    return step_bytes(cq.Compound.makeCompound(_block(fixture).cut(gap).Solids()).wrapped, "soft jaws")
+    jaws = sorted(_block(fixture).cut(gap).Solids(), key=lambda jaw: jaw.Center().y)
+    names = (
+        ["front jaw", "back jaw"] if len(jaws) == 2 else [f"jaw {place + 1}" for place in range(len(jaws))]
+    )
+    return step_bytes(cq.Compound.makeCompound(jaws).wrapped, "soft jaws", names)
 
 
 def _block(fixture: Fixture) -> cq.Solid:

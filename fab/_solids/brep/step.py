@@ -2,7 +2,7 @@
 
 import io
 import re
-import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
 from OCP.IFSelect import IFSelect_RetDone
@@ -11,8 +11,12 @@ from OCP.STEPControl import STEPControl_AsIs, STEPControl_Writer
 
 from fab._base.errors import InputError
 
+# The kernel's version, a running count, and a part's number within a compound.
+_KERNEL_NAME = re.compile(rb"'Open CASCADE STEP translator [\d.]+\s+\d+(?:\.(\d+))?[\d.\s]*'")
 
-def step_bytes(shape: Any, name: str) -> bytes:
+
+def step_bytes(shape: Any, name: str, part_names: Sequence[str] = ()) -> bytes:
+    """In millimetres. If `shape` is a compound, `part_names` names each of its solids."""
     writer = STEPControl_Writer()
     Interface_Static.SetCVal_s("write.step.unit", "MM")
     Interface_Static.SetIVal_s(
@@ -26,5 +30,17 @@ def step_bytes(shape: Any, name: str) -> bytes:
         raise InputError("the CAD kernel could not write this solid as STEP. Use STL or 3MF.")
     # The kernel stamps the time and a running count, and the same input must give the same bytes.
     undated = re.sub(rb"'\d{4}-\d\d-\d\dT[\d:]+'", b"'2000-01-01T00:00:00'", stream.getvalue(), count=1)
-    plain = re.sub(rb"[^\w -]", b"", unicodedata.normalize("NFKD", name).encode()) or b"die"
-    return re.sub(rb"'Open CASCADE STEP translator [\d. \n]+'", b"'" + plain + b"'", undated)
+    names = [_quoted(each) for each in (name, *part_names)]
+    return _KERNEL_NAME.sub(lambda found: names[int(found[1] or 0) if part_names else 0], undated)
+
+
+def _quoted(text: str) -> bytes:
+    """As a string of ISO 10303-21, which spells anything but plain ASCII in hexadecimal."""
+
+    def in_hexadecimal(run: re.Match[str]) -> str:
+        size = 2 if max(run[0]) <= "\uffff" else 4
+        digits = "".join(f"{ord(char):0{2 * size}X}" for char in run[0])
+        return rf"\X{size}\{digits}\X0" + "\\"
+
+    doubled = text.replace("\\", "\\\\").replace("'", "''")
+    return f"'{re.sub('[^ -~]+', in_hexadecimal, doubled)}'".encode()

@@ -6,9 +6,11 @@ from typing import Any
 from OCP.BRep import BRep_Builder, BRep_Tool
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge, BRepBuilderAPI_MakeVertex
 from OCP.BRepLib import BRepLib
-from OCP.Geom import Geom_Plane
-from OCP.gp import gp_Dir, gp_Pnt
-from OCP.TopAbs import TopAbs_EDGE
+from OCP.GC import GC_MakeArcOfCircle
+from OCP.Geom import Geom_Plane, Geom_SphericalSurface
+from OCP.gp import gp_Ax3, gp_Dir, gp_Pnt
+from OCP.ShapeFix import ShapeFix_Edge
+from OCP.TopAbs import TopAbs_EDGE, TopAbs_SHAPE
 from OCP.TopExp import TopExp_Explorer
 from OCP.TopoDS import TopoDS, TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 
@@ -44,12 +46,20 @@ def vertex_at(point: Floats) -> Any:
     return BRepBuilderAPI_MakeVertex(gp_Pnt(*point.tolist())).Vertex()
 
 
-def wire_of(edges: list[Any], closed: bool = True) -> Any:
+def arc_edge(start: Any, through: Floats, end: Any) -> Any:
+    """Between two vertices."""
+    arc = GC_MakeArcOfCircle(
+        BRep_Tool.Pnt_s(TopoDS.Vertex_s(start)), gp_Pnt(*through), BRep_Tool.Pnt_s(TopoDS.Vertex_s(end))
+    )
+    return BRepBuilderAPI_MakeEdge(arc.Value(), TopoDS.Vertex_s(start), TopoDS.Vertex_s(end)).Edge()
+
+
+def wire_of(edges: list[Any]) -> Any:
     wire = TopoDS_Wire()
     _BUILDER.MakeWire(wire)
     for edge in edges:
         _BUILDER.Add(wire, edge)
-    wire.Closed(closed)
+    wire.Closed(True)
     return wire
 
 
@@ -63,6 +73,21 @@ def plane_face(point: Floats, normal: Floats, wires: list[Any]) -> Any:
     return face
 
 
+def ball_face(centre: Floats, radius: float, pole: Floats, seam: Floats, wire: Any, is_convex: bool) -> Any:
+    """The part of a ball within `wire`, which runs anticlockwise seen from outside the solid.
+
+    `pole` and `seam` are directions from the centre, at right angles.
+    """
+    face, axes = TopoDS_Face(), gp_Ax3(gp_Pnt(*centre), gp_Dir(*pole), gp_Dir(*seam))
+    _BUILDER.MakeFace(face, Geom_SphericalSurface(axes, radius), TOLERANCE)
+    _BUILDER.Add(face, wire if is_convex else wire.Reversed())
+    fix = ShapeFix_Edge()
+    for edge in map(TopoDS.Edge_s, children(face, TopAbs_EDGE)):
+        fix.FixAddPCurve(edge, face, False, TOLERANCE)
+        fix.FixSameParameter(edge, face)
+    return face if is_convex else face.Reversed()
+
+
 def solid_of(faces: list[Any]) -> Any:
     shell, solid = TopoDS_Shell(), TopoDS_Solid()
     _BUILDER.MakeShell(shell)
@@ -74,8 +99,9 @@ def solid_of(faces: list[Any]) -> Any:
     return solid
 
 
-def children(shape: Any, kind: Any) -> list[Any]:
-    explorer, found = TopExp_Explorer(shape, kind), []
+def children(shape: Any, kind: Any, outside: Any = TopAbs_SHAPE) -> list[Any]:
+    """Those of one `kind`, but none that belongs to a child of the kind `outside`."""
+    explorer, found = TopExp_Explorer(shape, kind, outside), []
     while explorer.More():
         found.append(explorer.Current())
         explorer.Next()
