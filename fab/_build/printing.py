@@ -87,13 +87,14 @@ def _model(piece: Piece) -> "Model":
 
     die, settings, pose, body = piece.design.die, piece.design.settings, piece.solid.pose, piece.solid.mesh
     if not has_two_parts(piece.design):
-        return Model(die.name, (Part("body", settings.colour, body),))
+        return Model(die.name, (Part("body", settings.colour, body, settings.material.name),))
     blank, marks = (part.transform(pose) for part in die_parts(die))
     if die.embossed:
         fins = _fins(settings)
         body = sound_mesh(on_fins(blank, die, pose, fins) if fins else blank)
-    second = Part("labels" if die.embossed else "inlay", settings.ink, sound_mesh(marks))
-    return Model(die.name, (Part("body", settings.colour, body), second))
+    fill = settings.fill.name if settings.fill and not die.embossed else ""
+    second = Part("labels" if die.embossed else "inlay", settings.ink, sound_mesh(marks), fill)
+    return Model(die.name, (Part("body", settings.colour, body, settings.material.name), second))
 
 
 def _island_findings(die: Die, mesh: Mesh) -> list[Finding]:

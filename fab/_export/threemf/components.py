@@ -7,18 +7,19 @@ part's own metadata. Neither minds the other's.
 from itertools import count
 
 from fab._export.threemf import core
-from fab._export.threemf.models import Model, Part, Placed, palette
+from fab._export.threemf.models import Model, Part, Placed, base_materials, palette
 
 _NAMESPACE = 'xmlns:cura="http://software.ultimaker.com/xml/cura/3mf/2015/10"'
 
 
 def as_components(placed: Placed) -> bytes:
     colours, numbers = palette(placed), count(core.FIRST_OBJECT_ID)
+    bases = list(base_materials(placed))
     resources, items, settings = [core.materials(placed)], [], []
     for model, move in placed:
         parts = {next(numbers): part for part in model.parts}
         whole = next(numbers)
-        resources += [_part_object(number, part, colours) for number, part in parts.items()]
+        resources += [_part_object(number, part, colours, bases) for number, part in parts.items()]
         resources.append(_whole_object(whole, model, parts))
         items.append(core.item(whole, move))
         settings.append(_bambu_settings(whole, model, parts, colours))
@@ -26,9 +27,9 @@ def as_components(placed: Placed) -> bytes:
     return core.archive(document, "Metadata/model_settings.config", settings)
 
 
-def _part_object(number: int, part: Part, colours: list[str]) -> str:
+def _part_object(number: int, part: Part, colours: list[str], bases: list[tuple[str, str]]) -> str:
     extruder = f'<metadata name="cura:extruder_nr">{colours.index(part.colour)}</metadata>'
-    return core.mesh_object(number, part.name, [part], colours, f"<metadatagroup>{extruder}</metadatagroup>")
+    return core.mesh_object(number, part.name, [part], bases, f"<metadatagroup>{extruder}</metadatagroup>")
 
 
 def _whole_object(number: int, model: Model, parts: dict[int, Part]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from xml.sax.saxutils import quoteattr
 
 from fab._base.arrays import Vector
-from fab._export.threemf.models import Part, Placed, palette
+from fab._export.threemf.models import Part, Placed, base_materials
 
 _MATERIALS_ID = 1
 FIRST_OBJECT_ID = _MATERIALS_ID + 1
@@ -52,30 +52,34 @@ def model_element(
 
 
 def materials(placed: Placed) -> str:
-    """One for each colour, named after the first part that has it."""
-    names = {part.colour: part.name for model, _ in reversed(placed) for part in reversed(model.parts)}
     bases = "".join(
-        f'<base name={quoted(names[colour])} displaycolor="{colour.upper()}FF"/>'
-        for colour in palette(placed)
+        f'<base name={quoted(name)} displaycolor="{colour.upper()}FF"/>'
+        for (colour, _), name in base_materials(placed).items()
     )
     return f'<basematerials id="{_MATERIALS_ID}">{bases}</basematerials>\n'
 
 
-def mesh_object(number: int, name: str, parts: Sequence[Part], colours: list[str], metadata: str = "") -> str:
-    """The parts one after another in one mesh, each triangle in its part's colour."""
+def mesh_object(
+    number: int, name: str, parts: Sequence[Part], bases: list[tuple[str, str]], metadata: str = ""
+) -> str:
+    """The parts one after another in one mesh, each triangle in its part's entry of `bases`."""
     vertices, triangles, start = [], [], 0
     for part in parts:
         points, corners = part.mesh
         vertices.append(
             '<vertex x="%.9g" y="%.9g" z="%.9g"/>\n' * len(points) % tuple(points.ravel().tolist())
         )
-        paint = f' pid="{_MATERIALS_ID}" p1="{colours.index(part.colour)}"' if len(parts) > 1 else ""
+        paint = (
+            f' pid="{_MATERIALS_ID}" p1="{bases.index((part.colour, part.material))}"'
+            if len(parts) > 1
+            else ""
+        )
         triangle = f'<triangle v1="%d" v2="%d" v3="%d"{paint}/>\n'
         triangles.append(triangle * len(corners) % tuple((corners + start).ravel().tolist()))
         start += len(points)
     return (
         f'<object id="{number}" name={quoted(name)} type="model" pid="{_MATERIALS_ID}" '
-        f'pindex="{colours.index(parts[0].colour)}">{metadata}<mesh>\n'
+        f'pindex="{bases.index((parts[0].colour, parts[0].material))}">{metadata}<mesh>\n'
         f"<vertices>\n{''.join(vertices)}</vertices>\n"
         f"<triangles>\n{''.join(triangles)}</triangles>\n</mesh></object>\n"
     )

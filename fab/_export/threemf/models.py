@@ -8,9 +8,12 @@ from fab._base.arrays import Mesh, Vector
 
 @dataclass(frozen=True, eq=False)
 class Part:
+    """`material` is as `--material` takes it, or empty if none was chosen."""
+
     name: str
     colour: str  # as #rrggbb
     mesh: Mesh
+    material: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +23,14 @@ class Model:
 
 
 Placed = Sequence[tuple[Model, Vector]]
+
+
+def base_materials(placed: Placed) -> dict[tuple[str, str], str]:
+    """A name for each pair of a colour and a material, in the order met: the material's, or a part's."""
+    names: dict[tuple[str, str], str] = {}
+    for part in (part for model, _ in placed for part in model.parts):
+        names.setdefault((part.colour, part.material), part.material or part.name)
+    return names
 
 
 def palette(placed: Placed) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import accumulate
 import numpy as np
 
 from fab._export.threemf import core
-from fab._export.threemf.models import Model, Part, Placed, palette
+from fab._export.threemf.models import Model, Part, Placed, base_materials, palette
 
 _NAMESPACE = 'xmlns:slic3rpe="http://schemas.slic3r.org/3mf/2017/06"'
 _METADATA = {
@@ -18,12 +18,12 @@ _METADATA = {
 
 
 def as_volumes(placed: Placed) -> bytes:
-    colours = palette(placed)
+    colours, bases = palette(placed), list(base_materials(placed))
     resources, items, settings = [core.materials(placed)], [], []
     for number, (model, (x, y, z)) in enumerate(placed, core.FIRST_OBJECT_ID):
         # The mesh itself stands on the bed, since `prusa-slicer --info` ignores an item's move.
         parts = [_raised(part, z) for part in model.parts]
-        resources.append(core.mesh_object(number, model.name, parts, colours))
+        resources.append(core.mesh_object(number, model.name, parts, bases))
         items.append(core.item(number, (x, y, 0.0)))
         settings.append(_settings(number, model, colours))
     document = core.model_element(_NAMESPACE, _METADATA, resources, items)
