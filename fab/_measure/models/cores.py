@@ -23,8 +23,9 @@ _SLIVER = 2e-5  # of the largest coordinate: a narrower triangle's normal is los
 _MOST_TRIED = 200
 _MOST_PLANES = 600
 _STOUT = 5  # length over thickness; a raft is flatter, and a pillar longer
+_FOLDED = 2.5  # area over that of the hull; many fins on a raft have more, and a hollow die has less
 _LEAST_FILLED = 0.75
-_PROBED = (0.93, 0.84, 0.75, 0.66, 0.45)  # of the way from a core's centre to its hull
+_PROBED = (0.97, 0.93, 0.84, 0.75, 0.66, 0.45)  # of the way from a core's centre to its hull
 _THICKEST_SUPPORT = 3.0  # mm of `Core.radius`
 _USUAL_RADIUS = 9.0  # mm; the marks and supports of a larger die are hardly larger
 _LEVEL = 0.9995
@@ -95,6 +96,7 @@ class Core:
         spread = np.searchsorted(np.cumsum(areas), (np.arange(40) + 0.5) / 40 * areas.sum())
         self._samples = facets[spread].mean(axis=1)
         extents = np.ptp(self.points @ np.linalg.eigh(np.cov(self._samples.T))[1], axis=0)
+        self.is_folded = bool(owner.areas[is_member].sum() > _FOLDED * hull.area)
         self.is_stout = bool(extents.max() < _STOUT * extents.min())
 
     @property
@@ -152,7 +154,7 @@ def find_cores(shells: list[Shell]) -> list[Core]:
         if (not cores or core.bulk > _least_bulk(cores)) and core.filled_by(owner.solid) > _LEAST_FILLED:
             cores.append(core)
     kept: list[Core] = []
-    for core in sorted(cores, key=lambda core: -core.bulk):
+    for core in sorted(cores, key=lambda core: (core.is_folded, -core.bulk)):
         # A ring of fins wraps a lump too, but that takes in the bottom of the die.
         is_apart = all(
             other.heights(core.centre[None])[0] > 0 and core.heights(other.points).min() > -0.1

@@ -23,8 +23,9 @@ def face_sets(flats: list[Flat]) -> list[list[Flat]]:
     flats = [flat for flat in flats if flat.area > flats[0].area / 1000]
     areas, spans, offsets = np.array([(f.area, f.surface.outline.area, f.offset) for f in flats]).T
     ends = np.flatnonzero(areas > 1.05 * np.append(areas[1:], 0)) + 1
+    marked = areas * [flat.is_marked for flat in flats]
     found = [
-        np.flatnonzero([flat.is_marked for flat in flats]),
+        np.flatnonzero(marked > marked.max() / 4),
         *(np.arange(end) for end in ends),
         *_runs(-spans, np.log(1.02)),
         *_runs(offsets, np.log(1.003)),

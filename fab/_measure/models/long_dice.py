@@ -20,6 +20,7 @@ from fab._shapes.reading import shape_of
 from fab._shapes.shape import Shape
 
 _MOST_RINGS = 4  # that are tried as a cap; the others are chamfers, or facets of a rounded edge
+_LEAST_LEAN = 1e-3  # radians between a barrel's neighbouring faces, along its axis
 _LONG = 1.3  # length over width, from which a prism with bare ends is meant to land on its sides
 
 
@@ -69,9 +70,9 @@ def long_dice_like(
             if len(faces) == 4:
                 width, length = 2 * body.offset, float(np.ptp(hull_corners @ axis)) - 2 * rim
                 makers.append(partial(_at_usual_width, "arch", 4, width=width, body=length - width))
-        elif np.ptp(rises) > ASKEW:
+        if np.ptp(rises) > _LEAST_LEAN and np.abs(rises).min() > _LEAST_LEAN / 2:
             makers += [partial(_barrel, len(faces), body, _cone(cap, axis, rim)) for cap in caps]
-        elif len(faces) == 4:
+        if len(faces) == 4 and rises.min() * rises.max() > ASKEW**2:
             upper = [
                 each for each in rings_about(axis, others) if len(each) == 4 and each[0].normal @ axis > 0
             ]

@@ -94,11 +94,15 @@ class Recovered:
 
 
 class _Fit(NamedTuple):
-    """`misfit` is the greatest angle between a face and its flat, in radians."""
+    """`misfit` is the greatest angle between a face and its flat, in radians.
+
+    It `misses_marks` if the die has many, and hardly any are on its faces.
+    """
 
     blank: Recovered
     score: float
     misfit: float
+    misses_marks: bool
 
 
 def recover_blank(solid: Solid) -> Recovered | None:
@@ -116,7 +120,7 @@ def recover_blank(solid: Solid) -> Recovered | None:
         for fit in surface.fits(faces) if _area(faces) > least_area else ():
             if best is None or fit.score > best.score:
                 best, least_area = fit, _area(faces) / 8
-    if best is None:
+    if best is None or best.misses_marks:
         return None
     return _with_its_points(replace(best.blank, centre=best.blank.centre + surface.origin), solid)
 
@@ -198,7 +202,7 @@ class _Surface:
             len(curve) and np.quantile(off_curve, 0.7) > _OFF_CURVE * self._radius
         ):
             return None
-        chamfer, of_chamfers = self._chamfers(shape, normals, offsets)
+        chamfer, of_chamfers = self._chamfers(shape, normals, offsets - rim, rim)
         of_bevels = of_chamfers + (self._cut_points(shape, rotation) if flat_faces == sides else 0.0)
         of_faces, of_caps = _area(faces) / self._hull.area, self._shares[caps].sum()
         is_classic = shape is shape.usual and shape.name.partition(":")[0] in CLASSIC
@@ -219,7 +223,8 @@ class _Surface:
         flaws += _EXACT * (shape is not shape.usual) + 1e-4 * (shape.stretch != 1)
         score = of_faces + _OF_CAPS * of_caps + _OF_BEVELS * of_bevels + _OF_MARKS * self.marked_share(faces)
         blank = Recovered(shape, centre, rotation, normals[:sides], heights[:sides], chamfer=chamfer)
-        return _Fit(blank, round(float(score - 0.4 * flaws), 6), misfit)
+        misses_marks = sum(self._marked.values()) > _LEAST_EXPLAINED and self.marked_share(faces) < 0.1
+        return _Fit(blank, round(float(score - 0.4 * flaws), 6), misfit, misses_marks)
 
     def _flats_along(self, directions: Floats) -> Ints:
         """The place of the flat that looks along each, or -1."""
@@ -232,14 +237,14 @@ class _Surface:
         shares = self._shares[found] * (found >= 0)
         return float(shares.sum()) if shares.min() > shares.max() / 4 else 0.0
 
-    def _chamfers(self, shape: Shape, normals: Floats, offsets: Floats) -> tuple[float, float]:
+    def _chamfers(self, shape: Shape, normals: Floats, offsets: Floats, rim: float) -> tuple[float, float]:
         """The setback of a chamfer that runs along the edges, and its share of the surface; or zeros."""
         edges = np.array(shape.solid.edges)
         start, end, left, right = edges[edges[:, 2:].min(axis=1) < (shape.first_facet or np.inf)].T
         midway = unit(normals[left] + normals[right])
         found = self._flats_along(midway)
         cosines = (midway * normals[left]).sum(axis=1)
-        depths = (offsets[left] + offsets[right]) / 2 / cosines - self._offsets[found]
+        depths = (offsets[left] + offsets[right]) / 2 / cosines - (self._offsets[found] - rim)
         setbacks = np.where(found < 0, 0.0, depths / np.sqrt(np.maximum(1 - cosines**2, 1e-12)))
         # Wide chamfers leave nothing of those on the shortest edges.
         lengths = np.linalg.norm(shape.solid.vertices[start] - shape.solid.vertices[end], axis=1)

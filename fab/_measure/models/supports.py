@@ -17,6 +17,7 @@ _GAP = 0.03  # of a die's width; a slicer may leave some air above a support
 _DENSEST = 0.6  # of the room that they take up; anything denser is a part of the body
 _FINE_MESH, _BARE = 100_000, 0.93
 _LEAST_ONE_SIDED = 0.3
+_LEAST_HELD = 0.02  # of the room that supports take up; smaller lumps are only details of a die
 
 
 class _Parted(NamedTuple):
@@ -114,7 +115,10 @@ def _are_supports(parted: _Parted, cores: list[Core]) -> bool:
     """Supports are mostly air and lie to one side, unlike a slab of the die itself or spikes all round it."""
     volume = sum(old.volume - sum(die.volume for die in new) for old, new in parted.changes.items())
     dice = np.concatenate([core.points for core in cores])
-    room = ConvexHull(np.concatenate([dice, parted.points])).volume - sum(core.volume for core in cores)
+    held = sum(core.volume for core in cores)
+    room = ConvexHull(np.concatenate([dice, parted.points])).volume - held
+    if held < _LEAST_HELD * room:
+        return False
     if volume >= _DENSEST * room:  # loose ones overlap, and what they share has been counted twice
         loose = [old for old, new in parted.changes.items() if not new]
         volume += union([to_solid_or_empty(old.outward) for old in loose]).volume() - sum(
