@@ -12,7 +12,7 @@ from fab._report.verdicts import BADGES, PREDICATES
 
 EXAMPLES = (
     "dicefab check out/d20.stl",
-    "dicefab check plate.3mf --material pla --fill pla --format html",
+    "dicefab check plate.3mf --fill none --format html",
     "dicefab check bought.stl --units in --fail-above 2",
 )
 

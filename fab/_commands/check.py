@@ -76,6 +76,7 @@ def _judged(solids: list[Solid], settings: Settings, model: Model) -> tuple[list
     reasons: list[str] = []
     with progress("Measuring", len(solids)) as report:
         for done, solid in enumerate(solids, start=1):
+            judged = len(dice)
             if blank := recover_blank(solid):
                 dice.append(estimated_die(solid, blank, settings, model))
             elif solid.open_edges:
@@ -89,8 +90,18 @@ def _judged(solids: list[Solid], settings: Settings, model: Model) -> tuple[list
                     dice.append(simulated_die(solid, settings, model))
                 except InputError as error:
                     reasons.append(wording_of(error))
+            if len(dice) > judged:
+                dice[-1] = replace(dice[-1], name=_name_in_file(solid, solids) or dice[-1].name)
             report(done)
     return dice, reasons
+
+
+def _name_in_file(solid: Solid, solids: list[Solid]) -> str:
+    """That of its group, unless the group also holds solids with other names."""
+    if not solid.names:
+        return ""
+    is_shared = any(other.names[:1] == solid.names[:1] and other.names != solid.names for other in solids)
+    return solid.names[-1 if is_shared else 0]
 
 
 def _named_apart(dice: list[CheckedDie]) -> tuple[CheckedDie, ...]:

@@ -246,11 +246,12 @@ def test_a_clipped_d4_is_a_blunt_one_with_the_same_verdict(cli):
 def test_own_plate_is_measured_die_by_die_with_or_without_its_inlay(cli):
     built = cli("build", "d6", "d20", "--format", "3mf", "--json").json
     (plate,) = built["set_files"]["3mf"]
-    for die, made in zip(cli("check", plate, "--json").json["dice"], built["dice"], strict=True):
+    for die, made in zip(
+        cli("check", plate, "--fill", "none", "--json").json["dice"], built["dice"], strict=True
+    ):
         assert die["mass"]["centroid_um"] == pytest.approx(made["mass"]["centroid_um"], abs=0.1)
-        assert "inlay" in codes(die)
-    for die in cli("check", plate, "--material", "pla", "--fill", "pla", "--json").json["dice"]:
-        assert die["mass"]["centroid_shift_um"] < 0.01
+    for die in cli("check", plate, "--json").json["dice"]:
+        assert die["mass"]["centroid_shift_um"] < 0.01 and "inlay" in codes(die)
 
 
 def test_a_step_file_in_inches(cli):

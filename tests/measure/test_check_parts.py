@@ -53,10 +53,10 @@ def pyramids():
 )
 def test_our_3mf_measures_as_our_stl(cli, words):
     (built,) = cli("build", *words.split(), "--format", "stl,3mf", "--json").json["dice"]
-    whole, parts = (only_die(built["files"][kind][0]) for kind in ("stl", "3mf"))
+    whole, parts = (only_die(built["files"][kind][0], fill="none") for kind in ("stl", "3mf"))
     assert parts.mass.centroid_um == pytest.approx(whole.mass.centroid_um, abs=0.02)
     assert (parts.size_mm, parts.mass.volume_mm3) == pytest.approx((whole.size_mm, whole.mass.volume_mm3))
-    assert codes(parts) - codes(whole) == (set() if "--emboss" in words else {"inlay"})
+    assert codes(parts) == codes(whole)
     if words == "d6 --emboss --bumpers 1":
         assert parts.mass.centroid_shift_um == pytest.approx(26.43, abs=0.01)
 
@@ -64,10 +64,10 @@ def test_our_3mf_measures_as_our_stl(cli, words):
 @pytest.mark.parametrize("form", ["prusa", "bambu", "objects", "grouped"])
 def test_each_slicers_form_gives_the_same_figures(form):
     file = as_3mf([CUBE - PIT, PIT], form, place=ON_THE_BED)
+    assert only_die(file, fill="none").mass.centroid_um == pytest.approx(PITTED[[1, 0, 2]], abs=0.01)
     die = only_die(file)
-    assert die.mass.centroid_um == pytest.approx(PITTED[[1, 0, 2]], abs=0.01)
     assert (die.centre_mm, "inlay" in codes(die)) == (pytest.approx((131.5, 97.25, 8)), True)
-    assert only_die(file, material="pla", fill="pla").mass.centroid_shift_um < 0.01
+    assert die.mass.centroid_shift_um < 0.01
     rimmed = CUBE - Manifold.cube((14, 14, 2), True).translate((0, 0, 7))
     for sunk in (0, 0.5):
         label = Manifold.cube((4, 4, 1 + sunk)).translate((0, 0, 6 - sunk))
@@ -79,7 +79,7 @@ def test_an_inlay_with_play_or_of_two_colours_or_never_cut_out():
     loose = Manifold.cube((3.8, 3.8, 2), True).translate((1, 0, 7))
     core = Manifold.cube((2, 2, 2), True).translate((1, 0, 7))
     for inlay in ([loose], [PIT - core, core]):
-        assert only_die(as_3mf([CUBE - PIT, *inlay], "bambu")).mass.centroid_um == pytest.approx(
+        assert only_die(as_3mf([CUBE - PIT, *inlay], "bambu"), fill="none").mass.centroid_um == pytest.approx(
             PITTED, abs=0.01
         )
     heavy = only_die(as_3mf([CUBE, PIT], "bambu"), material=1, fill=3)
@@ -89,7 +89,7 @@ def test_an_inlay_with_play_or_of_two_colours_or_never_cut_out():
 def test_a_leak_in_one_die_leaves_the_inlay_of_another_alone():
     leaky = to_trimesh(blank().translate((40, 0, 0)))
     leaky.update_faces(np.arange(20) > 0)
-    first = fab.check(as_3mf([CUBE - PIT, PIT, leaky], "objects")).dice[0]
+    first = fab.check(as_3mf([CUBE - PIT, PIT, leaky], "objects"), fill="none").dice[0]
     assert first.mass.centroid_um == pytest.approx(PITTED, abs=0.01)
 
 
@@ -140,7 +140,7 @@ def test_a_core_with_a_plate_on_each_face_and_an_inlay_in_one():
     core = Manifold.cube((10, 10, 10), True)
     sides = [(0, 0, 0), (180, 0, 0), (90, 0, 0), (-90, 0, 0), (0, 90, 0), (0, -90, 0)]
     plate = Manifold.hull_points([(x * r, y * r, r) for r in (5, 8) for x in (-1, 1) for y in (-1, 1)])
-    die = only_die(as_3mf([core, *(plate.rotate(side) - PIT for side in sides), PIT], "grouped"))
+    die = only_die(as_3mf([core, *(plate.rotate(side) - PIT for side in sides), PIT], "grouped"), fill="none")
     assert (die.size_mm, die.mass.centroid_um) == (16, pytest.approx(PITTED, abs=0.01))
 
 

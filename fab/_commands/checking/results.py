@@ -15,6 +15,7 @@ from fab._measure.models.recognise import Recovered
 class CheckedDie:
     """`centre_mm` is the blank's centre in the file, and `tops[i]` points at the ceiling in outcome i.
 
+    `name` is the one that a 3MF or STEP file gives it, or else such as `d6`.
     The numerals are not read, so `bias` calls outcome i value i + 1, and its `mean_change` spans
     every numbering. `axes_mm` is the least and the greatest size over the faces. A body of no known
     shape has the `shape` `convex body`, and its centre is that of its hull.

@@ -42,6 +42,11 @@ class Solid:
         return self.body.hull
 
     @property
+    def names(self) -> tuple[str, ...]:
+        """Those that the file gives its largest part."""
+        return self.shells[0].part.names if self.shells[0].part else ()
+
+    @property
     def open_edges(self) -> int:
         return sum(shell.open_edges for shell in self.shells)
 
@@ -114,6 +119,8 @@ class Solid:
                     "Subtract it or delete it before you export."
                 )
                 self._notes["nested"] = Finding("nested", "warning", message)
+            elif highest <= -TOUCHING and any(encloses(void.mesh, inner_point(shell)) for void in hollows):
+                self.inlays.append(shell)  # such as a weight that lies loose in a cavity
             elif self.body.solid.is_empty() or self.body.walls_in(shell, self.body.solid):
                 self.inlays.append(shell)
             else:

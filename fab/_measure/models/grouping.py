@@ -4,12 +4,13 @@ import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 from scipy.spatial import QhullError
 
-from fab._base.arrays import Floats, Mesh
+from fab._base.arrays import Floats
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 from fab._measure.models.bodies import Solid
 from fab._measure.models.hulls import TOUCHING, Body
 from fab._measure.models.limits import MAX_SOLIDS
+from fab._measure.models.parts import Part
 from fab._measure.models.recognise import recover_blank
 from fab._measure.models.shells import Shell, find_shells
 from fab._measure.models.supports import without_supports
@@ -20,7 +21,7 @@ _MOST_PATCHED = 0.3
 _Groups = dict[Body, list[Shell]]  # each body with the smaller shells on and in it
 
 
-def find_solids(parts: list[Mesh], *, keep_supports: bool = True) -> tuple[list[Solid], list[Finding]]:
+def find_solids(parts: list[Part], *, keep_supports: bool = True) -> tuple[list[Solid], list[Finding]]:
     """In the file's order, with findings about what was united or left out."""
     shells = find_shells(parts) if keep_supports else without_supports(find_shells(parts))
     groups, scraps = _groups(shells)

@@ -24,6 +24,14 @@ def check_coordinates(mesh: Mesh) -> None:
         raise InputError("some of its coordinates are no usable numbers, so it is damaged. Export it again.")
 
 
+def check_part_count(count: int) -> None:
+    if count > MAX_SHELLS:
+        raise InputError(
+            f"it has more than the limit of {MAX_SHELLS:,} parts, or a part that contains itself. "
+            "Export fewer dice to a file."
+        )
+
+
 def check_triangle_count(count: int) -> None:
     if count > MAX_TRIANGLES:
         raise InputError(

@@ -1,6 +1,6 @@
 """Opens a model file of any kind that is known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from fab._base.findings import Finding
 from fab._base.reading import read_bytes, read_text
 from fab._measure.models.limits import MAX_FILE_BYTES, MAX_STEP_BYTES, check_coordinates
 from fab._measure.models.other_meshes import read_gltf, read_off, read_ply
+from fab._measure.models.parts import Part
 from fab._measure.models.plain_meshes import is_binary_stl, read_ascii_stl, read_binary_stl, read_obj
 from fab._measure.models.step import read_step
 from fab._measure.models.threemf import read_3mf
@@ -25,12 +26,12 @@ UNITS = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4}
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """A mesh for each of a file's objects. `unit_known` is false where the unit is only a guess.
+    """A part for each of a file's objects. `unit_known` is false where the unit is only a guess.
 
     `scale` is what the reader's numbers were multiplied by to make millimetres.
     """
 
-    parts: list[Mesh]
+    parts: list[Part]
     unit_known: bool
     findings: list[Finding]
     scale: float
@@ -48,31 +49,31 @@ def read_model(path: Path, unit: str | None = None) -> Model:
     is_text = suffix in (".obj", ".off") or (suffix == ".stl" and not is_binary_stl(data))
     text = read_text(path, MAX_FILE_BYTES) if is_text else None
     with about(str(path)):
-        meshes, findings = _meshes(suffix, data, text)
-        meshes = [mesh for mesh in meshes if len(mesh.triangles)]
-        if not meshes:
+        parts, findings = _parts(suffix, data, text)
+        parts = [part for part in parts if len(part.mesh.triangles)]
+        if not parts:
             raise InputError("it holds no surfaces. Export the die again, as a solid.")
-        for mesh in meshes:
-            check_coordinates(mesh)
+        for part in parts:
+            check_coordinates(part.mesh)
     scale = UNITS[unit or "mm"]
     if suffix in _GLTF and not unit:
-        scale, findings = _gltf_scale(meshes)
-    parts = [Mesh(vertices * scale, triangles) for vertices, triangles in meshes]
+        scale, findings = _gltf_scale([part.mesh for part in parts])
+    parts = [replace(part, mesh=Mesh(part.mesh.vertices * scale, part.mesh.triangles)) for part in parts]
     return Model(parts, has_unit or unit is not None, findings, scale)
 
 
 @np.errstate(all="ignore")  # coordinates that overflow are refused afterwards
-def _meshes(suffix: str, data: bytes, text: str | None) -> tuple[list[Mesh], list[Finding]]:
+def _parts(suffix: str, data: bytes, text: str | None) -> tuple[list[Part], list[Finding]]:
     if suffix == ".stl":
         mesh, findings = read_binary_stl(data) if text is None else read_ascii_stl(text)
-        return [mesh], findings
+        return [Part(mesh)], findings
     if text is not None:
-        return [read_obj(text) if suffix == ".obj" else read_off(text)], []
-    if suffix == ".3mf":
-        return read_3mf(data)
+        return [Part(read_obj(text) if suffix == ".obj" else read_off(text))], []
     if suffix == ".ply":
-        return [read_ply(data)], []
-    return read_gltf(data) if suffix in _GLTF else read_step(data), []
+        return [Part(read_ply(data))], []
+    if suffix in _GLTF:
+        return [Part(mesh) for mesh in read_gltf(data)], []
+    return read_3mf(data) if suffix == ".3mf" else read_step(data)
 
 
 def _gltf_scale(meshes: list[Mesh]) -> tuple[float, list[Finding]]:

@@ -10,8 +10,10 @@ from scipy.spatial import KDTree
 
 from fab._base.arrays import Floats, Ints, Mesh, doubled_areas
 from fab._base.errors import InputError
+from fab._mass.materials import Material
 from fab._mass.moments import Moments, mesh_moments
 from fab._measure.models.limits import MAX_SHELLS
+from fab._measure.models.parts import Part
 
 _CRACK = 1e-6  # of the largest coordinate: ten times the rounding in a binary STL
 
@@ -20,7 +22,7 @@ _CRACK = 1e-6  # of the largest coordinate: ten times the rounding in a binary S
 class Shell:
     """A closed surface, with `moments` about `middle`. `patched` is the share of its area that was added.
 
-    `part` numbers the object of the file that it came from.
+    `part` is the object of the file that it came from.
     """
 
     mesh: Mesh
@@ -28,12 +30,17 @@ class Shell:
     moments: Moments
     open_edges: int
     patched: float
-    part: int = 0
+    part: Part | None = None
     was_supported: bool = False
 
     @property
     def volume(self) -> float:
         return abs(self.moments.total)
+
+    @property
+    def material(self) -> Material | None:
+        """Where the file names one."""
+        return self.part.material if self.part else None
 
     @property
     def outward(self) -> Mesh:
@@ -52,16 +59,16 @@ def joined(meshes: list[Mesh]) -> Mesh:
     return Mesh(np.concatenate([mesh.vertices for mesh in meshes]), np.concatenate(triangles))
 
 
-def find_shells(parts: list[Mesh]) -> list[Shell]:
+def find_shells(parts: list[Part]) -> list[Shell]:
     """Closed parts, such as a body and its inlay, stay apart. Open ones may close one another."""
-    is_open = [len(parts) > 1 and len(_open_edges(part.triangles)) > 0 for part in parts]
+    is_open = [len(parts) > 1 and len(_open_edges(part.mesh.triangles)) > 0 for part in parts]
     shells: list[Shell] = []
     for number, part in enumerate(parts):
         if not is_open[number]:
-            shells += [replace(shell, part=number) for shell in _shells_of(part)]
+            shells += [replace(shell, part=part) for shell in _shells_of(part.mesh)]
         elif number == is_open.index(True):
-            pieces = joined(list(compress(parts, is_open)))
-            shells += [replace(shell, part=number) for shell in _shells_of(pieces)]
+            pieces = joined([each.mesh for each in compress(parts, is_open)])
+            shells += [replace(shell, part=part) for shell in _shells_of(pieces)]
         _check_shell_count(len(shells))
     return shells
 

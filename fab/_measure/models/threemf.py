@@ -4,9 +4,8 @@ import io
 import posixpath
 import zipfile
 import zlib
-from array import array
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import NamedTuple, NoReturn
 from urllib.parse import unquote
 from xml.parsers import expat
@@ -16,34 +15,32 @@ import numpy as np
 from fab._base.arrays import Floats, Mesh
 from fab._base.errors import InputError
 from fab._base.findings import Finding
-from fab._measure.models.limits import MAX_SHELLS, MAX_UNPACKED_BYTES, check_triangle_count
+from fab._measure.models.limits import (
+    MAX_UNPACKED_BYTES,
+    check_coordinates,
+    check_part_count,
+    check_triangle_count,
+)
+from fab._measure.models.parts import Part, printable_names
 from fab._measure.models.polygons import polygon_mesh
-from fab._measure.models.threemf_roles import CURA_ROLES, TYPE_ROLES, SlicerSettings, Volume, printed_meshes
+from fab._measure.models.threemf_document import Document, Resource, Use
+from fab._measure.models.threemf_roles import SlicerSettings, Volume, printed_parts
 
-_MILLIMETRES = {"micron": 1e-3, "millimeter": 1, "centimeter": 10, "inch": 25.4, "foot": 304.8, "meter": 1e3}
 _DEEPEST = 100
 
 
-class _Use(NamedTuple):
-    part: str
-    object_id: str
-    transform: Floats  # 4 x 4, for row vectors
-    role: str = ""
+class _Placed(NamedTuple):
+    """An object where build item number `item` puts it. `use.path` is the document that holds it."""
+
+    item: int
+    use: Use
+    group: str
 
 
-@dataclass
-class _Object:
-    numbers: "array[float]" = field(default_factory=lambda: array("d"))
-    corners: "array[int]" = field(default_factory=lambda: array("q"))
-    uses: list[_Use] = field(default_factory=list)
-    kind: str = ""  # its role by the 3MF standard
-    role: str = ""  # and by Cura's settings
-
-
-def read_3mf(data: bytes) -> tuple[list[Mesh], list[Finding]]:
+def read_3mf(data: bytes) -> tuple[list[Part], list[Finding]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return printed_meshes(_Package(archive).items())
+            return _Package(archive).parts()
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, expat.ExpatError) as error:
         raise InputError(f"it is damaged or no 3MF ({error}). Download or export it again.") from None
     except (LookupError, ValueError, OverflowError) as error:
@@ -63,40 +60,64 @@ class _Package:
             raise InputError("it is packed in a way that 3MF does not allow. Export it again.")
         self._archive = archive
         self._entries = {_part_name(entry.filename): entry for entry in entries}
-        self._models: dict[str, tuple[dict[str, _Object], list[_Use], float]] = {}
-        self._stored = self._stored_uses = 0
+        self._documents: dict[str, Document] = {}
 
-    def items(self) -> list[list[Volume]]:
-        """The volumes of each thing on the plate."""
+    def parts(self) -> tuple[list[Part], list[Finding]]:
         settings = SlicerSettings()
         for name in self._entries:
             if name.endswith(("slic3r_pe_model.config", "model_settings.config")):
                 self._parse(name, settings.read_tag)
         root = self._root()
-        _, items, scale = self._model(root)
-        placed: list[tuple[int, _Object, _Use]] = []
-        waiting, uses, size = list(enumerate(items))[::-1], 0, 0
+        placed = self._placed(root, settings)
+        items: list[list[Volume]] = [[] for _ in self._document(root).items]
+        count = len(placed)
+        for item, use, group in placed:
+            document = self._document(use.path or root)
+            if (target := document.objects[use.object_id]).corners:
+                mesh = _placed_mesh(target, document.scale, use.transform)
+                for piece in settings.pieces(use.object_id if use.path == root else "", mesh):
+                    changes = (
+                        [first for first in target.paints if first <= piece.first] if piece.is_span else []
+                    )
+                    material = document.materials.get(target.paints[changes[-1]] if changes else target.base)
+                    part = Part(piece.mesh, printable_names(group, piece.name or target.name), material)
+                    items[item].append(Volume(part, piece.role or use.role or target.role or target.kind))
+                    check_part_count(count := count + piece.is_span)
+        used = {(use.path or root, use.object_id) for _, use, _ in placed}
+        objects = {
+            (path, number): each
+            for path in self._documents
+            for number, each in self._documents[path].objects.items()
+        }
+        unused = sum(bool(each.corners) for key, each in objects.items() if key not in used)
+        unread = {name for key in used for name in objects[key].unread}
+        parts, findings = printed_parts(items, unused)
+        return parts, [*findings, *_unread_findings(sorted(unread))]
+
+    def _placed(self, root: str, settings: SlicerSettings) -> list[_Placed]:
+        """Each build item, followed by its components and by theirs."""
+        items, placed, uses, size = self._document(root).items, [], 0, 0
+        waiting = [
+            _Placed(item, replace(use, path=_part_name(use.path or root)), "")
+            for item, use in enumerate(items)
+        ]
+        waiting.reverse()
         while waiting:
-            item, use = waiting.pop()
-            target = self._model(use.part)[0][use.object_id]
-            uses += 1 + len(target.uses)
+            item, use, group = waiting.pop()
+            target = self._document(use.path or root).objects[use.object_id]
+            check_part_count(uses := uses + 1 + len(target.uses))
             size += max(len(target.corners), len(target.numbers) // 3)
-            _check_use_count(uses)
             check_triangle_count(size // 3)
-            placed.append((item, target, use))
+            in_slicer = use.object_id if use.path == root else ""
+            group = group or settings.object_name(in_slicer) or target.name
+            placed.append(_Placed(item, use, group))
             for index, inner in reversed(list(enumerate(target.uses))):
-                own = settings.part_role(use.object_id, index, inner.object_id) if use.part == root else ""
-                role = use.role or target.role or own
-                waiting.append((item, inner._replace(transform=inner.transform @ use.transform, role=role)))
-        volumes: list[list[Volume]] = [[] for _ in items]
-        for item, target, use in placed:
-            if target.corners:
-                mesh = _placed_mesh(target, use.transform * scale)
-                pieces = settings.volumes(use.object_id, mesh) if use.part == root else [Volume(mesh, "")]
-                role = use.role or target.role or target.kind
-                volumes[item] += [Volume(piece.mesh, piece.role or role) for piece in pieces]
-                _check_use_count(uses := uses + len(pieces) - 1)
-        return volumes
+                role = use.role or target.role or settings.part_role(in_slicer, index, inner.object_id)
+                path = _part_name(inner.path) if inner.path else use.path
+                waiting.append(
+                    _Placed(item, Use(path, inner.object_id, inner.transform @ use.transform, role), group)
+                )
+        return placed
 
     def _root(self) -> str:
         targets = []
@@ -109,50 +130,22 @@ class _Package:
             self._parse("_rels/.rels", start)
         return targets[0] if targets else "3d/3dmodel.model"
 
-    def _model(self, part: str) -> tuple[dict[str, _Object], list[_Use], float]:
-        """A model part's objects, its build items and its unit."""
-        if part in self._models:
-            return self._models[part]
-        objects: dict[str, _Object] = {}
-        items: list[_Use] = []
-        current, scale, setting = _Object(), 1.0, ""
-
-        def start(tag: str, attributes: dict[str, str]) -> None:
-            nonlocal current, scale, setting
-            tag = tag.rpartition(":")[2]
-            setting = attributes.get("name", "") if tag == "metadata" else ""
-            if tag == "vertex":
-                current.numbers.extend(
-                    (float(attributes["x"]), float(attributes["y"]), float(attributes["z"]))
-                )
-            elif tag == "triangle":
-                current.corners.extend((int(attributes["v1"]), int(attributes["v2"]), int(attributes["v3"])))
-            elif tag == "object":
-                current = objects[attributes["id"]] = _Object(
-                    kind=TYPE_ROLES.get(attributes.get("type", ""), "")
-                )
-            elif tag in ("component", "item"):
-                self._stored_uses += 1
-                _check_use_count(self._stored_uses)
-                (items if tag == "item" else current.uses).append(_use(part, attributes))
-            elif tag == "model":
-                scale = _MILLIMETRES[attributes.get("unit", "millimeter")]
-            self._stored += 1
-            check_triangle_count(self._stored // 2)
-
-        def text(content: str) -> None:
-            if setting in CURA_ROLES and content.strip().lower() in ("true", "1"):
-                current.role = CURA_ROLES[setting]
-
-        self._parse(part, start, text)
-        self._models[part] = objects, items, scale
-        return self._models[part]
+    def _document(self, path: str) -> Document:
+        if path not in self._documents:
+            document = Document()
+            if self._documents:  # the limits are for all of them together
+                last = list(self._documents.values())[-1]
+                document.tags, document.uses = last.tags, last.uses
+            self._parse(path, document.start, document.text, document.end)
+            self._documents[path] = document
+        return self._documents[path]
 
     def _parse(
         self,
         part: str,
         start: Callable[[str, dict[str, str]], None],
         text: Callable[[str], None] | None = None,
+        end: Callable[[str], None] = lambda tag: None,
     ) -> None:
         if part not in self._entries:
             raise InputError(f"it names a model, {part[:80]}, that is not inside it. Export it again.")
@@ -168,6 +161,7 @@ class _Package:
         def leave(tag: str) -> None:
             nonlocal depth
             depth -= 1
+            end(tag)
 
         parser = expat.ParserCreate()
         parser.StartDoctypeDeclHandler = _refuse_doctype  # the only place where entities can be declared
@@ -179,33 +173,28 @@ class _Package:
         parser.Parse(b"", True)
 
 
-def _placed_mesh(target: _Object, transform: Floats) -> Mesh:
-    vertices, triangles = polygon_mesh(
-        np.array(target.numbers).reshape(-1, 3), target.corners, np.full(len(target.corners) // 3, 3)
-    )
+def _placed_mesh(target: Resource, scale: float, transform: Floats) -> Mesh:
+    """A mirror would turn it inside out, which the standard forbids."""
+    sizes = np.full(len(target.corners) // 3, 3)
+    vertices, triangles = polygon_mesh(np.array(target.numbers).reshape(-1, 3) * scale, target.corners, sizes)
     hand = -1 if np.linalg.det(transform[:3, :3]) < 0 else 1
-    return Mesh(vertices @ transform[:3, :3] + transform[3, :3], triangles[:, ::hand])
+    mesh = Mesh(vertices @ transform[:3, :3] + transform[3, :3], triangles[:, ::hand])
+    check_coordinates(mesh)
+    return mesh
+
+
+def _unread_findings(extensions: list[str]) -> list[Finding]:
+    messages = (
+        f"it uses the 3MF extension '{name}', which dicefab cannot read, so the figures are of its plain "
+        "meshes alone. If that adds to a die or cuts it, export the die as an STL."
+        for name in printable_names(*extensions)
+    )
+    return [Finding("unread", "warning", message) for message in messages]
 
 
 def _refuse_doctype(*declaration: object) -> NoReturn:
     raise InputError("it has a DOCTYPE with entities, which 3MF forbids. Export it again.")
 
 
-def _check_use_count(count: int) -> None:
-    if count > MAX_SHELLS:
-        raise InputError(
-            f"it has more than the limit of {MAX_SHELLS:,} parts, or a part that contains itself. "
-            "Export fewer dice to a file."
-        )
-
-
 def _part_name(name: str) -> str:
     return posixpath.normpath(unquote(name).replace("\\", "/")).lstrip("/").lower()
-
-
-def _use(part: str, attributes: dict[str, str]) -> _Use:
-    transform = np.eye(4)
-    if "transform" in attributes:
-        transform[:, :3] = np.array(attributes["transform"].split(maxsplit=12), dtype=float).reshape(4, 3)
-    elsewhere = (_part_name(value) for name, value in attributes.items() if name.endswith(":path"))
-    return _Use(next(elsewhere, part), attributes["objectid"], transform)
