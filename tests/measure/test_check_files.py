@@ -135,7 +135,7 @@ def crash(data):
 
 
 def test_a_crash_in_the_cad_kernel_gives_a_message(cli, monkeypatch):
-    monkeypatch.setattr(step, "_mesh_solids", crash)
+    monkeypatch.setattr(step, "_read", crash)
     Path("die.step").write_text("ISO-10303-21;\n")
     run = cli("check", "die.step")
     assert (run.status, "die.step: the CAD kernel crashed" in run.err) == (2, True)

@@ -136,6 +136,7 @@ class _Package:
             if self._documents:  # the limits are for all of them together
                 last = list(self._documents.values())[-1]
                 document.tags, document.uses = last.tags, last.uses
+                document.scale = next(iter(self._documents.values())).scale  # unless it states a unit
             self._parse(path, document.start, document.text, document.end)
             self._documents[path] = document
         return self._documents[path]

@@ -97,7 +97,7 @@ class Document:
             elif self._is_in_object and extension not in _UNDERSTOOD:
                 self._object.unread.add(extension)
         elif name == "model":
-            self.scale = _MILLIMETRES[attributes.get("unit", "millimeter").strip()]
+            self.scale = _MILLIMETRES[attributes["unit"].strip()] if "unit" in attributes else self.scale
             self._refuse_unknown(attributes.get("requiredextensions", "").split())
         elif name == "object":
             self._begin_object(attributes)
