@@ -61,7 +61,7 @@ def judge_log(
     form = choose(read_as, ("list", "counts"), "form") if read_as else None
     column, sheet = (None if given is None else str(given) for given in (column, sheet))
     skipped = Skipped()
-    options = ReadOptions(dice.thrown, form, column, sheet, each, one_die)
+    options = ReadOptions(dice.thrown, form, column, sheet, each=each, one_die=one_die)
     readings = _wanted(read_log(text, options, skipped), dice, skipped)
     pairs, guessed = [], []
     for name, reading in readings.items():

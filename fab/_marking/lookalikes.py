@@ -19,7 +19,7 @@ Text: TypeAlias = tuple[str, Typeface]
 
 # People misread these even in a font that draws them differently, as some do the 6 and the 9.
 _UPSIDE_DOWN = dict(zip("01869MWnudpbqHINOSXZosxz", "01896WMunpdqbHINOSXZosxz", strict=True))
-_BUNDLED_NAMES = {font.name.removesuffix(" Regular") for font in BUNDLED}
+_BUNDLED_NAMES = {name for font in BUNDLED for name in (font.name, font.family)}
 _ALIKE = 0.08  # of a character's size. In the bundled fonts, unlike digits are 0.1 or more apart
 _ALIKE_ITSELF = 0.15  # a stroke such as the Arabic 1 has no other character to be taken for
 _HEIGHT = 4.0  # mm, at which outlines are compared

@@ -107,6 +107,7 @@ CLEAR = {
         head: each(form, head + "\n")
         for head, form in {
             "No.,Roll": "{i},{r}", "Number;Roll": "{j};{r}", "#,roll": "{i},{r}", "roll,d20": "{i},{r}",
+            "throw,die": "{i},{r}",
             "roll,bonus,total": "{r},3,{t}", "roll total": "{r}", "date,roll": "2024-03-0{s},{r}",
             "Sides,20\nDate,2024-03-01\n\nthrow,result": "{i},{r}",
         }.items()

@@ -264,6 +264,12 @@ def test_several_sheets_are_asked_about():
         fab.rolls(file, die="d6", each=True)
 
 
+def test_each_also_answers_for_a_column_within_a_sheet():
+    owned = [["owner", "roll"], *(["Ann", roll] for roll in RED), *(["Bob", roll] for roll in BLUE)]
+    result = fab.rolls(xlsx({"Old": owned, "New": [[roll] for roll in RED]}), each=True)
+    assert [die.name for die in result.dice] == ["Old, Ann", "Old, Bob", "New"]
+
+
 def far_apart(corner):
     book = openpyxl.Workbook()
     book.active["A1"], book.active[corner] = 1, 2

@@ -112,6 +112,7 @@ def test_zero_is_ten_and_double_zero_a_hundred(cli):
         ("value,count\nn/a,5\n2,4\n3,4", "", "line 2"),
         ("value,count\n1,5\n2,-4", "", "line 3"),
         ("value,count\n1,5\n2,\n3,4", "", "line 3"),
+        ("note,value\n,2\n,5\n,5", "--column 1", "no rolls"),
         ("value,count\n1,\n2,\n3,", "", "line 2 lacks a figure"),
         ("value,count\n1,5\n1,4", "", "lines 2 and 3"),
         ("value,count\n1,53,222\n2,52,118", "", "more cells"),
@@ -177,3 +178,7 @@ def test_any_way_of_saving_gives_the_same_tally(
 def test_any_text_gives_a_tally_or_a_message(cli, pieces, words):
     run = read(cli, "".join(pieces), *words.split())
     assert run.status == 2 or sum(counts(run)) == run.json["n"]
+
+
+def test_a_long_log_on_one_line(cli):
+    assert counts(read(cli, "1 2 3 4 5 6 " * 12_000)) == [12_000] * 6

@@ -10,7 +10,8 @@ from fab._measure.rolls.options import ReadOptions
 from fab._measure.rolls.table import Table
 from fab._measure.rolls.thrown import Thrown, named_in
 
-_FEWEST_ROLLS = 5  # on average for each name; a column with more names is a numbering or notes
+# On average for each name. With fewer, a column holds notes, or measurements or the throws' numbers.
+_FEWEST_FOR_A_WORD, _FEWEST_FOR_A_NUMBER = 2, 5
 _NOT_DICE = (*headings.NOTE_NAMES, *headings.MODIFIER_NAMES, *headings.THROW_NAMES, "roll", "number")
 
 
@@ -57,7 +58,8 @@ class _Grouping:
         if reading.counts is not None:
             is_repeated = len({cell.text for cell in reading.values}) < len(reading.values)
             return is_repeated and len(groups) < len(reading.values)
-        if len(reading.values) < _FEWEST_ROLLS * len(groups) and self.column.name not in ("die", "dice"):
+        fewest = _FEWEST_FOR_A_NUMBER if self.column.has_numbers else _FEWEST_FOR_A_WORD
+        if len(reading.values) < fewest * len(groups) and self.column.name not in ("die", "dice"):
             return False
         is_free_text = self.column.is_label or self.column.name in _NOT_DICE or not self.column.is_whole
         if not is_free_text and (options.each or not options.column):
@@ -73,7 +75,7 @@ def split_by_die(table: Table, dice: dict[str, Reading], options: ReadOptions) -
     divided = dice
     for grouping in sorted(varied, key=lambda grouping: not grouping.names_dice):
         if grouping.names_dice or any(grouping.may_divide(each, options) for each in divided.values()):
-            if not (grouping.names_dice or options.each):
+            if not (grouping.names_dice or options.each or options.each_sheet):
                 raise _question(grouping)
             divided = _divided(divided, grouping)
     if options.each and len(divided) == 1 and (labels := [each for each in varied if each.column.is_label]):
@@ -133,11 +135,8 @@ def _question(grouping: _Grouping) -> InputError:
 
 def _kind(table: Table, groupings: list[_Grouping], reading: Reading) -> Thrown | None:
     """The one kind of die that the reading's heading, the names on its rows or else the titles mention."""
-    texts = [
-        column.heading
-        for column in table.columns
-        if column.place == (reading.counts or reading.values)[0].place
-    ]
+    places = {cell.place for cell in reading.counts or reading.values}
+    texts = [column.heading for column in table.columns if column.place in places]
     texts += [name for grouping in groupings for name in grouping.groups(reading)]
     kinds = set(filter(None, map(named_in, texts))) or set(filter(None, map(named_in, table.titles)))
     return kinds.pop() if len(kinds) == 1 else None

@@ -12,6 +12,7 @@ MODIFIER_NAMES = ("modifier", "mod", "bonus")
 NOTE_NAMES = ("note", "comment", "remark", "date", "time", "timestamp", "share", "percent", "%")
 DIE_NAMES = ("die", "dice", "set", "colour", "color")
 PART_NAMES = ("die", "set", "session", "day", "week", "round", "game", "player", "table", "test", "batch")
+OTHER_NUMBER_NAMES = (*TOTAL_NAMES, *MODIFIER_NAMES, *PART_NAMES, "id")  # neither rolls nor counts
 FACT_NAMES = ("count", "n", "die", "dice", "side", "size", "date", "year", "seed", "min", "max", "p")
 
 

@@ -79,7 +79,7 @@ def find_delimiter(texts: list[str]) -> str | None:
     with_commas = [text.strip() for text in texts if "," in text and not re.search(r"[^\W\d]", text)]
     if with_commas and all(re.fullmatch(r"\d+,0+", text) for text in with_commas):
         return "\t"  # one column of rolls with decimal commas
-    return next((mark for mark in "\t;|," if 2 * sum(mark in text for text in texts) >= len(texts)), None)
+    return next((mark for mark in "\t;|," if 2 * sum(mark in text for text in texts) >= len(texts) > 0), None)
 
 
 def split_cells(line: Line, delimiter: str | None) -> list[str]:

@@ -40,7 +40,8 @@ def read_log(text: str, options: ReadOptions, skipped: Skipped) -> dict[str, Rea
     """Each die's reading, by the name that the log gives it. A lone die's name may be empty."""
     sheets = split_sheets(tidied(text))
     chosen = _chosen_sheets(sheets, options)
-    options = replace(options, each=options.each and len(chosen) == 1)
+    if len(chosen) > 1:
+        options = replace(options, each=False, each_sheet=True)
     dice = {}
     for sheet, content in sheets.items():
         if sheet not in chosen:

@@ -7,13 +7,17 @@ from fab._measure.rolls.thrown import Thrown, Value
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The options of `rolls`. `thrown` is the die that was named, and `form` is `list` or `counts`."""
+    """The options of `rolls`. `thrown` is the die that was named, and `form` is `list` or `counts`.
+
+    Where there are several sheets, `each_sheet` stands for `each`: a sheet is a die, and its columns are not.
+    """
 
     thrown: Thrown | None = None
     form: str | None = None
     column: str | None = None
     sheet: str | None = None
     each: bool = False
+    each_sheet: bool = False
     one_die: bool = False
 
     @property

@@ -57,15 +57,16 @@ def grouped_cells(cells: Iterable[Cell], field: str) -> dict[int, list[Cell]]:
     return dict(sorted(groups.items()))
 
 
-def column_names(columns: list[Column]) -> list[str]:
-    """A different name for the die in each column."""
+def by_die_name(columns: list[Column]) -> dict[str, Column]:
+    """Each column under a different name for its die. A lone die's name is empty."""
     headings = [column.heading for column in columns]
     if "d1" in map(str.casefold, headings):  # then a D2 and a D4 are the second die and the fourth
         headings = [re.sub(r"(?i)^d(?=\d+$)", "die ", heading) for heading in headings]
-    return [
-        heading if heading and headings.count(heading) == 1 else f"{heading} column {column.place}".strip()
-        for heading, column in zip(headings, columns, strict=True)
-    ]
+    named = {}
+    for heading, column in zip(headings, columns, strict=True):
+        is_unique = heading and headings.count(heading) == 1
+        named[heading if is_unique else f"{heading} column {column.place}".strip()] = column
+    return named if len(columns) > 1 else {"": columns[0]}
 
 
 def headed_table(lines: list[Line], skipped: Skipped) -> Table | None:

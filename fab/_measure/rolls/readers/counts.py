@@ -1,17 +1,18 @@
 """Readers of counts: beside their values, below them, or alone."""
 
 from collections import Counter
+from itertools import chain
 
 from fab._base.errors import InputError
 from fab._measure.rolls import headings
 from fab._measure.rolls.cells import Cell, Reading, count_in, number_in
 from fab._measure.rolls.columns import Column, counts_up, picked_columns, sum_columns
 from fab._measure.rolls.options import ReadOptions
-from fab._measure.rolls.table import Match, Table, column_names, grouped_cells
+from fab._measure.rolls.table import Match, Table, by_die_name, grouped_cells
 from fab._shapes.catalog import MAX_FACES
 
 _MOST_USUAL_VALUES = 30
-_NOT_COUNTS = (*headings.TOTAL_NAMES, *headings.MODIFIER_NAMES, *headings.PART_NAMES, *headings.VALUE_NAMES)
+_NOT_COUNTS = (*headings.OTHER_NUMBER_NAMES, *headings.VALUE_NAMES)
 
 
 def read_counts_beside_values(table: Table, options: ReadOptions) -> Match | None:
@@ -26,7 +27,7 @@ def read_counts_beside_values(table: Table, options: ReadOptions) -> Match | Non
     if values is None or values in picked:
         return None
     columns = picked or _count_columns(table, values, headed)
-    counts = [count_in(cell.text) for column in columns for cell in column.cells]
+    counts = _sizes([cell for column in columns for cell in column.cells])
     is_stated = options.form == "counts" or any(column in headed for column in columns)
     if not columns or not (is_stated or _lists_values(table, values, counts, options)):
         return None
@@ -42,8 +43,7 @@ def read_counts_beside_values(table: Table, options: ReadOptions) -> Match | Non
     is_in_order = len(values.cells) > 4 and counts_up(values.cells)
     if not is_certain and (picked or (is_unnamed and not is_in_order)):
         return None
-    names = column_names(columns) if len(columns) > 1 else [""]
-    return Match({name: _paired(values, each) for name, each in zip(names, columns, strict=True)}, is_certain)
+    return Match({name: _paired(values, each) for name, each in by_die_name(columns).items()}, is_certain)
 
 
 def _count_columns(table: Table, values: Column, headed: list[Column]) -> list[Column]:
@@ -60,7 +60,7 @@ def _count_columns(table: Table, values: Column, headed: list[Column]) -> list[C
     return [column for column in others if column.heading.casefold() in ("total", "rolls")][:1]
 
 
-def _lists_values(table: Table, values: Column, counts: list[int | None], options: ReadOptions) -> bool:
+def _lists_values(table: Table, values: Column, counts: list[int], options: ReadOptions) -> bool:
     """Whether a column gives each value of a die once, for each name on the rows."""
     sections = {cell.row for cell in table.sections.cells}
     keys, section = set(), 0
@@ -73,7 +73,7 @@ def _lists_values(table: Table, values: Column, counts: list[int | None], option
     size = len({cell.text for cell in values.cells})
     if options.faces:
         return size <= len(options.faces) + 1
-    is_likely = size <= max(_MOST_USUAL_VALUES, *filter(None, counts), 0) or _are_bunched(counts, options)
+    is_likely = size <= max(_MOST_USUAL_VALUES, *counts, 0) or _are_bunched(counts, options)
     return size <= MAX_FACES and (is_likely or values.name in headings.FACE_NAMES)
 
 
@@ -102,21 +102,15 @@ def read_counts_below_values(table: Table, options: ReadOptions) -> Match | None
         return None
     dice = {}
     for cells in rows:
-        counts = cells[: len(values)]
-        total = sum(count_in(cell.text) or 0 for cell in counts)
-        if len(counts) < len(values) or [count_in(cell.text) for cell in cells[len(values) :]] not in (
-            [],
-            [total],
-        ):
+        counts, rest = cells[: len(values)], cells[len(values) :]
+        if len(counts) < len(values) or _sizes(rest) not in ([], [sum(_sizes(counts))]):
             if corner in headings.FACE_NAMES:
                 raise InputError(f"line {cells[0].line} has {len(cells)} counts for {len(values)} values.")
             return None
         name = table.row_names.get(cells[0].row, f"line {cells[0].line}")
-        dice[f"{name}, line {cells[0].line}" if name in dice else name] = Reading(
-            values, counts, f"the row '{name[:30]}'"
-        )
-    every_count = [count_in(cell.text) for reading in dice.values() for cell in reading.counts or ()]
-    is_certain = is_stated or _are_no_rolls(values, every_count, options)
+        name = f"{name}, line {cells[0].line}" if name in dice else name
+        dice[name] = Reading(values, counts, f"the row '{name[:30]}'")
+    is_certain = is_stated or _are_no_rolls(values, _sizes(list(chain(*rows))), options)
     return Match(dice if len(dice) > 1 else {"": dice.popitem()[1]}, is_certain)
 
 
@@ -126,11 +120,9 @@ def read_counts_alone(table: Table, options: ReadOptions) -> Match | None:
     if len(columns) != 1 or columns[0] not in table.numeric[:1]:
         return None
     cells = columns[0].cells
-    counts = [count_in(cell.text) for cell in cells]
+    counts = _sizes(cells)
     faces = options.faces or range(1, min(len(cells), MAX_FACES) + 1)
-    are_large = len(cells) > 1 and all(
-        (count or 0) > max(options.faces, default=MAX_FACES) for count in counts
-    )
+    are_large = len(cells) > 1 and min(counts) > max(options.faces, default=MAX_FACES)
     digits = "".join(cell.text for cell in cells)
     if are_large and not options.form and len(digits) >= 30 and set(digits) <= set("123456"):
         raise InputError("are these rolls run together? Put spaces between them, or add <<read_as counts>>.")
@@ -144,29 +136,26 @@ def read_counts_alone(table: Table, options: ReadOptions) -> Match | None:
     return Match({"": Reading(values, cells, "the list, in the order of the values")}, is_certain)
 
 
-def _are_no_rolls(values: list[Cell], counts: list[int | None], options: ReadOptions) -> bool:
+def _sizes(cells: list[Cell]) -> list[int]:
+    """Each cell's count, or 0 if it holds none. Such a cell is refused once its log has been accepted."""
+    return [count_in(cell.text) or 0 for cell in cells]
+
+
+def _are_no_rolls(values: list[Cell], counts: list[int], options: ReadOptions) -> bool:
     """Whether the counts are too large for the die, or with no die named, too large and too much alike."""
-    numbers = [count or 0 for count in counts]
-    if max(numbers, default=0) > max(options.faces, default=MAX_FACES):
+    if max(counts, default=0) > max(options.faces, default=MAX_FACES):
         return True
     faces = {number_in(cell.text) for cell in values}
-    return (
-        not options.faces
-        and 3 < len(faces) < max(numbers) < 5 * min(numbers)
-        and faces <= set(range(len(faces) + 1))
-    )
+    is_whole_die = len(faces) > 3 and faces <= set(range(len(faces) + 1))
+    return not options.faces and is_whole_die and len(faces) < max(counts, default=0) < 5 * min(counts)
 
 
-def _are_bunched(counts: list[int | None], options: ReadOptions) -> bool:
+def _are_bunched(counts: list[int], options: ReadOptions) -> bool:
     """Counts lie near their mean, where as many rolls would have shown a low value."""
-    numbers = [count or 0 for count in counts]
-    highest = max(options.faces or numbers)
-    if len(numbers) < 4 or not any(number % 10 for number in numbers):  # tens are a d00's rolls
+    if len(counts) < 4 or not any(count % 10 for count in counts):  # tens are a d00's rolls
         return False
-    if max(numbers) > highest:
-        return 2 * sum(number > highest for number in numbers) >= len(numbers)
-    return (
-        min(numbers) > 2
-        and len(set(numbers)) > 2
-        and (1 - (min(numbers) - 1) / highest) ** len(numbers) < 0.02
-    )
+    highest = max(options.faces or counts)
+    if max(counts) > highest:
+        return 2 * sum(count > highest for count in counts) >= len(counts)
+    lowest = min(counts)
+    return lowest > 2 and len(set(counts)) > 2 and (1 - (lowest - 1) / highest) ** len(counts) < 0.02

@@ -13,15 +13,9 @@ from fab._measure.rolls.columns import (
     sum_columns,
 )
 from fab._measure.rolls.options import ReadOptions
-from fab._measure.rolls.table import Match, Table, column_names
+from fab._measure.rolls.table import Match, Table, by_die_name
 
-_NOT_ROLLS = (
-    *headings.TOTAL_NAMES,
-    *headings.MODIFIER_NAMES,
-    *headings.PART_NAMES,
-    *headings.COUNT_NAMES,
-    "id",
-)
+_NOT_ROLLS = (*headings.OTHER_NUMBER_NAMES, *headings.COUNT_NAMES)
 
 
 def read_picked_columns(table: Table, options: ReadOptions) -> Match | None:
@@ -80,15 +74,10 @@ def read_die_columns(table: Table, options: ReadOptions) -> Match | None:
 
 def _possible_rolls(table: Table) -> list[Column]:
     """The columns of numbers, less those that a heading, their order or a sum rules out."""
-    columns = [
-        column
-        for column in table.numeric
-        if column.name in headings.RESULT_NAMES or not (column.is_orderly or column.name in _NOT_ROLLS)
-    ]
+    unordered = [each for each in table.numeric if each.name in headings.RESULT_NAMES or not each.is_orderly]
+    columns = [column for column in unordered if column.name not in _NOT_ROLLS] or unordered or table.numeric
     sums = sum_columns(columns)
-    return [
-        each for each in columns if each not in sums or each.name in headings.VALUE_NAMES
-    ] or table.numeric
+    return [column for column in columns if column not in sums or column.name in headings.VALUE_NAMES]
 
 
 def _named_rolls(table: Table, options: ReadOptions) -> list[Column]:
@@ -108,9 +97,4 @@ def _one_die(columns: list[Column], source: str = "") -> Match:
 
 
 def _die_for_each(columns: list[Column]) -> Match:
-    if len(columns) == 1:
-        return _one_die(columns)
-    names = column_names(columns)
-    return Match(
-        {name: Reading(each.cells, None, each.title) for name, each in zip(names, columns, strict=True)}
-    )
+    return Match({name: Reading(each.cells, None, each.title) for name, each in by_die_name(columns).items()})
