@@ -56,16 +56,17 @@ def test_an_extension_is_refused_if_required_and_named_if_not():
     assert "'beamlattice'" in said(checked(model(resources, attributes=LATTICE)), "unread")
 
 
-def test_another_document_has_its_own_unit_and_extensions():
+def test_another_document_may_differ_in_its_unit_and_extensions():
     root = model(
         '<object id="1"><components><component objectid="7" p:path="/3D/other.model" '
         'transform="-1 0 0 0 1 0 0 0 1 3 0 0"/></components></object>',
         attributes=f'unit="centimeter" {PRODUCTION} requiredextensions="p"',
     )
     part = f'<object id="7">{shells(CUBE - PIT)}</object>'
-    (die,) = checked(root, model(part, "", 'unit="millimeter"')).dice
-    assert (die.size_mm, die.centre_mm) == (16, pytest.approx((30, 0, 0)))
-    assert die.mass.centroid_um[2] == pytest.approx(PITTED_UM, abs=0.01) and not said(die, "inside-out")
+    assert "different units" in said(checked(root, model(part, "", 'unit="millimeter"')), "units")
+    (die,) = checked(root, model(part, "", 'unit="centimeter"')).dice
+    assert (die.size_mm, die.centre_mm) == (160, pytest.approx((30, 0, 0)))
+    assert die.mass.centroid_um[2] == pytest.approx(10 * PITTED_UM, abs=0.01) and not said(die, "inside-out")
     with pytest.raises(fab.InputError, match="beamlattice"):
         checked(root, model(part, "", f'{LATTICE} requiredextensions="b"'))
 

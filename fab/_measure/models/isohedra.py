@@ -24,10 +24,9 @@ def isohedra_like(normals: Floats) -> Iterator[Shape]:
     if np.ptp(cosines, axis=0).max() > 4 * ASKEW or np.linalg.norm(normals.mean(axis=0)) > ASKEW:
         return
     leans = [float(np.abs(normals @ axis).mean()) for axis in ring_axes(normals)]
+    leans = [lean for lean in leans if ASKEW < lean < 1 - ASKEW]
     for usual in _isohedra(len(normals)):
-        for stretch in (
-            [_stretch(usual, lean) for lean in leans if lean > ASKEW] if stretches(usual) else [1.0]
-        ):
+        for stretch in [_stretch(usual, lean) for lean in leans] if stretches(usual) else [1.0]:
             with suppress(InputError):
                 yield _fitted(usual, stretch, cosines.mean(axis=0))
 
@@ -62,7 +61,7 @@ def _stretch(usual: Shape, lean: float) -> float:
     """The one that makes `lean` the part of each face's normal that lies along the axis."""
     axis = usual.solid.vertices[0] if usual.axis is None else usual.axis
     usual_lean = abs(usual.solid.normals[0] @ axis) / np.linalg.norm(axis)
-    return float(np.tan(np.arcsin(usual_lean)) / np.tan(np.arcsin(min(lean, 1.0))))
+    return float(np.tan(np.arcsin(usual_lean)) / np.tan(np.arcsin(lean)))
 
 
 def _fitted(usual: Shape, stretch: float, cosines: Floats) -> Shape:

@@ -70,11 +70,11 @@ class _Package:
         root = self._root()
         placed = self._placed(root, settings)
         items: list[list[Volume]] = [[] for _ in self._document(root).items]
-        count = len(placed)
+        count, scale = len(placed), self._document(root).scale
         for item, use, group in placed:
             document = self._document(use.path or root)
             if (target := document.objects[use.object_id]).corners:
-                mesh = _placed_mesh(target, document.scale, use.transform)
+                mesh = _placed_mesh(target, use.transform * scale)
                 for piece in settings.pieces(use.object_id if use.path == root else "", mesh):
                     changes = (
                         [first for first in target.paints if first <= piece.first] if piece.is_span else []
@@ -92,6 +92,9 @@ class _Package:
         unused = sum(bool(each.corners) for key, each in objects.items() if key not in used)
         unread = {name for key in used for name in objects[key].unread}
         parts, findings = printed_parts(items, unused)
+        if any(document.scale != scale for document in self._documents.values()):
+            message = "its documents state different units, and the first was used for all. Check the sizes."
+            findings.append(Finding("units", "warning", message))
         return parts, [*findings, *_unread_findings(sorted(unread))]
 
     def _placed(self, root: str, settings: SlicerSettings) -> list[_Placed]:
@@ -136,7 +139,6 @@ class _Package:
             if self._documents:  # the limits are for all of them together
                 last = list(self._documents.values())[-1]
                 document.tags, document.uses = last.tags, last.uses
-                document.scale = next(iter(self._documents.values())).scale  # unless it states a unit
             self._parse(path, document.start, document.text, document.end)
             self._documents[path] = document
         return self._documents[path]
@@ -174,10 +176,10 @@ class _Package:
         parser.Parse(b"", True)
 
 
-def _placed_mesh(target: Resource, scale: float, transform: Floats) -> Mesh:
+def _placed_mesh(target: Resource, transform: Floats) -> Mesh:
     """A mirror would turn it inside out, which the standard forbids."""
     sizes = np.full(len(target.corners) // 3, 3)
-    vertices, triangles = polygon_mesh(np.array(target.numbers).reshape(-1, 3) * scale, target.corners, sizes)
+    vertices, triangles = polygon_mesh(np.array(target.numbers).reshape(-1, 3), target.corners, sizes)
     hand = -1 if np.linalg.det(transform[:3, :3]) < 0 else 1
     mesh = Mesh(vertices @ transform[:3, :3] + transform[3, :3], triangles[:, ::hand])
     check_coordinates(mesh)

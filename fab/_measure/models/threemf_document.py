@@ -21,7 +21,7 @@ _UNDERSTOOD = {"core", "production", "material", "trianglesets"}
 
 @dataclass
 class Use:
-    """A build item or a component. `transform` is 4 x 4, for row vectors in mm."""
+    """A build item or a component. `transform` is 4 x 4, for row vectors."""
 
     path: str | None
     object_id: str
@@ -97,7 +97,7 @@ class Document:
             elif self._is_in_object and extension not in _UNDERSTOOD:
                 self._object.unread.add(extension)
         elif name == "model":
-            self.scale = _MILLIMETRES[attributes["unit"].strip()] if "unit" in attributes else self.scale
+            self.scale = _MILLIMETRES[attributes.get("unit", "millimeter").strip()]
             self._refuse_unknown(attributes.get("requiredextensions", "").split())
         elif name == "object":
             self._begin_object(attributes)
@@ -134,7 +134,6 @@ class Document:
         transform = np.eye(4)
         if "transform" in attributes:
             transform[:, :3] = np.array(attributes["transform"].split(maxsplit=12), dtype=float).reshape(4, 3)
-            transform[3, :3] *= self.scale
         path = next((value for name, value in attributes.items() if name.endswith(":path")), None)
         role = UNPRINTED if attributes.get("printable") in ("0", "false") else ""
         return Use(path, attributes["objectid"].strip(), transform, role)
