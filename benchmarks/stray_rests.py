@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from fab._die.blank import Blank
 from fab._mass.bias.landings import count_landings
 from fab._mass.bias.strays import face_measures, stray_faces
-from fab._mass.closed_form import blank_moments
+from fab._mass.blanks import blank_moments
 from fab._shapes.catalog import find_shape
 from fab._shapes.tailoring import tailored
 

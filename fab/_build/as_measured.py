@@ -10,7 +10,7 @@ from fab._build.weighing import finished_die, judged
 from fab._mass.bias.estimate import Bias, percent_range, worst_range
 from fab._mass.bias.judging import is_beyond_gains
 from fab._mass.bias.strays import strays
-from fab._mass.closed_form import blank_moments
+from fab._mass.blanks import blank_moments
 from fab._measure.callipers.doubts import (
     can_be_one_sided,
     can_hide_a_flaw,
@@ -115,7 +115,7 @@ def _beyond_range(gauges: Gauges, lengths: Floats) -> list[Finding]:
 
 
 def _obstacle(design: Design, gauges: Gauges) -> str | None:
-    if design.die.embossed:
+    if design.die.has_raised_regions:
         return "Sanding would take off its raised labels. Make it again, with its axes equal."
     if not can_be_sanded(gauges):
         return (
@@ -138,7 +138,7 @@ def _findings(design: Design, plan: Plan, at_best: Bias, is_own: bool) -> list[F
             )
         message = f"No sanding can make it pass: even at its exact size, {cause}."
         findings.append(Finding("beyond-sanding", "warning", message))
-    depths = [face.depth for face in design.die.faces if face.features]
+    depths = [face.depth for face in design.die.faces if face.regions]
     depth = min(depths, default=None)
     if depth and (most := max((step.mm for step in plan.steps), default=0.0)) > depth / 2:
         message = (

@@ -16,9 +16,9 @@ from fab._die.cavity import UNDER_LABELS
 from fab._die.clearance import trespassers
 from fab._die.die import Die, Face
 from fab._die.drafting import drafted
-from fab._die.features import Round
+from fab._die.regions import Round
 from fab._mass.bias.estimate import estimate_bias, largest_change, log_odds_of
-from fab._mass.closed_form import blank_moments
+from fab._mass.blanks import blank_moments
 from fab._mass.moments import Moments
 
 _NO_INERTIA_ERROR_PPM = 100.0  # changes no value's chance by much over 0.01 %
@@ -39,7 +39,7 @@ def compensated(design: Design) -> Design:
         die = scales.balanced(die, scales.face_knobs(die))
     varied = {kind: (round(min(own), 4), round(max(own), 4)) for kind, own in scales.turned.items()}
     if settings.vary == "both" and "depth" in varied:
-        depths = [face.depth for face in die.faces if face.features]
+        depths = [face.depth for face in die.faces if face.regions]
         varied["depth"] = round(min(depths), 4), round(max(depths), 4)
     compensation = Compensation(
         settings.compensate, scales.imbalance(design.drawn), scales.imbalance(die), varied
@@ -64,7 +64,7 @@ class _Scales:
     def balanced(self, die: Die, knobs: Sequence[Knob], inertia_like: Moments | None = None) -> Die:
         strays = {index: die.faces[index] for index in trespassers(die, range(len(die.faces)))}
         strays |= {
-            -1 - place: drain.as_face(die)
+            -1 - place: die.drilled_face(drain)
             for place, drain in enumerate(die.cavity.drains if die.cavity else ())
         }
         knobs = [minding(knob, strays) for knob in knobs if not self._is_held(knob)]
@@ -105,7 +105,7 @@ class _Scales:
         from fab._compensate.weights import weight_knobs
 
         tool = self._settings.tool
-        dotted = [index for index, face in enumerate(die.faces) if any(own.disc for own in face.features)]
+        dotted = [index for index, face in enumerate(die.faces) if any(own.disc for own in face.regions)]
         finest = self._settings.finest
         if draft := self._settings.draft:  # the walls of a stroke must not meet
             finest = max(finest, 2.1 * math.tan(math.radians(draft)) * max(face.depth for face in die.faces))
@@ -129,7 +129,7 @@ class _Scales:
         """Whether the job sets this very depth or weight for a face. The other faces balance that one."""
         for index, face in knob.turn(knob.start).items():
             # A face has one depth, but on a d4 it carries the labels of three other outcomes.
-            labelled = (feature.outcome for feature in face.features if knob.kind == "weight")
+            labelled = (region.outcome for region in face.regions if knob.kind == "weight")
             outcomes = {index if outcome is None else outcome for outcome in labelled} or {index}
             if any(
                 knob.kind in self._face_settings[self._drawn.faces[each].value].given for each in outcomes
@@ -141,12 +141,12 @@ class _Scales:
         settings, depth = self._settings, self._drawn.faces[index].depth
         deepest = min(settings.max_depth or 2 * depth, (settings.hollow or math.inf) - UNDER_LABELS)
         depths = min(settings.min_depth, depth), max(deepest, depth)
-        features = die.faces[index].features
+        regions = die.faces[index].regions
         if (
             settings.tool
             and isinstance(settings.tool.profile, Round)
-            and features
-            and all(own.disc for own in features)
+            and regions
+            and all(own.disc for own in regions)
         ):
             return plunge_knob(die, index, depths, settings.tool.radius)
         return knob_for(

@@ -96,8 +96,8 @@ def _lettered(job: DieJob, fitter: Fitter, size: float) -> tuple[Fit, Die, list[
 
 
 def _check_strokes_remain(job: DieJob, labels: Sequence[Inscribed]) -> None:
-    for _, own, features in labels:
-        if any(feature.outline.polygon.is_empty for feature in features):
+    for _, own, regions in labels:
+        if any(region.outline.polygon.is_empty for region in regions):
             face = face_key(own.value)
             change: Remedy = {"weight": None}
             error = InputError(

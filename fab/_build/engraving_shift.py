@@ -38,7 +38,7 @@ def estimated_shift(die: Die) -> Callable[[Sequence[Fraction | None]], float]:
     its lopsidedness stays with the label.
     """
     volume = die_moments(die).total
-    spans = (face.points if face.features else np.zeros((1, 2)) for face in die.faces)
+    spans = (face.points if face.regions else np.zeros((1, 2)) for face in die.faces)
     middles = [(points.min(axis=0) + points.max(axis=0)) / 2 for points in spans]
     centres = np.array([face.frame.to_die(middle) for face, middle in zip(die.faces, middles, strict=True)])
     rotations = np.array([face.frame.rotation for face in die.faces])

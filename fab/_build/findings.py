@@ -36,7 +36,8 @@ def design_findings(design: Design) -> Iterator[Finding]:
         yield Finding(
             "assumed-inclusion", "info", "the bubble or inclusion is in the figures, but not in the files."
         )
-    has_inlay = "3mf" in settings.format and has_two_parts(design) and not die.embossed
+    has_pockets = any(face.pocket_depth for face in die.faces)
+    has_inlay = "3mf" in settings.format and has_two_parts(design) and has_pockets
     if has_inlay and settings.colour == settings.ink:
         message = "Choose another <<ink>>. The inlay has the body's colour, so the 3MF prints as a blank die."
         yield Finding("one-colour", "warning", message)

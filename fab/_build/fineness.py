@@ -65,7 +65,7 @@ def fine_findings(design: Design, designed: Callable[[DieJob], Design]) -> Itera
 
 def _too_fine(design: Design) -> _Thin:
     limit, found = design.settings.finest, {}
-    artwork = {index: face.artwork for index, face in enumerate(design.die.faces) if face.features}
+    artwork = {index: face.artwork for index, face in enumerate(design.die.faces) if face.regions}
     for kind, detail in _DETAILS.items():
         widths = sorted((detail.measure(own, limit), index) for index, own in artwork.items())
         if thin := {index: width for width, index in widths if width < limit}:

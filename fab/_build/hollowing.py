@@ -30,7 +30,7 @@ def hollowed(design: Design, wall: float) -> Design:
 
 
 def _check_wall(die: Die, wall: float, size: float) -> None:
-    least = round(UNDER_LABELS + (0 if die.embossed else max(face.depth for face in die.faces)), 6)
+    least = round(UNDER_LABELS + max(face.pocket_depth for face in die.faces), 6)
     most = round_down(float(die.blank.grown(0)[0].offsets.min()) + die.blank.rounding - _LEAST_CAVITY)
     if least > most:
         raise InputError(

@@ -5,10 +5,10 @@ import numpy as np
 from fab._base.errors import InputError
 from fab._base.units import round_down
 from fab._build.piece import Made, Piece
-from fab._die.features import dot
+from fab._die.regions import disc_outline
 from fab._export.stl import stl_bytes
 from fab._job.naming import BLANKS_FOLDER, PLUGS_FOLDER
-from fab._mass.closed_form import grown_moments
+from fab._mass.blanks import grown_moments
 from fab._solids.mesh.blanks import convex_solid
 from fab._solids.mesh.manifolds import prism
 from fab._solids.mesh.soundness import check_mesh, sound_mesh
@@ -40,7 +40,7 @@ def add_plugs(piece: Piece, made: Made) -> None:
     assert die.cavity
     made.own["plugs"] = []
     for number, drain in enumerate(die.cavity.drains, 1):
-        disc = dot((0, 0), drain.radius - _PLUG_GAP, 0, domed=False, raised=False).outline
+        disc = disc_outline((0, 0), drain.radius - _PLUG_GAP)
         plug = prism(disc.rings, 0, die.cavity.wall + die.blank.stock).transform(pose)
         made.own["plugs"].append(
             (f"{PLUGS_FOLDER}/{die.name}-plug-{number}.stl", stl_bytes(sound_mesh(plug)))

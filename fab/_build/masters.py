@@ -60,7 +60,7 @@ def _master(design: Design, pose: Floats) -> Master:
         below = die.faces[die.highest].frame
     linear = np.diag([-scale, scale, -scale]) @ below.rotation.T
     raised = (
-        face.frame.to_die(face.points) + face.depth * face.frame.normal for face in die.faces if die.embossed
+        face.frame.to_die(face.points) + face.height * face.frame.normal for face in die.faces if face.height
     )
     points = np.concatenate([to_mesh(convex_solid(die.blank, die.blank.proud)).vertices, *raised]) @ linear.T
     turn = linear @ np.linalg.inv(pose[:, :3])

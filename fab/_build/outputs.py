@@ -1,51 +1,50 @@
-"""The last stage for one die, and the table of formats."""
+"""The last stage for one die: the files that its settings ask for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from importlib import import_module
-from typing import NamedTuple
 
+from fab._build import printing
 from fab._build.piece import Made as Made
 from fab._build.piece import Piece
-from fab._job.kinds import Format
 from fab._job.options import MACHINED, Settings
 
 
-class Writer(NamedTuple):
-    """`function` of `module` adds a die's files for any of `formats`, or `when` the settings call for them.
+def _writers(settings: Settings) -> Iterator[Callable[[Piece, Made], None]]:
+    """Each function adds one kind of file. Most are imported only if needed, since imports are slow."""
+    formats = set(settings.format)
+    if "stl" in formats:
+        yield printing.add_stl
+    if "step" in formats:
+        yield printing.add_step
+    if "3mf" in formats:
+        yield printing.add_3mf
+    if formats & set(MACHINED):
+        from fab._build import machining
 
-    It is imported only when needed.
-    """
+        yield machining.add_machining_files
+    if formats & {"png", "html"}:
+        from fab._build import pictures
 
-    formats: tuple[Format, ...]
-    module: str
-    function: str
-    when: Callable[[Settings], object] = lambda settings: False
+        yield pictures.add_picture if "png" in formats else pictures.add_view
+    if "blank" in formats:
+        from fab._build import inserts
 
+        yield inserts.add_blank
+    if settings.hollow and settings.drain and settings.plugs:
+        from fab._build import inserts
 
-WRITERS = (
-    Writer(("stl",), "printing", "add_stl"),
-    Writer(("step",), "printing", "add_step"),
-    Writer(("3mf",), "printing", "add_3mf"),
-    Writer(MACHINED, "machining", "add_machining_files"),
-    Writer(("png",), "pictures", "add_picture"),
-    Writer(("html",), "pictures", "add_view"),
-    Writer(("blank",), "inserts", "add_blank"),
-    Writer(
-        (), "inserts", "add_plugs", lambda settings: settings.hollow and settings.drain and settings.plugs
-    ),
-    Writer((), "masters", "add_master", lambda settings: settings.mould != "none"),
-)
+        yield inserts.add_plugs
+    if settings.mould != "none":
+        from fab._build import masters
+
+        yield masters.add_master
 
 
 def outputs(piece: Piece) -> Made:
+    """The die's files in memory, and its report with whatever their writers found."""
     made = Made(piece.report)
-    for writer in WRITERS:
-        if set(writer.formats) & set(piece.design.settings.format) or writer.when(piece.design.settings):
-            add: Callable[[Piece, Made], None] = getattr(
-                import_module(f"fab._build.{writer.module}"), writer.function
-            )
-            add(piece, made)
+    for add_files in _writers(piece.design.settings):
+        add_files(piece, made)
     made.report = replace(
         made.report,
         centre_mm=next(iter(made.centres.values()), piece.report.centre_mm),

@@ -31,6 +31,7 @@ def die_view(piece: Piece) -> DieView:
         name=report.name,
         mesh=piece.solid.mesh,
         die=die,
+        surfaces=piece.solid.surfaces,
         pose=piece.solid.pose,
         mass=report.mass,
         bias=report.bias,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from fab._base.arrays import Floats, Mesh, Vector
+from fab._base.arrays import Floats, Ints, Mesh, Vector
 from fab._base.findings import Finding
 from fab._base.seals import Content
 from fab._build.design import Design
@@ -19,10 +19,14 @@ Files: TypeAlias = dict[str, list[tuple[str, bytes]]]  # by kind: each file's re
 
 @dataclass(frozen=True, eq=False)
 class PosedSolid:
-    """A checked mesh, with any fins. `pose` (3 x 4) takes the description's frame to the mesh's."""
+    """A checked mesh, with any fins. `pose` (3 x 4) takes the description's frame to the mesh's.
+
+    `surfaces` has each triangle's id, as `_die/surfaces.py` numbers them.
+    """
 
     pose: Floats
     mesh: Mesh
+    surfaces: Ints
     findings: tuple[Finding, ...]
 
 

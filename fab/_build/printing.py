@@ -16,28 +16,27 @@ from fab._job.options import Settings
 from fab._mass.closed_form import die_moments
 from fab._solids.fins import Fins, count_islands, finned_pose, on_fins
 from fab._solids.mesh.dice import die_parts, die_solid
-from fab._solids.mesh.soundness import check_mesh, die_mesh, sound_mesh
+from fab._solids.mesh.soundness import check_mesh, sound_mesh, sound_mesh_with_ids
 
 if TYPE_CHECKING:
     from fab._export.threemf import Model
 
 
 def posed_solid(design: Design) -> PosedSolid:
+    """The die's mesh as its files hold it: checked against the closed form, enlarged, and on any fins."""
     die, fins, scale = design.die, _fins(design.settings), design.settings.enlargement
     pose = finned_pose(die, scale, fins) if fins else np.eye(3, 4) * scale
-    expected = die_moments(die).moved(pose)
-    if not fins:
-        mesh = die_mesh(die, pose)
-        check_mesh(mesh, expected)
-        return PosedSolid(pose, mesh, ())
     solid = die_solid(die).transform(pose)
-    check_mesh(sound_mesh(solid), expected)
+    mesh, surfaces = sound_mesh_with_ids(solid)
+    check_mesh(mesh, die_moments(die).moved(pose))
+    if not fins:
+        return PosedSolid(pose, mesh, surfaces, ())
     fused = on_fins(solid, die, pose, fins)
     try:
-        mesh = sound_mesh(fused)
+        mesh, surfaces = sound_mesh_with_ids(fused)
     except InputError:  # on a few shapes, the sides of two fins cross exactly on an edge of the die
-        mesh = sound_mesh(on_fins(solid, die, pose, fins, aside=0.007))
-    return PosedSolid(pose, mesh, tuple(_island_findings(die, mesh)))
+        mesh, surfaces = sound_mesh_with_ids(on_fins(solid, die, pose, fins, aside=0.007))
+    return PosedSolid(pose, mesh, surfaces, tuple(_island_findings(die, mesh)))
 
 
 def add_stl(piece: Piece, made: Made) -> None:
@@ -75,7 +74,7 @@ def has_two_parts(design: Design) -> bool:
     """Of its 3MF. A resin printer has one vat, so there an inlay would only fill the numerals."""
     settings = design.settings
     is_wanted = settings.process.kind != "resin" or bool(settings.fill) or "ink" in settings.given
-    return is_wanted and any(face.features for face in design.die.faces)
+    return is_wanted and any(face.regions for face in design.die.faces)
 
 
 def _fins(settings: Settings) -> Fins | None:
@@ -89,18 +88,18 @@ def _model(piece: Piece) -> "Model":
     if not has_two_parts(piece.design):
         return Model(die.name, (Part("body", settings.colour, body, settings.material.name),))
     blank, marks = (part.transform(pose) for part in die_parts(die))
-    if die.embossed:
+    if die.has_raised_regions:
         fins = _fins(settings)
         body = sound_mesh(on_fins(blank, die, pose, fins) if fins else blank)
-    fill = settings.fill.name if settings.fill and not die.embossed else ""
-    second = Part("labels" if die.embossed else "inlay", settings.ink, sound_mesh(marks), fill)
+    fill = settings.fill.name if settings.fill and not die.has_raised_regions else ""
+    second = Part("labels" if die.has_raised_regions else "inlay", settings.ink, sound_mesh(marks), fill)
     return Model(die.name, (Part("body", settings.colour, body, settings.material.name), second))
 
 
 def _island_findings(die: Die, mesh: Mesh) -> list[Finding]:
     if not (count := count_islands(mesh)):
         return []
-    if die.embossed:
+    if die.has_raised_regions:
         message = (
             f"{count} corners of the raised labels on the downward faces start in mid-air, and may print "
             "blunt. Engraved labels, or lower ones, suffer less."

@@ -142,15 +142,15 @@ def program_findings(design: Design, passes: Sequence[Pass], written: Sequence[P
 
 
 def _shallowest(design: Design) -> float:
-    return min((face.depth for face in design.drawn.faces if face.features), default=1.0)
+    return min((face.depth for face in design.drawn.faces if face.regions), default=1.0)
 
 
 def _check_roughing(design: Design, finisher: Tool, rough: Tool) -> None:
-    features = [feature for face in design.die.faces for feature in face.features]
+    regions = [region for face in design.die.faces for region in face.regions]
 
     def helps(tool: Tool) -> bool:
-        cleared = sum(roughed(feature, finisher, tool).polygon.area for feature in features)
-        return cleared >= _WORTH_ROUGHING * sum(feature.outline.polygon.area for feature in features)
+        cleared = sum(roughed(region, finisher, tool).polygon.area for region in regions)
+        return cleared >= _WORTH_ROUGHING * sum(region.outline.polygon.area for region in regions)
 
     def search(works: Trial) -> tuple[str, list[Remedy]]:
         finer = rough.smaller()
@@ -170,7 +170,7 @@ def _ridges(design: Design, tool: Tool, feeds: Feeds) -> Iterator[Finding]:
     shares = (
         tool.ridges(before, feeds.stepover) / -face_moments(after).total
         for before, after in zip(design.drawn.faces, design.die.faces, strict=True)
-        if after.features
+        if after.regions
     )
     if (share := max(shares, default=0.0)) > _RIDGES_WORTH_A_WARNING:
         cause = (

@@ -9,7 +9,7 @@ from fab._base.wording import with_article
 from fab._build.design import Design
 from fab._die.blank import Blank
 from fab._mass.bias.strays import Strays, stray_faces
-from fab._mass.closed_form import blank_moments
+from fab._mass.blanks import blank_moments
 from fab._shapes.proportions import measures_text
 from fab._shapes.shape import Shape
 from fab._shapes.tailoring import nearest_that, proportions_of, stretches

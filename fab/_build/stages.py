@@ -18,7 +18,6 @@ from fab._build.printing import posed_solid
 from fab._build.weighing import weigh
 from fab._job.clashes import check_die
 from fab._job.die_job import DieJob
-from fab._numbering.layouts import Layout
 
 _NOT_WORTH_TRYING = {"step", "png", "html"}  # slow, and no remedy bears on them
 
@@ -53,8 +52,8 @@ def cut(design: Design) -> Design:
     return design.noting(*findings, die=die)
 
 
-def designed(job: DieJob, layout: Layout | None = None) -> Design:
-    return cut(compensate(hollow(describe(job, layout or layout_of(job)))))
+def designed(job: DieJob) -> Design:
+    return cut(compensate(hollow(describe(job, layout_of(job)))))
 
 
 def piece(job: DieJob, *, is_trial: bool = False) -> Piece:

@@ -34,8 +34,8 @@ def small_labels(least: float, most: float, settings: Settings) -> Iterator[Find
 def spoilt_by_weight(labels: Sequence[Inscribed]) -> Iterator[Finding]:
     """Labels that a weight has given other pieces or loops than they were drawn with."""
     spoilt: dict[bool, dict[str, None]] = {}
-    for _, inscription, features in labels:
-        for outline in (feature.outline for feature in features):
+    for _, inscription, regions in labels:
+        for outline in (region.outline for region in regions):
             if (
                 outline.weight
                 and outline.drawing

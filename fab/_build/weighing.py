@@ -13,7 +13,7 @@ from fab._die.die import Die
 from fab._mass.bias.estimate import Limits, bias_findings
 from fab._mass.bias.judging import FinishedDie, Judgement, judge
 from fab._mass.bias.strays import Strays, strays
-from fab._mass.closed_form import blank_moments, grown_moments
+from fab._mass.blanks import blank_moments, grown_moments
 from fab._mass.moments import Moments
 from fab._mass.properties import mass_report
 from fab._mass.rolling.hull import Hull
@@ -122,7 +122,7 @@ def _remedy(design: Design) -> str | None:
         return "Use <<plugs>>, or a smaller <<drain>>."
     if not design.makeup.inclusions:
         return None
-    if design.compensation is None and any(face.features for face in design.die.faces):
+    if design.compensation is None and any(face.regions for face in design.die.faces):
         return (
             "Centre the <<inclusion>> or <<bubble>>. <<compensate centroid>> can remove only a small shift."
         )

@@ -15,25 +15,25 @@ from fab._cam.details import DETAIL, counters
 from fab._cam.machining import Machining
 from fab._cam.tools.tool import Tool
 from fab._die.die import Die, Face
-from fab._die.features import Feature
+from fab._die.regions import Region
 from fab._outline.offsets import line_figure, offset
 from fab._outline.outline import Outline
 from fab._outline.skeleton import centre_lines
 
 
 def cut_face(face: Face, machining: Machining) -> Face:
-    """The face as the tool leaves it. A feature that the tool cannot enter is left out."""
-    features = (cut_feature(feature, machining) for feature in face.features)
-    return replace(face, features=tuple(cut for cut in features if not cut.outline.polygon.is_empty))
+    """The face as the tool leaves it. A region that the tool cannot enter is left out."""
+    regions = (cut_region(region, machining) for region in face.regions)
+    return replace(face, regions=tuple(cut for cut in regions if not cut.outline.polygon.is_empty))
 
 
-def cut_feature(feature: Feature, machining: Machining) -> Feature:
+def cut_region(region: Region, machining: Machining) -> Region:
     tool = machining.tool
     if tool is None:
-        return feature
+        return region
     if machining.single_line:
-        return Feature(_groove(feature.outline, tool.radius(feature.depth)), feature.depth, tool.profile)
-    return tool.leaves(feature)
+        return Region(_groove(region.outline, tool.radius(region.depth)), region.level, tool.profile)
+    return tool.leaves(region)
 
 
 def cut_die(die: Die, machining: Machining) -> tuple[Die, list[Finding]]:
@@ -50,7 +50,7 @@ def cut_die(die: Die, machining: Machining) -> tuple[Die, list[Finding]]:
             face=face_key(die.faces[index].value),
         )
     cut = replace(die, faces=tuple(cut_face(face, machining) for face in die.faces))
-    if not any(face.features for face in cut.faces):
+    if not any(face.regions for face in cut.faces):
         return cut, []
     deepest = max(face.depth for face in cut.faces)
     if machining.single_line:

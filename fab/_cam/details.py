@@ -18,8 +18,8 @@ def counters(part: Polygon, least_area: float) -> int:
 
 
 def too_wide(tool: Tool, face: Face) -> str | None:
-    for feature in face.features:
-        drawn, cut = feature.outline.polygon, tool.leaves(feature).outline.polygon
+    for region in face.regions:
+        drawn, cut = region.outline.polygon, tool.leaves(region).outline.polygon
         missed, least = 1 - cut.area / max(drawn.area, 1e-12), DETAIL * drawn.area
         if missed > _MOST_MISSED and not drawn.is_empty:
             return f"is too wide for the strokes and would miss {missed:.0%} of the label"

@@ -81,7 +81,7 @@ def indexed(
 
 def setups(die: Die, mounting: Mounting, max_tilt: float) -> list[tuple[Mounting, list[int]]]:
     """The faces that are within the tilt, and then any others with the die turned over."""
-    tilts = {index: mounting.angles(face.frame).tilt for index, face in enumerate(die.faces) if face.features}
+    tilts = {index: mounting.angles(face.frame).tilt for index, face in enumerate(die.faces) if face.regions}
     if (needed := max((min(tilt, 180 - tilt) for tilt in tilts.values()), default=0)) > max_tilt + 1e-6:
         least = int(np.ceil(needed - 1e-6))
         raise InputError(

@@ -10,14 +10,14 @@ from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
 from fab._base.errors import InputError
-from fab._cam.cutting import cut_feature
+from fab._cam.cutting import cut_region
 from fab._cam.feeds import Feeds
 from fab._cam.machining import Machining
 from fab._cam.routing import Stage, route
 from fab._cam.tools.paths import at_depth, reachable
 from fab._cam.tools.tool import Level, Tool
 from fab._die.die import Face
-from fab._die.features import Dome, Feature
+from fab._die.regions import Dome, Region
 from fab._outline.medial import medial_axis
 from fab._outline.offsets import line_figure, offset
 from fab._outline.outline import Outline
@@ -32,8 +32,8 @@ _OVERLAP = 0.005  # mm by which finishing runs into what is roughed
 def finishing_runs(drawn: Face, machining: Machining, tool: Tool, feeds: Feeds) -> list[Floats]:
     """Runs (n, 3) that are each cut without lifting, in order, in the face's frame."""
     runs, moves = [], 0.0
-    for feature in drawn.features:
-        outline, cut = feature.outline, cut_feature(feature, machining)
+    for region in drawn.regions:
+        outline, cut = region.outline, cut_region(region, machining)
         if cut.outline.polygon.is_empty:
             continue
         if isinstance(cut.profile, Dome):
@@ -56,21 +56,21 @@ def finishing_runs(drawn: Face, machining: Machining, tool: Tool, feeds: Feeds) 
 
 def roughing_runs(cut: Face, finisher: Tool, tool: Tool, feeds: Feeds) -> list[Floats]:
     runs, moves = [], 0.0
-    for feature in cut.features:
-        if not (area := roughed(feature, finisher, tool)).polygon.is_empty:
-            floor, levels = floor_of(feature, finisher), _levels(feature.depth, tool, feeds)
+    for region in cut.regions:
+        if not (area := roughed(region, finisher, tool)).polygon.is_empty:
+            floor, levels = floor_of(region, finisher), _levels(region.depth, tool, feeds)
             _check_moves(moves := moves + _moves(floor, medial_axis(floor).widest, tool, levels))
             runs += route(_staged(tool.passes(floor, levels), levels), area.polygon, tool)
     return runs
 
 
-def floor_of(cut: Feature, finisher: Tool) -> Outline:
+def floor_of(cut: Region, finisher: Tool) -> Outline:
     """What roughing may clear, straight down to the pocket's depth."""
     wall = max(finisher.radius(cut.depth) - finisher.flat, _WALL_STOCK)
     return Outline.of_polygon(offset(cut.outline.polygon, -wall))
 
 
-def roughed(cut: Feature, finisher: Tool, tool: Tool) -> Outline:
+def roughed(cut: Region, finisher: Tool, tool: Tool) -> Outline:
     return reachable(floor_of(cut, finisher), tool.flat)
 
 

@@ -42,8 +42,8 @@ def verify(
                 raise unsafe("comes down where no face of this setup is level")
             face, ends = on_top[0], ends @ on_top[1] - [0, 0, on_top[2]]
         if tool < len(tools):
-            floors = (replace(own, outline=floor_of(own, tools[-1])) for own in face.features)
-            face = replace(face, features=tuple(floors))
+            floors = (replace(own, outline=floor_of(own, tools[-1])) for own in face.regions)
+            face = replace(face, regions=tuple(floors))
         _check(ends, moves.feeds[own], face, tools[tool - 1])
     return moves
 
@@ -55,12 +55,12 @@ def _check(ends: Floats, feeds: Floats, face: Face, tool: Tool) -> None:
     _forbid(ends[(lowest <= 0) & (feeds == 0) & ~lifting], "makes a rapid move through the blank")
 
     cuts = _below_face(ends[(lowest < -_ROUNDING / 2) & ~lifting])
-    for feature in face.features:
-        pocket = feature.outline.polygon
+    for region in face.regions:
+        pocket = region.outline.polygon
         middles = cuts.mean(axis=1)
         near = shapely.contains_xy(pocket.buffer(GOUGE_TOLERANCE / 5), middles[:, 0], middles[:, 1])
         own, cuts = cuts[near], cuts[~near]
-        _forbid(own[own[:, :, 2].min(axis=1) < -feature.depth - _ROUNDING], "goes below the depth limit")
+        _forbid(own[own[:, :, 2].min(axis=1) < -region.depth - _ROUNDING], "goes below the depth limit")
         _forbid(_gouges(own, pocket, tool), "cuts into a wall")
     _forbid(cuts, "cuts outside the artwork")
 

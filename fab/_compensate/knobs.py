@@ -12,10 +12,10 @@ from fab._base.arrays import Floats
 from fab._die.blank import WALL, Blank
 from fab._die.clearance import LEAST_MARGIN, keeps_apart
 from fab._die.die import Die, Face
-from fab._die.features import Feature, dot
+from fab._die.regions import Region, dot
 from fab._die.thinness import smallest_counter, thinnest_stroke, thinnest_wall
 
-Part: TypeAlias = dict[int, Face]  # some faces, each with some of its features
+Part: TypeAlias = dict[int, Face]  # some faces, each with some of its regions
 
 _PIP_SIZES = (0.72, 2.5)
 _BRAILLE_SIZES = (0.95, 1.08)  # a finger still reads them
@@ -45,11 +45,11 @@ def knob_for(
 ) -> Knob | None:
     """`depths` bounds a pocket's depth. With `fixed_depth`, strokes vary in weight instead."""
     face = die.faces[index]
-    if not face.features:
+    if not face.regions:
         return None
-    if any(feature.disc for feature in face.features):
+    if any(region.disc for region in face.regions):
         return _size_knob(die.blank, index, face, *(_BRAILLE_SIZES if braille else _PIP_SIZES))
-    if fixed_depth or die.embossed:
+    if fixed_depth or face.height:
         return _weight_knob(die.blank, index, face)
 
     points = face.points
@@ -64,7 +64,7 @@ def knob_for(
 
 
 def at_depth(face: Face, depth: float) -> Face:
-    return replace(face, features=tuple(replace(feature, depth=depth) for feature in face.features))
+    return replace(face, regions=tuple(region.at_depth(depth) for region in face.regions))
 
 
 def minding(knob: Knob, trespassers: Part) -> Knob:
@@ -99,15 +99,15 @@ def printable(knob: Knob, finest: float) -> Knob:
 def plunge_knob(die: Die, index: int, depths: tuple[float, float], mark: Callable[[float], float]) -> Knob:
     """For pips that a ball mill makes, whose `mark` is its radius at a depth."""
     face = die.faces[index]
-    discs = [feature.disc for feature in face.features if feature.disc]
+    discs = [region.disc for region in face.regions if region.disc]
     widest = _size_knob(die.blank, index, face, *_PIP_SIZES).high * discs[0].radius
     is_one_plunge = abs(discs[0].radius - mark(face.depth)) < 1e-6
 
     def at(depth: float) -> Face:
         if not is_one_plunge:
             return at_depth(face, depth)
-        pips = (dot(disc.centre, mark(depth), depth, domed=True, raised=False) for disc in discs)
-        return replace(face, features=tuple(pips))
+        pips = (dot(disc.centre, mark(depth), -depth, domed=True) for disc in discs)
+        return replace(face, regions=tuple(pips))
 
     def fits(depth: float) -> bool:
         room = die.blank.room(index, face.frame, depth, 0)
@@ -121,29 +121,22 @@ def plunge_knob(die: Die, index: int, depths: tuple[float, float], mark: Callabl
 
 
 def _size_knob(blank: Blank, index: int, face: Face, low: float, high: float) -> Knob:
-    def resized(feature: Feature, factor: float) -> Feature:
-        if not feature.disc:
-            return feature
-        domed = feature.profile == feature.disc
-        return dot(
-            feature.disc.centre,
-            feature.disc.radius * factor,
-            feature.depth,
-            domed=domed,
-            raised=feature.raised,
-        )
+    def resized(region: Region, factor: float) -> Region:
+        if not region.disc:
+            return region
+        domed = region.profile == region.disc
+        return dot(region.disc.centre, region.disc.radius * factor, region.level, domed=domed)
 
-    discs = [feature.disc for feature in face.features if feature.disc]
+    discs = [region.disc for region in face.regions if region.disc]
     centres, radius = np.array([disc.centre for disc in discs]), max(disc.radius for disc in discs)
-    raised = face.features[0].raised
-    widest = blank.room(index, face.frame, 0 if raised else face.depth, LEAST_MARGIN).clearance(centres)
+    widest = blank.room(index, face.frame, face.pocket_depth, LEAST_MARGIN).clearance(centres)
     for a, b in combinations(centres, 2):
         widest = min(widest, (float(np.linalg.norm(a - b)) - WALL) / 2)
-    others = [feature.outline.polygon for feature in face.features if not feature.disc]
-    for feature in face.features:
-        if feature.disc and others:
+    others = [region.outline.polygon for region in face.regions if not region.disc]
+    for region in face.regions:
+        if region.disc and others:
             widest = min(
-                widest, radius + min(feature.outline.polygon.distance(other) for other in others) - WALL
+                widest, radius + min(region.outline.polygon.distance(other) for other in others) - WALL
             )
     return Knob(
         "size",
@@ -151,26 +144,24 @@ def _size_knob(blank: Blank, index: int, face: Face, low: float, high: float) ->
         low,
         max(1.0, min(high, widest / radius)),
         0.5,
-        lambda factor: {index: replace(face, features=tuple(resized(own, factor) for own in face.features))},
+        lambda factor: {index: replace(face, regions=tuple(resized(own, factor) for own in face.regions))},
     )
 
 
 def _weight_knob(blank: Blank, index: int, face: Face) -> Knob:
     def thickened(by: float) -> Face:
-        return replace(
-            face, features=tuple(replace(f, outline=f.outline.thickened(by)) for f in face.features)
-        )
+        return replace(face, regions=tuple(replace(f, outline=f.outline.thickened(by)) for f in face.regions))
 
-    room = blank.room(index, face.frame, 0 if face.features[0].raised else face.depth, 0)
+    room = blank.room(index, face.frame, face.pocket_depth, 0)
     artwork = face.artwork
     half_stroke = artwork.area / artwork.length
-    rings = sum(len(feature.outline.rings) for feature in face.features)
+    rings = sum(len(region.outline.rings) for region in face.regions)
 
     def keeps_its_form(by: float) -> bool:
         """With a third to spare, so that no gap or stroke ends up a hairline."""
         trial = thickened(by * 1.33)
-        pieces = sum(len(feature.outline.rings) for feature in trial.features)
-        apart = trial.artwork.area >= sum(feature.outline.polygon.area for feature in trial.features) - 1e-9
+        pieces = sum(len(region.outline.rings) for region in trial.regions)
+        apart = trial.artwork.area >= sum(region.outline.polygon.area for region in trial.regions) - 1e-9
         return pieces == rings and apart and (by < 0 or room.clearance(trial.points) >= 0)
 
     low, high = (furthest(0.0, sign * _MOST_WEIGHT * half_stroke, keeps_its_form, 4) for sign in (-1, 1))

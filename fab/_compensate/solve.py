@@ -14,7 +14,7 @@ from fab._base.arrays import Floats
 from fab._base.progress import progress
 from fab._compensate.knobs import Knob, furthest
 from fab._die.die import Die, Face
-from fab._die.features import Feature
+from fab._die.regions import Region
 from fab._mass.moments import Moments
 
 # The cost of a micrometre and of a part per million, where doubling one face's volume costs 1.
@@ -69,13 +69,11 @@ def balance(
     parts = {knob.turn: knob.turn(knob.start) for knob in knobs}
     owned = {index for part in parts.values() for index in part}
     settings = _allowed(knobs, solved)
-    features: dict[int, tuple[Feature, ...]] = {}
+    regions: dict[int, tuple[Region, ...]] = {}
     for knob, setting in zip(knobs, settings, strict=True):
         for index, face in knob.turn(setting).items():
-            features[index] = features.get(index, ()) + face.features
-    faces = (
-        replace(face, features=features.get(index, face.features)) for index, face in enumerate(die.faces)
-    )
+            regions[index] = regions.get(index, ()) + face.regions
+    faces = (replace(face, regions=regions.get(index, face.regions)) for index, face in enumerate(die.faces))
     return replace(die, faces=tuple(faces)), settings
 
 

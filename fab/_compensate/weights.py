@@ -17,12 +17,10 @@ def weight_knobs(die: Die, finest: float, can_be_cut: Callable[[Face], bool]) ->
     """No stroke or wall becomes thinner than `finest`. Faces with pips or dots are left out."""
     parts: dict[object, Part] = {}
     for index, face in enumerate(die.faces):
-        if not any(feature.disc for feature in face.features):
-            for outcome in dict.fromkeys(feature.outcome for feature in face.features):
-                own = tuple(feature for feature in face.features if feature.outcome == outcome)
-                parts.setdefault(face if outcome is None else outcome, {})[index] = replace(
-                    face, features=own
-                )
+        if not any(region.disc for region in face.regions):
+            for outcome in dict.fromkeys(region.outcome for region in face.regions):
+                own = tuple(region for region in face.regions if region.outcome == outcome)
+                parts.setdefault(face if outcome is None else outcome, {})[index] = replace(face, regions=own)
     return [_knob(die, part, finest, can_be_cut) for part in parts.values()]
 
 
@@ -30,15 +28,15 @@ def _knob(die: Die, part: Part, finest: float, can_be_cut: Callable[[Face], bool
     def changed(change: Callable[[Outline, float], Outline], by: float) -> Part:
         return {
             index: replace(
-                face, features=tuple(replace(own, outline=change(own.outline, by)) for own in face.features)
+                face, regions=tuple(replace(own, outline=change(own.outline, by)) for own in face.regions)
             )
             for index, face in part.items()
         }
 
     def has_room(index: int, face: Face) -> bool:
-        room = die.blank.room(index, face.frame, 0 if die.embossed else face.depth, LEAST_MARGIN)
+        room = die.blank.room(index, face.frame, face.pocket_depth, LEAST_MARGIN)
         # Labels that share a face may each take half of the gap between them.
-        others = [own.outline.polygon for own in die.faces[index].features if own not in part[index].features]
+        others = [own.outline.polygon for own in die.faces[index].regions if own not in part[index].regions]
         is_apart = all(
             other.distance(face.artwork) >= other.distance(part[index].artwork) / 2 + LEAST_MARGIN
             for other in others
@@ -53,7 +51,7 @@ def _knob(die: Die, part: Part, finest: float, can_be_cut: Callable[[Face], bool
             and all(map(can_be_cut, sketch.values()))
         )
 
-    sample = next(iter(part.values())).features[0].outline
+    sample = next(iter(part.values())).regions[0].outline
     half_stroke = sample.polygon.area / sample.polygon.length
     lighter, bolder = _LIGHTEST * half_stroke, _BOLDEST * half_stroke
     if finest:

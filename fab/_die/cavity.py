@@ -1,13 +1,9 @@
 """The hollow inside a die, and the holes that lead to it."""
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
-from fab._die.features import Feature, dot
+from fab._die.regions import Region, dot
 from fab._outline.contours import Point
-
-if TYPE_CHECKING:
-    from fab._die.die import Die, Face
 
 UNDER_LABELS = 0.5  # mm of wall that is left under a label's floor
 
@@ -22,11 +18,8 @@ class Drain:
     depth: float
 
     @property
-    def pocket(self) -> Feature:
-        return dot(self.centre, self.radius, self.depth, domed=False, raised=False)
-
-    def as_face(self, die: "Die") -> "Face":
-        return replace(die.faces[self.face], features=(self.pocket,))
+    def pocket(self) -> Region:
+        return dot(self.centre, self.radius, -self.depth, domed=False)
 
 
 @dataclass(frozen=True)

@@ -25,12 +25,12 @@ def overrunning(die: Die, labels: Sequence[Inscribed]) -> Iterator[Inscribed]:
     strays = trespassers(die, {label.face for label in adjusted})
     for label in adjusted:
         face = die.faces[label.face]
-        alone = Face(face.frame, face.value, face.label, tuple(label.features))
+        alone = Face(face.frame, face.value, face.label, tuple(label.regions))
         beside = (
-            feature.outline.polygon
+            region.outline.polygon
             for other in labels
             if other.face == label.face and other is not label
-            for feature in other.features
+            for region in other.regions
         )
         near = range(len(die.faces)) if label.face in strays else strays
         if (
@@ -44,7 +44,7 @@ def overrunning(die: Die, labels: Sequence[Inscribed]) -> Iterator[Inscribed]:
 
 def trespassers(die: Die, among: Iterable[int]) -> set[int]:
     """The faces whose pockets go beyond their own room, by more than flattening can account for."""
-    faces = {index: die.faces[index] for index in among if die.faces[index].features and not die.embossed}
+    faces = {index: die.faces[index].pockets for index in among if die.faces[index].pocket_depth}
     return {
         index
         for index, face in faces.items()
@@ -57,7 +57,7 @@ def keeps_apart(face: Face, others: Iterable[Face]) -> bool:
     return not any(
         _comes_near(face, other) or _comes_near(other, face)
         for other in others
-        if other.features and _may_meet(face, other)
+        if other.regions and _may_meet(face, other)
     )
 
 

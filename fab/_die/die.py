@@ -1,4 +1,4 @@
-"""A die as plain frozen data: a blank, and the features on each of its faces."""
+"""A die as plain frozen data: a blank, and the regions on each of its faces."""
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -9,8 +9,8 @@ from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
 from fab._die.blank import Blank
-from fab._die.cavity import Cavity
-from fab._die.features import Dome, Feature, Vee
+from fab._die.cavity import Cavity, Drain
+from fab._die.regions import Dome, Region, Vee
 from fab._shapes.frame import Frame
 from fab._shapes.shape import Shape
 
@@ -19,40 +19,56 @@ from fab._shapes.shape import Shape
 class Face:
     """An outcome's own face, with that outcome's value and label. A re-roll has no value.
 
-    The features are the labels of whichever outcomes have a site here. `frame` is that of the
+    The regions are the labels of whichever outcomes have a site here. `frame` is that of the
     per-face files.
     """
 
     frame: Frame
     value: Fraction | None
     label: str
-    features: tuple[Feature, ...]
+    regions: tuple[Region, ...]
     is_covered: bool = False  # one label fills it, in place of those that would share it
 
     @property
     def depth(self) -> float:
-        return max((feature.depth for feature in self.features), default=0.0)
+        """How far its furthest region is from it, cut or raised, in mm."""
+        return max((region.depth for region in self.regions), default=0.0)
+
+    @property
+    def pocket_depth(self) -> float:
+        """The depth of its deepest pocket in mm, or 0 if nothing is cut."""
+        return self.pockets.depth
+
+    @property
+    def height(self) -> float:
+        """The height of its highest raised region in mm, or 0 if nothing is raised."""
+        return max((region.level for region in self.regions if region.raised), default=0.0)
+
+    @property
+    def pockets(self) -> "Face":
+        """The same face with only the regions that are cut."""
+        return replace(self, regions=tuple(region for region in self.regions if not region.raised))
 
     @property
     def artwork(self) -> BaseGeometry:
-        return shapely.union_all([feature.outline.polygon for feature in self.features])
+        return shapely.union_all([region.outline.polygon for region in self.regions])
 
     @property
     def points(self) -> Floats:
         """Every corner of the artwork."""
-        return np.concatenate([np.empty((0, 2)), *(feature.outline.points for feature in self.features)])
+        return np.concatenate([np.empty((0, 2)), *(region.outline.points for region in self.regions)])
 
     @property
     def raised_points(self) -> Floats:
-        """Points (n, 3) in the die's frame, whose hull with the face is that of its raised features."""
-        rings = (ring for feature in self.features if feature.raised for ring in _raised_rings(feature))
+        """Points (n, 3) in the die's frame, whose hull with the face is that of its raised regions."""
+        rings = (ring for region in self.regions if region.raised for ring in _raised_rings(region))
         points = [self.frame.to_die(ring) + height * self.frame.normal for ring, height in rings]
         return np.concatenate([np.empty((0, 3)), *points])
 
 
 @dataclass(frozen=True, eq=False)
 class Die:
-    """Features never overlap and lie inside the blank, so their moments simply add and subtract."""
+    """Regions never overlap and lie inside the blank, so their moments simply add and subtract."""
 
     name: str
     blank: Blank
@@ -68,8 +84,8 @@ class Die:
         return replace(self, blank=self.blank.finished)
 
     @property
-    def embossed(self) -> bool:
-        return any(feature.raised for face in self.faces for feature in face.features)
+    def has_raised_regions(self) -> bool:
+        return any(face.height for face in self.faces)
 
     @property
     def highest(self) -> int:
@@ -78,8 +94,12 @@ class Die:
         return -max(numbered)[1]
 
     def stands_on(self, face: Face) -> bool:
-        """Whether a raised feature of this face reaches the table, as it does unless a rim is higher."""
-        return any(feature.raised and feature.depth >= self.blank.finished.rim for feature in face.features)
+        """Whether a raised region of this face reaches the table, as it does unless a rim is higher."""
+        return face.height > 0 and face.height >= self.blank.finished.rim
+
+    def drilled_face(self, drain: Drain) -> Face:
+        """The drain's face, with the drain as its only pocket."""
+        return replace(self.faces[drain.face], regions=(drain.pocket,))
 
     def face_name(self, index: int) -> str:
         """How a message names a face, to follow the word "face"."""
@@ -87,17 +107,17 @@ class Die:
         return f"under {label}" if self.shape.lies_on_own_face(index) else label
 
 
-def _raised_rings(feature: Feature) -> list[tuple[Floats, float]]:
-    """Outlines (n, 2) round the top of a raised feature, each with its height above the face."""
-    if isinstance(feature.profile, Vee):
-        top = feature.outline.polygon.buffer(-feature.profile.spread * feature.depth)
-        return [(shapely.get_coordinates(top), feature.depth)]
-    if not isinstance(dome := feature.profile, Dome):
-        return [(feature.outline.points, feature.depth)]
-    height, sphere = dome.cap(feature.depth)
+def _raised_rings(region: Region) -> list[tuple[Floats, float]]:
+    """Outlines (n, 2) round the top of a raised region, each with its height above the face."""
+    if isinstance(region.profile, Vee):
+        top = region.outline.polygon.buffer(-region.profile.spread * region.depth)
+        return [(shapely.get_coordinates(top), region.depth)]
+    if not isinstance(dome := region.profile, Dome):
+        return [(region.outline.points, region.depth)]
+    height, sphere = dome.cap(region.depth)
     angles = np.linspace(0, np.arccos(1 - height / sphere), 8)
-    spokes = (feature.outline.points - dome.centre) / dome.radius
+    spokes = (region.outline.points - dome.centre) / dome.radius
     return [
-        (dome.centre + spokes * sphere * np.sin(angle), feature.depth - sphere * (1 - np.cos(angle)))
+        (dome.centre + spokes * sphere * np.sin(angle), region.depth - sphere * (1 - np.cos(angle)))
         for angle in angles
     ]

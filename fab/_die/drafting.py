@@ -5,21 +5,21 @@ from dataclasses import replace
 from typing import assert_never
 
 from fab._die.die import Face
-from fab._die.features import Dome, Feature, Flat, Round, Vee
+from fab._die.regions import Dome, Flat, Region, Round, Vee
 from fab._die.thinness import thinnest_stroke, widest
 
 
 def drafted(face: Face, degrees: float) -> Face:
-    def leaning(feature: Feature) -> Feature:
-        match feature.profile:
+    def leaning(region: Region) -> Region:
+        match region.profile:
             case Flat():
-                return replace(feature, profile=Vee(2 * degrees))
+                return replace(region, profile=Vee(2 * degrees))
             case Dome() | Vee() | Round():  # these lean already
-                return feature
+                return region
             case unknown:
                 assert_never(unknown)
 
-    return replace(face, features=tuple(map(leaning, face.features)))
+    return replace(face, regions=tuple(map(leaning, face.regions)))
 
 
 def most_draft(face: Face) -> float:
@@ -45,13 +45,13 @@ def deepest_dome(face: Face, degrees: float) -> float:
     """The greatest depth at which its round pips or dots still lean that much at their rim."""
     share = math.tan(math.radians(90 - degrees) / 2)
     return min(
-        (own.profile.radius * share for own in face.features if isinstance(own.profile, Dome)),
+        (own.profile.radius * share for own in face.regions if isinstance(own.profile, Dome)),
         default=math.inf,
     )
 
 
-def _upright(face: Face) -> list[Feature]:
-    return [feature for feature in face.features if isinstance(feature.profile, Flat)]
+def _upright(face: Face) -> list[Region]:
+    return [region for region in face.regions if isinstance(region.profile, Flat)]
 
 
 def _meeting(width: float, depth: float) -> float:

@@ -40,15 +40,15 @@ def placed_drains(die: Die, wall: float, diameter: float) -> tuple[Drain, Drain]
         if (
             is_clear(one)
             and is_clear(other)
-            and keeps_apart(drains[one].as_face(die), [drains[other].as_face(die)])
+            and keeps_apart(die.drilled_face(drains[one]), [die.drilled_face(drains[other])])
         ):
             return drains[one], drains[other]
     return None
 
 
 def _is_clear(die: Die, drain: Drain) -> bool:
-    others = (face for index, face in enumerate(die.faces) if index != drain.face)
-    return die.embossed or keeps_apart(drain.as_face(die), others)
+    others = (face.pockets for index, face in enumerate(die.faces) if index != drain.face)
+    return keeps_apart(die.drilled_face(drain), others)
 
 
 def _candidates(die: Die, wall: float, radius: float) -> list[Drain]:
@@ -80,7 +80,7 @@ def _free_depths(die: Die, index: int, wall: float, radius: float, points: Float
     face = die.faces[index]
     room = die.blank.room(index, face.frame, 0, _FROM_EDGE + radius)
     is_free = np.asarray((points @ room.normals.T <= room.offsets).all(axis=1))
-    if face.features:
+    if face.regions:
         is_free[is_free] = ~shapely.dwithin(
             face.artwork, shapely.points(points[is_free]), radius + _FROM_LABEL
         )

@@ -1,4 +1,4 @@
-"""Turns fitted labels into the features of each face."""
+"""Turns fitted labels into the regions of each face."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,8 +9,8 @@ from fab._base.errors import InputError, about
 from fab._base.units import face_key
 from fab._die.blank import Blank
 from fab._die.die import Die, Face
-from fab._die.features import Feature, dot
 from fab._die.labels import Fit, Inscription, Placed, Style, seats
+from fab._die.regions import Region, dot
 from fab._outline.drawing import turning
 from fab._outline.outline import Outline
 from fab._shapes.frame import Frame
@@ -23,7 +23,7 @@ class Inscribed(NamedTuple):
 
     face: int
     inscription: Inscription
-    features: list[Feature]
+    regions: list[Region]
 
 
 def inscribe(
@@ -32,15 +32,15 @@ def inscribe(
     """Labels that are adjusted may have left their room; `clearance.overrunning` finds those."""
     frames = _face_frames(blank, inscriptions, fit)
     labels = []
-    features: list[list[Feature]] = [[] for _ in frames]
+    regions: list[list[Region]] = [[] for _ in frames]
     for placed in fit.placements:
         face, own = placed.seat.face, placed.inscription
         with about(f"face {' '.join(own.label.split())}", face=face_key(own.value)):
-            labels.append(Inscribed(face, own, _features(placed, frames[face], style, inscriptions[face])))
-        features[face] += labels[-1].features
+            labels.append(Inscribed(face, own, _regions(placed, frames[face], style, inscriptions[face])))
+        regions[face] += labels[-1].regions
     faces = (
         Face(frame, own.value, own.label, tuple(cut), own.cover is not None)
-        for frame, own, cut in zip(frames, inscriptions, features, strict=True)
+        for frame, own, cut in zip(frames, inscriptions, regions, strict=True)
     )
     return Die(name, blank, tuple(faces)), labels
 
@@ -60,23 +60,17 @@ def _face_frames(blank: Blank, inscriptions: Sequence[Inscription], fit: Fit) ->
     return frames
 
 
-def _features(placed: Placed, frame: Frame, style: Style, host: Inscription) -> list[Feature]:
+def _regions(placed: Placed, frame: Frame, style: Style, host: Inscription) -> list[Region]:
     """`host` is the label of the face's own outcome, which says how deep all on that face are."""
     seat, inscription, placement = placed
-    depth, is_cover = host.depth, host.cover is not None
+    level, is_cover = host.depth if style.raised else -host.depth, host.cover is not None
     anchor = placement.anchor + np.array(inscription.offset) @ turning(placement.turn)
     up = seat.frame.turned(placement.turn + inscription.turn).up @ frame.rotation
     at, turn = frame.to_face(seat.frame.to_die(anchor))[:2], float(np.arctan2(-up[0], up[1]))
     motif, scale = inscription.motif, placement.scale * inscription.scale
     centres = np.array(motif.dots).reshape(-1, 2) @ turning(turn) * scale + at
     found = [
-        dot(
-            (x, y),
-            inscription.pip_radius or motif.dot_radius * scale,
-            depth,
-            domed=style.domed,
-            raised=style.raised,
-        )
+        dot((x, y), inscription.pip_radius or motif.dot_radius * scale, level, domed=style.domed)
         for x, y in centres.tolist()
     ]
     if motif.drawing:
@@ -84,11 +78,6 @@ def _features(placed: Placed, frame: Frame, style: Style, host: Inscription) -> 
         if outline.polygon.is_empty:
             raise InputError("the label encloses no area at this size. Use bolder artwork or a larger die.")
         found.append(
-            Feature(
-                outline.thickened(inscription.weight),
-                depth,
-                raised=style.raised,
-                outcome=None if is_cover else seat.outcome,
-            )
+            Region(outline.thickened(inscription.weight), level, outcome=None if is_cover else seat.outcome)
         )
     return found

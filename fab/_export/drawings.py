@@ -64,7 +64,7 @@ def face_page(die: Die, index: int, *, centres: bool = False, hatch: float | Non
         REGISTER: [np.column_stack([mark.real, mark.imag]) for mark in marks],
     }
     if centres:
-        lines = (line for feature in face.features for line in centre_lines(feature.outline))
+        lines = (line for region in face.regions for line in centre_lines(region.outline))
         loops[CENTRE] = [
             line if len(line) > 1 else line + np.array([[-_DOT, 0], [_DOT, 0]]) for line in lines
         ]
@@ -90,7 +90,7 @@ def _hatching(artwork: BaseGeometry, spacing: float) -> list[Floats]:
 
 def artwork_loops(die: Die, index: int) -> list[Floats]:
     """Outer loops anticlockwise and holes clockwise, so both rules of filling agree."""
-    return [ring for feature in die.faces[index].features for ring in feature.outline.rings]
+    return [ring for region in die.faces[index].regions for ring in region.outline.rings]
 
 
 def sheet_page(title: str, pages: Sequence[Page]) -> Page:

@@ -196,8 +196,8 @@ folded up flat, and show what is already on them.</p>
 def _step(setup: Setup, place: int) -> str:
     die, step = setup.die, setup.steps[place]
     face, angles = die.faces[step.face], setup.angles(step.face)
-    cut = f"{face.depth + die.blank.stock:.2f} mm deep" if face.features else "Nothing to cut"
-    if step.minutes is not None and face.features:
+    cut = f"{face.depth + die.blank.stock:.2f} mm deep" if face.regions else "Nothing to cut"
+    if step.minutes is not None and face.regions:
         tools = ", then ".join(str(own.tool) for own in setup.passes)
         cut += f" with {tools}, {duration(step.minutes)}"
     turns = {setup.machining.rotary[0].upper(): angles.tilt, "C": angles.table, "turn": angles.turn}

@@ -4,8 +4,8 @@ import numpy as np
 
 from fab._die.cavity import Drain
 from fab._die.die import Die
-from fab._mass.closed_form import grown_moments, prism_moments
-from fab._mass.moments import NOTHING, Moments, mesh_moments
+from fab._mass.blanks import grown_moments
+from fab._mass.moments import NOTHING, Moments, mesh_moments, prism_moments
 from fab._shapes.polytope import from_planes
 from fab._shapes.room import Room
 

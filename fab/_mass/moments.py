@@ -1,5 +1,6 @@
 """Moments up to the second, which add and subtract as the solids do."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -69,6 +70,23 @@ def mesh_moments(vertices: Floats, triangles: Ints) -> Moments:
     total = a + b + c
     second = sum(np.einsum("ij,ik->jk", points * volumes[:, None], points) for points in (a, b, c, total))
     return Moments(float(volumes.sum()), np.einsum("i,ij->j", volumes, total) / 4, np.asarray(second) / 20)
+
+
+def prism_moments(rings: Iterable[Floats], bottom: float, top: float) -> Moments:
+    """Of a polygon (holes clockwise) between two heights, by Green's theorem."""
+    rings = list(rings)
+    if not rings:
+        return NOTHING
+    a = np.concatenate(rings)
+    b = np.concatenate([part for ring in rings for part in (ring[1:], ring[:1])])
+    areas = (a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0]) / 2
+    area, first = float(areas.sum()), areas @ (a + b) / 3
+    z0, z1, z2 = ((top**n - bottom**n) / n for n in (1, 2, 3))
+    second = np.empty((3, 3))
+    second[:2, :2] = sum((points.T * areas) @ points for points in (a, b, a + b)) * (z0 / 12)
+    second[2, :2] = second[:2, 2] = first * z1
+    second[2, 2] = area * z2
+    return Moments(area * z0, np.array([*(first * z0), area * z1]), second)
 
 
 def ball_moments(centre: Floats, diameter: float) -> Moments:

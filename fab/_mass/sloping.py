@@ -6,9 +6,8 @@ from collections.abc import Callable
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from fab._die.features import Round, Vee
-from fab._mass.closed_form import prism_moments
-from fab._mass.moments import NOTHING, Moments
+from fab._die.regions import Round, Vee
+from fab._mass.moments import NOTHING, Moments, prism_moments
 from fab._outline.offsets import offset
 from fab._outline.outline import Outline
 

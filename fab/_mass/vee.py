@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fab._die.features import Vee
+from fab._die.regions import Vee
 from fab._mass.moments import Moments, mesh_moments
 from fab._outline.medial import feet, medial_axis, split_at
 from fab._outline.outline import Outline

@@ -8,7 +8,9 @@ import shapely
 from fab._base.arrays import Vector
 from fab._base.errors import InputError
 from fab._die.die import Die, Face
-from fab._mass.closed_form import blank_moments, face_moments
+from fab._mass.blanks import blank_moments
+from fab._mass.closed_form import face_moments
+from fab._mass.hollow import cavity_moments, drain_moments, plug_moments
 from fab._mass.materials import Material
 from fab._mass.moments import NOTHING, Moments, ball_moments
 
@@ -44,14 +46,18 @@ class Makeup:
         return blank_moments(die.blank.finished) + sum(balls, NOTHING) - _hollowed(die, filling)
 
     def of_face(self, face: Face) -> Moments:
+        """What the face's regions add to the body, in the die's frame."""
         if self.fill is None:
             return face_moments(face)
         ratio = self.fill.density / self.material.density
-        return face_moments(face) * (ratio if any(feature.raised for feature in face.features) else 1 - ratio)
+        pockets = face_moments(face.pockets)
+        return pockets * (1 - ratio) + (face_moments(face) - pockets) * ratio
 
     def volume(self, die: Die) -> float:
-        filled = self.fill is not None and self.fill.density > 0 and not die.embossed
-        marks = 0.0 if filled else sum(face_moments(face).total for face in die.faces)
+        """Of all that is not air, in mm3."""
+        marks = sum(face_moments(face).total for face in die.faces)
+        if self.fill and self.fill.density:
+            marks -= sum(face_moments(face.pockets).total for face in die.faces)
         return (
             blank_moments(die.blank.finished).total
             + marks
@@ -71,9 +77,9 @@ class Makeup:
                 float(np.linalg.norm(centre - other.centre)) - other.diameter / 2
                 for other in self.inclusions[:index]
             ]
-            for face in die.faces:
+            for face in (face.pockets for face in die.faces):
                 x, y, z = face.frame.to_face(centre)
-                if face.features and not die.embossed:
+                if face.regions:
                     gaps.append(
                         float(np.hypot(face.artwork.distance(shapely.Point(x, y)), max(-face.depth - z, 0)))
                     )
@@ -87,8 +93,4 @@ class Makeup:
 
 def _hollowed(die: Die, filling: float) -> Moments:
     """What a finished hollow die lacks, if its cavity holds something so many times as dense as its wall."""
-    if not die.cavity:
-        return NOTHING
-    from fab._mass.hollow import cavity_moments, drain_moments, plug_moments
-
     return (cavity_moments(die) + drain_moments(die) - plug_moments(die)) * (1 - filling)

@@ -7,11 +7,11 @@ import numpy as np
 from fab._base.arrays import Floats, Mesh, perpendicular, unit
 from fab._die.cavity import Drain
 from fab._die.die import Die
-from fab._die.features import dot
+from fab._die.regions import disc_outline
 from fab._report.paint import Coat, Paint, paint
 from fab._report.view import DieView
 from fab._solids.mesh.dice import die_solid
-from fab._solids.mesh.manifolds import prism, to_mesh
+from fab._solids.mesh.manifolds import prism, to_mesh, to_mesh_with_ids
 
 _ON_CUT = 1e-6  # mm
 _DRAWN_OUT = 0.15  # of the die's inradius, between a plug and its face
@@ -31,8 +31,8 @@ class Cutaway:
 def cutaway(die: Die) -> Cutaway:
     assert die.cavity
     wall, drains, pose = die.cavity.wall, die.cavity.drains, _onto_cut(die)
-    half = to_mesh(die_solid(die).transform(pose).trim_by_plane((0, 0, -1), 0))
-    painted = paint(DieView(die.name, half, die, pose))
+    half, surfaces = to_mesh_with_ids(die_solid(die).transform(pose).trim_by_plane((0, 0, -1), 0))
+    painted = paint(DieView(die.name, half, die, pose, surfaces))
     is_cut = (np.abs(half.vertices[:, 2]) < _ON_CUT)[half.triangles].all(axis=1)
     vertices, triangles, coats = (
         [half.vertices],
@@ -79,7 +79,7 @@ def _onto_cut(die: Die) -> Floats:
 def _plug(die: Die, drain: Drain, pose: Floats) -> Mesh:
     assert die.cavity
     start = die.blank.proud + _DRAWN_OUT * die.blank.inradius
-    disc = dot(drain.centre, drain.radius, 0, domed=False, raised=False).outline
+    disc = disc_outline(drain.centre, drain.radius)
     plug = prism(disc.rings, start, start + die.cavity.wall + die.blank.stock)
     return to_mesh(plug.transform(die.faces[drain.face].frame.matrix).transform(pose))
 

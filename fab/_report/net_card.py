@@ -42,7 +42,7 @@ def net_card(view: DieView, paint: Paint, key: str) -> str:
     content += f'<g class="marks" data-graph="{markup_text(graph)}"/>'
     opposite = f"its {tag('span', 'opposite', 'opposite')} and " * bool(shape.graph.opposites)
     key_to_marks = f"Point at a face, or tap it, to see {opposite}its {tag('span', 'neighbours', 'beside')}."
-    names = {"depth": "height"} if view.die and view.die.embossed else {}
+    names = {"depth": "height"} if view.die and view.die.has_raised_regions else {}
     choices = "".join(
         f'<label><input type="radio" name="{key}" value="{colouring.name}"{" checked" * (not index)}> '
         f"{names.get(colouring.name, colouring.name)}</label>"
@@ -75,7 +75,7 @@ def _title(view: DieView, index: int) -> str:
     if view.die:
         face = view.die.faces[index]
         facts += [f"label {face.label}"] * bool(face.label) + [f"value {face_key(face.value)}"]
-        facts += [f"{face.depth:.2f} mm {'high' if view.die.embossed else 'deep'}"] * bool(face.depth)
+        facts += [f"{face.depth:.2f} mm {'high' if face.height else 'deep'}"] * bool(face.depth)
     if view.bias:
         facts.append(f"chance {view.bias.outcome_relative[index] * 100:+.2f} %")
     return "; ".join(facts)

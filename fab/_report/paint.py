@@ -1,24 +1,21 @@
-"""Tells, for each triangle of a plain mesh, whether it is body, ink or support."""
+"""Tells, for each triangle of a mesh, whether it is body, ink or support."""
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
 from fab._base.arrays import Floats, Ints, doubled_areas
 from fab._die.die import Die
+from fab._die.surfaces import FIRST_REGION, HOLLOW, SUPPORT
 from fab._report.colouring import channels
 from fab._report.view import DieView
 
 SUPPORT_COLOUR = "#a9b0b8"
 
-_ON_SURFACE = 0.002  # mm
-_NEAR_ARTWORK = 0.03  # mm; a dome's facets swell a little beyond its outline
 _MEASURED_DEPTH = 0.03  # mm; a measured face may be this far from its plane
 _PARALLEL = 0.9999
-_TURNED_AWAY = 0.3
 _BATCH = 20_000  # triangles compared with every face at once
 
 
@@ -59,8 +56,10 @@ def in_shape_frame(view: DieView, points: Floats) -> Floats:
 
 
 def paint(view: DieView) -> Paint:
-    if view.die is not None:
-        return _from_description(view.die, in_shape_frame(view, view.mesh.vertices)[view.mesh.triangles])
+    """From the ids of a built die's triangles, or else from the planes of a checked die's faces."""
+    if view.die is not None and view.surfaces is not None:
+        corners = in_shape_frame(view, view.mesh.vertices)[view.mesh.triangles]
+        return _from_description(view.die, corners, view.surfaces)
     if view.planes is not None and len(view.planes):
         return _from_planes(view.planes, view.mesh.vertices[view.mesh.triangles])
     plain = np.zeros(len(view.mesh.triangles), dtype=np.int64)
@@ -69,12 +68,9 @@ def paint(view: DieView) -> Paint:
 
 def with_dark_hollow(view: DieView, painted: Paint) -> Paint:
     """So that a drain looks like a hole, rather than a dent."""
-    if not view.die or not view.die.cavity:
+    if view.surfaces is None:
         return painted
-    corners = in_shape_frame(view, view.mesh.vertices)[view.mesh.triangles]
-    facing = (triangle_normals(corners)[0] * view.die.shape.solid.normals[painted.faces]).sum(axis=1)
-    is_inner = (painted.coats == Coat.BODY) & (facing < -_TURNED_AWAY)
-    return replace(painted, coats=np.where(is_inner, Coat.HOLLOW, painted.coats))
+    return replace(painted, coats=np.where(view.surfaces == HOLLOW, Coat.HOLLOW, painted.coats))
 
 
 def _nearest_faces(points: Floats, normals: Floats, offsets: Floats) -> tuple[Ints, Floats]:
@@ -86,19 +82,12 @@ def _nearest_faces(points: Floats, normals: Floats, offsets: Floats) -> tuple[In
     return faces, (points * normals[faces]).sum(axis=1) - offsets[faces]
 
 
-def _from_description(die: Die, corners: Floats) -> Paint:
-    blank, middles = die.blank, corners.mean(axis=1)
-    faces, heights = _nearest_faces(middles, die.shape.solid.normals, blank.heights)
-    outward = die.shape.solid.normals[faces]
-    highest = np.einsum("tcx,tx->tc", corners, outward).max(axis=1) - blank.heights[faces]
-    coats = np.where(highest > blank.proud + _NEAR_ARTWORK, Coat.SUPPORT, Coat.BODY)
-    off_surface = np.abs(heights - blank.stock) > _ON_SURFACE
-    for index, face in enumerate(die.faces):
-        within_reach = np.abs(heights) < max(face.depth, blank.stock) + _NEAR_ARTWORK
-        mine = np.flatnonzero((faces == index) & off_surface & within_reach)
-        x, y, _ = face.frame.to_face(middles[mine]).T
-        coats[mine[shapely.contains_xy(face.artwork.buffer(_NEAR_ARTWORK, quad_segs=2), x, y)]] = Coat.INK
-    return Paint(coats, faces, (triangle_normals(corners)[0] * outward).sum(axis=1) > _PARALLEL)
+def _from_description(die: Die, corners: Floats, surfaces: Ints) -> Paint:
+    """`corners` (T, 3, 3) are in the die's frame."""
+    normals = die.shape.solid.normals
+    faces, _ = _nearest_faces(corners.mean(axis=1), normals, die.blank.heights)
+    coats = np.select([surfaces >= FIRST_REGION, surfaces == SUPPORT], [Coat.INK, Coat.SUPPORT], Coat.BODY)
+    return Paint(coats, faces, (triangle_normals(corners)[0] * normals[faces]).sum(axis=1) > _PARALLEL)
 
 
 def _from_planes(planes: Floats, corners: Floats) -> Paint:

@@ -165,7 +165,7 @@ def _shade(subject: _Subject, shown: Ints, across: Floats, detail: int) -> Float
     lit, gloss = light(staged, corners, points, facing, detail)
     coats = painted.coats[shown]
     inked = coats == Coat.INK
-    if die is None or not die.embossed:  # paint in a pocket lights its own walls
+    if die is None or not die.has_raised_regions:  # paint in a pocket lights its own walls
         lit = np.where(inked, 0.24 + 0.76 * lit, lit)
     own = palette(subject.view) ** _GAMMA
     own[Coat.BODY] /= max(1, own[Coat.BODY].mean() / _PALEST_BODY)

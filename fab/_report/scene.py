@@ -58,7 +58,7 @@ def die_scene(
     """In the die's own frame. `turns` are the degrees by which the maker turned each value's label."""
     blank = die.blank
     artwork = [
-        _Artwork(tuple(face.frame.up.tolist()), tuple(feature.outline.polygon for feature in face.features))
+        _Artwork(tuple(face.frame.up.tolist()), tuple(region.outline.polygon for region in face.regions))
         for face in die.faces
     ]
     covered = [index for index, face in enumerate(die.faces) if face.is_covered]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from fab._base.arrays import Floats, Mesh
+from fab._base.arrays import Floats, Ints, Mesh
 from fab._base.findings import Finding
 from fab._die.die import Die
 from fab._mass.bias.estimate import Bias
@@ -33,7 +33,8 @@ class DieView:
     `mesh` is as exported, fins and all. `pose` (3 x 4, any uniform scale) takes the shape's frame,
     with the blank's centre at the origin, to the mesh's.
 
-    A build gives `die`. A check has none, and gives `planes` instead: one row (unit normal, offset)
+    A build gives `die`, and in `surfaces` each triangle's id, as `_die/surfaces.py` numbers them.
+    A check has neither, and gives `planes` instead: one row (unit normal, offset)
     for each face, in the mesh's frame, with `normal . x = offset` on the face. If it knows the
     `shape`, it gives that too, with the planes in the order of the shape's faces. Its numbering is
     unknown, so the page names its faces by letters.
@@ -45,6 +46,7 @@ class DieView:
     mesh: Mesh
     die: Die | None = None
     pose: Floats = field(default_factory=lambda: np.eye(3, 4))
+    surfaces: Ints | None = None
     planes: Floats | None = None
     shape: Shape | None = None
     mass: Mass | None = None

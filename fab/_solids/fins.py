@@ -9,6 +9,7 @@ from manifold3d import Manifold
 from fab._base.arrays import Floats, Mesh, cross, doubled_areas, perpendicular, unit
 from fab._base.errors import InputError
 from fab._die.die import Die
+from fab._die.surfaces import SUPPORT
 from fab._outline.outline import Outline
 from fab._shapes.frame import Frame
 from fab._solids.mesh.blanks import convex_solid
@@ -42,7 +43,7 @@ def finned_pose(die: Die, scale: float, fins: Fins) -> Floats:
 def on_fins(solid: Manifold, die: Die, pose: Floats, fins: Fins, aside: float = 0.0) -> Manifold:
     """The posed `solid`, fused with its fins and their raft. The fins stand `aside` by so much."""
     underside = _Underside(to_mesh(convex_solid(die.blank, die.blank.proud).transform(pose)))
-    standing_out = max(face.depth for face in die.faces) - die.blank.rim if die.embossed else 0.0
+    standing_out = max(face.height for face in die.faces) - die.blank.rim
     neck = _NECK + 2 * max(standing_out, 0.0)
     pieces, footprint = [], []
     edges = _lower_edges(die, pose)
@@ -54,7 +55,7 @@ def on_fins(solid: Manifold, die: Die, pose: Floats, fins: Fins, aside: float = 
     raft = shapely.MultiPoint(footprint).convex_hull.buffer(_RAFT_BORDER + fins.body / 2, quad_segs=4)
     supports = union([*pieces, prism(Outline.of_polygon(raft).rings, 0, _RAFT_HEIGHT)])
     _check_clear_of_artwork(die, pose, supports)
-    fused = solid + supports
+    fused = solid + supports.as_original(SUPPORT)
     if _count_voids(fused) > bool(die.cavity and not die.cavity.drains):
         raise InputError(
             "the fins would seal in a pocket of resin. Use a thinner <<fin_body>>, or a larger die."
@@ -163,8 +164,8 @@ def _fin(underside: _Underside, start: Floats, end: Floats, fins: Fins, neck: fl
 
 def _check_clear_of_artwork(die: Die, pose: Floats, supports: Manifold) -> None:
     for index, face in enumerate(die.faces):
-        if face.features and (pose[:, :3] @ face.frame.normal)[2] < 0:
-            bottom, top = (0.0, face.depth + 0.05) if die.embossed else (-face.depth, die.blank.stock + 0.05)
+        if face.regions and (pose[:, :3] @ face.frame.normal)[2] < 0:
+            bottom, top = -face.pocket_depth, max(face.height, die.blank.stock) + 0.05
             rings = Outline.of_polygon(face.artwork.buffer(0.03, quad_segs=1)).rings
             if not (
                 prism(rings, bottom, top).transform(face.frame.matrix).transform(pose) ^ supports

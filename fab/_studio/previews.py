@@ -1,42 +1,30 @@
 """One die for the page. Runs in the engine."""
 
-from contextlib import suppress
 from dataclasses import fields, replace
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from fab._base.arrays import unit
-from fab._base.errors import InputError, about
+from fab._base.errors import InputError
 from fab._base.json_form import to_json
 from fab._base.units import face_key
 from fab._build.design import Design
-from fab._build.findings import design_findings
-from fab._build.fineness import fine_findings
 from fab._build.masters import cast_of
-from fab._build.numbering import layout_of
-from fab._build.piece import Cast
+from fab._build.piece import Cast, PosedSolid
 from fab._build.printing import posed_solid
 from fab._build.results import BuiltDie
-from fab._build.stages import advised, designed
-from fab._build.weighing import weigh
+from fab._build.stages import advised, piece
 from fab._die.die import Die
 from fab._job.die_job import DieJob
 from fab._mass.bias.estimate import Bias, only_strays, percent_range, worst_range
 from fab._mass.bias.strays import stray_faces
-from fab._mass.closed_form import die_moments
-from fab._numbering.layouts import Layout, find_layout
-from fab._numbering.presets import INK, PRESETS
 from fab._report.cutaway import cutaway
-from fab._report.paint import Coat, Paint
 from fab._report.scene import PackedMesh, die_scene, packed_mesh, packed_view
 from fab._report.verdicts import rolls_text, standing
 from fab._report.view import DieView
 from fab._shapes.catalog import row_of
 from fab._shapes.tailoring import proportions_of, stretches
-from fab._solids.mesh.facewise import facewise_surface
-from fab._solids.mesh.soundness import check_mesh
 from fab._solids.moulds.plan import Sizes
 from fab._studio.framing import framed
 from fab._studio.keys import preview_key
@@ -52,7 +40,6 @@ _UNMOVED = np.eye(3, 4)
 _OF_THE_BOX = {field.name for field in fields(Sizes)}
 _MOST_MASTERS = 16
 _masters: dict[tuple[str, str], _Drawn] = {}
-_found_layout = lru_cache(maxsize=32)(find_layout)
 
 
 def preview(job: DieJob) -> bytes:
@@ -74,23 +61,20 @@ def moulded(job: DieJob) -> tuple[Cast, bytes]:
 
 
 def _drawn(job: DieJob) -> _Drawn:
-    """By the stages of `piece`, but with no boolean where the view can do without."""
-    design = designed(job, _layout(job))
-    design.makeup.check_inclusions(design.die)
-    printed = posed_solid(design) if job.settings.fins or job.settings.shrinkage else None
-    design = design.noting(
-        *design_findings(design), *fine_findings(design, designed), *(printed.findings if printed else ())
-    )
-    pose = printed.pose if printed else _UNMOVED
-    report, meshes = weigh(design, pose), [_in_own_frame(design)]
-    if printed:
-        meshes.append(packed_view(DieView(job.name, printed.mesh, design.die, pose)))
+    """Made by the very stages of a build, so that the page shows no die that an export refuses."""
+    made = piece(job)
+    design, report, pose = made.design, made.report, made.solid.pose
+    is_posed = bool(job.settings.fins or job.settings.shrinkage)
+    meshes = [_packed(design, made.solid)]
+    if is_posed:
+        unposed = replace(design, job=job.changed({"fins": None, "shrinkage": None}))
+        meshes.insert(0, _packed(design, posed_solid(unposed)))
     turns = {value: settings.turn for value, settings in job.faces.items()}
     shift = np.array(report.mass.centroid_um) @ unit(pose[:, :3])
     idle = np.reshape(design.die.shape.idle_directions, (-1, 3))  # a shift along these favours no value
     heading = {
         "problems": [],
-        "printed": 1 if printed else 0,
+        "printed": 1 if is_posed else 0,
         "inside": _inside(design.die, meshes) if design.die.cavity else None,
         "findings": [shown_finding(finding) for finding in report.findings],
         "scene": die_scene(design.die, turns, job.settings.read == "bottom", _strays(design, report)),
@@ -117,23 +101,8 @@ def _drawn(job: DieJob) -> _Drawn:
     return _Drawn(design, framed(heading, meshes))
 
 
-def _layout(job: DieJob) -> Layout:
-    """Most presets follow from the kind of die alone, so they are read once."""
-    if job.settings.layout == INK or job.settings.layout not in PRESETS:
-        return layout_of(job)
-    with about(option="layout"):
-        return _found_layout(job.kind, job.settings.layout)
-
-
-def _in_own_frame(design: Design) -> PackedMesh:
-    die = design.die
-    if surface := facewise_surface(die):
-        with suppress(InputError):  # the export's route, below, mends it or words the refusal
-            mesh, faces, marked, level = surface
-            check_mesh(mesh, die_moments(die))
-            return packed_mesh(mesh, Paint(np.where(marked, Coat.INK, Coat.BODY), faces, level))
-    alone = posed_solid(replace(design, job=design.job.changed({"fins": None, "shrinkage": None})))
-    return packed_view(DieView(die.name, alone.mesh, die))
+def _packed(design: Design, solid: PosedSolid) -> PackedMesh:
+    return packed_view(DieView(design.die.name, solid.mesh, design.die, solid.pose, solid.surfaces))
 
 
 def _inside(die: Die, meshes: list[PackedMesh]) -> dict[str, Any]:

@@ -18,9 +18,10 @@ from fab._cam.tools.endmill import EndMill
 from fab._cam.tools.vbit import VBit
 from fab._cam.verify import verify
 from fab._die.die import Face
-from fab._die.features import Feature
+from fab._die.regions import Region
 from fab._export.gcode import gcode_text
-from fab._mass.closed_form import blank_moments, face_moments
+from fab._mass.blanks import blank_moments
+from fab._mass.closed_form import face_moments
 from fab._outline.outline import Outline
 
 # GRBL 1.1 lists each of these among its supported codes.
@@ -172,7 +173,7 @@ HEADER = "G21 G17 G90 G94\nG40 G80 G54 G61\nG0 Z3\nM3 S9000\nG0 X0 Y0\nG1 Z0 F60
 def simulated(program, tool):
     """In a pocket 4 by 1 mm, with a small island at X1."""
     pocket = Outline.of_polygon(shapely.box(-2, -0.5, 2, 0.5) - shapely.box(1, -0.02, 1.04, 0.02))
-    face = Face(standard_die("d6").faces[0].frame, None, "", (Feature(pocket, 0.5),))
+    face = Face(standard_die("d6").faces[0].frame, None, "", (Region(pocket, -0.5),))
     return verify(program, [cut_face(face, machining_with(tool=tool))], [tool])
 
 

@@ -13,7 +13,7 @@ from fab._base.errors import InputError
 from fab._cam.cutting import cut_die, cut_face
 from fab._cam.tools.endmill import EndMill
 from fab._cam.tools.vbit import VBit
-from fab._die.features import Feature
+from fab._die.regions import Region
 from fab._job.options import OPTIONS
 from fab._mass.closed_form import face_moments
 from fab._outline.outline import Outline
@@ -22,8 +22,8 @@ from fab._outline.skeleton import centre_lines
 
 def marked_with(figure):
     die = standard_die("d6")
-    feature = Feature(Outline.of_polygon(figure), 0.8)
-    return replace(die, faces=tuple(replace(face, features=(feature,)) for face in die.faces))
+    region = Region(Outline.of_polygon(figure), -0.8)
+    return replace(die, faces=tuple(replace(face, regions=(region,)) for face in die.faces))
 
 
 def refusal(die, machining):
@@ -81,9 +81,9 @@ def test_the_tool_that_a_refusal_names_is_the_largest_that_builds(cli, tmp_path,
 @pytest.mark.parametrize(("tool", "share"), [(VBit(120), 1 / 3), (EndMill(0.8), 1)])
 def test_a_round_pip_becomes_a_cone_or_a_flat_hole(tool, share):
     face = standard_die("d6", pips=True, depth=1.5).faces[0]
-    cut, radius = cut_face(face, machining_with(tool=tool)), face.features[0].disc.radius
+    cut, radius = cut_face(face, machining_with(tool=tool)), face.regions[0].disc.radius
     depth = radius / math.sqrt(3) if isinstance(tool, VBit) else face.depth
-    expected = len(face.features) * math.pi * radius**2 * depth * share
+    expected = len(face.regions) * math.pi * radius**2 * depth * share
     assert -face_moments(cut).total == pytest.approx(expected, rel=5e-3)
 
 

@@ -16,12 +16,13 @@ from fab._report.raster import rasterise
 from fab._report.staging import stage
 from fab._report.view import DieView
 from fab._solids.mesh.dice import blank_solid, die_solid
-from fab._solids.mesh.manifolds import to_mesh
+from fab._solids.mesh.manifolds import to_mesh_with_ids
 
 
 def view_of(name, **options):
     die = standard_die(name, **options)
-    return DieView(name, to_mesh(die_solid(die)), die, body_colour="#0000ff", ink_colour="#ff0000")
+    mesh, surfaces = to_mesh_with_ids(die_solid(die))
+    return DieView(name, mesh, die, surfaces=surfaces, body_colour="#0000ff", ink_colour="#ff0000")
 
 
 def body_and_ink(png):
@@ -54,7 +55,7 @@ def test_the_depth_buffer_shows_the_nearest_triangle_that_faces_it():
 def test_ink_covers_the_floors_and_walls_of_the_marks_and_nothing_else(name, options):
     view = view_of(name, **options)
     coats, areas = paint(view).coats, triangle_normals(view.mesh.vertices[view.mesh.triangles])[1]
-    marks = [feature for face in view.die.faces for feature in face.features]
+    marks = [region for face in view.die.faces for region in face.regions]
     expected = sum(mark.outline.polygon.area + mark.outline.polygon.length * mark.depth for mark in marks)
     assert areas[coats == Coat.INK].sum() == pytest.approx(expected, rel=1e-3)
     assert Coat.SUPPORT not in coats

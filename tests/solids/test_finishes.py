@@ -168,7 +168,7 @@ def test_what_cannot_be_made_is_refused_by_name(cli, tmp_path, words, named):
 
 
 @pytest.mark.parametrize(
-    ("name", "size", "process"), [("d20", 12, "fdm:0.4"), ("d8", 8, "fdm:0.8"), ("d20", 10, "resin")]
+    ("name", "size", "process"), [("d20", 11, "fdm:0.35"), ("d8", 8, "fdm:0.8"), ("d20", 10, "resin")]
 )
 def test_a_thin_detail_names_a_face_and_a_size_that_works(tmp_path, name, size, process):
     def thin(size):

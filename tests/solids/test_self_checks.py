@@ -8,14 +8,18 @@ import pytest
 import shapely.affinity
 import trimesh
 from manifold3d import Manifold
+from reloading import step_solid
 from variety import standard_die
 
 from fab import InputError, build
+from fab._die.regions import Flat, Region, Vee
+from fab._die.surfaces import FIRST_REGION
 from fab._mass.closed_form import die_moments, face_moments
 from fab._outline.outline import Outline
+from fab._solids.brep.dice import die_brep
+from fab._solids.brep.step import step_bytes
 from fab._solids.mesh import soundness
-from fab._solids.mesh.dice import die_parts
-from fab._solids.mesh.facewise import facewise_surface
+from fab._solids.mesh.dice import die_parts, die_solid
 from fab._solids.mesh.manifolds import to_mesh
 
 
@@ -23,20 +27,18 @@ def with_first_label_at(die, *moves):
     first, *others = die.faces
     moved = tuple(
         replace(own, outline=Outline.of_polygon(shapely.affinity.translate(own.outline.polygon, *move)))
-        for own in first.features
+        for own in first.regions
         for move in moves
     )
-    return replace(die, faces=(replace(first, features=moved), *others))
+    return replace(die, faces=(replace(first, regions=moved), *others))
 
 
 def test_pockets_that_collide_are_caught_though_the_mesh_is_closed():
     die = standard_die("d6")
-    faces = (
-        replace(face, features=tuple(replace(f, depth=7.5) for f in face.features)) for face in die.faces
-    )
+    faces = (replace(face, regions=tuple(f.at_depth(7.5) for f in face.regions)) for face in die.faces)
     colliding = replace(die, faces=tuple(faces))
     with pytest.raises(InputError, match="disagrees with its mass report"):
-        soundness.check_mesh(soundness.die_mesh(colliding, np.eye(3, 4)), die_moments(colliding))
+        soundness.check_mesh(soundness.sound_mesh(die_solid(colliding)), die_moments(colliding))
 
 
 @pytest.mark.parametrize(
@@ -54,15 +56,30 @@ def test_pockets_that_collide_are_caught_though_the_mesh_is_closed():
 def test_labels_that_overlap_or_leave_their_face_are_caught(name, options, moves):
     faulty = with_first_label_at(standard_die(name, **options), *moves)
     with pytest.raises(InputError, match="disagrees with its mass report"):
-        soundness.check_mesh(soundness.die_mesh(faulty, np.eye(3, 4)), die_moments(faulty))
+        soundness.check_mesh(soundness.sound_mesh(die_solid(faulty)), die_moments(faulty))
 
 
-def test_a_pocket_that_only_might_collide_is_left_to_the_boolean():
-    die = standard_die("d4")
-    near = with_first_label_at(die, (0, 1.5))
-    assert facewise_surface(die) and not facewise_surface(near)
-    volume = trimesh.Trimesh(*soundness.die_mesh(near, np.eye(3, 4))).volume
-    assert volume == pytest.approx(die_moments(die).total, rel=1e-6)
+@pytest.mark.parametrize("profile", [Flat(), Vee(10)], ids=str)
+def test_a_raised_border_round_a_cut_numeral_agrees_in_the_mesh_the_step_and_the_mass(profile, tmp_path):
+    die = standard_die("d6")
+    first, *others = die.faces
+    frame = shapely.box(-7.5, -7.5, 7.5, 7.5).difference(shapely.box(-6.5, -6.5, 6.5, 6.5))
+    bordered = replace(first, regions=(*first.regions, Region(Outline.of_polygon(frame), 0.5, profile)))
+    framed = replace(die, faces=(bordered, *others))
+    lean = 0.5 * np.tan(np.radians(5)) if isinstance(profile, Vee) else 0  # of each wall, at its top
+    border = 56 * (1 - lean) * 0.5
+    moments = die_moments(framed)
+    assert moments.total == pytest.approx(die_moments(die).total + border, abs=0.01)
+
+    mesh, surfaces = soundness.sound_mesh_with_ids(die_solid(framed))
+    reloaded = trimesh.Trimesh(*mesh, process=False)
+    (tmp_path / "d6.step").write_bytes(step_bytes(die_brep(framed, 1.0, moments), "d6"))
+    solid = step_solid(tmp_path / "d6.step")
+    assert [reloaded.volume, solid.Volume()] == pytest.approx([moments.total] * 2, rel=1e-5)
+    for centroid in (reloaded.center_mass, solid.Center().toTuple()):
+        assert centroid == pytest.approx(moments.centroid, abs=2e-4)
+    heights = bordered.frame.to_face(reloaded.triangles_center)[:, 2]
+    assert (heights[surfaces == FIRST_REGION] < 0).all() and (heights[surfaces == FIRST_REGION + 1] > 0).all()
 
 
 def test_a_leak_that_only_the_weld_makes_is_caught():
@@ -73,10 +90,7 @@ def test_a_leak_that_only_the_weld_makes_is_caught():
 
 
 def test_every_build_checks_its_mesh(tmp_path, monkeypatch):
-    taller = np.diag([1, 1, 1.001])
-    monkeypatch.setattr(
-        "fab._build.printing.die_mesh", lambda die, pose: soundness.die_mesh(die, taller @ pose)
-    )
+    monkeypatch.setattr("fab._build.printing.die_solid", lambda die: die_solid(die).scale((1, 1, 1.001)))
     with pytest.raises(InputError, match="disagrees with its mass report"):
         build("d6", out=tmp_path)
 
@@ -96,6 +110,6 @@ def test_the_moments_of_pips_are_those_of_their_mesh(options):
     die = standard_die("d6", pips=True, **options)
     for face in die.faces[:3]:
         mesh = trimesh.Trimesh(*to_mesh(die_parts(replace(die, faces=(face,)))[1]))
-        moments = face_moments(face) * (1 if die.embossed else -1)
+        moments = face_moments(face) * (1 if face.height else -1)
         assert moments.centroid == pytest.approx(mesh.center_mass, abs=1e-3)
         assert moments.inertia == pytest.approx(mesh.moment_inertia, abs=1e-3 * mesh.moment_inertia.max())

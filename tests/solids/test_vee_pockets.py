@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import shapely
 
-from fab._die.features import Vee
+from fab._die.regions import Vee
 from fab._mass.moments import mesh_moments
 from fab._mass.vee import vee_moments
 from fab._outline.medial import medial_axis

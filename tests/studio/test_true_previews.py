@@ -1,4 +1,4 @@
-"""The view shows the die that a boolean gives, and that is exported."""
+"""The view shows the very die that is exported."""
 
 import json
 
@@ -15,24 +15,15 @@ from fab._numbering.scores import score_layout
 from fab._report.cutaway import cutaway
 from fab._report.paint import Coat, paint, with_dark_hollow
 from fab._report.view import DieView
-from fab._solids.mesh.dice import die_solid
-from fab._solids.mesh.facewise import facewise_surface
-from fab._solids.mesh.soundness import sound_mesh
 from fab._studio import work
 from fab._studio.previews import odds, preview
 from fab._studio.wording import shown_finding
 
-UPRIGHT = [
-    {"die": "d20"},
+DICE = [
     {"die": "d20", "edge": "round:0.6", "compensate": "centroid", "process": "fdm:0.4"},
     {"die": "d4", "clip": 1, "edge": "chamfer:0.4"},
     {"die": "d10", "sanding": 0.1, "bumpers": 0.3},
-    {"die": "d8", "emboss": True, "bumpers": 1},
-    {"die": "d6", "shape": "crystal", "edge": "round:0.4", "labels": ["", "8", "B", "%", "0", "ii"]},
-    {"die": "d2"},
     {"die": "d4", "compensate": "centroid", "vary": "weight", "weight": 0.05, "layout": "ink"},
-]
-OTHERS = [
     {"die": "d20", "shape": "barrel", "edge": "round:0.4"},
     {"die": "d6", "pips": True},
     {"die": "d6", "fins": True, "shrinkage": "2%"},
@@ -43,27 +34,14 @@ def die_of(entries):
     return resolve(Job({"dice": [entries]})).dice[0]
 
 
-@pytest.mark.parametrize("entries", UPRIGHT, ids=str)
-def test_a_surface_put_together_by_faces_is_the_one_that_a_boolean_gives(entries):
-    die = designed(die_of(entries)).die
-    surface, cut = facewise_surface(die), sound_mesh(die_solid(die))
-    quick, boolean = (trimesh.Trimesh(*mesh, process=False) for mesh in (surface.mesh, cut))
-    assert quick.is_watertight and quick.is_winding_consistent
-    assert (quick.volume, quick.area) == pytest.approx((boolean.volume, boolean.area), rel=1e-6)
-    assert quick.center_mass == pytest.approx(boolean.center_mass, abs=1e-5)
-    inked = paint(DieView("", cut, die)).coats == Coat.INK
-    assert quick.area_faces[surface.marked].sum() == pytest.approx(boolean.area_faces[inked].sum(), rel=1e-3)
-
-
-@pytest.mark.parametrize("entries", UPRIGHT[1:4] + UPRIGHT[-1:] + OTHERS, ids=str)
-def test_a_preview_has_the_figures_and_findings_of_a_build(entries):
+@pytest.mark.parametrize("entries", DICE, ids=str)
+def test_a_preview_has_the_mesh_the_figures_and_the_findings_of_a_build(entries):
     built, content = piece(die_of(entries)), preview(die_of(entries))
     heading = json.loads(content[4 : 4 + int.from_bytes(content[:4], "little")])
     assert heading["odds"] == odds(built.report.bias)
     assert heading["figures"]["grams"] == built.report.mass.mass_g
     assert heading["findings"] == [shown_finding(finding) for finding in built.report.findings]
-    if entries in OTHERS:  # these take the export's own route
-        assert np.asarray(built.solid.mesh.vertices, "<f4").tobytes() in content
+    assert np.asarray(built.solid.mesh.vertices, "<f4").tobytes() in content
 
 
 @pytest.mark.parametrize("die", ["d4", "d6", "d10"])
@@ -79,7 +57,7 @@ def test_a_cut_away_passes_through_the_wall_and_both_drains(die):
 
 def test_a_drafted_hollow_die_is_inked_in_its_labels_and_dark_only_inside():
     built = piece(die_of({"die": "d6", "size": 20, "hollow": 2, "draft": 5}))
-    view = DieView("", built.solid.mesh, built.design.die)
+    view = DieView("", built.solid.mesh, built.design.die, surfaces=built.solid.surfaces)
     coats = with_dark_hollow(view, paint(view)).coats
     areas = trimesh.Trimesh(*view.mesh, process=False).area_faces
     labels = sum(face.artwork.area for face in view.die.faces)

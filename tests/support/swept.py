@@ -172,7 +172,7 @@ def swept_face(moves, numbers, machining, artwork):
 def errors_of(cut, drawn, described, machining):
     """How far the cut strays outside the artwork and falls short of it, and its error of volume."""
     artwork = described.artwork if machining.single_line else drawn.artwork
-    is_whole = machining.single_line or any(feature.disc for feature in drawn.features)
+    is_whole = machining.single_line or any(region.disc for region in drawn.regions)
     wanted = (
         artwork
         if is_whole and not getattr(machining.tool, "tip", 0)

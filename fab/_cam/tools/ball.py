@@ -12,7 +12,7 @@ from fab._cam.details import misses, too_wide
 from fab._cam.tools.paths import at_depth, clearing, reachable
 from fab._cam.tools.tool import STOUT, USUAL_REACH, Level
 from fab._die.die import Die, Face
-from fab._die.features import Feature, Round
+from fab._die.regions import Region, Round
 from fab._outline.medial import split_at
 from fab._outline.offsets import borders, offset
 from fab._outline.outline import Outline
@@ -62,20 +62,20 @@ class BallMill:
             BallMill(size / 20) for size in range(round(_SMALLEST * 20), math.ceil(self.diameter * 20 - 1e-6))
         ]
 
-    def leaves(self, feature: Feature) -> Feature:
-        radius = self.radius(feature.depth)
-        if feature.disc and abs(feature.disc.radius - radius) < _ONE_PLUNGE:
-            return replace(feature, profile=feature.disc)
-        is_whole = feature.disc and feature.disc.radius > radius
+    def leaves(self, region: Region) -> Region:
+        radius = self.radius(region.depth)
+        if region.disc and abs(region.disc.radius - radius) < _ONE_PLUNGE:
+            return replace(region, profile=region.disc)
+        is_whole = region.disc and region.disc.radius > radius
         return replace(
-            feature, outline=reachable(feature.outline, 0 if is_whole else radius), profile=self.profile
+            region, outline=reachable(region.outline, 0 if is_whole else radius), profile=self.profile
         )
 
     def spoils(self, face: Face) -> str | None:
         return too_wide(self, face)
 
     def findings(self, drawn: Die, cut: Die) -> list[Finding]:
-        has_strokes = any(not feature.disc for face in drawn.faces for feature in face.features)
+        has_strokes = any(not region.disc for face in drawn.faces for region in face.regions)
         return misses(self, drawn, cut) if has_strokes else []
 
     def usual_reach(self) -> float:
@@ -94,5 +94,5 @@ class BallMill:
             yield at_depth(level.depth, borders(offset(outline.polygon, -radius)))
 
     def ridges(self, drawn: Face, stepover: float) -> float:
-        floor = sum(offset(own.outline.polygon, -self.radius(own.depth)).area for own in drawn.features)
+        floor = sum(offset(own.outline.polygon, -self.radius(own.depth)).area for own in drawn.regions)
         return floor * stepover**2 / (12 * self.diameter)

@@ -14,7 +14,7 @@ from fab._cam.details import misses, too_wide
 from fab._cam.tools.paths import at_depth, clearing, reachable
 from fab._cam.tools.tool import STOUT, USUAL_REACH, Level
 from fab._die.die import Die, Face
-from fab._die.features import Feature, Flat
+from fab._die.regions import Flat, Region
 from fab._outline.offsets import borders, offset
 from fab._outline.outline import Outline
 
@@ -55,10 +55,10 @@ class EndMill:
         hundredths = range(round(_SMALLEST * 100), math.ceil(self.diameter * 100 - 1e-6))
         return [EndMill(size / 100) for size in hundredths]
 
-    def leaves(self, feature: Feature) -> Feature:
-        opened = reachable(feature.outline, self.diameter / 2)
-        stays_round = feature.disc and not opened.polygon.is_empty
-        return replace(feature, outline=feature.outline if stays_round else opened, profile=self.profile)
+    def leaves(self, region: Region) -> Region:
+        opened = reachable(region.outline, self.diameter / 2)
+        stays_round = region.disc and not opened.polygon.is_empty
+        return replace(region, outline=region.outline if stays_round else opened, profile=self.profile)
 
     def spoils(self, face: Face) -> str | None:
         return too_wide(self, face)

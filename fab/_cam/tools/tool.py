@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from fab._base.arrays import Floats
 from fab._base.findings import Finding
 from fab._die.die import Die, Face
-from fab._die.features import Feature, Profile
+from fab._die.regions import Profile, Region
 from fab._outline.outline import Outline
 
 STOUT = 1.5  # mm; beyond this diameter the hold on the blank is the limit, not the tool
@@ -53,7 +53,7 @@ class Tool(Protocol):
     def smaller(self) -> Sequence["Tool"]:
         """The finer tools of its kind, the finest first."""
 
-    def leaves(self, feature: Feature) -> Feature:
+    def leaves(self, region: Region) -> Region:
         """What it really removes of a pocket."""
 
     def spoils(self, face: Face) -> str | None:

@@ -16,7 +16,7 @@ from fab._cam.details import misses, too_wide
 from fab._cam.tools.paths import at_depth, clearing, reachable
 from fab._cam.tools.tool import STOUT, Level
 from fab._die.die import Die, Face
-from fab._die.features import Feature, Vee
+from fab._die.regions import Region, Vee
 from fab._outline.medial import medial_axis, split_at
 from fab._outline.offsets import borders, line_figure, offset
 from fab._outline.outline import Outline
@@ -74,12 +74,12 @@ class VBit:
             return [VBit(self.angle, size / 100) for size in (0, *range(5, math.ceil(self.tip * 100 - 1e-6)))]
         return [VBit(angle) for angle in range(_SHARPEST, math.ceil(self.angle))]
 
-    def leaves(self, feature: Feature) -> Feature:
-        reached = min(feature.depth, (medial_axis(feature.outline).widest - self.flat) / self.profile.spread)
+    def leaves(self, region: Region) -> Region:
+        reached = min(region.depth, (medial_axis(region.outline).widest - self.flat) / self.profile.spread)
         return replace(
-            feature,
-            outline=reachable(feature.outline, self.flat),
-            depth=max(reached, 0),
+            region,
+            outline=reachable(region.outline, self.flat),
+            level=-max(reached, 0),
             profile=self.profile,
         )
 
@@ -88,7 +88,7 @@ class VBit:
         return too_wide(self, face) if self.tip else None
 
     def findings(self, drawn: Die, cut: Die) -> list[Finding]:
-        depths = [face.depth for face in cut.faces if face.features]
+        depths = [face.depth for face in cut.faces if face.regions]
         least, most, limit = min(depths), max(depths), max(face.depth for face in drawn.faces)
         span = span_text(least, most, ".2f")
         is_faint = least < min(_FAINT, limit / 2)
@@ -136,5 +136,5 @@ class VBit:
             yield at_depth(depth, borders(offset(outline.polygon, -radius)))
 
     def ridges(self, drawn: Face, stepover: float) -> float:
-        floor = sum(offset(own.outline.polygon, -self.radius(own.depth)).area for own in drawn.features)
+        floor = sum(offset(own.outline.polygon, -self.radius(own.depth)).area for own in drawn.regions)
         return floor * max(stepover - self.tip, 0) ** 2 / (4 * self.profile.spread * stepover)

@@ -33,7 +33,7 @@ from fab._base.arrays import Floats, Mesh, unit
 from fab._base.errors import InputError
 from fab._die.blank import Blank
 from fab._die.die import Die, Face
-from fab._die.features import Dome, Feature, Flat, Round, Vee
+from fab._die.regions import Dome, Flat, Region, Round, Vee
 from fab._mass.moments import Moments
 from fab._outline.arcs import arc_middle, arc_parts
 from fab._outline.contours import Contour, flatten, polyline, sample, straight
@@ -68,7 +68,7 @@ _Lands: TypeAlias = list[
 
 def die_brep(die: Die, scale: float, expected: Moments) -> Any:
     """One valid solid that agrees with `expected`: with curves, or failing that with polylines."""
-    has_drawings = all(feature.outline.drawing for face in die.faces for feature in face.features)
+    has_drawings = all(region.outline.drawing for face in die.faces for region in face.regions)
     attempts = [(tolerance, _SHORTEST_EDGE) for tolerance in _ARC_TOLERANCES[has_drawings:]]
     for tolerance, shortest in (*attempts, (_ARC_TOLERANCES[-1], 0.0)):
         with suppress(InputError):
@@ -146,17 +146,17 @@ class _Shell:
         return next(iter(children(solid, TopAbs_SOLID)), solid)
 
     def _surface(self, face: Face, height: float, border: Any) -> None:
-        """Add the features, and what they leave of the surface: the face itself and every counter."""
+        """Add the regions, and what they leave of the surface: the face itself and every counter."""
         lands: _Lands = [(None, [border])]
         holes: _Holes = []
-        for feature in face.features:
-            match feature.profile:
+        for region in face.regions:
+            match region.profile:
                 case Flat():
-                    self._prism(feature, face.frame, height, holes, lands)
+                    self._prism(region, face.frame, height, holes, lands)
                 case Dome() as dome:
-                    holes.append((feature.outline.points[0], self._dome(feature, dome, face.frame, height)))
+                    holes.append((region.outline.points[0], self._dome(region, dome, face.frame, height)))
                 case Vee() as vee:
-                    self._facets(feature, vee, face.frame, height, holes, lands)
+                    self._facets(region, vee, face.frame, height, holes, lands)
                 case Round():
                     raise InputError(
                         "the grooves that a ball mill leaves cannot be made in STEP. Build the STEP "
@@ -171,24 +171,23 @@ class _Shell:
         for _, wires in lands:
             self._level(face.frame, height, wires)
 
-    def _prism(self, feature: Feature, frame: Frame, height: float, holes: _Holes, lands: _Lands) -> None:
-        end = feature.depth if feature.raised else -feature.depth
-        for outer, *inner in self._parts_of(feature.outline):
+    def _prism(self, region: Region, frame: Frame, height: float, holes: _Holes, lands: _Lands) -> None:
+        for outer, *inner in self._parts_of(region.outline):
             openings, floors = zip(
-                *(self._walls(c, frame, height, end) for c in (outer, *inner)), strict=True
+                *(self._walls(c, frame, height, region.level) for c in (outer, *inner)), strict=True
             )
-            self._level(frame, end, list(floors))
+            self._level(frame, region.level, list(floors))
             holes.append((outer[0, 0], openings[0].Reversed()))
             lands += [
                 (Polygon(flatten(c)), [wire.Reversed()]) for c, wire in zip(inner, openings[1:], strict=True)
             ]
 
     def _facets(
-        self, feature: Feature, vee: Vee, frame: Frame, height: float, holes: _Holes, lands: _Lands
+        self, region: Region, vee: Vee, frame: Frame, height: float, holes: _Holes, lands: _Lands
     ) -> None:
         """Leaning walls are the mesh's own facets: the kernel's tapered sweep crashes on a 6, an 8 or a 9."""
-        local, triangles = sloping_surface(feature.outline, feature.depth, vee, height, self._shortest)
-        points = frame.to_die(local * [1, 1, -1 if feature.raised else 1]) * self._scale
+        local, triangles = sloping_surface(region.outline, region.depth, vee, height, self._shortest)
+        points = frame.to_die(local * [1, 1, -1 if region.raised else 1]) * self._scale
         edges, triangles = Wireframe(points, _FACET_TOLERANCE), triangles[:, ::-1]
         for normal, loops in plane_faces(Mesh(points, triangles)):
             self._faces.append(plane_face(points[loops[0][0]], normal, list(map(edges.wire, loops))))
@@ -238,15 +237,15 @@ class _Shell:
             edges.append(BRepBuilderAPI_MakeEdge(Geom_BezierCurve(points), *ends, 0.0, 1.0).Edge())
         return wire_of(edges)
 
-    def _dome(self, feature: Feature, dome: Dome, frame: Frame, surface: float) -> Any:
+    def _dome(self, region: Region, dome: Dome, frame: Frame, surface: float) -> Any:
         """Add a pip or a dot, and return the wire of its opening.
 
         It is two halves of a ball, each with its poles and its seam well outside it. A pole within a
         face becomes a triangle of no area in other programs' meshes, which they report as a hole.
         """
-        height, radius = dome.cap(feature.depth)
-        outward = 1 if feature.raised else -1
-        equator = outward * (feature.depth - height)
+        height, radius = dome.cap(region.depth)
+        outward = 1 if region.raised else -1
+        equator = outward * (region.depth - height)
 
         def at(x: float, y: float, level: float) -> Floats:
             return self._place(frame, np.add(dome.centre, np.multiply((x, y), dome.radius)), level)
@@ -259,13 +258,13 @@ class _Shell:
             rim = self._sweep(mouth, frame, equator - surface)
         halves = children(rim, TopAbs_EDGE)
         south, north = children(halves[0], TopAbs_VERTEX)
-        meridian = arc_edge(north, at(0, 0, outward * feature.depth), south)
-        centre = at(0, 0, outward * (feature.depth - radius))
+        meridian = arc_edge(north, at(0, 0, outward * region.depth), south)
+        centre = at(0, 0, outward * (region.depth - radius))
         for way, edges in ((1, [halves[0], meridian]), (-1, [halves[1], meridian.Reversed()])):
             middle = unit(way * frame.rotation[:, 0] + outward * frame.normal)
             pole = np.cross(middle, frame.rotation[:, 1])
             self._faces.append(
-                ball_face(centre, radius * self._scale, pole, -middle, wire_of(edges), feature.raised)
+                ball_face(centre, radius * self._scale, pole, -middle, wire_of(edges), region.raised)
             )
         return mouth.Reversed()
 

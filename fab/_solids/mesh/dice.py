@@ -1,4 +1,4 @@
-"""A die's description as a triangle mesh, by one batched boolean."""
+"""A die's description as a triangle mesh, by booleans. Each triangle keeps the id of its surface."""
 
 import math
 from typing import assert_never
@@ -8,7 +8,8 @@ from manifold3d import CrossSection, Manifold
 
 from fab._die.blank import Blank
 from fab._die.die import Die
-from fab._die.features import Dome, Feature, Flat, Round, Vee
+from fab._die.regions import Dome, Flat, Region, Round, Vee
+from fab._die.surfaces import BODY, FIRST_REGION, HOLLOW
 from fab._solids.mesh.blanks import arc_step, arc_swell, convex_solid
 from fab._solids.mesh.manifolds import prism, union
 
@@ -16,24 +17,28 @@ _OVERSHOOT = 0.05  # mm; cutters pass right through a surface, so that no two fa
 
 
 def die_solid(die: Die) -> Manifold:
-    marks = _marks(die)
-    return _body(die) + marks if die.embossed else _body(die) - marks
+    """The whole die as it is made, with any stock, in its own frame."""
+    pockets, raised = _region_solids(die)
+    return _body(die) - pockets + raised
 
 
 def die_parts(die: Die) -> tuple[Manifold, Manifold]:
-    """The body, and what takes the second colour: a flush inlay, or the raised marks."""
-    blank, marks = _body(die), _marks(die)
-    return (blank, marks - blank) if die.embossed else (blank - marks, blank ^ marks)
+    """The body, and what takes the second colour: a flush inlay in each pocket, and the raised regions."""
+    body, (pockets, raised) = _body(die), _region_solids(die)
+    return body - pockets, (body ^ pockets) + (raised - body)
 
 
 def _body(die: Die) -> Manifold:
+    """The blank with any hollow and its drains, before the faces' regions are made."""
+    blank = blank_solid(die.blank).as_original(BODY)
     if not die.cavity:
-        return blank_solid(die.blank)
+        return blank
     drains = [
-        _feature_solid(drain.pocket, die.blank.stock).transform(die.faces[drain.face].frame.matrix)
+        _region_solid(drain.pocket, die.blank.stock).transform(die.faces[drain.face].frame.matrix)
         for drain in die.cavity.drains
     ]
-    return blank_solid(die.blank) - union([convex_solid(die.blank, -die.cavity.wall), *drains])
+    hollow = convex_solid(die.blank, -die.cavity.wall).as_original(HOLLOW)
+    return blank - (hollow + union(drains).as_original(BODY))
 
 
 def blank_solid(blank: Blank) -> Manifold:
@@ -48,29 +53,30 @@ def blank_solid(blank: Blank) -> Manifold:
     return solid - union(recesses)
 
 
-def _marks(die: Die) -> Manifold:
-    return union(
-        [
-            _feature_solid(feature, die.blank.stock).transform(face.frame.matrix)
-            for face in die.faces
-            for feature in face.features
-        ]
-    )
+def _region_solids(die: Die) -> tuple[Manifold, Manifold]:
+    """All that is cut from the body, and all that stands on it."""
+    pockets: list[Manifold] = []
+    raised: list[Manifold] = []
+    placed = ((face.frame.matrix, region) for face in die.faces for region in face.regions)
+    for surface, (matrix, region) in enumerate(placed, FIRST_REGION):
+        solid = _region_solid(region, die.blank.stock).as_original(surface).transform(matrix)
+        (raised if region.raised else pockets).append(solid)
+    return union(pockets), union(raised)
 
 
-def _feature_solid(feature: Feature, stock: float) -> Manifold:
-    match feature.profile:
+def _region_solid(region: Region, stock: float) -> Manifold:
+    match region.profile:
         case Flat():
-            pocket = prism(feature.outline.rings, -feature.depth, stock + _OVERSHOOT)
+            pocket = prism(region.outline.rings, -region.depth, stock + _OVERSHOOT)
         case Dome() as dome:
-            pocket = _dome(dome, feature.depth, stock)
+            pocket = _dome(dome, region.depth, stock)
         case Vee() | Round() as profile:
             from fab._solids.mesh.sloping import sloping_solid
 
-            pocket = sloping_solid(feature.outline, feature.depth, profile, stock + _OVERSHOOT)
+            pocket = sloping_solid(region.outline, region.depth, profile, stock + _OVERSHOOT)
         case unknown:
             assert_never(unknown)
-    return pocket.mirror((0, 0, 1)) if feature.raised else pocket
+    return pocket.mirror((0, 0, 1)) if region.raised else pocket
 
 
 def _dome(dome: Dome, depth: float, stock: float) -> Manifold:

@@ -21,9 +21,16 @@ def to_solid_or_empty(mesh: Mesh) -> Manifold:
 
 
 def to_mesh(solid: Manifold) -> Mesh:
+    return to_mesh_with_ids(solid)[0]
+
+
+def to_mesh_with_ids(solid: Manifold) -> tuple[Mesh, Ints]:
+    """Also gives each triangle the id of the solid that it came from, as set by `Manifold.as_original`."""
     raw = solid.to_mesh64()
     vertices = np.array(raw.vert_properties, dtype=np.float64).reshape(-1, 3)
-    return Mesh(vertices, np.array(raw.tri_verts, dtype=np.int64).reshape(-1, 3))
+    triangles = np.array(raw.tri_verts, dtype=np.int64).reshape(-1, 3)
+    run_lengths = (np.diff(raw.run_index) // 3).astype(np.int64)
+    return Mesh(vertices, triangles), np.repeat(np.array(raw.run_original_id, dtype=np.int64), run_lengths)
 
 
 def union(solids: Sequence[Manifold]) -> Manifold:
@@ -41,10 +48,10 @@ def prism(rings: Sequence[Floats], bottom: float, top: float) -> Manifold:
     count = len(points)
     cap = triangles_within(rings)
     vertices = np.column_stack([np.tile(points, (2, 1)), np.repeat([bottom, top], count)])
-    return to_solid(Mesh(vertices, np.concatenate([cap[:, ::-1], cap + count, walls(rings)])))
+    return to_solid(Mesh(vertices, np.concatenate([cap[:, ::-1], cap + count, _walls(rings)])))
 
 
-def walls(rings: Sequence[Floats]) -> Ints:
+def _walls(rings: Sequence[Floats]) -> Ints:
     """The triangles between the rings' points and a second copy of them all."""
     ends = np.cumsum([len(ring) for ring in rings])
     count = ends[-1]

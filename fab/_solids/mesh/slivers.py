@@ -8,22 +8,22 @@ _FLAT = 1e-3  # the sine of an angle
 _HAIR = 1e-3  # mm
 
 
-def without_slivers(mesh: Mesh) -> Mesh:
-    """The same surface on the same vertices.
+def without_slivers(mesh: Mesh, ids: Ints) -> tuple[Mesh, Ints]:
+    """The same surface on the same vertices, with each triangle's id.
 
     Readers take a normal from the two edges at a triangle's first corner, so a needle is turned to
     start at its blunt end. Three points in a line, as where glyphs share a baseline, have no blunt
     end: that triangle and its neighbour swap their diagonal instead.
     """
-    vertices, triangles = mesh.vertices, mesh.triangles.copy()
+    vertices, triangles, ids = mesh.vertices, mesh.triangles.copy(), ids.copy()
     suspects = np.arange(len(triangles))
     for _ in range(8):
         suspects = suspects[_sines(vertices, triangles[suspects]) < _FLAT]
-        neighbours = [_mend(vertices, triangles, index) for index in suspects.tolist()]
+        neighbours = [_mend(vertices, triangles, ids, index) for index in suspects.tolist()]
         if not (changed := [index for index in neighbours if index is not None]):
             break
         suspects = np.array(sorted({*suspects.tolist(), *changed}))
-    return Mesh(vertices, triangles)
+    return Mesh(vertices, triangles), ids
 
 
 def _sines(vertices: Floats, triangles: Ints) -> Floats:
@@ -34,7 +34,7 @@ def _sines(vertices: Floats, triangles: Ints) -> Floats:
     return sines
 
 
-def _mend(vertices: Floats, triangles: Ints, index: int) -> int | None:
+def _mend(vertices: Floats, triangles: Ints, ids: Ints, index: int) -> int | None:
     """Gives the neighbour, if that was changed too."""
     corners = vertices[triangles[index]]
     facing = np.linalg.norm(corners[[1, 2, 0]] - corners[[2, 0, 1]], axis=1)
@@ -53,4 +53,5 @@ def _mend(vertices: Floats, triangles: Ints, index: int) -> int | None:
     if sine > 0 and not _sines(vertices, swapped).all():  # or two swaps would undo each other
         return None
     triangles[[index, neighbour]] = swapped
+    ids[index] = ids[neighbour]  # the two now share the neighbour's area
     return neighbour

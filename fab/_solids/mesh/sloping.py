@@ -4,7 +4,7 @@ import numpy as np
 from manifold3d import Manifold
 
 from fab._base.arrays import Floats, Mesh
-from fab._die.features import Round, Vee
+from fab._die.regions import Round, Vee
 from fab._outline.medial import split_at
 from fab._outline.offsets import opened
 from fab._outline.outline import Outline

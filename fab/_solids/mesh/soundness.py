@@ -3,13 +3,10 @@
 import numpy as np
 from manifold3d import Manifold
 
-from fab._base.arrays import Floats, Mesh, doubled_areas
+from fab._base.arrays import Floats, Ints, Mesh, doubled_areas
 from fab._base.errors import InputError
-from fab._die.die import Die
 from fab._mass.moments import Moments, mesh_moments
-from fab._solids.mesh.dice import die_solid
-from fab._solids.mesh.facewise import facewise_surface
-from fab._solids.mesh.manifolds import to_mesh
+from fab._solids.mesh.manifolds import to_mesh_with_ids
 from fab._solids.mesh.slivers import without_slivers
 
 VOLUME_TOLERANCE = 1e-4
@@ -18,28 +15,22 @@ CENTROID_TOLERANCE = 0.0002  # mm
 _REPAIR_TOLERANCES = (1e-5, 1e-4, 5e-4, 2e-3)  # mm
 
 
-def die_mesh(die: Die, pose: Floats) -> Mesh:
-    """Sound, and moved by the 3 x 4 `pose`."""
-    if surface := facewise_surface(die):
-        vertices, triangles = surface.mesh
-        mesh = _rounded(Mesh(vertices @ pose[:, :3].T + pose[:, 3], triangles))
-        if _is_sound(mesh):
-            return mesh
-    return sound_mesh(die_solid(die).transform(pose))
-
-
 def sound_mesh(solid: Manifold) -> Mesh:
-    """The solid's mesh in float32 values: closed, and with no triangle that has collapsed.
+    """The solid's mesh in float32 values: closed, and with no triangle that has collapsed."""
+    return sound_mesh_with_ids(solid)[0]
+
+
+def sound_mesh_with_ids(solid: Manifold) -> tuple[Mesh, Ints]:
+    """`sound_mesh`, and the id of each triangle's surface.
 
     Slivers that the rounding would flatten are first simplified away, as gently as will do.
     """
-    mesh = _rounded(to_mesh(solid))
-    for tolerance in _REPAIR_TOLERANCES:
+    for tolerance in (0, *_REPAIR_TOLERANCES):
+        (vertices, triangles), ids = to_mesh_with_ids(solid.simplify(tolerance) if tolerance else solid)
+        rounded = vertices.astype(np.float32).astype(np.float64) + 0.0
+        mesh, ids = without_slivers(Mesh(rounded, triangles), ids)
         if _is_sound(mesh):
-            return mesh
-        mesh = _rounded(to_mesh(solid.as_original().simplify(tolerance)))
-    if _is_sound(mesh):
-        return mesh
+            return mesh, ids
     raise InputError(
         "the mesh would leak where details touch or are finer than a file can hold, so nothing was "
         "written. Change the size a little, or use another font or simpler artwork."
@@ -61,10 +52,6 @@ def check_mass(volume: float, centroid: Floats, expected: Moments) -> None:
             f"{centroid_error * 1000:.2f} um), so nothing was written. Change the size or the depth a "
             "little, or use another font or simpler artwork."
         )
-
-
-def _rounded(mesh: Mesh) -> Mesh:
-    return without_slivers(Mesh(mesh.vertices.astype(np.float32).astype(np.float64) + 0.0, mesh.triangles))
 
 
 def _is_sound(mesh: Mesh) -> bool:

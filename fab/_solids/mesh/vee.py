@@ -6,7 +6,7 @@ import numpy as np
 from manifold3d import Manifold, triangulate
 
 from fab._base.arrays import Ints, Mesh
-from fab._die.features import Vee
+from fab._die.regions import Vee
 from fab._outline.medial import MedialAxis, medial_axis
 from fab._outline.outline import Outline
 from fab._solids.mesh.manifolds import to_mesh, to_solid

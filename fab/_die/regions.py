@@ -1,7 +1,7 @@
-"""What is cut into a face, or stands on it."""
+"""The regions of a face: areas that are cut into it or stand on it, each with its level and its walls."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from fab._outline.contours import Point, circle
@@ -31,7 +31,7 @@ class Dome:
 class Vee:
     """Walls that slope in from the outline, as a pointed cutter of this included angle leaves them.
 
-    They meet in a groove, or end on a level floor at the feature's depth. A cutter with a flat `tip`
+    They meet in a groove, or end on a level floor at the region's depth. A cutter with a flat `tip`
     cannot go as deep into a narrow stroke or a corner, and leaves a floor of that width there.
     """
 
@@ -59,18 +59,38 @@ Profile: TypeAlias = Flat | Dome | Vee | Round
 
 
 @dataclass(frozen=True, eq=False)
-class Feature:
-    """`outline` lies on the finished face, in the face's frame. `depth` is a height if `raised`."""
+class Region:
+    """An area of a face that lies at another level. A face's regions never overlap.
+
+    `outline` is in mm on the finished face, in the face's frame. `level` is how many mm its floor or its
+    top is above that face, so it is negative for a pocket.
+    """
 
     outline: Outline
-    depth: float
+    level: float
     profile: Profile = Flat()
-    raised: bool = False
     disc: Dome | None = None  # set on a pip or a Braille dot, whatever its profile
     outcome: int | None = None  # whose label it is, as drawn; None for dots, and for one across a face
 
+    @property
+    def raised(self) -> bool:
+        return self.level > 0
 
-def dot(centre: Point, radius: float, depth: float, *, domed: bool, raised: bool) -> Feature:
+    @property
+    def depth(self) -> float:
+        """How far it is from the face, in mm: its height, if it is raised."""
+        return abs(self.level)
+
+    def at_depth(self, depth: float) -> "Region":
+        """The same region, still cut or still raised, at another distance from the face."""
+        return replace(self, level=math.copysign(depth, self.level))
+
+
+def dot(centre: Point, radius: float, level: float, *, domed: bool) -> Region:
+    """A round region, such as a pip. Its floor or its top is level unless it is `domed`."""
     disc = Dome(centre, radius)
-    outline = Outline.of_drawing(filled([circle(centre, radius)]))
-    return Feature(outline, depth, disc if domed else Flat(), raised, disc)
+    return Region(disc_outline(centre, radius), level, disc if domed else Flat(), disc)
+
+
+def disc_outline(centre: Point, radius: float) -> Outline:
+    return Outline.of_drawing(filled([circle(centre, radius)]))

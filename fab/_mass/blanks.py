@@ -1,0 +1,66 @@
+"""Closed-form moments of a blank, with its rounding and its rim."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from fab._base.arrays import Floats, cross, unit
+from fab._die.blank import Blank
+from fab._mass.moments import NOTHING, Moments, mesh_moments, prism_moments
+from fab._shapes.frame import Frame
+from fab._shapes.polytope import Polytope
+
+
+@lru_cache(maxsize=32)
+def blank_moments(blank: Blank) -> Moments:
+    total = grown_moments(blank, blank.proud)
+    for face in range(blank.shape.sides if blank.rim else 0):
+        frame = blank.frame(face)
+        total -= prism_moments([blank.recess(face, frame)], blank.stock, blank.proud).moved(frame.matrix)
+    return total
+
+
+def grown_moments(blank: Blank, by: float) -> Moments:
+    """Of the finished blank offset by so much, without the recesses inside a rim."""
+    core, radius = blank.grown(by)
+    total = mesh_moments(core.vertices, core.triangles)
+    return total + _rounding(core, radius) if radius else total
+
+
+def _rounding(core: Polytope, radius: float) -> Moments:
+    """All within `radius` of the core: a slab on each face, a wedge on each edge, a cone at each corner."""
+    total = NOTHING
+    for normal, corners in zip(core.normals, core.faces, strict=True):
+        if corners:
+            points = core.vertices[list(corners)]
+            frame = Frame(points[0], unit(points[1] - points[0]), normal)
+            total += prism_moments([frame.to_face(points)[:, :2]], 0, radius).moved(frame.matrix)
+    for edge in core.edges:
+        start, end = core.vertices[edge.start], core.vertices[edge.end]
+        left, right = core.normals[edge.left], core.normals[edge.right]
+        wedge = _wedge(radius, math.acos(left @ right), float(np.linalg.norm(end - start)))
+        total += wedge.moved(Frame((start + end) / 2, unit(end - start), unit(left + right)).matrix)
+    for vertex, faces in zip(core.vertices, core.vertex_faces, strict=True):
+        total += _ball_sector(core.normals[list(faces)], radius).moved(np.column_stack([np.eye(3), vertex]))
+    return total
+
+
+def _wedge(radius: float, angle: float, length: float) -> Moments:
+    """A sector of a cylinder about Y, opening towards Z."""
+    volume = angle * radius**2 * length / 2
+    across, outward = (radius**4 * length / 8 * (angle + sign * math.sin(angle)) for sign in (-1, 1))
+    first = np.array([0, 0, 2 / 3 * radius**3 * math.sin(angle / 2) * length])
+    return Moments(volume, first, np.diag([across, volume * length**2 / 12, outward]))
+
+
+def _ball_sector(corners: Floats, radius: float) -> Moments:
+    """The part of a ball under a spherical polygon, by the divergence theorem on the sphere."""
+    following = np.roll(corners, -1, axis=0)
+    arcs = np.arccos((corners * following).sum(axis=1))
+    inward = unit(cross(corners, following))
+    turns = np.arccos(np.clip((inward * np.roll(inward, -1, axis=0)).sum(axis=1), -1, 1))
+    solid_angle = math.tau - float(turns.sum())
+    rim = inward.T @ ((corners + following) * np.tan(arcs / 2)[:, None])
+    second = (solid_angle * np.eye(3) + (rim + rim.T) / 2) / 3
+    return Moments(solid_angle * radius**3 / 3, arcs @ inward * radius**4 / 8, second * radius**5 / 5)
