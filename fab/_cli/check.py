@@ -8,7 +8,7 @@ from fab._cli.terminal import add_json_flag, print_findings, print_json, print_t
 from fab._commands.check import SHARED_OPTIONS, Check, CheckedDie, check
 from fab._mass.bias.estimate import percent_range, worst_range
 from fab._measure.models.open_model import KINDS
-from fab._report.verdicts import BADGES, PREDICATES
+from fab._report.verdicts import BADGES, PREDICATES, explanation, standing
 
 EXAMPLES = (
     "dicefab check out/d20.stl",
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _print_summary(result: Check) -> None:
     for verdict in BADGES:
-        if dice := [die for die in result.dice if die.bias.verdict == verdict]:
+        if dice := [die for die in result.dice if standing(die.bias) == verdict]:
             print(wrapped(f"The {in_a_list([die.name for die in dice])} {PREDICATES[verdict]}."))
     least_fair = max(result.dice, key=lambda die: die.bias.worst_value_relative[1])
     print(wrapped(_in_plain_words(least_fair, is_alone=len(result.dice) == 1)) + "\n")
@@ -54,7 +54,7 @@ def _print_summary(result: Check) -> None:
                 f"{die.mass.mass_g:.2f}",
                 f"{die.mass.centroid_shift_um / 1000:.3f}",
                 worst_range(die.bias),
-                BADGES[die.bias.verdict].lower(),
+                BADGES[standing(die.bias)].lower(),
             )
             for die in result.dice
         ),
@@ -72,6 +72,8 @@ def _in_plain_words(die: CheckedDie, is_alone: bool) -> str:
     text = f"{subject} comes up {worst_range(bias)} more or less often than it should."
     if bias.worst_value_relative[1] < 0.00005:
         text = "Every face comes up as often as it should, to within 0.01 %."
+    if not bias.settled:
+        text = explanation(bias, "face") if is_alone else f"On the {die.name}: {explanation(bias, 'face')}"
     if bias.stray_rests[1] > bias.limits.warn:
         text += f" {percent_range(bias.stray_rests)} of its throws show no face at all."
     return text
