@@ -14,6 +14,10 @@ from random_dice import fault_in, random_sample
 
 
 def main(first="0", dice="200", formats="stl,3mf,step"):
+    if "step" in formats:  # the CAD kernel would print its statistics for every file
+        from OCP.Message import Message, Message_PrinterOStream
+
+        Message.DefaultMessenger_s().RemovePrinters(Message_PrinterOStream.get_type_descriptor_s())
     tried, faults = Counter(), Counter()
     for seed in range(int(first), int(first) + int(dice)):
         options, sample = random_sample(seed, formats.split(","))

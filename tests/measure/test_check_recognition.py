@@ -30,10 +30,19 @@ def found_in(name):
     return solid, recover_blank(solid)
 
 
-@pytest.mark.parametrize("seed", [17, 18, 42, 68, 96, 100, 105, 106, 119, 137, 178, 181, 184, 214, 226])
+@pytest.mark.parametrize(
+    "seed", [17, 18, 42, 68, 96, 100, 105, 106, 119, 137, 178, 181, 184, 214, 226, 308, 341, 534]
+)
 def test_random_dice_are_found_as_they_were_built(seed):
     options, sample = random_sample(seed, ["stl", "3mf"])
     assert len(sample.files) == 2 and not faults_in(sample), options
+
+
+@pytest.mark.parametrize("seed", [17, 184])
+def test_random_dice_are_found_in_step_files(seed):
+    pytest.importorskip("OCP")
+    options, sample = random_sample(seed, ["step"])
+    assert sample.files and not faults_in(sample), options
 
 
 @pytest.mark.parametrize(
@@ -44,6 +53,7 @@ def test_random_dice_are_found_as_they_were_built(seed):
         {"dice": ["d4"], "shape": "shard", "hollow": 2},
         {"dice": ["d2"], "shape": "coin", "emboss": True, "bumpers": 0.4},
         {"dice": ["d24"], "shape": "hexakis-tetrahedron", "edge": "chamfer:0.4"},
+        {"dice": ["d30"], "shape": "barrel", "labels": [""], "proportions": {"body": 60, "cap": 30}},
         {"dice": ["d20"], "scale": 2.5, "fins": True},
     ],
     ids=lambda options: options.get("shape", "large"),

@@ -71,8 +71,11 @@ class Body:
         tops = 0.7 * corners[sides, heights[sides].argmax(axis=1)] + 0.3 * corners[sides].mean(axis=1)
         near, far = (tops + unit(sideways[sides]) * gap * self.width for gap in (TOUCHING, _CLEARANCE))
         weights = areas[sides] * (self._beyond(near) < 0)
-        is_walled = np.logical_or(walls.winding_number(near), walls.winding_number(far))
-        return bool(weights @ is_walled >= 0.4 * weights.sum())
+        is_tight, is_near = (np.asarray(walls.winding_number(points), dtype=bool) for points in (near, far))
+        # A label may stand close to a rim, but only on some of its sides.
+        return bool(
+            weights @ is_tight >= 0.4 * weights.sum() or weights @ (is_tight | is_near) >= 0.8 * weights.sum()
+        )
 
 
 def hull_mesh(hull: Any) -> Mesh:

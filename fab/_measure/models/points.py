@@ -34,7 +34,7 @@ class Points(NamedTuple):
 
 
 def measure_points(
-    pointed: Shape, inradius: float, hull: ConvexHull, rotation: Floats, centre: Floats
+    pointed: Shape, inradius: float, hull: ConvexHull, rotation: Floats, centre: Floats, is_chamfered: bool
 ) -> Points:
     """`pointed` lies on the die's faces when scaled by `inradius`, turned and moved to `centre`."""
     if pointed.name not in BLUNTED:
@@ -47,7 +47,10 @@ def measure_points(
     edges_lost = edge_reach - float((corners @ unit(middles).T).max(axis=0).mean())
     rim = max(-edges_lost, 0.0) / edge_reach
     lost = reaches + rim - (corners @ unit(tips).T).max(axis=0)
-    by_finish = max(edges_lost, 0.0) * (reach - 1) / (edge_reach - 1)  # as rounding does; a bevel takes less
+    # A point loses more than an edge does, and more to rounding than to a chamfer.
+    by_finish = max(edges_lost, 0.0) * (
+        reach / edge_reach if is_chamfered else (reach - 1) / (edge_reach - 1)
+    )
     areas = np.linalg.norm(doubled_areas(hull.points[hull.simplices]), axis=1) / 2 / inradius**2
     flats = areas @ (hull.equations[:, :3] @ rotation @ unit(tips).T > 1 - 1e-6)
     is_cut, is_cut_clean = (bool((flats > least * lost**2).all()) for least in (_LEAST_FLAT, _FULL_FLAT))

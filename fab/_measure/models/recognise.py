@@ -278,7 +278,9 @@ def _face_areas(shape: Shape) -> Floats:
 
 def _with_its_points(blank: Recovered, solid: Solid) -> Recovered:
     """A d4, d6 or d8 is found by its faces alone. What is left of its points says which one it is."""
-    points = measure_points(blank.shape, blank.inradius, solid.hull, blank.rotation, blank.centre)
+    points = measure_points(
+        blank.shape, blank.inradius, solid.hull, blank.rotation, blank.centre, bool(blank.chamfer)
+    )
     if points.shape is blank.shape:
         return replace(blank, clip=points.clip)
     order = (points.shape.solid.normals[: blank.shape.sides] @ blank.shape.solid.normals.T).argmax(axis=1)
