@@ -1,4 +1,4 @@
-"""What the page offers to choose from."""
+"""The lists that the page offers to choose from: options, examples, job files, fonts and shapes."""
 
 from functools import cache
 from pathlib import Path
@@ -21,6 +21,7 @@ STARTER = "starter-set"
 
 @cache
 def catalogue() -> dict[str, Any]:
+    """Return all that the page needs to draw its forms: the options' schemas, presets and purposes."""
     return {
         "options": {
             key: option_schema(option)
@@ -41,7 +42,7 @@ def catalogue() -> dict[str, Any]:
 
 
 def examples() -> dict[str, str]:
-    """Each one's name, and the first sentence of its opening comment."""
+    """Return the first sentence of each example job's opening comment, by name, with the starter first."""
     files = sorted(bundled("examples").glob("*.toml"), key=lambda path: (path.stem != STARTER, path.stem))
     return {
         path.stem: path.read_text(encoding="utf-8").lstrip("# ").split("\n")[0].split(". ")[0].rstrip(".")
@@ -50,18 +51,19 @@ def examples() -> dict[str, str]:
 
 
 def example_die(name: str) -> DieJob:
-    """The one that stands for the example in a picture."""
+    """Return the die that is pictured for an example job: its last one, without fins."""
     return resolve(Job.of_file(bundled("examples") / f"{name}.toml")).dice[-1].changed({"fins": None})
 
 
 def jobs_in(folder: Path) -> list[str]:
+    """Return the names of the first 200 TOML files in `folder`, leaving out links."""
     return sorted(path.name for path in folder.glob("*.toml") if path.is_file() and not path.is_symlink())[
         :200
     ]
 
 
 def fonts() -> list[dict[str, str]]:
-    """Those for numerals, the bundled first and like beside like. Only the bundled have a `look`."""
+    """List the fonts for numerals, the bundled ones first. Only a bundled font has a `look`."""
     from fab._commands.catalogue import list_fonts
 
     installed = [{"name": font.name, "look": ""} for font in list_fonts() if not font.bundled]
@@ -69,7 +71,7 @@ def fonts() -> list[dict[str, str]]:
 
 
 def shapes() -> list[dict[str, Any]]:
-    """Runs in the engine, since it builds every shape."""
+    """List each pairing of a die and a shape, with a sketch. This builds every shape, so use the engine."""
     from fab._commands.catalogue import list_shapes
     from fab._numbering.kinds import die_kind
     from fab._report.sketches import shape_sketch

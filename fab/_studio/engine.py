@@ -20,6 +20,8 @@ _PATIENCE_SECONDS = 1.5  # work that nobody wants any more is ended after this; 
 
 
 class Engine:
+    """One worker process that runs functions for the server, one at a time."""
+
     def __init__(self) -> None:
         self._running = ExitStack()
         self._turn = asyncio.Lock()
@@ -28,13 +30,16 @@ class Engine:
     async def ask(
         self, function: Callable[..., Result], *arguments: Any, is_wanted: Callable[[], bool] = lambda: True
     ) -> Result:
+        """Return `function(*arguments)` as run in the worker, with one more try after a crash. Raises
+        `Superseded` if it takes long and `is_wanted` turns false.
+        """
         async with self._turn:
             try:
-                return await self._answer(function, arguments, is_wanted)
+                return await self._run_once(function, arguments, is_wanted)
             except BrokenExecutor:  # it may have died while it was idle, so the question gets a second try
                 self._restart()
             try:
-                return await self._answer(function, arguments, is_wanted)
+                return await self._run_once(function, arguments, is_wanted)
             except BrokenExecutor:
                 self._restart()
                 raise InputError(CRASHED) from None
@@ -42,7 +47,7 @@ class Engine:
     def close(self) -> None:
         self._running.close()
 
-    async def _answer(
+    async def _run_once(
         self, function: Callable[..., Result], arguments: tuple[Any, ...], is_wanted: Callable[[], bool]
     ) -> Result:
         answer, started = asyncio.wrap_future(self._pool.submit(function, *arguments)), time.monotonic()
@@ -50,7 +55,7 @@ class Engine:
             if time.monotonic() > started + _PATIENCE_SECONDS and not is_wanted():
                 answer.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
                 self._restart()
-                raise Overtaken
+                raise Superseded
         return answer.result()
 
     def _restart(self) -> None:
@@ -59,10 +64,11 @@ class Engine:
         self._pool.submit(_warm_up)
 
 
-class Overtaken(Exception):
+class Superseded(Exception):
     """The job has changed since the question was asked."""
 
 
 def _warm_up() -> None:
+    """Import the geometry code in the worker, so that the first preview need not wait for it."""
     import fab._build.compensation
     import fab._studio.previews  # noqa: F401

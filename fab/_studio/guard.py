@@ -24,6 +24,8 @@ _HEADERS = {
 
 
 class Guard:
+    """ASGI middleware that checks each request's host, token and size, and adds security headers."""
+
     def __init__(self, app: ASGIApp, host: str, token: str) -> None:
         self._app, self._host, self._token = app, host, token
 
@@ -40,6 +42,7 @@ class Guard:
         await answer(scope, receive, send_guarded)
 
     def _refusal(self, scope: Scope) -> tuple[int, str] | None:
+        """Return the HTTP status and the message with which to refuse a request, or None to let it in."""
         headers = Headers(scope=scope)
         if headers.getlist("host") != [self._host] or set(headers.getlist("origin")) - {
             f"http://{self._host}"

@@ -11,12 +11,14 @@ from fab._report.view import DieView
 from fab._solids.mesh.manifolds import to_mesh
 from fab._solids.moulds.parts import box
 from fab._solids.moulds.plan import plans
-from fab._studio.framing import framed
+from fab._studio.mesh_message import mesh_message
 from fab._studio.previews import moulded
 
 
 def moulds(dice: Sequence[DieJob]) -> bytes:
-    """Each part stands where it does when put together. A master's pose starts from its die's own frame."""
+    """Return a mesh message of the set's mould boxes, with each part in its assembled position. A master's
+    pose maps its die's frame into the box. Dice that cannot be built are listed as left out.
+    """
     masters, left_out = [], []
     for die in dice:
         try:
@@ -26,15 +28,17 @@ def moulds(dice: Sequence[DieJob]) -> bytes:
             left_out.append(die.name)
     boxes = []
     meshes: list[PackedMesh] = []
-    for made in map(box, plans(masters, mould_sizes(dice[0].settings)) if masters else ()):
+    for mould in map(box, plans(masters, mould_sizes(dice[0].settings)) if masters else ()):
         boxes.append(
             {
-                "parts": {name: place for place, name in enumerate(made.parts, len(meshes))},
-                "masters": [{"die": own.name, "pose": own.pose.tolist()} for own in made.plan.masters],
-                "width": made.plan.width,
-                "silicone": sum(made.pours_ml),
-                "resin": made.resin_ml,
+                "parts": {name: place for place, name in enumerate(mould.parts, len(meshes))},
+                "masters": [
+                    {"die": master.name, "pose": master.pose.tolist()} for master in mould.plan.masters
+                ],
+                "width": mould.plan.width,
+                "silicone": sum(mould.pours_ml),
+                "resin": mould.resin_ml,
             }
         )
-        meshes += [packed_view(DieView(name, to_mesh(part))) for name, part in made.parts.items()]
-    return framed({"boxes": boxes, "leftOut": left_out}, meshes)
+        meshes += [packed_view(DieView(name, to_mesh(part))) for name, part in mould.parts.items()]
+    return mesh_message({"boxes": boxes, "leftOut": left_out}, meshes)

@@ -26,9 +26,9 @@ from fab._report.view import DieView
 from fab._shapes.catalog import row_of
 from fab._shapes.tailoring import proportions_of, stretches
 from fab._solids.moulds.plan import Sizes
-from fab._studio.framing import framed
-from fab._studio.keys import preview_key
-from fab._studio.wording import shown_finding, shown_problem
+from fab._studio.mesh_message import mesh_message
+from fab._studio.messages import shown_finding, shown_problem
+from fab._studio.preview_key import preview_key
 
 
 class _Drawn(NamedTuple):
@@ -47,7 +47,7 @@ def preview(job: DieJob) -> bytes:
     try:
         return _drawn(job).content if job.settings.mould == "none" else moulded(job)[1]
     except InputError as error:
-        return framed({"problems": list(map(shown_problem, advised(error, job).problems))})
+        return mesh_message({"problems": list(map(shown_problem, advised(error, job).problems))})
 
 
 def moulded(job: DieJob) -> tuple[Cast, bytes]:
@@ -98,7 +98,7 @@ def _drawn(job: DieJob) -> _Drawn:
         "shift": (shift - shift @ idle.T @ idle).tolist(),
         "heavyLabel": report.mass.shift_towards,
     }
-    return _Drawn(design, framed(heading, meshes))
+    return _Drawn(design, mesh_message(heading, meshes))
 
 
 def _packed(design: Design, solid: PosedSolid) -> PackedMesh:

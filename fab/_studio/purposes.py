@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 
 class Purpose(NamedTuple):
-    """`needs` are always set. `suggests` give way to the maker's own. `fields` are worth a look first."""
+    """One way to make a set. It always sets `needs`, and sets `suggests` unless the maker chose otherwise.
+    The page shows the options in `fields` first.
+    """
 
     title: str
     summary: str
@@ -66,7 +68,7 @@ PURPOSES = {
 
 
 def purpose_of(settings: Mapping[str, Any]) -> str | None:
-    """What a set is made for, going by its files. An STL alone says nothing, since any printer takes one."""
+    """Name the purpose that a set's settings suit, or None. An STL alone does not tell."""
     if settings.get("mould", "none") != "none":
         return "casting"
     formats = settings.get("format")

@@ -10,13 +10,13 @@ from fab._base.errors import InputError, wording_of
 from fab._base.units import value_text
 from fab._base.wording import spelt
 from fab._job.die_job import DieJob
-from fab._studio.scratch import as_named
-from fab._studio.wording import error_text, sentence, shown_finding
+from fab._studio.messages import error_text, sentence, shown_finding
+from fab._studio.scratch import scratch_file
 
 if TYPE_CHECKING:
     from fab._measure.rolls.results import Rolls
 
-_MOST_BYTES = 1_000_000  # the page sends the whole text again with each change
+_MAX_BYTES = 1_000_000  # the page sends the whole text again with each change
 _ON_BUTTONS = re.compile(r" Add (?:<<(?:\w+ [^<>]+|each|one_die)>>[^.<]*)+\.")
 _BUTTONS = {
     "die": "It is {}",
@@ -29,14 +29,17 @@ _BUTTONS = {
 
 
 def read_log(name: str, content: bytes) -> str:
+    """Return the text of an uploaded roll log, which may be a spreadsheet."""
     from fab._measure.rolls.log import log_text
 
-    with as_named(name, content) as path:
-        return log_text(path, _MOST_BYTES)
+    with scratch_file(name, content) as path:
+        return log_text(path, _MAX_BYTES)
 
 
 def judge_rolls(text: str, options: Mapping[str, Any], jobs: tuple[DieJob, ...] = ()) -> dict[str, Any]:
-    """`jobs` are the open job's dice that were rolled. Even a refusal gives the `faces`, to be tapped."""
+    """Judge a roll log for the page. `jobs` are the open job's dice that were rolled, if any. Even a refusal
+    lists the die's `faces`, so that the page can offer a button for each.
+    """
     from fab._commands.rolled_dice import RolledDice
     from fab._commands.rolls import judge_log
     from fab._measure.rolls.summary import overall
@@ -55,17 +58,17 @@ def judge_rolls(text: str, options: Mapping[str, Any], jobs: tuple[DieJob, ...] 
             text, dice, read_as=read_as, column=column, sheet=sheet, each=each, one_die=one_die
         )
     except InputError as error:
-        return answer | _question(wording_of(error))
+        return answer | _refusal_with_buttons(wording_of(error))
     by_die = [shown_finding(finding) | {"die": die.name} for die in judged.dice for finding in die.findings]
     return answer | {
         "overall": overall(judged.dice) if judged.dice else "",
-        "dice": list(map(_shown, judged.dice or [judged])),
+        "dice": list(map(_rolls_json, judged.dice or [judged])),
         "findings": [*by_die, *map(shown_finding, judged.findings)],
     }
 
 
-def _question(wording: str) -> dict[str, Any]:
-    """A button for each setting that it offers, and the refusal in the buttons' own words."""
+def _refusal_with_buttons(wording: str) -> dict[str, Any]:
+    """Turn each setting that a refusal offers into a button, and reword the refusal to name them."""
     answers: dict[str, dict[str, str]] = {}
 
     def button(key: str, value: str) -> str:
@@ -80,7 +83,8 @@ def _question(wording: str) -> dict[str, Any]:
     return {"refusal": error_text(InputError(text)), "answers": list(answers.values())}
 
 
-def _shown(die: "Rolls") -> dict[str, Any]:
+def _rolls_json(die: "Rolls") -> dict[str, Any]:
+    """Return one die's verdict for the page, with each value's share and the range that luck allows."""
     from fab._mass.bias.roll_statistics import luck
     from fab._measure.rolls.summary import VERDICT_WORDS, summary
 

@@ -15,11 +15,11 @@ from starlette.routing import Route
 from fab._base.errors import InputError
 from fab._job.file_kinds import FontName
 from fab._marking.fonts.files import FONT_SUFFIXES, FontSource
-from fab._studio import bundles, catalogue, rolls, samples, work
-from fab._studio.engine import Overtaken
+from fab._studio import catalogue, job_archives, rolls, samples, task_functions
+from fab._studio.engine import Superseded
 from fab._studio.guard import UPLOADS
+from fab._studio.messages import error_text
 from fab._studio.studio import Studio
-from fab._studio.wording import error_text
 
 PAGE = Path(__file__).with_name("page")
 
@@ -32,6 +32,8 @@ _ROUTES: list[tuple[str, str, Handler]] = []
 
 
 def application(studio: Studio) -> Starlette:
+    """Return the web application, in which every route answers an exception with a JSON error."""
+
     def route(method: str, path: str, handler: Handler) -> Route:
         async def endpoint(request: Request) -> Response:
             try:
@@ -43,7 +45,7 @@ def application(studio: Studio) -> Starlette:
                 )
             except InputError as error:
                 return JSONResponse({"error": error_text(error)}, 422)
-            except Overtaken:
+            except Superseded:
                 return JSONResponse({"error": "The die has changed since."}, 409)
             except Exception as error:  # the page must go on, whatever was sent or went wrong
                 fault = (
@@ -56,7 +58,9 @@ def application(studio: Studio) -> Starlette:
     return Starlette(routes=[route(*row) for row in _ROUTES])
 
 
-def _at(method: str, path: str) -> Callable[[Handler], Handler]:
+def _route(method: str, path: str) -> Callable[[Handler], Handler]:
+    """Return a decorator that registers a handler for an HTTP method and path."""
+
     def register(handler: Handler) -> Handler:
         _ROUTES.append((method, path, handler))
         return handler
@@ -71,10 +75,10 @@ def _download(content: bytes | Path, name: str) -> Response:
 
 
 def _job_name(studio: Studio) -> str:
-    return studio.desk.step.file.removesuffix(".toml") or "dice"
+    return studio.open_job.current.file.removesuffix(".toml") or "dice"
 
 
-@_at("GET", "/")
+@_route("GET", "/")
 async def _index(studio: Studio, request: Request) -> Response:
     page = (PAGE / "index.html").read_text(encoding="utf-8")
     return Response(
@@ -82,7 +86,7 @@ async def _index(studio: Studio, request: Request) -> Response:
     )
 
 
-@_at("GET", "/page/{name}")
+@_route("GET", "/page/{name}")
 async def _page_file(studio: Studio, request: Request) -> Response:
     name = request.path_params["name"]
     return (
@@ -92,198 +96,203 @@ async def _page_file(studio: Studio, request: Request) -> Response:
     )
 
 
-@_at("GET", "/api/catalogue")
+@_route("GET", "/api/catalogue")
 async def _catalogue(studio: Studio, request: Request) -> Any:
     return catalogue.catalogue()
 
 
-@_at("GET", "/api/shapes")
+@_route("GET", "/api/shapes")
 async def _shapes(studio: Studio, request: Request) -> Any:
     return await studio.engine.ask(catalogue.shapes)
 
 
-@_at("GET", "/api/jobs")
+@_route("GET", "/api/jobs")
 async def _jobs(studio: Studio, request: Request) -> Any:
-    return catalogue.jobs_in(studio.desk.home)
+    return catalogue.jobs_in(studio.open_job.home)
 
 
-@_at("GET", "/api/fonts")
+@_route("GET", "/api/fonts")
 async def _fonts(studio: Studio, request: Request) -> Any:
     return await studio.engine.ask(catalogue.fonts)
 
 
-@_at("GET", "/api/font-sample")
+@_route("GET", "/api/font-sample")
 async def _font_sample(studio: Studio, request: Request) -> Any:
     font = FontName().read(request.query_params["name"])
     if isinstance(font, FontSource):
-        font = FontSource(studio.desk.shelf.find(font.path), font.index)
+        font = FontSource(studio.open_job.file_store.find(font.path), font.index)
     return await studio.engine.ask(samples.font_sample, font)
 
 
-@_at("GET", "/api/picture-sample")
+@_route("GET", "/api/picture-sample")
 async def _picture_sample(studio: Studio, request: Request) -> Any:
-    path = studio.desk.shelf.find(Path(request.query_params["name"]))
+    path = studio.open_job.file_store.find(Path(request.query_params["name"]))
     invert = {"true": True, "false": False}.get(request.query_params.get("invert", ""))
     return await studio.engine.ask(samples.picture_sample, path, invert)
 
 
-@_at("GET", "/api/symbols")
+@_route("GET", "/api/symbols")
 async def _symbols(studio: Studio, request: Request) -> Any:
     query = request.query_params
     return await studio.symbols(query.get("search", ""), query["die"], query["face"])
 
 
-@_at("GET", "/api/state")
+@_route("GET", "/api/state")
 async def _state(studio: Studio, request: Request) -> Any:
     return studio.state()
 
 
-@_at("GET", "/api/preview")
+@_route("GET", "/api/preview")
 async def _preview(studio: Studio, request: Request) -> Response:
     key, content = await studio.preview(request.query_params["die"])
     return Response(content, headers={"x-key": key}, media_type="application/octet-stream")
 
 
-@_at("GET", "/api/moulds")
+@_route("GET", "/api/moulds")
 async def _moulds(studio: Studio, request: Request) -> Response:
     return Response(await studio.moulds(), media_type="application/octet-stream")
 
 
-@_at("GET", "/api/toolpaths")
+@_route("GET", "/api/toolpaths")
 async def _toolpaths(studio: Studio, request: Request) -> Any:
     return await studio.toolpaths(request.query_params["die"])
 
 
-@_at("POST", "/api/measure")
+@_route("POST", "/api/measure")
 async def _measure(studio: Studio, request: Request) -> Any:
-    wanted = await request.json()
-    return await studio.measured(wanted["die"], wanted)
+    body = await request.json()
+    return await studio.measured(body["die"], body)
 
 
-@_at("GET", "/api/example")
+@_route("GET", "/api/example")
 async def _example(studio: Studio, request: Request) -> Response:
     if (name := request.query_params.get("name", "")) not in catalogue.examples():
         raise InputError("There is no such example.")
     return Response(await studio.example(name), media_type="application/octet-stream")
 
 
-@_at("POST", "/api/edit")
+@_route("POST", "/api/edit")
 async def _edit(studio: Studio, request: Request) -> Any:
-    wanted = await request.json()
-    await studio.edit(wanted)
-    if in_view := wanted.get("inView"):
+    """Apply an edit, start on the preview of the die in view, and return the new state."""
+    body = await request.json()
+    await studio.edit(body)
+    if in_view := body.get("inView"):
         studio.build_ahead(in_view)
         await asyncio.sleep(_HANDOVER_SECONDS)
     return studio.state()
 
 
-@_at("POST", "/api/desk")
-async def _desk(studio: Studio, request: Request) -> Any:
-    wanted, desk = await request.json(), studio.desk
-    match wanted:
+@_route("POST", "/api/desk")
+async def _job_action(studio: Studio, request: Request) -> Any:
+    """Undo, redo, save, open, resolve a conflict or keep a roll log, and return the new state."""
+    body, open_job = await request.json(), studio.open_job
+    match body:
         case {"action": "undo" | "redo" as way}:
-            desk.move(-1 if way == "undo" else 1)
+            open_job.move(-1 if way == "undo" else 1)
         case {"action": "save", "name": str(name)}:
-            desk.save(name)
-        case {"action": "open", "file": str(file)} if file in catalogue.jobs_in(desk.home):
-            desk.open(file)
+            open_job.save(name)
+        case {"action": "open", "file": str(file)} if file in catalogue.jobs_in(open_job.home):
+            open_job.open(file)
         case {"action": "example", "name": str(name)} if name in catalogue.examples():
-            desk.start(*bundles.example(name))
-        case {"action": "settle", "keepMine": bool(keep_mine)} if desk.conflict:
-            desk.settle(keep_mine=keep_mine)
+            open_job.start(*job_archives.read_example(name))
+        case {"action": "settle", "keepMine": bool(keep_mine)} if open_job.conflict:
+            open_job.resolve_conflict(keep_mine=keep_mine)
         case {"action": "rolls", "text": str(text)}:
-            desk.note_rolls(text)
+            open_job.set_rolls(text)
         case _:
             raise InputError("That cannot be done now. Reload the page.")
     return studio.state()
 
 
-@_at("GET", "/api/bundle")
+@_route("GET", "/api/bundle")
 async def _bundle(studio: Studio, request: Request) -> Response:
     name = _job_name(studio)
     return _download(
-        bundles.bundle(f"{name}.toml", studio.desk.step.text, studio.desk.files()), f"{name}.zip"
+        job_archives.pack_job(f"{name}.toml", studio.open_job.current.text, studio.open_job.files()),
+        f"{name}.zip",
     )
 
 
-@_at("POST", UPLOADS + "job")
+@_route("POST", UPLOADS + "job")
 async def _upload_job(studio: Studio, request: Request) -> Any:
-    studio.desk.start(*bundles.unbundle(request.query_params["name"], await request.body()))
+    studio.open_job.start(*job_archives.unpack_job(request.query_params["name"], await request.body()))
     return studio.state()
 
 
-@_at("POST", UPLOADS + "asset")
+@_route("POST", UPLOADS + "asset")
 async def _upload_asset(studio: Studio, request: Request) -> Any:
+    """Check an uploaded font or picture, store it, and return the name by which the job can use it."""
     name, content = request.query_params["name"], await request.body()
     kind = "fonts" if PurePosixPath(name).suffix.lower() in FONT_SUFFIXES else "art"
     await studio.engine.ask(samples.check_upload, kind, name, content)
-    return studio.desk.shelf.add(kind, name, content)
+    return studio.open_job.file_store.add(kind, name, content)
 
 
-@_at("POST", UPLOADS + "shape")
+@_route("POST", UPLOADS + "shape")
 async def _upload_shape(studio: Studio, request: Request) -> Any:
     name, content = request.query_params["name"], await request.body()
-    await studio.engine.ask(work.check_shape, name, content)
-    return studio.desk.shelf.add("shapes", name, content)
+    await studio.engine.ask(task_functions.check_shape, name, content)
+    return studio.open_job.file_store.add("shapes", name, content)
 
 
-@_at("POST", UPLOADS + "rolls")
+@_route("POST", UPLOADS + "rolls")
 async def _upload_rolls(studio: Studio, request: Request) -> Any:
-    studio.desk.note_rolls(
+    studio.open_job.set_rolls(
         await studio.engine.ask(rolls.read_log, request.query_params["name"], await request.body())
     )
     return studio.state()
 
 
-@_at("POST", UPLOADS + "readings")
+@_route("POST", UPLOADS + "readings")
 async def _upload_readings(studio: Studio, request: Request) -> Any:
     query = request.query_params
     return await studio.readings_in(query["die"], query["name"], await request.body())
 
 
-@_at("POST", UPLOADS + "model")
+@_route("POST", UPLOADS + "model")
 async def _upload_model(studio: Studio, request: Request) -> Any:
     query = request.query_params
     return studio.tasks.start(
-        work.check_model, query["name"], await request.body(), query.get("units") or None
+        task_functions.check_model, query["name"], await request.body(), query.get("units") or None
     )
 
 
-@_at("POST", "/api/rolls")
+@_route("POST", "/api/rolls")
 async def _rolls(studio: Studio, request: Request) -> Any:
-    wanted = await request.json()
-    dice = tuple(map(studio.die, wanted.get("only") or ()))
-    return await studio.engine.ask(rolls.judge_rolls, wanted["text"], wanted, dice)
+    body = await request.json()
+    dice = tuple(map(studio.die, body.get("only") or ()))
+    return await studio.engine.ask(rolls.judge_rolls, body["text"], body, dice)
 
 
-@_at("POST", "/api/tasks")
+@_route("POST", "/api/tasks")
 async def _start_task(studio: Studio, request: Request) -> Any:
     match await request.json():
         case {"task": "export"}:
-            return studio.tasks.start(work.export, studio.set_job())
+            return studio.tasks.start(task_functions.export, studio.set_job())
         case {"task": "compare", "die": str(name)}:
-            return studio.tasks.start(work.compare_layouts, studio.die(name))
+            return studio.tasks.start(task_functions.compare_layouts, studio.die(name))
         case {"task": "solve", "die": str(name), "rules": dict(rules)}:
-            return studio.tasks.start(work.solve, studio.die(name), rules)
+            return studio.tasks.start(task_functions.solve, studio.die(name), rules)
         case {"task": "sicherman", "roll": str(roll)}:
-            return studio.tasks.start(work.find_sicherman, roll)
+            return studio.tasks.start(task_functions.find_sicherman, roll)
     raise InputError("That is no task. Reload the page.")
 
 
-@_at("GET", "/api/tasks/{task}")
+@_route("GET", "/api/tasks/{task}")
 async def _task_status(studio: Studio, request: Request) -> Any:
     return studio.tasks.find(request.path_params["task"]).status()
 
 
-@_at("POST", "/api/tasks/{task}")
+@_route("POST", "/api/tasks/{task}")
 async def _end_task(studio: Studio, request: Request) -> Any:
+    """Stop a task: a search keeps its best result if `keepBest` is set, and anything else is dropped."""
     if (await request.json()).get("keepBest"):
-        studio.tasks.find(request.path_params["task"]).wind_up()
+        studio.tasks.find(request.path_params["task"]).interrupt()
     else:
         studio.tasks.discard(request.path_params["task"])
 
 
-@_at("GET", "/api/tasks/{task}/result")
+@_route("GET", "/api/tasks/{task}/result")
 async def _task_result(studio: Studio, request: Request) -> Response:
     task = studio.tasks.find(request.path_params["task"])
     if task.status()["status"] != "done":

@@ -8,8 +8,10 @@ from pathlib import Path
 
 
 @contextmanager
-def as_named(name: str, content: bytes) -> Iterator[Path]:
-    """A path with no folder, so that messages call the file what its owner does. For workers only."""
+def scratch_file(name: str, content: bytes) -> Iterator[Path]:
+    """Write `content` to a temporary file, and yield its bare name, so that messages show no folder. This
+    changes the working directory, so call it only in a worker.
+    """
     plain = re.sub(r"[^\w .()+-]", "_", name)[-80:].strip(" .") or "file"
     with tempfile.TemporaryDirectory(prefix="dicefab-") as folder, chdir(folder):
         Path(plain).write_bytes(content)

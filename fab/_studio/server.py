@@ -23,19 +23,19 @@ _ADDRESS = "127.0.0.1"
 
 
 def serve(job: Path | None, port: int, *, open_browser: bool, announce: Callable[[str], None]) -> None:
-    """A `port` of 0 is any that is free. `announce` takes the address, with its token."""
+    """Run the studio until Ctrl-C. A `port` of 0 is any free one. `announce` gets the page's address."""
     if not Path(__file__).with_name("page").joinpath("studio.js").is_file():
         raise InputError(
             "the studio's page was not built when dicefab was installed, which needs Node.js and the "
             "network. Install dicefab again while online. Every other command works without it."
         )
-    with _listening(port) as listener, closing(Engine()) as engine:  # it warms up while the rest loads
+    with _listen(port) as listener, closing(Engine()) as engine:  # it warms up while the rest loads
         import uvicorn
 
         from fab._studio.guard import Guard
         from fab._studio.routes import application
 
-        with closing(_opened(job, engine)) as studio:
+        with closing(_open_studio(job, engine)) as studio:
             host, token = f"{_ADDRESS}:{listener.getsockname()[1]}", secrets.token_urlsafe(24)
             config = uvicorn.Config(
                 Guard(application(studio), host, token),
@@ -56,29 +56,30 @@ def serve(job: Path | None, port: int, *, open_browser: bool, announce: Callable
 
 
 async def _run(server: "uvicorn.Server", listener: socket.socket, studio: "Studio") -> None:
-    for die in studio.desk.dice[-1:]:  # the page asks for the last die first
+    for die in studio.open_job.dice[-1:]:  # the page asks for the last die first
         studio.build_ahead(die.name)
     await server.serve([listener])
 
 
-def _opened(job: Path | None, engine: Engine) -> "Studio":
-    from fab._studio import bundles
+def _open_studio(job: Path | None, engine: Engine) -> "Studio":
+    """Open the given job or archive. With none, go on with the autosaved work or the starter set."""
+    from fab._studio import job_archives
     from fab._studio.catalogue import STARTER
-    from fab._studio.desk import Desk
     from fab._studio.guard import MAX_UPLOAD_BYTES
+    from fab._studio.open_job import OpenJob
     from fab._studio.studio import Studio
 
-    desk = Desk((job.parent if job else Path()).resolve())
+    open_job = OpenJob((job.parent if job else Path()).resolve())
     if job and job.suffix.lower() == ".zip":
-        desk.start(*bundles.unbundle(job.name, read_bytes(job, MAX_UPLOAD_BYTES)))
+        open_job.start(*job_archives.unpack_job(job.name, read_bytes(job, MAX_UPLOAD_BYTES)))
     elif job:
-        desk.open(job.name)
-    elif desk.is_empty:
-        desk.start(*bundles.example(STARTER))
-    return Studio(desk, engine)
+        open_job.open(job.name)
+    elif open_job.is_empty:
+        open_job.start(*job_archives.read_example(STARTER))
+    return Studio(open_job, engine)
 
 
-def _listening(port: int) -> socket.socket:
+def _listen(port: int) -> socket.socket:
     try:
         listener = socket.create_server((_ADDRESS, port))
     except OSError as error:

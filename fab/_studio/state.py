@@ -1,4 +1,4 @@
-"""The desk as the page sees it."""
+"""The open job as the JSON that the page draws itself from."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -15,77 +15,79 @@ from fab._job.options import OPTIONS
 from fab._job.paths import paths_of
 from fab._job.resolving import resolve_leniently
 from fab._job.unused import unused_options
-from fab._studio.desk import Desk
-from fab._studio.keys import preview_key
-from fab._studio.own_shapes import Unread
+from fab._studio.messages import shown_finding, shown_mistake, shown_problem
+from fab._studio.model_shapes import ShapeNotLoaded
+from fab._studio.open_job import OpenJob
+from fab._studio.preview_key import preview_key
 from fab._studio.purposes import purpose_of
-from fab._studio.wording import shown_finding, shown_mistake, shown_problem
 
 _NO_FACES: dict[str, Any] = {"faces": {}, "sharedFaces": {}, "ranks": {}}
 
 
-def desk_state(desk: Desk) -> dict[str, Any]:
-    job, mistakes = resolve_leniently(desk.job)
+def page_state(open_job: OpenJob) -> dict[str, Any]:
+    """Return the job's text, settings and history flags, and each die's problems and preview key."""
+    job, mistakes = resolve_leniently(open_job.job)
     problems = [problem for mistake in mistakes for problem in mistake.problems]
     dice: list[dict[str, Any]] = []
-    sound = []
+    valid = []
     for index, die in enumerate(job.dice):
-        own = [shown_mistake(problem) for problem in problems if problem.die == die.name]
+        die_problems = [shown_mistake(problem) for problem in problems if problem.die == die.name]
         key = shaped = None
         try:
             if die.die:
-                located = desk.shelf.located(die)
-                with suppress(Unread):  # asking for its preview has it read
-                    shaped = desk.own_shapes.put_in(located)
+                located = open_job.file_store.located(die)
+                with suppress(ShapeNotLoaded):  # asking for its preview has it read
+                    shaped = open_job.model_shapes.with_shape(located)
                     check_die(shaped)
-                    sound.append(shaped)
+                    valid.append(shaped)
                 key = preview_key(located)
         except InputError as error:
-            own += map(shown_problem, error.problems)
+            die_problems += map(shown_problem, error.problems)
         table = job.job.table(index)
-        shown = {"name": die.name, "die": die.die, "key": key, "problems": own, "findings": []}
-        faces = _faces(shaped, job.job.table(), table) if shaped else _NO_FACES
-        dice.append(shown | {"settings": _values(table)} | faces)
+        shown = {"name": die.name, "die": die.die, "key": key, "problems": die_problems, "findings": []}
+        faces = _face_state(shaped, job.job.table(), table) if shaped else _NO_FACES
+        dice.append(shown | {"settings": _option_values(table)} | faces)
     by_name = {die["name"]: die for die in dice}
-    for die, findings in zip(sound, unused_options(sound), strict=True):
+    for die, findings in zip(valid, unused_options(valid), strict=True):
         by_name[die.name]["findings"] = list(map(shown_finding, findings))
-    shared = [shown_mistake(problem) for problem in problems if problem.die is None]
+    set_problems = [shown_mistake(problem) for problem in problems if problem.die is None]
     try:
-        if len(sound) == len(dice):
-            refuse_unsuited(replace(job, dice=tuple(sound)))
+        if len(valid) == len(dice):
+            refuse_unsuited(replace(job, dice=tuple(valid)))
     except InputError as error:
         for problem in error.problems:
-            (by_name[problem.die]["problems"] if problem.die else shared).append(shown_problem(problem))
-    settings = _values(job.job.table())
+            (by_name[problem.die]["problems"] if problem.die else set_problems).append(shown_problem(problem))
+    settings = _option_values(job.job.table())
     return {
-        "revision": desk.revision,
-        "file": desk.step.file,
-        "document": desk.step.shelf,
-        "folder": desk.home.name or str(desk.home),
-        "isSaved": desk.is_saved,
-        "isEdited": desk.is_edited,
-        "conflict": desk.conflict,
-        "canUndo": desk.can_undo,
-        "canRedo": desk.can_redo,
-        "text": desk.step.text,
-        "rolls": desk.rolls,
+        "revision": open_job.revision,
+        "file": open_job.current.file,
+        "document": open_job.current.store_id,
+        "folder": open_job.home.name or str(open_job.home),
+        "isSaved": open_job.is_saved,
+        "isEdited": open_job.is_edited,
+        "conflict": open_job.conflict,
+        "canUndo": open_job.can_undo,
+        "canRedo": open_job.can_redo,
+        "text": open_job.current.text,
+        "rolls": open_job.rolls,
         "settings": settings,
         "faces": _face_tables(job.job.table()),
         "purpose": purpose_of(settings),
-        "problems": shared,
+        "problems": set_problems,
         "dice": dice,
     }
 
 
-def buildable(desk: Desk, die: DieJob) -> DieJob:
-    located = desk.shelf.located(die)
-    with suppress(Unread):
-        check_die(desk.own_shapes.put_in(located))
+def buildable(open_job: OpenJob, die: DieJob) -> DieJob:
+    """Return the die with its files located, or refuse it if its settings clash."""
+    located = open_job.file_store.located(die)
+    with suppress(ShapeNotLoaded):
+        check_die(open_job.model_shapes.with_shape(located))
     return located
 
 
-def _values(table: Mapping[str, Any]) -> dict[str, Any]:
-    """Each option that the table sets: in its plain form, or as typed if it names a file or is mistaken."""
+def _option_values(table: Mapping[str, Any]) -> dict[str, Any]:
+    """Return each option that a table sets: in its plain form, or as typed if it is a file or wrong."""
     values = {}
     for key in table.keys() & OPTIONS.keys():
         kind, values[key] = OPTIONS[key].kind, table[key]
@@ -97,9 +99,10 @@ def _values(table: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _face_tables(table: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Return the options of each face table under a set's or a die's table, by face name."""
     tables = table["face"] if isinstance(table.get("face"), Mapping) else {}
     return {
-        _face_name(str(typed)): _values({job_key(key): given for key, given in entries.items()})
+        _face_name(str(typed)): _option_values({job_key(key): given for key, given in entries.items()})
         for typed, entries in tables.items()
         if isinstance(entries, Mapping)
     }
@@ -109,20 +112,20 @@ def _face_name(typed: str) -> str:
     return job_key(typed.strip()) if is_rank(typed.strip()) else typed.strip()
 
 
-def _faces(die: DieJob, for_set: Mapping[str, Any], for_die: Mapping[str, Any]) -> dict[str, Any]:
-    """By value: what each face's own table sets, and the other tables that reach it, the weakest first."""
-    own: dict[str, Any] = {}
+def _face_state(die: DieJob, for_set: Mapping[str, Any], for_die: Mapping[str, Any]) -> dict[str, Any]:
+    """Return, by value, what each face's table sets and which other tables reach it, weakest first."""
+    direct: dict[str, Any] = {}
     shared: dict[str, list[Any]] = {}
     for scope, table, named in (("set", for_set, die.shared_values), ("die", for_die, die.own_values)):
         tables = _face_tables(table)
         for typed in sorted(named, key=lambda typed: not is_rank(typed)):
             face, name = face_key(named[typed]), _face_name(typed)
             if scope == "die" and not is_rank(typed):
-                own[face] = tables.get(name, {})
+                direct[face] = tables.get(name, {})
             else:
                 reaching = {"scope": scope, "name": name, "settings": tables.get(name, {})}
                 shared.setdefault(face, []).append(reaching)
     ranks = {}
     with suppress(InputError):  # its values may not suit its shape
         ranks = {rank: face_key(pick(die.kind.values)) for rank, pick in RANKS.items()}
-    return {"faces": own, "sharedFaces": shared, "ranks": ranks}
+    return {"faces": direct, "sharedFaces": shared, "ranks": ranks}

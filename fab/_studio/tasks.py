@@ -16,14 +16,14 @@ from fab._base.errors import InputError
 from fab._base.progress import Report, listener
 from fab._base.workers import worker_pool
 from fab._studio.engine import CRASHED
-from fab._studio.wording import error_text, shown_problem
+from fab._studio.messages import error_text, shown_problem
 
-_MOST_KEPT = 6
+_MAX_TASKS = 6
 _REPORT_SECONDS = 0.1
 
 
 class Task:
-    """`function` takes the task's folder first. A file that it leaves there as `result` can be fetched."""
+    """Runs `function(folder, *arguments)` in a new process. A file left as `folder/result` can be fetched."""
 
     def __init__(self, function: Callable[..., Any], *arguments: Any) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="dicefab-task-"))
@@ -33,6 +33,7 @@ class Task:
         self._answer.add_done_callback(self._ended)
 
     def status(self) -> dict[str, Any]:
+        """Return whether the task is running, done or failed, with its progress, result or error."""
         if not self._answer.done():
             with suppress(OSError, ValueError):
                 return {"status": "running", **json.loads((self.folder / "progress").read_bytes())}
@@ -45,11 +46,12 @@ class Task:
         except BrokenExecutor:
             return {"status": "failed", "error": CRASHED, "problems": []}
 
-    def wind_up(self) -> None:
-        """Asks it to end as on Ctrl-C, which a search answers with its best so far."""
+    def interrupt(self) -> None:
+        """Ask the task to end as on Ctrl-C, which a search answers with its best result so far."""
         (self.folder / "wind-up").touch()
 
     def discard(self) -> None:
+        """End the task's process and delete its folder."""
         self._worker.close()
         shutil.rmtree(self.folder, ignore_errors=True)
 
@@ -60,11 +62,14 @@ class Task:
 
 
 class Tasks:
+    """The most recent tasks, each under a random name."""
+
     def __init__(self) -> None:
         self._tasks: dict[str, Task] = {}
 
     def start(self, function: Callable[..., Any], *arguments: Any) -> str:
-        while len(self._tasks) >= _MOST_KEPT:
+        """Start a task and return its name. The oldest task is discarded if there are too many."""
+        while len(self._tasks) >= _MAX_TASKS:
             self.discard(next(iter(self._tasks)))
         name = os.urandom(8).hex()
         self._tasks[name] = Task(function, *arguments)
@@ -85,6 +90,7 @@ class Tasks:
 
 
 def _run(function: Callable[..., Any], folder: Path, arguments: tuple[Any, ...]) -> Any:
+    """Call `function` in the worker, writing its progress to `folder` and watching there for an interrupt."""
     open_activities: list[str] = []
 
     @contextmanager

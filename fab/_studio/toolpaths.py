@@ -17,8 +17,8 @@ from fab._cam.kinematics import turning_order
 from fab._cam.reading import RAPID_RATE, Moves
 from fab._job.die_job import DieJob
 from fab._solids.fixture import measured_blank
-from fab._studio.tracing import area_data, box_round, moves_data
-from fab._studio.wording import shown_finding, shown_problem
+from fab._studio.messages import shown_finding, shown_problem
+from fab._studio.svg_paths import area_data, box_round, moves_data
 
 
 def toolpaths(job: DieJob) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from fasteners import InterProcessLock
 
 import fab
 from fab._base.wording import with_article
-from fab._studio.drafts import Draft
+from fab._studio.autosave import Autosave
 
 
 def built(die, faces=None, **options):
@@ -134,7 +134,7 @@ def test_the_studio_keeps_its_work_where_the_disk_has_no_locks(tmp_path, monkeyp
         raise threading.ThreadError
 
     monkeypatch.setattr(InterProcessLock, "acquire", no_locks)
-    draft = Draft(tmp_path)
+    draft = Autosave(tmp_path)
     draft.write({"at": 3})
     draft.close()
-    assert Draft(tmp_path).read() == {"at": 3}
+    assert Autosave(tmp_path).read() == {"at": 3}

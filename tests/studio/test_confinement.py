@@ -11,7 +11,7 @@ from studio_answers import finished, heading
 
 from fab import InputError
 from fab._base.resources import bundled
-from fab._studio.bundles import unbundle
+from fab._studio.job_archives import unpack_job
 
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0H9V9H0Z"/></svg>'
 
@@ -105,7 +105,7 @@ def test_an_archive_is_unpacked_no_further_than_it_declares():
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="damaged"):
-            unbundle("a.zip", bytes(content))
+            unpack_job("a.zip", bytes(content))
         assert tracemalloc.get_traced_memory()[1] < 2_000_000
     finally:
         tracemalloc.stop()

@@ -13,10 +13,10 @@ import fab
 from fab._job.job import Job
 from fab._job.options import OPTIONS
 from fab._job.resolving import resolve_leniently
-from fab._studio.desk import Desk
-from fab._studio.edits import apply
+from fab._studio.edits import apply_edit
+from fab._studio.open_job import OpenJob
 from fab._studio.purposes import PURPOSES
-from fab._studio.state import desk_state
+from fab._studio.state import page_state
 
 START = '# Kept for the fair.\ndepth = 0.7  # to ink\n\n[[dice]]\ndie = "d6"\n\n[[dice]]\ndie = "d8"\n'
 ENTRIES = st.sampled_from(
@@ -36,17 +36,17 @@ class Maker(RuleBasedStateMachine):
         self.folder = tempfile.TemporaryDirectory()
         self.home = Path(self.folder.name).resolve()
         (self.home / "job.toml").write_text(START)
-        self.desk = Desk(self.home)
-        self.desk.open("job.toml")
+        self.open_job = OpenJob(self.home)
+        self.open_job.open("job.toml")
         self.texts, self.at, self.file, self.on_disk = [START], 0, "job.toml", {"job.toml": START}
 
     def teardown(self):
-        self.desk.close()
+        self.open_job.close()
         self.folder.cleanup()
 
     @property
     def dice(self):
-        return resolve_leniently(Job.of_text(self.desk.step.text))[0].dice
+        return resolve_leniently(Job.of_text(self.open_job.current.text))[0].dice
 
     def name(self, place):
         return self.dice[place % len(self.dice)].name
@@ -54,8 +54,8 @@ class Maker(RuleBasedStateMachine):
     def edit(self, kind, **details):
         """Says whether it was taken. One that is refused must leave the job as it was."""
         with suppress(fab.InputError):
-            apply(self.desk, {"edit": kind, **details})
-            if (text := self.desk.step.text) != self.texts[self.at]:
+            apply_edit(self.open_job, {"edit": kind, **details})
+            if (text := self.open_job.current.text) != self.texts[self.at]:
                 self.texts[self.at + 1 :], self.at = [text], self.at + 1
             return True
         return False
@@ -71,7 +71,7 @@ class Maker(RuleBasedStateMachine):
             die = self.dice[place % len(self.dice)]
             table = {"face": die.face_entries.get("highest"), "die": die.entries}.get(scope)
             if scope == "set":
-                assert self.desk.job.table()[key] == given
+                assert self.open_job.job.table()[key] == given
             else:
                 assert table[key] == OPTIONS[key].kind.read(given)
 
@@ -94,14 +94,14 @@ class Maker(RuleBasedStateMachine):
 
     @rule(steps=st.sampled_from([-1, -1, 1]))
     def undo_or_redo(self, steps):
-        self.desk.move(steps)
+        self.open_job.move(steps)
         self.at = min(max(self.at + steps, 0), len(self.texts) - 1)
 
     @rule(name=st.sampled_from(["", "", "second", "job"]))
     def save(self, name):
         file = f"{name}.toml" if name else self.file
         try:
-            self.desk.save(name)
+            self.open_job.save(name)
         except fab.InputError:
             assert file != self.file and file in self.on_disk
         else:
@@ -109,14 +109,17 @@ class Maker(RuleBasedStateMachine):
 
     @rule()
     def restart(self):
-        self.desk.close()
-        self.desk = Desk(self.home)
+        self.open_job.close()
+        self.open_job = OpenJob(self.home)
 
     @invariant()
     def nothing_is_lost(self):
-        text, state = self.texts[self.at], desk_state(self.desk)
+        text, state = self.texts[self.at], page_state(self.open_job)
         assert state["text"] == text and text.startswith("# Kept for the fair.\n")
-        assert (self.desk.can_undo, self.desk.can_redo) == (self.at > 0, self.at < len(self.texts) - 1)
+        assert (self.open_job.can_undo, self.open_job.can_redo) == (
+            self.at > 0,
+            self.at < len(self.texts) - 1,
+        )
         assert state["isSaved"] == (self.on_disk[self.file] == text)
         assert {path.name: path.read_text(encoding="utf-8") for path in self.home.iterdir()} == self.on_disk
         assert len({die["name"].casefold() for die in state["dice"]}) == len(self.dice)

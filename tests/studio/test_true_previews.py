@@ -15,9 +15,9 @@ from fab._numbering.scores import score_layout
 from fab._report.cutaway import cutaway
 from fab._report.paint import Coat, paint, with_dark_hollow
 from fab._report.view import DieView
-from fab._studio import work
+from fab._studio import task_functions
+from fab._studio.messages import shown_finding
 from fab._studio.previews import odds, preview
-from fab._studio.wording import shown_finding
 
 DICE = [
     {"die": "d20", "edge": "round:0.6", "compensate": "centroid", "process": "fdm:0.4"},
@@ -67,9 +67,11 @@ def test_a_drafted_hollow_die_is_inked_in_its_labels_and_dark_only_inside():
 
 
 def test_the_least_lopsided_numbering_is_compared_in_the_jobs_own_font(tmp_path, monkeypatch):
-    monkeypatch.setattr(work, "_scored", lambda scores: {"sums": list(scores.families["faces"].sums)})
+    monkeypatch.setattr(
+        task_functions, "_deviations", lambda scores: {"sums": list(scores.families["faces"].sums)}
+    )
     plain, own = (die_of({"die": "d8", "layout": "ink", "font": font}) for font in ("Barlow", "Lobster"))
-    (row,) = (row for row in work.compare_layouts(tmp_path, own) if row["preset"] == "ink")
+    (row,) = (row for row in task_functions.compare_layouts(tmp_path, own) if row["preset"] == "ink")
     sums = [
         list(score_layout(die.kind.graph, layout_of(die).values).families["faces"].sums)
         for die in (plain, own)

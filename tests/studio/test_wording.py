@@ -9,7 +9,7 @@ import fab
 from fab._base.findings import Finding, offering
 from fab._job.options import OPTIONS
 from fab._studio import catalogue, rolls, vocabulary
-from fab._studio.wording import error_text, shown_finding
+from fab._studio.messages import error_text, shown_finding
 
 JARGON = re.compile(r"`|--|<<|centroid|inertia|[Cc]ompensat|p-value|\bum\b|[a-z]:[A-Z\d]")
 

@@ -10,7 +10,7 @@ from studio_visit import job_of
 
 import fab
 from fab._base.findings import grouped
-from fab._studio.wording import sentence
+from fab._studio.messages import sentence
 
 pytestmark = pytest.mark.long
 

@@ -1,4 +1,4 @@
-"""Keeps the work on a desk through a killed server: one draft for each folder that a studio is run in."""
+"""Keeps the studio's work on the disk, so that it outlives a killed server."""
 
 import json
 from contextlib import suppress
@@ -14,8 +14,8 @@ from fab._base.resources import state_folder
 from fab._base.writing import failing_to_write
 
 
-class Draft:
-    """A second studio in the same folder gets a draft of its own."""
+class Autosave:
+    """A locked folder of saved state for the studio in `home`. A second studio there gets another."""
 
     def __init__(self, home: Path) -> None:
         name = sha256(bytes(home)).hexdigest()[:16]
@@ -29,15 +29,16 @@ class Draft:
         self._file = self.folder / "desk.json"
 
     def read(self) -> dict[str, Any]:
+        """Return what was last written, or nothing if there is no readable file."""
         with suppress(OSError, ValueError):
             return dict(json.loads(self._file.read_bytes()))
         return {}
 
-    def write(self, kept: dict[str, Any]) -> None:
-        """In one rename, so that there is a whole draft at every moment."""
+    def write(self, state: dict[str, Any]) -> None:
+        """Replace the saved state in one rename, so that the file is whole at every moment."""
         with failing_to_write(self._file):
             new = self._file.with_suffix(".new")
-            new.write_text(json.dumps(kept))
+            new.write_text(json.dumps(state))
             new.replace(self._file)
 
     def close(self) -> None:

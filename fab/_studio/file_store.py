@@ -15,15 +15,17 @@ from fab._numbering.presets import PRESETS
 from fab._studio.guard import MAX_UPLOAD_BYTES
 
 
-class Shelf:
-    """`dropped` holds files under the names that they will have beside the job, once it is saved."""
+class FileStore:
+    """Finds a job's files, first in `job_folder` (None for a job never saved) and then in `uploads`. An
+    upload has the name that it will have beside the job, once that is saved.
+    """
 
-    def __init__(self, dropped: Path, own: Path | None) -> None:
-        self._dropped, self._own = dropped, own
+    def __init__(self, uploads: Path, job_folder: Path | None) -> None:
+        self._uploads, self._job_folder = uploads, job_folder
 
     def find(self, name: Path) -> Path:
-        """A job may have come from anyone, so it gets at nothing else."""
-        for folder in (self._own, self._dropped):
+        """Return where the named file is. A job may come from anyone, so paths that lead out are refused."""
+        for folder in (self._job_folder, self._uploads):
             if folder and not _is_within(folder / name, folder):
                 raise InputError(
                     f"{name.as_posix()} lies outside the job's folder, and the studio reads nothing there. "
@@ -37,6 +39,8 @@ class Shelf:
         return read_bytes(self.find(name), MAX_UPLOAD_BYTES)
 
     def located(self, die: DieJob) -> DieJob:
+        """Return the die with each file name in its settings replaced by the file's real path."""
+
         def found(key: str, name: Path) -> Path:
             try:
                 return self.find(name)
@@ -50,25 +54,25 @@ class Shelf:
         return with_paths(die, found)
 
     def add(self, folder: str, typed: str, content: bytes) -> str:
-        """The name by which the job can use it. No file with other content is ever replaced."""
+        """Store an upload in `folder`, and return its name for the job. No other content is replaced."""
         name = PurePosixPath(typed.replace("\\", "/"))
         stem = re.sub(r"[^\w-]+", "-", name.stem).strip("-")[:60] or "file"
         for copy in count(1):
             free = Path(folder, f"{stem}{f'-{copy}' if copy > 1 else ''}{name.suffix.lower()}")
-            places = [base / free for base in (self._dropped, self._own) if base]
+            places = [base / free for base in (self._uploads, self._job_folder) if base]
             if all(
                 not place.exists() or (place.is_file() and place.read_bytes() == content) for place in places
             ):
                 break
-        replace_files({self._dropped / free: content})
+        replace_files({self._uploads / free: content})
         return free.as_posix()
 
-    def stock(self, files: Mapping[str, bytes]) -> None:
-        """Takes a job's files under the names that it uses."""
+    def add_all(self, files: Mapping[str, bytes]) -> None:
+        """Store a job's files under exactly the names that it uses."""
         for name in files:
-            if not _is_within(self._dropped / name, self._dropped):
+            if not _is_within(self._uploads / name, self._uploads):
                 raise InputError(f"it names the file {name}, outside its own folder.")
-        replace_files({self._dropped / name: content for name, content in files.items()})
+        replace_files({self._uploads / name: content for name, content in files.items()})
 
 
 def _is_within(path: Path, folder: Path) -> bool:

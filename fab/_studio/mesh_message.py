@@ -1,4 +1,4 @@
-"""A JSON heading, and after it the meshes that it counts, as one run of bytes."""
+"""The binary message that carries meshes to the page."""
 
 import json
 from collections.abc import Sequence
@@ -8,8 +8,10 @@ if TYPE_CHECKING:
     from fab._report.scene import PackedMesh
 
 
-def framed(heading: dict[str, Any], meshes: Sequence["PackedMesh"] = ()) -> bytes:
-    """The heading is padded to whole words, so that the page can read the arrays where they lie."""
+def mesh_message(heading: dict[str, Any], meshes: Sequence["PackedMesh"] = ()) -> bytes:
+    """Join a JSON heading's length (4 bytes), the heading, and the meshes that it counts. The heading is
+    padded to a multiple of 4 bytes, so that the page can read the arrays in place.
+    """
     counts = [{"vertices": mesh.vertices, "triangles": mesh.triangles} for mesh in meshes]
     text = json.dumps(heading | {"meshes": counts}, separators=(",", ":")).encode()
     text += b" " * (-len(text) % 4)

@@ -13,25 +13,30 @@ from fab._studio.vocabulary import CHOICES, PHRASES, TITLES
 
 
 def sentence(wording: str) -> str:
-    text = _plain(wording)
+    """Return a message in the page's words, starting with a capital."""
+    text = _in_page_words(wording)
     return text[:1].upper() + text[1:]
 
 
-def _plain(wording: str) -> str:
+def _in_page_words(wording: str) -> str:
+    """Swap the command line's phrases for the page's, and spell each <<option>> by its title."""
     for pattern, plain in PHRASES.items():
         wording = re.sub(pattern, plain, wording)
     return spelt(
-        wording, lambda key, value: f"\u201c{_title(key)}{f': {_choice(key, value)}' if value else ''}\u201d"
+        wording,
+        lambda key, value: f"\u201c{_title(key)}{f': {_choice_text(key, value)}' if value else ''}\u201d",
     )
 
 
 def error_text(error: InputError) -> str:
+    """Return an error's message in the page's words. A file name at its start keeps its case."""
     text = sentence(wording_of(error))
     starts_with_name = wording_of(error).split(" ")[0].strip(":,").count(".")
     return wording_of(error)[:1] + text[1:] if starts_with_name else text
 
 
 def shown_problem(problem: Problem) -> dict[str, Any]:
+    """Return a problem as JSON for the page, with a button for each remedy."""
     return {
         "severity": "error",
         "message": sentence(problem._wording),
@@ -42,7 +47,7 @@ def shown_problem(problem: Problem) -> dict[str, Any]:
 
 
 def shown_mistake(problem: Problem) -> dict[str, Any]:
-    """A problem with an entry of the job file, which is mended in its text."""
+    """Return a problem with an entry of the job file as JSON, with the entry's line in its message."""
     key, cause = problem.option or "", sentence(problem._wording)
     place = f"Line {problem.line} of the job file" if problem.line else "In the job file"
     if problem._wording.startswith("is "):
@@ -53,12 +58,13 @@ def shown_mistake(problem: Problem) -> dict[str, Any]:
 
 
 def shown_finding(finding: Finding) -> dict[str, Any]:
+    """Return a finding as JSON for the page, with a button for each remedy."""
     return {
         "code": finding.code,
         "severity": finding.severity,
         "message": sentence(finding._wording),
         "cause": sentence(finding._cause or finding._wording),
-        "detail": _plain(finding._detail),
+        "detail": _in_page_words(finding._detail),
         "remedies": _buttons(finding._remedies),
     }
 
@@ -68,13 +74,14 @@ def _title(key: str) -> str:
 
 
 def _buttons(remedies: Iterable[Remedy]) -> list[dict[str, Any]]:
-    return [{"label": _label(remedy), "changes": remedy} for remedy in remedies]
+    return [{"label": _button_label(remedy), "changes": remedy} for remedy in remedies]
 
 
-def _label(remedy: Remedy) -> str:
-    changes = [_change(key, _title(key), given) for key, given in remedy.items() if key != "face"]
+def _button_label(remedy: Remedy) -> str:
+    """Return the text of a remedy's button, such as "Set label depth to 0.6 mm"."""
+    changes = [_describe_change(key, _title(key), given) for key, given in remedy.items() if key != "face"]
     for table in remedy.get("face", {}).values():
-        changes += [_change(key, _title_on_face(key), given) for key, given in table.items()]
+        changes += [_describe_change(key, _title_on_face(key), given) for key, given in table.items()]
     return sentence(" and ".join(dict.fromkeys(changes)))
 
 
@@ -82,26 +89,27 @@ def _title_on_face(key: str) -> str:
     return str(option_schema(OPTIONS[key]).get("x-on-face", {}).get("title", _title(key)))
 
 
-def _change(key: str, title: str, given: object) -> str:
+def _describe_change(key: str, title: str, given: object) -> str:
+    """Say in words that an option is set to `given`, or is reset if that is None."""
     if given is None:
         return f"reset {title.lower()}"
     if isinstance(given, bool):
         return f"turn {'on' if given else 'off'} <<{key}>>"
     if isinstance(given, dict):
         return " and ".join(f"set the {name} to {number:g}" for name, number in given.items())
-    return f"set {title.lower()} to {_value(key, given)}"
+    return f"set {title.lower()} to {_value_text(key, given)}"
 
 
-def _value(key: str, given: object) -> str:
+def _value_text(key: str, given: object) -> str:
     unit = OPTIONS[key].kind.schema().get("x-unit", "")
-    return f"{given:g} {unit}".rstrip() if isinstance(given, int | float) else _choice(key, str(given))
+    return f"{given:g} {unit}".rstrip() if isinstance(given, int | float) else _choice_text(key, str(given))
 
 
-def _choice(key: str, value: str) -> str:
-    """As its control shows it: `round:0.5` is "Rounded, 0.5 mm"."""
+def _choice_text(key: str, value: str) -> str:
+    """Return an option's value as its control shows it: `round:0.5` is "Rounded, 0.5 mm"."""
     kind, _, size = value.partition(":")
     if re.fullmatch(r"-?[\d.]+", value) and key in OPTIONS:
-        return _value(key, float(value))
+        return _value_text(key, float(value))
     if key == "proportions":
         return value.replace(",", ", ").replace("=", " ")
     if key == "shape":
@@ -110,4 +118,4 @@ def _choice(key: str, value: str) -> str:
         return value
     size, _, tip = size.partition(":")
     measure = f", {size}{'°' if kind == 'vbit' else ' mm'}" if size else ""
-    return CHOICES[key][kind] + measure + f", {tip} mm tip" * bool(tip)
+    return CHOICES[key][kind] + measure + (f", {tip} mm tip" if tip else "")

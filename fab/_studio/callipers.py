@@ -14,46 +14,51 @@ from fab._measure.callipers.readings import Reading, read_readings
 from fab._measure.callipers.results import MeasuredDie
 from fab._measure.callipers.screening import assigned, screened
 from fab._report.measured import reason_text, sanding_advice, sanding_rows
-from fab._studio.keys import preview_key
+from fab._studio.messages import shown_finding, shown_problem
+from fab._studio.preview_key import preview_key
 from fab._studio.previews import odds
-from fab._studio.scratch import as_named
-from fab._studio.wording import shown_finding, shown_problem
+from fab._studio.scratch import scratch_file
 
-_last: dict[str, Design] = {}  # each key that is pressed asks again about the same die
+_last_design: dict[str, Design] = {}  # each key that is pressed asks again about the same die
 
 
-def measured(job: DieJob, wanted: Mapping[str, Any]) -> dict[str, Any]:
-    """There is a result once every gauge has a reading that can be right."""
-    design, unit = _design(job), choose(wanted["units"], UNITS, "unit")
-    gauges, error = gauges_of(design.die), read_error(wanted["error"] or None)
-    typed = ((gauge.names[0], wanted["across"].get(gauge.names[0], "").strip()) for gauge in gauges.each)
+def judge_readings(job: DieJob, request: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the gauges to measure, any problems with the typed readings, and the die's odds. The `result` is
+    None until every gauge has a reading that can be right.
+    """
+    design, unit = _design(job), choose(request["units"], UNITS, "unit")
+    gauges, error = gauges_of(design.die), read_error(request["error"] or None)
+    typed = ((gauge.names[0], request["across"].get(gauge.names[0], "").strip()) for gauge in gauges.each)
     readings = [Reading(name, length) for name, length in typed if length]
     taken, mistakes = assigned(gauges, readings, unit=unit, size_known=True)
     is_whole = len(taken) == len(gauges.each)
     die = as_measured(design, gauges, readings, unit=unit, error=error, is_own=True) if is_whole else None
     return {
         "method": gauges.method,
-        "gauges": [{"names": own.names, "outcome": own.outcomes[0], "mm": own.mm} for own in gauges.each],
+        "gauges": [
+            {"names": gauge.names, "outcome": gauge.outcomes[0], "mm": gauge.mm} for gauge in gauges.each
+        ],
         "problems": [shown_problem(problem) for mistake in mistakes for problem in mistake.problems],
         "result": die and _result(die, unit),
     }
 
 
 def readings_in(job: DieJob, name: str, content: bytes) -> dict[str, str]:
-    """What to type for each gauge, in millimetres."""
+    """Read an uploaded file of calliper readings. Return each gauge's length in millimetres, as text."""
     gauges = gauges_of(_design(job).die)
-    with as_named(name, content) as path:
+    with scratch_file(name, content) as path:
         lengths, _ = screened(gauges, read_readings(path), unit="", error=CALLIPER_ERROR, size_known=True)
     return {gauge.names[0]: f"{mm:g}" for gauge, mm in zip(gauges.each, lengths, strict=True)}
 
 
 def _design(job: DieJob) -> Design:
-    if (key := preview_key(job)) not in _last:
-        _last.clear()
+    """Design the die, or reuse the last design if the job is unchanged."""
+    if (key := preview_key(job)) not in _last_design:
+        _last_design.clear()
         if isinstance(piece := tried(job), InputError):
             raise piece
-        _last[key] = piece.design
-    return _last[key]
+        _last_design[key] = piece.design
+    return _last_design[key]
 
 
 def _result(die: MeasuredDie, unit: str) -> dict[str, Any]:

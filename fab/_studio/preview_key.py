@@ -7,10 +7,10 @@ from fab._job.paths import paths_of
 
 
 def preview_key(die: DieJob) -> str:
-    """Changes whenever the die would, also through a change to one of its files."""
+    """Return a hash that changes with any of the die's settings, or with any file that it uses."""
     stamps = [(stat.st_mtime_ns, stat.st_size) for stat in (path.stat() for path in paths_of(die))]
     faces = [
-        sorted((typed, sorted(own.items())) for typed, own in tables.items())
+        sorted((typed, sorted(entries.items())) for typed, entries in tables.items())
         for tables in (die.face_entries, die.shared_faces)
     ]
     return sha256(repr((die.die, sorted(die.entries.items()), faces, stamps)).encode()).hexdigest()[:20]

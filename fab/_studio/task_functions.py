@@ -20,15 +20,16 @@ from fab._job.die_job import DieJob, shape_named
 from fab._job.resolving import SetJob
 from fab._numbering.presets import PRESETS
 from fab._numbering.scores import Scores, score_layout
-from fab._studio.framing import framed
-from fab._studio.scratch import as_named
-from fab._studio.wording import shown_finding
+from fab._studio.mesh_message import mesh_message
+from fab._studio.messages import shown_finding
+from fab._studio.scratch import scratch_file
 
-_MOST_TRIANGLES_SHOWN = 400_000
-_MOST_SOLUTIONS_SHOWN = 30
+_MAX_TRIANGLES_SHOWN = 400_000
+_MAX_SOLUTIONS_SHOWN = 30
 
 
 def export(folder: Path, job: SetJob) -> dict[str, Any]:
+    """Build the set into a ZIP archive at `folder/result`. Return its files, its size and the findings."""
     refuse_clashes(job)
     with zipfile.ZipFile(folder / "result", "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
 
@@ -44,21 +45,22 @@ def export(folder: Path, job: SetJob) -> dict[str, Any]:
 
 
 def compare_layouts(folder: Path, die: DieJob) -> list[dict[str, Any]]:
-    """Every preset, and the die's own layout file if it has one."""
-    own = die.settings.layout
-    names: list[str | Path] = [*([own] if isinstance(own, Path) else []), *PRESETS]
+    """Score each preset that suits the die, and its layout file if it has one."""
+    current = die.settings.layout
+    names: list[str | Path] = [*([current] if isinstance(current, Path) else []), *PRESETS]
     rows = []
     with progress("Numbering", len(names)) as report:
         for done, name in enumerate(names, 1):
             with suppress(InputError):  # not every preset applies to every die
                 layout = layout_of(replace(die, entries={**die.entries, "layout": name}))
                 scores = score_layout(die.kind.graph, layout.values)
-                rows.append({"preset": name if isinstance(name, str) else None, **_scored(scores)})
+                rows.append({"preset": name if isinstance(name, str) else None, **_deviations(scores)})
             report(done)
     return rows
 
 
 def solve(folder: Path, die: DieJob, rules: Mapping[str, Any]) -> dict[str, Any]:
+    """Search for a numbering under the page's `rules`. Return its status, each face's value and scores."""
     from fab._commands.layouts import solve_layout
 
     known = ("opposite", "minimise", "min_gap", "apart", "time_limit")
@@ -69,29 +71,30 @@ def solve(folder: Path, die: DieJob, rules: Mapping[str, Any]) -> dict[str, Any]
         **{key: rules[key] for key in known},
     )
     faces = [face_key(None if placed.reroll else placed.value) for placed in found.outcomes]
-    return {"status": found.status, "faces": faces, **(_scored(found.scores) if found.scores else {})}
+    return {"status": found.status, "faces": faces, **(_deviations(found.scores) if found.scores else {})}
 
 
 def find_sicherman(folder: Path, roll: str) -> list[Any]:
+    """Return the first few sets of renumbered dice that roll the same sums as `roll`, such as 2d6."""
     from fab._commands.sicherman import sicherman
 
     found = sicherman(roll)
-    return list(to_json(found.solutions[found.includes_ordinary :][:_MOST_SOLUTIONS_SHOWN]))
+    return list(to_json(found.solutions[found.includes_ordinary :][:_MAX_SOLUTIONS_SHOWN]))
 
 
 def check_model(folder: Path, name: str, content: bytes, units: str | None) -> dict[str, Any]:
-    """Leaves the dice's meshes as its result, each about its own centre."""
+    """Judge the dice in an uploaded model, and leave their meshes, each centred, at `folder/result`."""
     from fab._commands.check import check
     from fab._report.scene import PackedMesh, packed_view
     from fab._report.view import DieView
     from fab._studio.previews import odds
 
-    with as_named(name, content) as path:
+    with scratch_file(name, content) as path:
         checked = check(path, units=units)
     dice = []
     meshes: list[PackedMesh] = []
     for die in checked.dice:
-        is_shown = sum(mesh.triangles for mesh in meshes) + len(die._mesh.triangles) <= _MOST_TRIANGLES_SHOWN
+        is_shown = sum(mesh.triangles for mesh in meshes) + len(die._mesh.triangles) <= _MAX_TRIANGLES_SHOWN
         if is_shown:
             mesh, planes = Mesh(die._mesh.vertices - die.centre_mm, die._mesh.triangles), die._planes.copy()
             planes[:, 3] -= planes[:, :3] @ die.centre_mm
@@ -108,14 +111,15 @@ def check_model(folder: Path, name: str, content: bytes, units: str | None) -> d
                 "mesh": len(meshes) - 1 if is_shown else None,
             }
         )
-    (folder / "result").write_bytes(framed({}, meshes))
+    (folder / "result").write_bytes(mesh_message({}, meshes))
     return {"dice": dice, "findings": list(map(shown_finding, checked.findings))}
 
 
 def check_shape(name: str, content: bytes) -> None:
-    with as_named(name, content) as path:
+    """Refuse an uploaded model that cannot serve as a die's shape."""
+    with scratch_file(name, content) as path:
         shape_named(path)
 
 
-def _scored(scores: Scores) -> dict[str, Any]:
+def _deviations(scores: Scores) -> dict[str, Any]:
     return {"misses": {name: float(family.deviation) for name, family in scores.families.items()}}
