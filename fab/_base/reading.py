@@ -1,4 +1,4 @@
-"""Reads users' files, within a limit of size, and with any line ending."""
+"""Reads users' files as bytes or as text, within a limit of size and with any line ending."""
 
 import json
 import re
@@ -6,11 +6,11 @@ from pathlib import Path
 
 from fab._base.errors import InputError, placed
 
-_TYPED_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_TYPED_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    """The whole file, unless it holds more than `limit` bytes."""
+    """Return the whole file, or refuse one that is missing, unreadable or over `limit` bytes."""
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a file. Name a file, not a folder or a device.")
@@ -24,19 +24,21 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int, *, exact: bool = False) -> str:
-    """The text of a file in UTF-8, UTF-16 or UTF-32.
-
-    Other bytes are harmless in a comment. Where they could end up on a die, `exact` refuses them.
+    """Return the text of a file in UTF-8, UTF-16 or UTF-32. Nothing is guessed. Other bytes are replaced,
+    which is harmless in a comment. Where they could end up on a die, `exact` refuses them.
     """
     data = read_bytes(path, limit)
     return (
-        exact_text(data, path) if exact else _plain(data.decode(json.detect_encoding(data), "replace"), path)
+        exact_text(data, path)
+        if exact
+        else _normalised(data.decode(json.detect_encoding(data), "replace"), path)
     )
 
 
 def exact_text(data: bytes, path: Path) -> str:
+    """Decode UTF-8, UTF-16 or UTF-32, or refuse the bytes with the line of `path` that is not Unicode."""
     try:
-        return _plain(data.decode(json.detect_encoding(data)), path)
+        return _normalised(data.decode(json.detect_encoding(data)), path)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         mistake = InputError("the text is not Unicode. Save it as UTF-8.")
@@ -44,19 +46,19 @@ def exact_text(data: bytes, path: Path) -> str:
 
 
 def read_typed_text(path: Path, limit: int) -> str:
-    """The text of a file from a spreadsheet or a notepad, which may also be in Windows-1252.
+    """Return the text of a file from a spreadsheet or a notepad, which may also be in Windows-1252.
 
     The guess can mistake a rare symbol, so it is not for anything that goes on a die.
     """
-    from charset_normalizer import from_bytes
+    import chardet  # slow to load, and a build never needs it
 
-    guesses = from_bytes(read_bytes(path, limit), cp_isolation=_TYPED_ENCODINGS, threshold=100)
-    # Among figures, a minus sign in UTF-8 scores better as three letters of Windows-1252.
-    in_utf_8 = (each for each in guesses if "utf_8" in each.could_be_from_charset and "\0" not in str(each))
-    return _plain(str(next(in_utf_8, guesses.best()) or ""), path)
+    data = read_bytes(path, limit)
+    encoding = chardet.detect(data, include_encodings=_TYPED_ENCODINGS, max_bytes=limit)["encoding"]
+    return _normalised(data.decode(encoding or "utf-8", "replace"), path)
 
 
-def _plain(text: str, path: Path) -> str:
+def _normalised(text: str, path: Path) -> str:
+    """Return the text with Unix line endings and no byte-order mark or padding. Refuse binary data."""
     text = text.rstrip("\0\x1a")  # what old programs pad a file with
     if "\0" in text:
         raise InputError(f"{path} is not a text file. Save it as plain text.")

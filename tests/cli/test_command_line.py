@@ -130,7 +130,7 @@ def test_a_plain_build_imports_nothing_heavy(tmp_path):
     run = dicefab(tmp_path, "build", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip().split(".")[0] for line in run.stderr.splitlines()}
     assert run.returncode == 0 and "manifold3d" in imported
-    heavy = "OCP PIL cadquery bidi charset_normalizer ezdxf fontTools loky numba ortools pathops pyvoronoi "
+    heavy = "OCP PIL cadquery bidi chardet ezdxf fontTools loky numba ortools pathops pyvoronoi "
     heavy += "rich scipy sympy tomlkit trimesh"
     assert not imported & set(heavy.split())
 
