@@ -7,7 +7,7 @@ from fab._base.units import round_down
 from fab._build.piece import Made, Piece
 from fab._die.regions import disc_outline
 from fab._export.stl import stl_bytes
-from fab._job.naming import BLANKS_FOLDER, PLUGS_FOLDER
+from fab._job.die_names import BLANKS_FOLDER, PLUGS_FOLDER
 from fab._mass.blanks import grown_moments
 from fab._solids.mesh.blanks import convex_solid
 from fab._solids.mesh.manifolds import prism

@@ -10,7 +10,7 @@ from fab._base.remedies import Curable, Trial
 from fab._base.units import face_key, round_down
 from fab._build.sizing import LEAST_HEIGHT, Fitter, largest_advised
 from fab._die.labels import Fit, Inscription
-from fab._job.kinds import Sized
+from fab._job.die_option_kinds import Sized
 from fab._job.options import MAX_SIZE, MIN_SIZE
 
 _STEP = 0.05  # mm

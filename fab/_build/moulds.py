@@ -11,7 +11,7 @@ from fab._build.masters import RAISED_LID, mould_sizes
 from fab._build.piece import Cast, SetFile
 from fab._build.results import Mould
 from fab._export.stl import stl_bytes
-from fab._job.naming import MOULDS_FOLDER
+from fab._job.die_names import MOULDS_FOLDER
 from fab._job.options import Settings
 from fab._report.casting_sheet import CastDie, SheetBox, casting_sheet
 from fab._report.casting_steps import plan_picture, step_cards

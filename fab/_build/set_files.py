@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from fab._base.progress import progress
 from fab._base.spool import Spool
 from fab._build.piece import Cast, Made, SetFile
-from fab._job.naming import REPORT_NAME, SET_NAME
+from fab._job.die_names import REPORT_NAME, SET_NAME
 from fab._job.resolving import SetJob
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class SetFiles:
         """`names` are the set's other files, which the page lists."""
         if self._paged:
             from fab._build.pictures import described
-            from fab._job.writing import job_text
+            from fab._job.job_editor import job_text
             from fab._report.page import build_page
             from fab._report.view import PageView
 

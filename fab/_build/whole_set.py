@@ -15,7 +15,7 @@ from fab._build.set_files import SetFiles
 from fab._build.stages import make, tried
 from fab._job.die_job import DieJob
 from fab._job.resolving import SetJob
-from fab._job.unused import unused_options
+from fab._job.unused_options import unused_options
 
 _FACES_PER_WORKER = 150  # fewer are made sooner than a worker starts
 _MOST_WORKERS = 8

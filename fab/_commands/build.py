@@ -15,7 +15,7 @@ from fab._commands.leftovers import leftover_findings, partial_set_findings, sup
 from fab._job.clashes import refuse_clashes
 from fab._job.job import Job
 from fab._job.keywords import BuildOptions
-from fab._job.paths import paths_of
+from fab._job.named_files import paths_of
 from fab._job.resolving import SetJob, resolve
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from fab._base.errors import InputError
 from fab._base.writing import replace_files
 from fab._job.job import VERSION, Job
+from fab._job.job_editor import Commented, job_text
 from fab._job.options import OPTIONS
-from fab._job.writing import Noted, job_text
 from fab._numbering.kinds import STANDARD_SET
 
 _CHOSEN = {
@@ -25,11 +25,11 @@ _SAMPLES = {
     "material": "resin", "fill": "paint", "colour": "red", "ink": "gold",
 }  # fmt: skip
 _LAST_DIE = {
-    "name": Noted(
+    "name": Commented(
         "my-d20", ["Any setting from above may be repeated under a die, for that die alone:"], is_off=True
     ),
-    "size": Noted(24, is_off=True),
-    "face": Noted(
+    "size": Commented(24, is_off=True),
+    "face": Commented(
         {"20": {"label": "CRIT", "art": "logo.svg", "scale": 0.9, "turn": 0, "offset": [0, 0]}},
         ["And the faces of one value may be changed. A label is text or a picture; art stands above it."],
         is_off=True,
@@ -54,10 +54,15 @@ def new_job_text(name: str) -> str:
         "Take the # from the front of a setting to use it. Lengths are millimetres, and file names",
         "are relative to this file. Every flag of `dicefab build` is a setting here too.",
     ]
-    document: dict[str, object] = {"version": Noted(VERSION, heading), "out": Noted("out", is_off=True)}
+    document: dict[str, object] = {
+        "version": Commented(VERSION, heading),
+        "out": Commented("out", is_off=True),
+    }
     for key, option in OPTIONS.items():
         if key in _SAMPLES | _CHOSEN:
             explained = f"{option.help[0].upper()}{option.help[1:]} ({option.default_text})"
-            document[key] = Noted((_SAMPLES | _CHOSEN)[key], textwrap.wrap(explained, 94), key in _SAMPLES)
+            document[key] = Commented(
+                (_SAMPLES | _CHOSEN)[key], textwrap.wrap(explained, 94), key in _SAMPLES
+            )
     *others, last = ({"die": die} for die in STANDARD_SET)
     return job_text(Job(document | {"dice": [*others, last | _LAST_DIE]}))

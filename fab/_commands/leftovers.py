@@ -10,7 +10,7 @@ from fab._base.seals import is_ours
 from fab._base.wording import in_a_list
 from fab._base.writing import was_moved_aside
 from fab._build.results import Build
-from fab._job.naming import EXTRA_FOLDERS, is_reserved
+from fab._job.die_names import EXTRA_FOLDERS, is_reserved
 from fab._job.options import MACHINED
 
 _MOST_NAMED = 12

@@ -14,7 +14,7 @@ from fab._job.clashes import refuse_clashes
 from fab._job.job import Job
 from fab._job.keywords import BuildOptions
 from fab._job.resolving import resolve
-from fab._job.unused import unused_options
+from fab._job.unused_options import unused_options
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -193,7 +193,7 @@ def _forms(dice: _Dice) -> list[list[int]]:
 
 
 def _job_text(dice: _Dice) -> str:
-    from fab._job.writing import Noted, job_text
+    from fab._job.job_editor import Commented, job_text
 
     tables = []
     for number, values in enumerate(dice, 1):
@@ -201,7 +201,7 @@ def _job_text(dice: _Dice) -> str:
         table: dict[str, object] = {"die": die, "name": f"sicherman-{number}", "values": values}
         if len(values) > MAX_FITTED_SIDES and die not in USUAL_SHAPES:
             roomy = USUAL_SHAPES["d60" if len(values) < 60 else "d120"][0]
-            table["shape"] = Noted(roomy, ["Spare faces become re-rolls."])
+            table["shape"] = Commented(roomy, ["Spare faces become re-rolls."])
         tables.append(table)
-    version = Noted(VERSION, ["Make these dice with `dicefab build` and this file's name."])
+    version = Commented(VERSION, ["Make these dice with `dicefab build` and this file's name."])
     return job_text(Job({"version": version, "dice": tables}))

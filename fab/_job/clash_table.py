@@ -6,12 +6,14 @@ from typing import NamedTuple
 from fab._base.errors import Remedy
 from fab._job.options import MACHINED, Settings
 
-_LEAST_DRAIN = 0.5  # mm
+_MIN_DRAIN = 0.5  # mm
 _TOO_HARD_TO_MILL = ("glass", "stone", "tungsten")
 
 
 class Clash(NamedTuple):
-    """`option` is the one to change. `remedy` is what the message says to do, where that is one thing."""
+    """A rule that is broken if `holds` is truthy. `option` is the one to change, and `remedy` is what the
+    message says to do, where that is one thing.
+    """
 
     holds: object
     option: str
@@ -20,6 +22,7 @@ class Clash(NamedTuple):
 
 
 def clashes(s: Settings) -> Iterator[Clash]:
+    """Yield every rule about options that cannot go together, each evaluated for the settings `s`."""
     raised = "braille" if s.braille else "emboss"
     stock = [key for key in ("bumpers", "sanding", "shrinkage") if key in s.given and getattr(s, key)]
     drawings = " and ".join(name for name in ("dxf", "svg") if name in s.format)
@@ -163,11 +166,10 @@ def clashes(s: Settings) -> Iterator[Clash]:
             "<<step_down>> that your tool's maker names for it.",
         ),
         Clash(
-            s.hollow and 0 < s.drain < _LEAST_DRAIN,
+            s.hollow and 0 < s.drain < _MIN_DRAIN,
             "drain",
-            f"resin does not leave by so fine a hole. Use <<drain {_LEAST_DRAIN:g}>> or more, or 0 to "
-            "seal it.",
-            {"drain": _LEAST_DRAIN},
+            f"resin does not leave by so fine a hole. Use <<drain {_MIN_DRAIN:g}>> or more, or 0 to seal it.",
+            {"drain": _MIN_DRAIN},
         ),
         Clash(
             s.mould in ("cap", "slab") and s.raised and s.bumpers <= s.depth,

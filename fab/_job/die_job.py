@@ -26,15 +26,15 @@ Entries: TypeAlias = Mapping[str, Any]  # options that were set, each read by it
 
 RANKS = {"highest": max, "lowest": min}  # faces that are named by their place among the values
 
-_OF_THE_FONT = ("font_axes", "font_features")  # a face in another font does not inherit these
+_FONT_SPECIFIC = ("font_axes", "font_features")  # a face in another font does not inherit these
 _BRAILLE_RIM = 0.3  # mm by which the rim tops the dots
 
 
 @dataclass(frozen=True)
 class DieJob:
-    """`entries` holds the set's, the die's and the flags'.
-
-    `face_entries` are the die's own face tables, and `shared_faces` the set's, each by its name as typed.
+    """What a job asks of one die. `die` is its kind, such as d20. `entries` merges the options of the set,
+    the die and the flags. `face_entries` holds the die's face tables and `shared_faces` the set's, by name as
+    typed.
     """
 
     name: str
@@ -45,27 +45,29 @@ class DieJob:
 
     @cached_property
     def settings(self) -> Settings:
+        """The die's options, with every default filled in."""
         return settings_from(self.entries)
 
     @cached_property
     def kind(self) -> DieKind:
+        """The die's values, and its shape with any proportions and stretch applied."""
         settings = self.settings
         kind = die_kind(self.die, shape_named(settings.shape), settings.values)
         return replace(kind, shape=tailored(kind.shape, settings.proportions, settings.stretch))
 
     @cached_property
     def faces(self) -> dict[Fraction | None, Settings]:
-        """The settings for each of its values; None stands for the re-roll faces."""
+        """The settings for each of the die's values. The key None stands for the re-roll faces."""
         found = dict.fromkeys(self.kind.face_values, self.plain_face)
-        for value, own in self.entries_by_face.items():
-            dropped = _OF_THE_FONT if "font" in own else ()
+        for value, entries in self.entries_by_face.items():
+            dropped = _FONT_SPECIFIC if "font" in entries else ()
             inherited = {key: entry for key, entry in self._inherited.items() if key not in dropped}
-            found[value] = replace(settings_from({**inherited, **own}), given=frozenset(own))
+            found[value] = replace(settings_from({**inherited, **entries}), given=frozenset(entries))
         return found
 
     @cached_property
     def plain_face(self) -> Settings:
-        """For a face with no settings of its own."""
+        """The settings of a face that has no table."""
         return replace(settings_from(self._inherited), given=frozenset())
 
     @property
@@ -74,50 +76,55 @@ class DieJob:
 
     @cached_property
     def entries_by_face(self) -> dict[Fraction | None, Entries]:
-        """All that is set for each value. The die's tables win over the set's, and a value over a rank."""
+        """The options set for each value. The die's tables win over the set's, and a value over a rank."""
         found: dict[Fraction | None, Entries] = {}
-        for tables, named in ((self.shared_faces, self.shared_values), (self.face_entries, self.own_values)):
+        for tables, named in (
+            (self.shared_faces, self.set_table_values),
+            (self.face_entries, self.die_table_values),
+        ):
             for typed in sorted(named, key=lambda typed: not is_rank(typed)):
                 found[named[typed]] = {**found.get(named[typed], {}), **tables[typed]}
         return found
 
     @cached_property
-    def own_values(self) -> dict[str, Fraction | None]:
-        """The value that each of its own face tables is for."""
+    def die_table_values(self) -> dict[str, Fraction | None]:
+        """The value that each of the die's face tables is for, by the table's name as typed."""
         found = {}
         for typed in self.face_entries:
             with about(f"face {typed}", face=typed):
                 found[typed] = face_value(self.kind, typed)
-        return _each_once(found)
+        return _refuse_repeats(found)
 
     @cached_property
-    def shared_values(self) -> dict[str, Fraction | None]:
-        """The same for the set's tables, but for those whose value this die lacks."""
+    def set_table_values(self) -> dict[str, Fraction | None]:
+        """The value that each of the set's face tables is for, leaving out values that this die lacks."""
         found = {}
         for typed in self.shared_faces:
             with suppress(InputError):
                 found[typed] = face_value(self.kind, typed)
-        return _each_once(found)
+        return _refuse_repeats(found)
 
     @cached_property
     def face_keys(self) -> dict[Fraction | None, str]:
         """The values that have a table of their own under this die, and how each was typed."""
-        return {value: typed for typed, value in self.own_values.items() if not is_rank(typed)}
+        return {value: typed for typed, value in self.die_table_values.items() if not is_rank(typed)}
 
     def changed(self, remedy: Remedy) -> "DieJob":
-        """With the remedy's settings, which win over those of its faces as a flag would."""
-        own = {key: given for key, given in remedy.items() if key != "face"}
+        """Return a copy with the remedy's settings, which win over those of its faces as a flag would."""
+        die_changes = {key: given for key, given in remedy.items() if key != "face"}
         faces = {
-            face_key(value): _laid_over(entries, dict.fromkeys(own.keys() - APART_ON_FACES))
+            face_key(value): _with_changes(entries, dict.fromkeys(die_changes.keys() - APART_ON_FACES))
             for value, entries in self.entries_by_face.items()
         }
         for face, changes in remedy.get("face", {}).items():
-            faces[face] = _laid_over(faces.get(face, {}), changes)
-        return replace(self, entries=_laid_over(self.entries, own), face_entries=faces, shared_faces={})
+            faces[face] = _with_changes(faces.get(face, {}), changes)
+        return replace(
+            self, entries=_with_changes(self.entries, die_changes), face_entries=faces, shared_faces={}
+        )
 
 
 def shape_named(shape: str | Path | Shape | None) -> str | Shape | None:
-    """A model is read; a name is left for the die, whose values may choose among a family."""
+    """Read a model's path as a `Shape`. A name is returned as it is, since the values may choose its size."""
     if not isinstance(shape, Path):
         return shape
     from fab._measure.models.as_shape import model_shape
@@ -127,7 +134,9 @@ def shape_named(shape: str | Path | Shape | None) -> str | Shape | None:
 
 
 def settings_from(entries: Entries) -> Settings:
-    """The one place where a default follows from other options."""
+    """Return the `Settings` for these entries. This is the one place where a default follows from other
+    options, and where the depth is rounded to whole layers.
+    """
     settings = Settings(**entries, given=frozenset(entries))
     depth = BRAILLE_HEIGHT if settings.braille and "depth" not in entries else settings.depth
     if layer := settings.layer:  # in the file, a pocket also runs through the stock to be sanded off
@@ -135,13 +144,15 @@ def settings_from(entries: Entries) -> Settings:
         layers = max(round((depth + stock) / layer), math.ceil(stock / layer + 0.5))
         depth = round(layers * layer - stock, 9)
     if tool := settings.tool:
-        settings, depth = _as_cut_by(tool, settings, depth)
+        settings, depth = _adjusted_for_tool(tool, settings, depth)
     bumpers = depth + _BRAILLE_RIM if settings.braille and "bumpers" not in entries else settings.bumpers
     return replace(settings, depth=depth, bumpers=bumpers)
 
 
-def _as_cut_by(tool: "Tool", settings: Settings, depth: float) -> tuple[Settings, float]:
-    """A ball mill's pip is one plunge where it can be, and a single-stroke font is cut as single lines."""
+def _adjusted_for_tool(tool: "Tool", settings: Settings, depth: float) -> tuple[Settings, float]:
+    """Return the settings and the depth in mm as a tool changes them. A ball mill's pip is one plunge where
+    it can be, and a single-stroke font is cut as single lines.
+    """
     from fab._cam.tools.ball import BallMill
 
     if isinstance(tool, BallMill) and settings.pips:
@@ -159,10 +170,12 @@ def _as_cut_by(tool: "Tool", settings: Settings, depth: float) -> tuple[Settings
 
 
 def is_rank(typed: str) -> bool:
+    """Return whether a face table's name is `highest` or `lowest`, rather than a value."""
     return plain_key(typed) in RANKS
 
 
-def _each_once(values: dict[str, Fraction | None]) -> dict[str, Fraction | None]:
+def _refuse_repeats(values: dict[str, Fraction | None]) -> dict[str, Fraction | None]:
+    """Return `values`, or refuse two face tables that name the same value or the same rank."""
     seen = set()
     for typed, value in values.items():
         if (name := plain_key(typed) if is_rank(typed) else value) in seen:
@@ -173,7 +186,7 @@ def _each_once(values: dict[str, Fraction | None]) -> dict[str, Fraction | None]
 
 
 def face_value(kind: DieKind, typed: str) -> Fraction | None:
-    """A face goes by its value, or by its usual label where that differs, as 0 and 00 do."""
+    """Return the value that `typed` names: a number, a usual label such as 00, a rank, or re-roll (None)."""
     named = {face_key(value): value for value in kind.face_values}
     named |= zip(kind.labels, kind.values, strict=True)
     named |= {rank: pick(kind.values) for rank, pick in RANKS.items()}
@@ -185,6 +198,7 @@ def face_value(kind: DieKind, typed: str) -> Fraction | None:
     return named[key]
 
 
-def _laid_over(entries: Entries, changes: Remedy) -> Entries:
+def _with_changes(entries: Entries, changes: Remedy) -> Entries:
+    """Return the entries with each change read by its option's kind. A change to None removes the entry."""
     kept = {key: value for key, value in entries.items() if key not in changes}
     return kept | {key: OPTIONS[key].kind.read(given) for key, given in changes.items() if given is not None}

@@ -36,15 +36,17 @@ NO_LABELS = (Label(),)  # what an empty list of labels reads as: every face is b
 
 
 def read_path(given: object, folder: Path) -> Path:
-    """Backslashes count as slashes, so that a job written on Windows opens anywhere."""
+    """Return a typed path within `folder`. Backslashes count as slashes, so a Windows job opens anywhere."""
     return folder / os.path.expanduser(plain_text(given).replace("\\", "/"))  # noqa: PTH111 (Path's can raise)
 
 
-def _whole(path: Path) -> str:
+def _absolute(path: Path) -> str:
     return path.absolute().as_posix()
 
 
 class LayoutName(Kind[str | Path]):
+    """A preset's name, or a layout file if it has a dot or a slash."""
+
     metavar, annotation = "NAME|FILE", "str | Path"
 
     def read(self, given: object, folder: Path = HERE) -> str | Path:
@@ -52,13 +54,15 @@ class LayoutName(Kind[str | Path]):
         return read_path(typed, folder) if isinstance(given, Path) or re.search(r"[./\\]", typed) else typed
 
     def written(self, value: str | Path) -> object:
-        return _whole(value) if isinstance(value, Path) else value
+        return _absolute(value) if isinstance(value, Path) else value
 
     def schema(self) -> Schema:
         return {"type": "string", "examples": list(PRESETS), "x-kind": "layout"}
 
 
 class Picture(Kind[Path]):
+    """The path of an SVG, PNG, JPEG or WebP file."""
+
     metavar, annotation = "FILE", "str | Path"
 
     def read(self, given: object, folder: Path = HERE) -> Path:
@@ -70,7 +74,7 @@ class Picture(Kind[Path]):
         return read_path(given, folder)
 
     def written(self, value: Path) -> object:
-        return _whole(value)
+        return _absolute(value)
 
     def schema(self) -> Schema:
         return {"type": "string", "x-kind": "picture"}
@@ -87,6 +91,8 @@ class Inversion(Or[bool]):
 
 
 class OneLabel(Kind[Label]):
+    """A face's text, or a picture if it ends as a picture file's name does."""
+
     metavar, annotation = "TEXT|FILE", "str | int | Path"
 
     def read(self, given: object, folder: Path = HERE) -> Label:
@@ -100,7 +106,7 @@ class OneLabel(Kind[Label]):
         return Label(re.sub(r"\\n|\r\n?", "\n", typed).replace("\t", " "))
 
     def written(self, value: Label) -> object:
-        return _whole(value.art) if value.art else value.text
+        return _absolute(value.art) if value.art else value.text
 
     def schema(self) -> Schema:
         return {"type": ["string", "number"], "x-kind": "label"}
@@ -121,19 +127,25 @@ class Labels(Kind[tuple[Label, ...]]):
 
 
 class FontName(Kind[str | FontSource]):
+    """A font's name, or its file with an optional #index into a collection."""
+
     metavar, annotation = "NAME|FILE", "str | Path"
 
     def read(self, given: object, folder: Path = HERE) -> str | FontSource:
         return locate_font(plain_text(given).replace("\\", "/"), folder)
 
     def written(self, value: str | FontSource) -> object:
-        return value if isinstance(value, str) else _whole(value.path) + f"#{value.index}" * bool(value.index)
+        if isinstance(value, str):
+            return value
+        return _absolute(value.path) + (f"#{value.index}" if value.index else "")
 
     def schema(self) -> Schema:
         return {"type": "string", "x-kind": "font"}
 
 
 class FontAxes(Kind[Axes]):
+    """A variable font's axes, such as wght=700,wdth=90."""
+
     metavar, annotation = "LIST", "str | Mapping[str, float]"
 
     def read(self, given: object, folder: Path = HERE) -> Axes:
@@ -154,6 +166,8 @@ class FontAxes(Kind[Axes]):
 
 
 class FontFeatures(Kind[Features]):
+    """OpenType features, such as ss01, -kern or salt=2, each read as a tag and a number."""
+
     metavar, annotation = "LIST", "str | Iterable[str]"
 
     def read(self, given: object, folder: Path = HERE) -> Features:

@@ -18,7 +18,7 @@ Keys: TypeAlias = tuple[str | int, ...]  # the way to an entry, such as ("dice",
 
 @dataclass(frozen=True)
 class Job:
-    """`text` is the TOML that `document` was read from, if any. Paths are relative to the `file`."""
+    """A job's tables as written. `text` is their TOML, if any, and paths are relative to `file`."""
 
     document: Mapping[str, Any]
     text: str | None = None
@@ -30,6 +30,7 @@ class Job:
 
     @staticmethod
     def of_file(path: Path) -> "Job":
+        """Read a job file. A model, an archive or an empty file is refused with advice."""
         if path.suffix.lower() != ".toml" and _is_model(path):
             raise InputError(f"{path} is a model, not a job file. To measure it, run: dicefab check {path}")
         if path.suffix.lower() == ".zip":
@@ -43,7 +44,7 @@ class Job:
 
     @staticmethod
     def of_arguments(words: Sequence[str | Path | Mapping[str, Any]]) -> "Job":
-        """From the names of dice, or else one job: a file or a mapping."""
+        """Make a job from a command's arguments: the names of dice, or else one job file or mapping."""
         jobs = [word for word in words if not isinstance(word, str) or re.search(r"[./\\]", word)]
         if not jobs:
             return Job({"dice": list(words)} if words else {})
@@ -58,33 +59,34 @@ class Job:
         return self.file.parent if self.file else Path()
 
     def table(self, die: int | None = None) -> dict[str, Any]:
-        """The set's or a die's entries as typed, under their plain keys."""
+        """Return the entries of the set, or of the die at this index, as typed but under plain keys."""
         entries = {job_key(key): given for key, given in self.document.items()}
         if die is None:
             return entries
         dice = entries.get("dice")
-        own = dice[die] if isinstance(dice, list | tuple) and die < len(dice) else None
-        return {job_key(key): given for key, given in own.items()} if isinstance(own, Mapping) else {}
+        entry = dice[die] if isinstance(dice, list | tuple) and die < len(dice) else None
+        return {job_key(key): given for key, given in entry.items()} if isinstance(entry, Mapping) else {}
 
     def line_of(self, keys: Keys, *, or_its_table: bool = True) -> int | None:
+        """Return the line number of the entry at `keys`, or else of its nearest table, or None."""
         shortest = 1 if or_its_table else len(keys)
         ways = (keys[:length] for length in range(len(keys), shortest - 1, -1))
         return next((self._lines[way] for way in ways if way in self._lines), None)
 
     @cached_property
     def _lines(self) -> dict[Keys, int]:
-        """tomllib keeps no positions. A key that this misses is placed by its table instead."""
+        """The first line of each key and table, found by a scan since tomllib keeps no positions."""
         lines: dict[Keys, int] = {}
         table: Keys = ()
         die = -1
         for number, line in enumerate((self.text or "").split("\n"), 1):
             if header := re.match(r"\s*(\[\[?)([^\[\],]+)\]\]?\s*(#|$)", line):
-                first, *rest = _dotted(header[2])
+                first, *rest = _split_dotted_key(header[2])
                 die += header[1] == "[[" and [first, *rest] == ["dice"]
                 table = (first, die, *rest) if first == "dice" and die >= 0 else (first, *rest)
                 keys = table
             elif entry := re.match(r"([^=#\[{]+)=", line):
-                keys = (*table, *_dotted(entry[1]))
+                keys = (*table, *_split_dotted_key(entry[1]))
             else:
                 continue
             for length in range(1, len(keys) + 1):
@@ -93,11 +95,11 @@ class Job:
 
 
 def job_key(typed: object) -> str:
-    """One spelling for a key."""
+    """Return a key's one plain spelling, whatever its case and hyphens, with "color" as "colour"."""
     return plain_key(str(typed)).replace("color", "colour")
 
 
-def _dotted(name: str) -> list[str]:
+def _split_dotted_key(name: str) -> list[str]:
     parts = re.findall(r""""([^"]*)"|'([^']*)'|([^."'\s]+)""", name)
     return [job_key("".join(part)) for part in parts] or [""]
 

@@ -11,7 +11,23 @@ from typing import TYPE_CHECKING
 
 from fab._base.kinds import Choice, Count, Feed, Length, Number, Or, Percent, Switch
 from fab._die.inscribing import LEAST_SCALE
-from fab._job.declaring import ANY, FACE, SET, Need, OnFace, Option, option
+from fab._job.die_option_kinds import (
+    FORMATS,
+    Ball,
+    ColourName,
+    Cutter,
+    Format,
+    Formats,
+    KindAndLength,
+    MaterialName,
+    Names,
+    Offset,
+    PlateSize,
+    Proportions,
+    ShapeName,
+    Sized,
+    Values,
+)
 from fab._job.file_kinds import (
     FontAxes,
     FontFeatures,
@@ -23,22 +39,7 @@ from fab._job.file_kinds import (
     OneLabel,
     Picture,
 )
-from fab._job.kinds import (
-    FORMATS,
-    Area,
-    Ball,
-    Colour,
-    Cutter,
-    Format,
-    Formats,
-    KindAndLength,
-    Names,
-    Offset,
-    Sized,
-    Substance,
-    Values,
-)
-from fab._job.shape_kinds import Proportions, ShapeName
+from fab._job.option_spec import ANY, FACE, SET, Need, OnFace, Option, option
 from fab._marking.dots import BRAILLE_HEIGHT
 from fab._marking.fonts.files import Axes, Features, FontSource
 from fab._marking.fonts.names import DEFAULT_FONT
@@ -60,7 +61,8 @@ THE_DIE, LABELS, FINISH, BALANCE, COLOURS, CASTING, CNC = GROUPS = (
 )  # fmt: skip
 
 
-def _one_of(*formats: Format) -> Need:
+def _needs_format(*formats: Format) -> Need:
+    """Return the `Need` that at least one of these formats is being written."""
     named = f"{', '.join(formats[:-1])} or {formats[-1]}" if formats[1:] else formats[0]
     return Need(f"<<format {named}>>", lambda settings: set(formats) & set(settings.format))
 
@@ -82,7 +84,7 @@ _DRAINED = Need("<<hollow>> and a <<drain>>", lambda settings: settings.hollow a
 _MOULDED = Need("<<mould>>", lambda settings: settings.mould != "none")
 _LIDDED = Need("<<mould cap>> or <<mould slab>>", lambda settings: settings.mould in ("cap", "slab"))
 _PLATED = Need("<<format 3mf>> or <<mould>>", lambda s: "3mf" in s.format or s.mould != "none")
-_GCODE, _HELD, _DRAWN = _one_of("gcode"), _one_of(*MACHINED), _one_of("dxf", "svg")
+_GCODE, _HELD, _DRAWN = _needs_format("gcode"), _needs_format(*MACHINED), _needs_format("dxf", "svg")
 _INDEXED = Need("<<program indexed>>", lambda s: _GCODE.is_met(s) and s.program == "indexed")
 _PAUSED = Need(
     "a program that pauses or turns",
@@ -227,9 +229,9 @@ class Settings:
         usually="twice the depth", needs=_DEPTH_VARIES)
     layer_height: float | None = option(Or("none", Length(0.005, 1)), "none", BALANCE, "Layer height",
         "round depths to whole layers of this height")
-    material: Material = option(Substance(is_body=True), "resin", BALANCE, "Material",
+    material: Material = option(MaterialName(is_body=True), "resin", BALANCE, "Material",
         "what the die is made of: resin, pla, brass, steel, aluminium, wood ... or g/cm3")
-    fill: Material | None = option(Or("none", Substance(is_body=False)), "none", BALANCE, "Label filling",
+    fill: Material | None = option(Or("none", MaterialName(is_body=False)), "none", BALANCE, "Label filling",
         "paint or an inlay that fills the labels flush")
     bubble: Inclusion | None = option(Or("none", Ball(is_air=True)), "none", BALANCE, "Air bubble",
         "count an air bubble in the mass report; it is not in the files")
@@ -242,15 +244,15 @@ class Settings:
     size_tolerance: float = option(Length(0, 1), 0.05, BALANCE, "Size tolerance",
         "how far your dice may be out of size, for comparison with the shift")
 
-    colour: str = option(Colour(), "blue", COLOURS, "Colour",
+    colour: str = option(ColourName(), "blue", COLOURS, "Colour",
         "the body's colour in 3MF files and pictures, by name or as #rrggbb", common=True)
-    ink: str = option(Colour(), "white", COLOURS, "Ink",
+    ink: str = option(ColourName(), "white", COLOURS, "Ink",
         "the labels' colour", common=True)
-    plate: tuple[float, float] = option(Area(), "180x180", COLOURS, "Build plate",
+    plate: tuple[float, float] = option(PlateSize(), "180x180", COLOURS, "Build plate",
         "the build plate that 3MF files are laid out on, and moulds must fit", scopes=SET, needs=_PLATED)
     slicer: str = option(Choice("prusa", "bambu", "orca", "cura"), "prusa", COLOURS, "Slicer",
         "the slicer that will open the 3MF files; Bambu Studio and OrcaSlicer also read those for prusa",
-        scopes=SET, needs=_one_of("3mf"))
+        scopes=SET, needs=_needs_format("3mf"))
 
     draft: float = option(Number(0, 45, "degrees"), 0, CASTING, "Draft",
         "how far the labels' walls lean, so that silicone lets go of them; 5 is usual")
@@ -277,14 +279,14 @@ class Settings:
         "the width of the pouring cone at the die; it is three times that at its mouth",
         scopes=SET, needs=Need("<<mould sprue>>", lambda settings: settings.mould == "sprue"))
     blank_gap: float = option(Length(0, 10), 0.2, CASTING, "Insert's gap",
-        "how far an insert blank stays below the labels' floors", needs=_one_of("blank"))
+        "how far an insert blank stays below the labels' floors", needs=_needs_format("blank"))
     hollow: float | None = option(Or("none", Length(0.4, 100)), "none", CASTING, "Hollow, with a wall of",
         "make the die hollow, with a wall this thick")
     drain: float = option(Length(0, 30), 2, CASTING, "Drain holes",
         "the width of the two holes that let resin out of a hollow die; 0 seals it", needs=_HOLLOW)
     plugs: bool = option(Switch(), True, CASTING, "Plug the drains",
         "write plugs for the drains, and judge the die with them in", needs=_DRAINED)
-    core: Material | None = option(Or("none", Substance(is_body=False)), "none", CASTING, "Core filling",
+    core: Material | None = option(Or("none", MaterialName(is_body=False)), "none", CASTING, "Core filling",
         "what a hollow die is filled with, such as water; it is in the figures, not the files", needs=_HOLLOW)
 
     tool: "Tool | None" = option(Or("none", Cutter()), "none", CNC, "Cutter",
@@ -345,11 +347,12 @@ class Settings:
 
     @property
     def raised(self) -> bool:
+        """Whether the labels stand above the face."""
         return self.emboss or self.braille
 
     @property
     def enlargement(self) -> float:
-        """Of the solid files, to allow for shrinkage."""
+        """The factor by which the solid files are scaled up to allow for shrinkage."""
         return 1 / (1 - self.shrinkage)
 
     @property
@@ -364,6 +367,7 @@ class Settings:
 
     @property
     def depth_follows_stroke(self) -> bool:
+        """Whether the cutter goes deeper where a stroke is wider, as a V-bit does."""
         return bool(self.tool and self.tool.depth_follows_stroke) and not self.single_line
 
     def size_for(self, finished: float) -> float:
@@ -372,6 +376,7 @@ class Settings:
 
     @property
     def machining(self) -> "Machining":
+        """The settings that the toolpaths and programs need."""
         from fab._cam.machining import Machining
 
         return Machining(**{field.name: getattr(self, field.name) for field in fields(Machining)})
@@ -381,4 +386,4 @@ OPTIONS: dict[str, Option] = {
     field.name: field.metadata["option"] for field in fields(Settings) if field.metadata
 }
 # These mean one thing for a die and another for a face, so neither passes to the other.
-APART_ON_FACES = frozenset(key for key, own in OPTIONS.items() if own.on_face)
+APART_ON_FACES = frozenset(key for key, row in OPTIONS.items() if row.on_face)

@@ -10,10 +10,10 @@ from fab._base.errors import InputError, combined, placed, raise_together, sugge
 from fab._base.kinds import listed, plain_text
 from fab._base.units import face_key
 from fab._job.die_job import DieJob, Entries, is_rank, settings_from
-from fab._job.entries import EntryReader
+from fab._job.die_names import file_name, with_default_names
+from fab._job.entry_reader import EntryReader
 from fab._job.file_kinds import NO_LABELS, read_path
 from fab._job.job import VERSION, Job, Keys, job_key
-from fab._job.naming import file_name, with_default_names
 from fab._job.options import APART_ON_FACES, OPTIONS, Settings
 from fab._numbering.kinds import STANDARD_SET, die_name
 
@@ -22,6 +22,8 @@ MAX_DICE = 500
 
 @dataclass(frozen=True)
 class SetJob:
+    """A job resolved into its dice and its output folder."""
+
     job: Job
     dice: tuple[DieJob, ...]
     out: Path
@@ -29,7 +31,7 @@ class SetJob:
     places: tuple[int, ...] = ()  # if there are any, where each of `dice` stands in the job
 
     def chosen(self) -> "SetJob":
-        """With just the dice that `only` names."""
+        """Return the set with just the dice that the option `only` names."""
         if not (only := self.dice[0].settings.only):
             return self
         names = [die.name.casefold() for die in self.dice]
@@ -47,7 +49,7 @@ class SetJob:
         return replace(self, dice=tuple(self.dice[place] for place in places), left_out=others, places=places)
 
     def raise_for_dice(self, mistakes: Sequence[tuple[int, InputError]]) -> None:
-        """Takes each die's place and its error. A cause that several dice share is told once."""
+        """Raise the errors, given with each die's index, as one. A cause that dice share is told once."""
         by_cause: dict[str, dict[str, InputError]] = {}
         for index, error in mistakes:
             die = self.dice[index].name
@@ -65,7 +67,7 @@ class SetJob:
         )
 
     def repeating(self) -> Job:
-        """A job that builds the same dice from any folder, and needs no flags."""
+        """Return a job that builds the same dice from any folder, and needs no flags."""
 
         def written(entries: Entries, scope: str) -> dict[str, object]:
             return {
@@ -77,7 +79,9 @@ class SetJob:
         dice = []
         for die in self.dice:
             faces = {
-                face_key(value): written(own, "face") for value, own in die.entries_by_face.items() if own
+                face_key(value): written(table, "face")
+                for value, table in die.entries_by_face.items()
+                if table
             }
             dice.append(
                 {"die": die.die, "name": die.name, **written(die.entries, "die")}
@@ -89,13 +93,13 @@ class SetJob:
         return Job({"version": VERSION, **shared, "dice": dice})
 
     def _line(self, index: int, face: str | None, option: str | None) -> int | None:
-        """Of the entry that holds for this die or face; failing that, of the face's or the die's table."""
+        """Return the line that sets `option` for this die or face, or else the line of its table."""
         die = self.dice[index]
         table: Keys = ("dice", self.places[index] if self.places else index)
         faces: list[Keys] = []
         if face:
             with suppress(InputError):  # the mistake may be in those very keys
-                for way, values in ((table, die.own_values), ((), die.shared_values)):
+                for way, values in ((table, die.die_table_values), ((), die.set_table_values)):
                     names = sorted(
                         (typed for typed in values if face_key(values[typed]) == face), key=is_rank
                     )
@@ -106,20 +110,20 @@ class SetJob:
 
 
 def resolve(job: Job, flags: Mapping[str, object] | None = None) -> SetJob:
-    """Raises `InputError` with all the mistakes in the entries."""
+    """Read a job and its flags into a `SetJob`. Raises one `InputError` with every mistaken entry."""
     resolved, mistakes = resolve_leniently(job, flags)
     raise_together(mistakes)
     return resolved
 
 
 def resolve_leniently(job: Job, flags: Mapping[str, object] | None = None) -> tuple[SetJob, list[InputError]]:
-    """The job without the entries that are mistaken, and those mistakes. A die of no known kind is ""."""
+    """Return the set without its mistaken entries, and those mistakes. A die of no known kind has ""."""
     mistakes: list[InputError] = []
     caller, reader = EntryReader(None, mistakes), EntryReader(job, mistakes)
     chosen = caller.options(caller.table(flags or {}, ()), "set", ())
     top = reader.table(job.document, ())
     _check_version(job, top.get("version", VERSION))
-    shared = reader.options(top, "set", (), own=("version", "out", "dice", "face"))
+    shared = reader.options(top, "set", (), other_keys=("version", "out", "dice", "face"))
     shared_faces = _read_faces(reader, top, (), chosen)
     dice, names, places = [], set(), []
     for index, entry in enumerate(_die_entries(reader, top) or implied_dice(shared | chosen)):
@@ -147,12 +151,12 @@ def resolve_leniently(job: Job, flags: Mapping[str, object] | None = None) -> tu
 
 
 def dice_of(job: Job) -> tuple[DieJob, ...]:
-    """Without the entries that are mistaken."""
+    """Return the job's dice, passing over any mistaken entries."""
     return resolve_leniently(job)[0].dice
 
 
 def read_settings(flags: Mapping[str, object]) -> Settings:
-    """For a command that shares some of `build`'s options."""
+    """Read flags into `Settings`, for a command that shares some of `build`'s options."""
     mistakes: list[InputError] = []
     entries = EntryReader(None, mistakes).options(flags, "set", ())
     raise_together(mistakes)
@@ -160,7 +164,7 @@ def read_settings(flags: Mapping[str, object]) -> Settings:
 
 
 def implied_dice(entries: Entries) -> Sequence[str]:
-    """The dice of a job that names none."""
+    """Return the dice of a job that names none: one with a side for each value or label, or the usual set."""
     listing = entries.get("values") or entries.get("labels")
     return [f"d{len(listing)}"] if listing and listing != NO_LABELS else STANDARD_SET
 
@@ -176,6 +180,7 @@ def _check_version(job: Job, version: object) -> None:
 
 
 def _die_entries(reader: EntryReader, top: Mapping[str, Any]) -> list[object]:
+    """Return the items under the job's `dice`, each a name or a table."""
     if isinstance(top.get("dice"), Mapping):
         reader.complain(("dice",), "start each die with [[dice]], in double brackets.")
         return []
@@ -194,7 +199,8 @@ def _die_entries(reader: EntryReader, top: Mapping[str, Any]) -> list[object]:
 def _read_die(
     reader: EntryReader, table: dict[str, Any], keys: Keys, shared: Entries, flags: Entries
 ) -> DieJob:
-    own = reader.options(table, "die", keys, own=("die", "name", "face"))
+    """Read one die's table, laid over the set's entries and under the flags. Its name may still be ""."""
+    entries = reader.options(table, "die", keys, other_keys=("die", "name", "face"))
     faces = _read_faces(reader, table, keys, flags)
     die = name = ""
     with reader.at((*keys, "die")):
@@ -203,12 +209,13 @@ def _read_die(
         die = die_name(plain_text(table["die"]))
     with reader.at((*keys, "name")):
         name = file_name(table["name"]) if "name" in table else ""
-    return DieJob(name, die, {**shared, **own, **flags}, faces)
+    return DieJob(name, die, {**shared, **entries, **flags}, faces)
 
 
 def _read_faces(
     reader: EntryReader, table: Mapping[str, Any], keys: Keys, flags: Entries
 ) -> dict[str, Entries]:
+    """Read the face tables under `table`, by name as typed, leaving out entries that a flag overrules."""
     overruled = {
         *flags,
         *(("label", "art", "art_above", "across") if "labels" in flags else ()),

@@ -1,13 +1,14 @@
 """A job file as JSON Schema, for editors and for forms."""
 
 from fab._base.kinds import Schema
-from fab._job.declaring import Option, Scope
 from fab._job.job import VERSION
+from fab._job.option_spec import Option, Scope
 from fab._job.options import OPTIONS
 from fab._job.resolving import MAX_DICE
 
 
 def option_schema(option: Option) -> Schema:
+    """Return one option's JSON Schema, with `x-` keys for the studio's forms."""
     about = {"title": option.title, "description": option.help, "default": option.default}
     extras: Schema = {
         "x-group": option.group,
@@ -20,13 +21,13 @@ def option_schema(option: Option) -> Schema:
 
 
 def job_schema() -> Schema:
-    """It has each key and choice in its plain spelling; dicefab itself also takes others."""
+    """Return a job file's JSON Schema. It has only plain spellings, though dicefab also takes others."""
 
-    def table(scope: Scope, own: Schema) -> Schema:
+    def table(scope: Scope, other_keys: Schema) -> Schema:
         options = {
             key: {"$ref": f"#/$defs/{key}"} for key, option in OPTIONS.items() if scope in option.scopes
         }
-        return {"type": "object", "properties": own | options, "additionalProperties": False}
+        return {"type": "object", "properties": other_keys | options, "additionalProperties": False}
 
     text = {"type": "string"}
     faces = {"type": "object", "additionalProperties": table("face", {})}

@@ -5,14 +5,14 @@ from typing import Any, TypeAlias
 
 from fab._base.errors import InputError, about
 from fab._base.units import parse_fraction
-from fab._job.declaring import Scope
 from fab._job.die_job import DieJob
+from fab._job.die_names import file_name
 from fab._job.job import Job
-from fab._job.naming import file_name
+from fab._job.job_editor import with_die, with_settings, without_die
+from fab._job.option_spec import Scope
 from fab._job.options import OPTIONS
-from fab._job.remedying import with_remedy
+from fab._job.remedies import with_remedy
 from fab._job.resolving import dice_of
-from fab._job.writing import with_die, with_settings, without_die
 from fab._numbering.kinds import die_name
 from fab._numbering.layout_files import Layout, layout_text
 from fab._studio.open_job import OpenJob

@@ -11,7 +11,7 @@ from fab._base.reading import exact_text
 from fab._base.resources import bundled
 from fab._base.toml_text import MAX_TOML_BYTES
 from fab._job.job import Job
-from fab._job.paths import paths_of
+from fab._job.named_files import paths_of
 from fab._job.resolving import dice_of
 from fab._studio.guard import MAX_UPLOAD_BYTES
 

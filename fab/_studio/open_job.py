@@ -14,9 +14,9 @@ from fab._base.reading import read_text
 from fab._base.toml_text import MAX_TOML_BYTES
 from fab._base.writing import replace_files
 from fab._job.die_job import DieJob
+from fab._job.die_names import file_name
 from fab._job.job import Job
-from fab._job.naming import file_name
-from fab._job.paths import paths_of
+from fab._job.named_files import paths_of
 from fab._job.resolving import dice_of, resolve_leniently
 from fab._studio.autosave import Autosave
 from fab._studio.file_store import FileStore

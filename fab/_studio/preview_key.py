@@ -3,7 +3,7 @@
 from hashlib import sha256
 
 from fab._job.die_job import DieJob
-from fab._job.paths import paths_of
+from fab._job.named_files import paths_of
 
 
 def preview_key(die: DieJob) -> str:

@@ -11,10 +11,10 @@ from fab._base.units import face_key
 from fab._job.clashes import check_die, refuse_unsuited
 from fab._job.die_job import RANKS, DieJob, is_rank
 from fab._job.job import job_key
+from fab._job.named_files import paths_of
 from fab._job.options import OPTIONS
-from fab._job.paths import paths_of
 from fab._job.resolving import resolve_leniently
-from fab._job.unused import unused_options
+from fab._job.unused_options import unused_options
 from fab._studio.messages import shown_finding, shown_mistake, shown_problem
 from fab._studio.model_shapes import ShapeNotLoaded
 from fab._studio.open_job import OpenJob
@@ -116,7 +116,10 @@ def _face_state(die: DieJob, for_set: Mapping[str, Any], for_die: Mapping[str, A
     """Return, by value, what each face's table sets and which other tables reach it, weakest first."""
     direct: dict[str, Any] = {}
     shared: dict[str, list[Any]] = {}
-    for scope, table, named in (("set", for_set, die.shared_values), ("die", for_die, die.own_values)):
+    for scope, table, named in (
+        ("set", for_set, die.set_table_values),
+        ("die", for_die, die.die_table_values),
+    ):
         tables = _face_tables(table)
         for typed in sorted(named, key=lambda typed: not is_rank(typed)):
             face, name = face_key(named[typed]), _face_name(typed)

@@ -18,8 +18,8 @@ from fab._build import machining
 from fab._build.whole_set import make_set
 from fab._export import dxf
 from fab._job.clashes import refuse_clashes
+from fab._job.die_option_kinds import FORMATS
 from fab._job.job import Job
-from fab._job.kinds import FORMATS
 from fab._job.options import LABELS, MACHINED, OPTIONS
 from fab._job.resolving import resolve
 

@@ -12,9 +12,9 @@ from scipy.spatial import cKDTree
 
 import fab
 from fab._job.job import Job
-from fab._job.remedying import with_remedy
+from fab._job.job_editor import with_settings
+from fab._job.remedies import with_remedy
 from fab._job.resolving import resolve
-from fab._job.writing import with_settings
 
 STAR = Path(__file__).parents[2] / "examples/art/star.svg"
 

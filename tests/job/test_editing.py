@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from fab._commands.init import new_job_text
 from fab._job.job import Job
+from fab._job.job_editor import job_text, with_die, with_settings, without_die
 from fab._job.resolving import resolve
-from fab._job.writing import job_text, with_die, with_settings, without_die
 
 ROOT = Path(__file__).parents[2]
 FILES = [*sorted((ROOT / "examples").glob("*.toml")), ROOT / "tests/fixtures/job-v1.toml"]

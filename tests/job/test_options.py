@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 from fab._build.outputs import WRITERS
-from fab._job.kinds import FORMATS
+from fab._job.die_option_kinds import FORMATS
 from fab._job.options import OPTIONS, Settings
 from fab._job.schema import job_schema
 

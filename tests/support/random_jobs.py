@@ -10,9 +10,9 @@ from variety import offered
 import fab
 from fab._base.wording import as_flag
 from fab._job.job import Job
+from fab._job.job_editor import job_text
 from fab._job.options import OPTIONS
 from fab._job.resolving import resolve
-from fab._job.writing import job_text
 
 _OF_THE_SAMPLE = {"die", "labels", "size", "shape", "face", "values", "proportions"}
 _DRAWN = {"bolt", "sheet", "kerf", "centre_lines", "hatch", "jig_count", "blank_size", "fixture_clearance"}

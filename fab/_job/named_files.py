@@ -11,12 +11,13 @@ from fab._job.die_job import DieJob
 Locate: TypeAlias = Callable[[DieJob], DieJob]
 
 
-def as_named(die: DieJob) -> DieJob:
+def keep_paths(die: DieJob) -> DieJob:
+    """The `Locate` that leaves a die's paths as they are."""
     return die
 
 
 def with_paths(die: DieJob, moved: Callable[[str, Path], Path]) -> DieJob:
-    """`moved` takes an option's key and a path in its value, and gives the path to use instead."""
+    """Return the die with every path in its options replaced by `moved(option_key, path)`."""
 
     def within(key: str, value: Any) -> Any:
         if isinstance(value, Path):
@@ -29,17 +30,18 @@ def with_paths(die: DieJob, moved: Callable[[str, Path], Path]) -> DieJob:
             return dataclasses.replace(value, **{name: within(key, getattr(value, name)) for name in fields})
         return value
 
-    def entries(own: Any) -> dict[str, Any]:
-        return {key: within(key, value) for key, value in own.items()}
+    def entries(table: Any) -> dict[str, Any]:
+        return {key: within(key, value) for key, value in table.items()}
 
-    own, shared = (
+    die_faces, shared = (
         {typed: entries(table) for typed, table in faces.items()}
         for faces in (die.face_entries, die.shared_faces)
     )
-    return dataclasses.replace(die, entries=entries(die.entries), face_entries=own, shared_faces=shared)
+    return dataclasses.replace(die, entries=entries(die.entries), face_entries=die_faces, shared_faces=shared)
 
 
 def paths_of(die: DieJob) -> list[Path]:
+    """Return each file that the die's options and face tables name, once."""
     found: list[Path] = []
 
     def note(key: str, path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""The kinds of option that describe a die's form, material and making."""
+"""The kinds of option that describe a die's shape, material and making."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,11 +6,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
-from fab._base.errors import InputError, choose
+from fab._base.errors import InputError, choose, suggest
 from fab._base.kinds import HERE, Kind, Length, Schema, listed, plain_number, plain_text
-from fab._base.units import parse_fraction, parse_length, value_text
+from fab._base.units import parse_fraction, parse_length, parse_number, value_text
+from fab._job.file_kinds import read_path
 from fab._mass.materials import DENSITIES, Material, find_material
 from fab._mass.weighing import Inclusion
+from fab._shapes.catalog import CATALOG, kind_and_count
+from fab._shapes.proportions import Measures
 
 if TYPE_CHECKING:
     from fab._cam.tools.tool import Tool
@@ -27,6 +30,8 @@ _COLOURS = {
 
 
 class Formats(Kind[tuple[Format, ...]]):
+    """A list of file formats, read without repeats and in the order of `FORMATS`."""
+
     metavar, annotation = "LIST", "str | Iterable[str]"
 
     def read(self, given: object, folder: Path = HERE) -> tuple[Format, ...]:
@@ -68,13 +73,15 @@ class Names(Kind[tuple[str, ...]]):
 
 
 class Sized(NamedTuple):
-    """Such as `round:0.5`."""
+    """A kind and its length in millimetres, such as `round:0.5`."""
 
     kind: str
     length: float
 
 
 class KindAndLength(Kind[Sized]):
+    """A word with a length after a colon, such as `round:0.5` or `fdm:0.4`."""
+
     annotation = "str"
     _LENGTH = Length(0.02, 100)
 
@@ -117,7 +124,9 @@ class Cutter(Kind["Tool"]):
         return {"type": "string", "examples": self._examples, "x-kind": "text"}
 
 
-class Substance(Kind[Material]):
+class MaterialName(Kind[Material]):
+    """A material's name, or a density in g/cm3. One that `is_body` may not be weightless."""
+
     metavar, annotation = "NAME|DENSITY", "str | float"
 
     def __init__(self, *, is_body: bool) -> None:
@@ -138,13 +147,16 @@ class Substance(Kind[Material]):
 
 
 class Ball(Kind[Inclusion]):
+    """A ball inside the die: its centre and diameter in mm and, unless it `is_air`, its material."""
+
     annotation = "str | Iterable[float | str]"
 
     def __init__(self, *, is_air: bool) -> None:
-        self._is_air, self.metavar = is_air, "X,Y,Z,DIAMETER" + ",MATERIAL" * (not is_air)
+        self._is_air = is_air
+        self.metavar = "X,Y,Z,DIAMETER" if is_air else "X,Y,Z,DIAMETER,MATERIAL"
 
     def read(self, given: object, folder: Path = HERE) -> Inclusion:
-        parts = listed(given) + ["air"] * self._is_air
+        parts = [*listed(given), "air"] if self._is_air else listed(given)
         if len(parts) != 5:
             raise InputError(
                 "give the centre and the diameter, like 2,0,-1.5,3."
@@ -155,7 +167,7 @@ class Ball(Kind[Inclusion]):
         return Inclusion((x, y, z), Length(0.01, 300).read(parts[3]), find_material(parts[4]))
 
     def written(self, value: Inclusion) -> object:
-        material = [] if self._is_air else [Substance(is_body=False).written(value.material)]
+        material = [] if self._is_air else [MaterialName(is_body=False).written(value.material)]
         return [*map(plain_number, (*value.centre, value.diameter)), *material]
 
     def schema(self) -> Schema:
@@ -163,6 +175,8 @@ class Ball(Kind[Inclusion]):
 
 
 class Offset(Kind[tuple[float, float]]):
+    """Two lengths in millimetres: how far right, and how far up."""
+
     metavar, annotation = "RIGHT,UP", "str | tuple[float | str, float | str]"
 
     def read(self, given: object, folder: Path = HERE) -> tuple[float, float]:
@@ -175,7 +189,9 @@ class Offset(Kind[tuple[float, float]]):
         return {"type": _LIST, "x-kind": "pair", "x-unit": "mm"}
 
 
-class Area(Offset):
+class PlateSize(Offset):
+    """A width and a depth in millimetres, such as 220x220."""
+
     metavar = "WIDTHxDEPTH"
 
     def read(self, given: object, folder: Path = HERE) -> tuple[float, float]:
@@ -185,7 +201,9 @@ class Area(Offset):
         return Length(10, 2000).read(parts[0]), Length(10, 2000).read(parts[1])
 
 
-class Colour(Kind[str]):
+class ColourName(Kind[str]):
+    """A colour's name or its six hexadecimal digits, read as #rrggbb."""
+
     metavar, annotation = "COLOUR", "str"
 
     def read(self, given: object, folder: Path = HERE) -> str:
@@ -197,3 +215,55 @@ class Colour(Kind[str]):
     def schema(self) -> Schema:
         named = {name: colour for name, colour in _COLOURS.items() if name != "gray"}
         return {"type": "string", "x-kind": "colour", "x-named": named}
+
+
+class ShapeName(Kind[str | Path]):
+    """A shape's name, or the path of a model. Only a path has a dot or a slash."""
+
+    metavar, annotation = "NAME|FILE", "str | Path"
+
+    def read(self, given: object, folder: Path = HERE) -> str | Path:
+        typed = plain_text(given)
+        named = typed.partition(":")[0] if typed[2:3] not in ("/", "\\") else typed
+        if isinstance(given, Path) or any(mark in named for mark in "./\\"):
+            return read_path(typed, folder)
+        kind_and_count(typed)
+        return typed
+
+    def written(self, value: str | Path) -> object:
+        return value.absolute().as_posix() if isinstance(value, Path) else value
+
+    def schema(self) -> Schema:
+        return {"type": "string", "examples": list(CATALOG), "x-kind": "shape"}
+
+
+class Proportions(Kind[Measures]):
+    """A shape's measures by key, such as body=20,cap=6. Any key of any shape is accepted here."""
+
+    metavar, annotation = "KEY=NUMBER,...", "str | Mapping[str, float | str]"
+
+    def read(self, given: object, folder: Path = HERE) -> Measures:
+        if isinstance(given, Mapping):
+            pairs = [list(pair) for pair in given.items()]
+        else:
+            pairs = [plain_text(item).split("=") for item in listed(given) if item != ""]
+        if any(len(pair) != 2 for pair in pairs):
+            raise InputError(f"'{given}' is not a list of proportions. Write it like body=20,cap=6.")
+        units = {
+            each.key: each.unit for row in CATALOG.values() for each in row.proportions_for(row.counts[0])
+        }
+        read: dict[str, float] = {}
+        for typed, number in pairs:
+            if (key := plain_text(typed).casefold()) not in units:
+                raise InputError(f"no shape has a proportion '{typed}'. {suggest(key, units)}")
+            if key in read:
+                raise InputError(f"{key} is given twice. Keep one.")
+            read[key] = parse_length(number) if units[key] else parse_number(number)
+        return tuple(read.items())
+
+    def written(self, value: Measures) -> object:
+        return {key: plain_number(number) for key, number in value}
+
+    def schema(self) -> Schema:
+        numbers = {"type": ["number", "string"]}
+        return {"type": ["object", "string"], "additionalProperties": numbers, "x-kind": "proportions"}

@@ -8,22 +8,23 @@ from fab._job.options import OPTIONS
 
 
 def unused_options(dice: Sequence[DieJob]) -> list[list[Finding]]:
-    """For each die, the options that it was given and that do nothing for any die that has them."""
+    """Return, for each die, findings for its options that have no effect on any die that has them."""
 
     def given(die: DieJob) -> Iterator[tuple[str, bool]]:
         levels = {die.settings.given: die.settings} | {
             face.given: face for face in die.faces.values() if face.given
         }
         for key, option in OPTIONS.items():
-            if option.needs and any(key in own for own in levels):
+            if option.needs and any(key in keys for keys in levels):
                 yield key, any(option.needs.is_met(settings) for settings in levels.values())
 
     by_die = [dict(given(die)) for die in dice]
-    used = {key for own in by_die for key, is_used in own.items() if is_used}
-    return [_unused([key for key in own if key not in used]) for own in by_die]
+    used = {key for options in by_die for key, is_used in options.items() if is_used}
+    return [_findings([key for key in options if key not in used]) for options in by_die]
 
 
-def _unused(keys: list[str]) -> list[Finding]:
+def _findings(keys: list[str]) -> list[Finding]:
+    """Return one finding for each unmet need, naming the options among `keys` that have it."""
     by_need: dict[str, list[str]] = {}
     for key in keys:
         if need := OPTIONS[key].needs:

@@ -30,7 +30,9 @@ class OnFace(NamedTuple):
 
 
 class Option(NamedTuple):
-    """`default` is as it would be typed. `usually` says what it comes to, where that is not plain."""
+    """One row of the table of options. `default` is as it would be typed, and `usually` says what it comes to
+    where that is not plain. `scopes` are the tables of a job in which it may be set.
+    """
 
     kind: Kind[Any]
     default: object
@@ -45,6 +47,7 @@ class Option(NamedTuple):
 
     @property
     def default_text(self) -> str:
+        """The default as help and the manual show it."""
         plain = {True: "on", False: "off"}[self.default] if isinstance(self.default, bool) else self.default
         return self.usually or str(plain)
 
@@ -62,5 +65,6 @@ def option(
     common: bool = False,
     on_face: OnFace | None = None,
 ) -> Value:
+    """Declare an option as a field of `Settings`, with its `Option` row in the field's metadata."""
     declared = Option(kind, default, group, title, help, scopes, usually, needs, common, on_face)
     return dataclasses.field(default=kind.read(default), metadata={"option": declared})

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from typing import Any
 
 from fab._base.errors import MOST_PROBLEMS, InputError, placed, raise_together, suggest
-from fab._job.declaring import Scope
 from fab._job.job import Job, Keys, job_key
+from fab._job.option_spec import Scope
 from fab._job.options import OPTIONS
 
 
 class EntryReader:
-    """Without a `job`, it reads the options of a command or a function."""
+    """Reads options and adds each error, with its place, to `mistakes`. With no `job`, it reads flags."""
 
     def __init__(self, job: Job | None, mistakes: list[InputError]) -> None:
         self._job, self._mistakes = job or Job({}), mistakes
@@ -19,17 +19,17 @@ class EntryReader:
 
     @contextmanager
     def at(self, keys: Keys) -> Iterator[None]:
-        """Notes a mistake inside as one in this entry, and carries on."""
+        """Record an `InputError` raised in the block as a mistake in the entry at `keys`, and carry on."""
         try:
             yield
         except InputError as error:
-            self._note(keys, error)
+            self._record(keys, error)
 
     def complain(self, keys: Keys, cause: str) -> None:
-        self._note(keys, InputError(cause))
+        self._record(keys, InputError(cause))
 
     def table(self, given: object, keys: Keys) -> dict[str, Any]:
-        """The table's entries under their plain spelling."""
+        """Return a table's entries under their plain keys. Record a mistake if it is not a table."""
         if not isinstance(given, Mapping):
             self.complain(keys, f"a table of settings is expected here, not {given!r}.")
             return {}
@@ -41,20 +41,21 @@ class EntryReader:
         return entries
 
     def options(
-        self, table: Mapping[str, object], scope: Scope, keys: Keys, own: Sequence[str] = ()
+        self, table: Mapping[str, object], scope: Scope, keys: Keys, other_keys: Sequence[str] = ()
     ) -> dict[str, Any]:
-        """The values of the entries that are options; `own` names the others that may stand here."""
+        """Read a table's options, each by its kind. Any key outside `scope` and `other_keys` is a mistake."""
         known = [key for key, option in OPTIONS.items() if scope in option.scopes]
         read = {}
         for key, given in table.items():
             if key in known and given is not None:
                 with self.at((*keys, key)):
                     read[key] = OPTIONS[key].kind.read(given, self._job.folder)
-            elif key not in known and key not in own:
-                self.complain((*keys, key), _misplaced(key, scope, [*known, *own]))
+            elif key not in known and key not in other_keys:
+                self.complain((*keys, key), _misplaced(key, scope, [*known, *other_keys]))
         return read
 
-    def _note(self, keys: Keys, error: InputError) -> None:
+    def _record(self, keys: Keys, error: InputError) -> None:
+        """Add the error to the mistakes, placed at its flag, or at its file, line and key."""
         key = next((key for key in reversed(keys) if isinstance(key, str)), "")
         file, line = self._job.file, self._job.line_of(keys)
         if self._are_flags:
@@ -72,13 +73,14 @@ class EntryReader:
 
 
 def _misplaced(key: str, scope: Scope, valid: list[str]) -> str:
-    scopes = OPTIONS[key].scopes if key in OPTIONS else ("set",) * (key in ("version", "out"))
+    """Return the message for a key that does not belong in `scope`: where it goes, or a near spelling."""
+    scopes = OPTIONS[key].scopes if key in OPTIONS else ()
     if key in OPTIONS and scopes == ("set",):
         return f"one {key} serves the whole set. Move it to the top of the file."
-    if "set" in scopes and scope != "set":
+    if ("set" in scopes or key in ("version", "out")) and scope != "set":
         return "is not a setting here. Move it up, above the table that it now falls under."
     if "face" in scopes:
-        near = " Did you mean labels?" * (key == "label")
+        near = " Did you mean labels?" if key == "label" else ""
         return (
             f"is not a setting here. It belongs under [dice.face.VALUE], or [face.VALUE] for every die.{near}"
         )

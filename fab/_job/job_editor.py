@@ -16,14 +16,14 @@ from fab._base.kinds import listed
 from fab._base.units import face_key, value_text
 from fab._job.die_job import face_value, is_rank
 from fab._job.job import Job, job_key
-from fab._job.paths import Locate, as_named
+from fab._job.named_files import Locate, keep_paths
 from fab._job.resolving import dice_of
 
 _DIE_HEADER = re.compile(r"""(?im)^(?:[ \t]*#.*\n){0,100}[ \t]*\[\[\s*["']?dice["']?\s*\]\]""")
 _FACE_IN_LINE = re.compile(r"""(?im)^\s*(?:["']?face["']?\s*[.=]|\[\s*(?:dice\.)?face\s*\])""")
 
 
-class Noted(NamedTuple):
+class Commented(NamedTuple):
     """A value in a new job, with comment lines `above` it. One that `is_off` is written as a comment."""
 
     value: object
@@ -32,6 +32,7 @@ class Noted(NamedTuple):
 
 
 def job_text(job: Job) -> str:
+    """Return the job's TOML: as it was written, or else generated from its tables."""
     if job.text is not None:
         return job.text
     document = tomlkit.document()
@@ -39,46 +40,49 @@ def job_text(job: Job) -> str:
     return tomlkit.dumps(document).lstrip("\n")
 
 
-def with_settings(job: Job, changes: Remedy, die: int | None = None, locate: Locate = as_named) -> Job:
-    """With entries changed for the set or for one die, and under `face` for its faces. None takes one out."""
+def with_settings(job: Job, changes: Remedy, die: int | None = None, locate: Locate = keep_paths) -> Job:
+    """Return the job with entries changed for the set, or for the die at index `die`. Changes under `face` go
+    to its face tables, and a change to None removes the entry.
+    """
     blocks = _blocks(job, listing_dice=die is not None)
     place = 0 if die is None else die + 1
     document = tomlkit.parse(blocks[place].rstrip("\n") + "\n")
     table = document if die is None else _only_die(document)
     for key, given in changes.items():
         if key != "face":
-            _put(table, key, given)
+            _set_entry(table, key, given)
     if faces := changes.get("face"):
-        own = None if die is None else locate(dice_of(job)[die])
+        located = None if die is None else locate(dice_of(job)[die])
         if _FACE_IN_LINE.search(blocks[place]):  # tomlkit cannot add a table beside dotted keys
-            key = _typed(table, "face")
+            key = _key_as_typed(table, "face")
             earlier = table.unwrap()[key]
             del table[key]
-            table[key] = _item("face", earlier)
+            table[key] = _toml_item("face", earlier)
         for face, entries in faces.items():
-            if own and not is_rank(face):
-                value = face_value(own.kind, face)
-                face = own.face_keys.get(value, face_key(value))
+            if located and not is_rank(face):
+                value = face_value(located.kind, face)
+                face = located.face_keys.get(value, face_key(value))
             _change_face(table, face, entries)
     blocks[place] = tomlkit.dumps(document)
-    return _joined(blocks, job)
+    return _job_from_blocks(blocks, job)
 
 
 def with_die(job: Job, entries: Mapping[str, Any], place: int) -> Job:
+    """Return the job with a new die's table inserted at index `place`."""
     blocks = _blocks(job, listing_dice=True)
-    blocks.insert(place + 1, job_text(Job({_typed(job.document, "dice"): [entries]})))
-    return _joined(blocks, job)
+    blocks.insert(place + 1, job_text(Job({_key_as_typed(job.document, "dice"): [entries]})))
+    return _job_from_blocks(blocks, job)
 
 
 def without_die(job: Job, place: int) -> Job:
-    """The comments directly above it go with it."""
+    """Return the job without the die at index `place`, or the comments directly above it."""
     blocks = _blocks(job, listing_dice=True)
     del blocks[place + 1]
-    return _joined(blocks, job)
+    return _job_from_blocks(blocks, job)
 
 
 def _blocks(job: Job, *, listing_dice: bool) -> list[str]:
-    """The text of the set's settings, then of each die under its own comments.
+    """Split the job into the text of the set's settings, then of each die under its own comments.
 
     tomlkit would keep those comments with the table before them. `listing_dice` gives every die a table,
     however the dice were listed or implied.
@@ -86,7 +90,7 @@ def _blocks(job: Job, *, listing_dice: bool) -> list[str]:
     text = job_text(job).replace("\N{NO-BREAK SPACE}", " ") + "\n"
     starts = [0, *(die.start() for die in _DIE_HEADER.finditer(text)), len(text)]
     head, *dice = (text[start:end] for start, end in pairwise(starts))
-    top, key = tomlkit.parse(head), _typed(job.document, "dice")
+    top, key = tomlkit.parse(head), _key_as_typed(job.document, "dice")
     for place, block in enumerate(dice):  # a table of the set's may stand after a die
         if strays := tomllib.loads(block).keys() - {key}:
             document = tomlkit.parse(block)
@@ -100,26 +104,27 @@ def _blocks(job: Job, *, listing_dice: bool) -> list[str]:
 
 
 def _move_up(top: Any, key: str, table: Any) -> None:
+    """Move a table of the set's, found after a die, into the set's document `top`."""
     if job_key(key) != "face":
-        top[key] = _value(table.unwrap())
+        top[key] = _toml_value(table.unwrap())
         return
     faces = top.setdefault(key, tomlkit.table(is_super_table=True))
     for face, entries in table.items():
         faces[face] = entries
 
 
-def _joined(blocks: list[str], job: Job) -> Job:
+def _job_from_blocks(blocks: list[str], job: Job) -> Job:
     return Job.of_text("\n\n".join(block.strip("\n") for block in blocks if block.strip()) + "\n", job.file)
 
 
 def _only_die(document: Any) -> Any:
-    return document[_typed(document, "dice")][0]
+    return document[_key_as_typed(document, "dice")][0]
 
 
 def _fill(table: Any, entries: Mapping[Any, Any]) -> None:
-    """Values first, since TOML would take one that follows a table to be inside it."""
+    """Add entries to a TOML table, plain values first, since TOML puts a value after a table inside it."""
     for key, given in sorted(entries.items(), key=lambda entry: job_key(entry[0]) in ("dice", "face")):
-        noted = given if isinstance(given, Noted) else Noted(given)
+        noted = given if isinstance(given, Commented) else Commented(given)
         if noted.above:
             table.add(tomlkit.nl())
         for line in noted.above:
@@ -129,28 +134,30 @@ def _fill(table: Any, entries: Mapping[Any, Any]) -> None:
             for line in tomlkit.dumps(alone).splitlines():
                 table.add(tomlkit.comment(line))
         elif noted.value is not None:
-            table.add(str(key), _item(job_key(key), noted.value))
+            table.add(str(key), _toml_item(job_key(key), noted.value))
 
 
-def _item(key: str, given: Any) -> Any:
+def _toml_item(key: str, given: Any) -> Any:
+    """Return an entry's value for tomlkit, with `dice` and `face` as tables rather than inline."""
     if key == "dice" and isinstance(given, list | tuple) and any(isinstance(die, Mapping) for die in given):
-        return AoT([_table({"die": die} if isinstance(die, str) else die) for die in given])
+        return AoT([_toml_table({"die": die} if isinstance(die, str) else die) for die in given])
     if key == "face" and isinstance(given, Mapping):
         faces = tomlkit.table(is_super_table=True)
         for value, entries in given.items():
-            faces.add(str(value), _table(entries))
+            faces.add(str(value), _toml_table(entries))
         return faces
-    return _value(given)
+    return _toml_value(given)
 
 
-def _table(entries: Mapping[Any, Any]) -> Table:
+def _toml_table(entries: Mapping[Any, Any]) -> Table:
     table = tomlkit.table(is_super_table=False)
     table.trivia.indent = "\n"
     _fill(table, entries)
     return table
 
 
-def _value(given: Any) -> Any:
+def _toml_value(given: Any) -> Any:
+    """Return a value for tomlkit, in a form that fits on one line."""
     match given:
         case bool() | int() | float() | str():
             return given
@@ -160,35 +167,37 @@ def _value(given: Any) -> Any:
             return given.as_posix()
         case Mapping():
             table = tomlkit.inline_table()
-            table.update({str(key): _value(value) for key, value in given.items()})
+            table.update({str(key): _toml_value(value) for key, value in given.items()})
             return table
     array = tomlkit.array()
-    array.extend(map(_value, given))
+    array.extend(map(_toml_value, given))
     return array
 
 
-def _typed(table: Mapping[str, Any], key: str) -> str:
-    """The key as the author spelt it."""
+def _key_as_typed(table: Mapping[str, Any], key: str) -> str:
+    """Return `key` as the author spelt it in this table, or unchanged if it is not there."""
     return next((typed for typed in table if job_key(typed) == key), key)
 
 
-def _put(table: MutableMapping[str, Any], key: str, given: object) -> None:
-    typed = _typed(table, key)
+def _set_entry(table: MutableMapping[str, Any], key: str, given: object) -> None:
+    """Set an entry under the author's spelling of its key, or delete it if `given` is None."""
+    typed = _key_as_typed(table, key)
     if given is not None:
-        table[typed] = _value(given)
+        table[typed] = _toml_value(given)
     elif typed in table:
         del table[typed]
 
 
 def _change_face(die: Any, face: str, entries: Remedy) -> None:
-    key = _typed(die, "face")
+    """Change one face's entries in a die's or the set's table, and remove tables that this leaves empty."""
+    key = _key_as_typed(die, "face")
     if key not in die:
         die[key] = tomlkit.table(is_super_table=True)
-    face = face if face in die[key] else _typed(die[key], face)
+    face = face if face in die[key] else _key_as_typed(die[key], face)
     if face not in die[key]:
-        die[key][face] = _table({})
+        die[key][face] = _toml_table({})
     for option, given in entries.items():
-        _put(die[key][face], option, given)
+        _set_entry(die[key][face], option, given)
     if not die[key][face]:
         del die[key][face]
     if key in die and not die[key]:

@@ -12,21 +12,21 @@ SET_NAME = "set"
 REPORT_NAME = "report"
 BLANKS_FOLDER, PLUGS_FOLDER, MOULDS_FOLDER = EXTRA_FOLDERS = ("blanks", "plugs", "moulds")
 _RESERVED = re.compile(rf"({SET_NAME}(-\d+)?|{REPORT_NAME}|con|prn|aux|nul|com\d|lpt\d)")
-_MOST_CHARACTERS = 100
-_MOST_BYTES = 250  # most disks allow 255, with the suffix
+_MAX_CHARACTERS = 100
+_MAX_BYTES = 250  # most disks allow 255, with the suffix
 
 
 def file_name(given: object) -> str:
-    """A name that means one file inside the output folder, on every system."""
+    """Return `given` as a name that means one file inside a folder on every system, or refuse it."""
     name = unicodedata.normalize("NFC", plain_text(given))
     is_plain = all(unicodedata.category(letter)[0] in "LMN" or letter in " -_+()&'" for letter in name)
-    if not (name and is_plain and len(name) <= _MOST_CHARACTERS):
+    if not (name and is_plain and len(name) <= _MAX_CHARACTERS):
         raise InputError(
-            f"'{name[:_MOST_CHARACTERS]}' cannot name a file. Use up to {_MOST_CHARACTERS} letters, digits, "
+            f"'{name[:_MAX_CHARACTERS]}' cannot name a file. Use up to {_MAX_CHARACTERS} letters, digits, "
             "spaces, - and _."
         )
-    if len(name.encode()) > _MOST_BYTES:
-        fitting = len(name.encode()[:_MOST_BYTES].decode(errors="ignore"))
+    if len(name.encode()) > _MAX_BYTES:
+        fitting = len(name.encode()[:_MAX_BYTES].decode(errors="ignore"))
         raise InputError(
             f"'{name}' is longer than a disk allows in this script. Keep to its first {fitting} characters."
         )
@@ -36,11 +36,12 @@ def file_name(given: object) -> str:
 
 
 def is_reserved(name: str) -> bool:
+    """Return whether dicefab or Windows keeps this file name for itself."""
     return bool(_RESERVED.fullmatch(name.casefold()))
 
 
 def with_default_names(dice: Sequence[tuple[str, str]]) -> list[str]:
-    """Takes each die's kind and its name or "". The unnamed become d6, d6-2 and so on."""
+    """Return a name for each (kind, name or "") pair. The unnamed become d6, d6-2 and so on."""
     taken = {name.casefold() for _, name in dice}
     names = []
     for kind, name in dice:
