@@ -29,12 +29,16 @@ class Finding:
 
 
 class Group(NamedTuple):
-    """What is told once for a set. `details` has each line's dice. Options are not yet spelt."""
+    """What is told once for a set. `details` has each line's dice. Options are not yet spelt.
+
+    Each of `remedies` would end the finding on all of the `dice`.
+    """
 
     severity: Severity
     dice: list[str]
     wording: str
     details: list[tuple[list[str], str]]
+    remedies: list[Remedy]
 
 
 def offering(finding: Finding, *remedies: Remedy) -> Finding:
@@ -61,9 +65,12 @@ def _group(cause: str, members: list[tuple[str, Finding]]) -> Group:
     by_die: dict[str, dict[str, None]] = {}
     for die, finding in members:
         by_die.setdefault(die, {})[finding._detail] = None
+    offers = [finding._remedies for _, finding in members]
+    remedies = [remedy for remedy in offers[0] if all(remedy in others for others in offers)]
     if len({finding._wording for _, finding in members}) == 1:
-        return Group(severity, list(by_die), members[0][1]._wording, [])
+        return Group(severity, list(by_die), members[0][1]._wording, [], remedies)
     lines: dict[str, list[str]] = {}
     for die, details in by_die.items():
         lines.setdefault("; ".join(details), []).append(die)
-    return Group(severity, list(by_die), cause, [(dice, line) for line, dice in lines.items() if line])
+    by_line = [(dice, line) for line, dice in lines.items() if line]
+    return Group(severity, list(by_die), cause, by_line, remedies)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+from htpy import Element
 
 from fab._base.findings import Finding
 from fab._base.progress import progress
@@ -29,7 +30,8 @@ class Moulds:
         self.findings: dict[str, list[Finding]] = {name: [] for name in self._casts}
 
     def files(self) -> Iterator[SetFile]:
-        shown, steps = [], ""
+        shown: list[SheetBox] = []
+        steps: list[Element] = []
         with progress("Making the moulds", len(self._plans)) as report:
             for number, made in enumerate(map(box, self._plans), 1):
                 name = self._name(made, number)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from fab._build.piece import Made, Piece
+from fab._build.results import changes_text
 from fab._job.die_job import DieJob
 from fab._job.options import Settings
 from fab._marking.fonts.names import find_font
@@ -26,7 +27,7 @@ def die_view(piece: Piece) -> DieView:
     if report.text_height_mm:
         rows.append(("Numeral height", f"{report.text_height_mm:.1f} mm"))
     if report.compensation:
-        rows.append(("Balanced by", report.compensation._changes))
+        rows.append(("Balanced by", changes_text(report.compensation)))
     return DieView(
         name=report.name,
         mesh=piece.solid.mesh,

@@ -55,13 +55,14 @@ class Compensation:
         parts = [f"shift {span_text(before.centroid_shift_um, after.centroid_shift_um, '.2f')} um"]
         if self.goal == "inertia":
             parts.append(f"inertia {span_text(before.inertia_error_ppm, after.inertia_error_ppm, '.0f')} ppm")
-        return "; ".join([*parts, self._changes] if self.varied else parts)
+        return "; ".join([*parts, changes_text(self)] if self.varied else parts)
 
-    @property
-    def _changes(self) -> str:
-        spans = ((*_RANGES[kind], *span) for kind, span in self.varied.items())
-        changes = (wording.format(span_text(low, high, form)) for wording, form, low, high in spans)
-        return "; ".join(changes) or "no change"
+
+def changes_text(compensation: Compensation) -> str:
+    """What balancing varied, such as "depths 0.52 to 0.94 mm"."""
+    spans = ((*_RANGES[kind], *span) for kind, span in compensation.varied.items())
+    changes = (wording.format(span_text(low, high, form)) for wording, form, low, high in spans)
+    return "; ".join(changes) or "no change"
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from fab._build.results import Build
+from fab._build.results import Build, changes_text
 from fab._cli.flags import add_flags, given_flags
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
 from fab._commands.build import build
@@ -63,7 +63,7 @@ def _print_summary(result: Build) -> None:
     print()
     for die in result.dice:
         if die.compensation:
-            print(f"{die.name} is balanced: {die.compensation._changes}")
+            print(f"{die.name} is balanced: {changes_text(die.compensation)}")
     if moulds := result.moulds:
         silicone, resin = sum(own.silicone_ml for own in moulds), sum(own.resin_ml for own in moulds)
         sheet = result.set_files["casting"][0]

@@ -59,7 +59,7 @@ def wrapped(text: str, indent: str = "") -> str:
 def print_findings(findings: Iterable[tuple[str, Finding]]) -> None:
     """Takes (die, finding) pairs. Each cause is printed once, on standard error."""
     sys.stdout.flush()
-    for severity, dice, wording, details in grouped(findings):
+    for severity, dice, wording, details, _ in grouped(findings):
         print(wrapped(f"{severity} ({', '.join(dice)}): {spelt(wording, as_flag)}"), file=sys.stderr)
         for names, detail in details:
             print(wrapped(f"{', '.join(names)}: {spelt(detail, as_flag)}", "    "), file=sys.stderr)

@@ -1,13 +1,15 @@
 """The page to keep beside the machine."""
 
 from collections.abc import Iterable, Iterator
-from urllib.parse import quote
+
+import htpy as h
+from markupsafe import Markup
 
 from fab._base.units import duration
 from fab._cam.reading import RAPID_RATE
 from fab._cam.sequencing import Pass
+from fab._export.markup import encoded, file_link
 from fab._export.setup import Setup
-from fab._export.svg import markup_text
 from fab._export.turning import face_symbol, picture_of, placing_of
 from fab._solids.fixture import JAW_GAP, Fixture, blank_height, sheet_socket
 
@@ -42,18 +44,22 @@ _PROGRAMS = {
 
 
 def setup_html(setup: Setup) -> bytes:
-    title = markup_text(f"Setup sheet: {setup.die.name}")
-    facts = "".join(f"<dt>{name}</dt><dd>{markup_text(fact)}</dd>\n" for name, fact in _facts(setup))
-    return f"""<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title><style>{_STYLE}</style></head><body>
-<h1>{title}</h1>
-{f'<p class="caution">{_CAUTION}</p>' if setup.passes else ""}
-<dl>{facts}<dt>Files</dt><dd>{_links(setup.files)}</dd></dl>
-{"" if setup.groups else _order(setup)}
-</body></html>
-""".encode()
+    """The sheet for one die: its blank, tools, fixtures and files, and the order of turning."""
+    title = f"Setup sheet: {setup.die.name}"
+    head = h.head[
+        h.meta(charset="utf-8"),
+        h.meta(name="viewport", content="width=device-width, initial-scale=1"),
+        h.title[title],
+        h.style[Markup(_STYLE)],
+    ]
+    facts = [[h.dt[name], h.dd[fact]] for name, fact in _facts(setup)]
+    body = h.body[
+        h.h1[title],
+        h.p(class_="caution")[_CAUTION] if setup.passes else None,
+        h.dl[facts, h.dt["Files"], h.dd[_links(setup.files)]],
+        None if setup.groups else _order_of_turning(setup),
+    ]
+    return b"".join(encoded(h.html(lang="en")[head, body]))
 
 
 def _facts(setup: Setup) -> Iterator[tuple[str, str]]:
@@ -65,9 +71,9 @@ def _facts(setup: Setup) -> Iterator[tuple[str, str]]:
     if stock := die.blank.stock:
         yield "Sanding", f"The blank and the depths below include {stock:g} mm to be sanded off each face."
     if machining.tool and not setup.passes:
-        yield "Tool", machining.tool.description + ", single line" * machining.single_line
-    for own in setup.passes:
-        yield f"Tool {own.number}" if setup.passes[1:] else "Tool", _tool(setup, own)
+        yield "Tool", machining.tool.description + (", single line" if machining.single_line else "")
+    for each in setup.passes:
+        yield f"Tool {each.number}" if setup.passes[1:] else "Tool", _tool(setup, each)
     if setup.passes:
         yield from _program_facts(setup)
     tilt, axis = ("A", "X") if machining.rotary == "ac" else ("B", "Y")
@@ -99,15 +105,19 @@ def _facts(setup: Setup) -> Iterator[tuple[str, str]]:
         yield f"Setup {number}", f"{lying}. It cuts {'faces' if faces[1:] else 'face'} {names}."
 
 
-def _tool(setup: Setup, own: Pass) -> str:
-    feeds, is_inch = own.feeds, setup.machining.gcode_units == "in"
+def _tool(setup: Setup, cutting: Pass) -> str:
+    """A sentence on one pass's tool and its feeds."""
+    feeds, is_inch = cutting.feeds, setup.machining.gcode_units == "in"
 
     def rate(millimetres: float) -> str:
-        return f"{millimetres:g} mm/min" + f" ({millimetres / 25.4:.1f} ipm)" * is_inch
+        in_inches = f" ({millimetres / 25.4:.1f} ipm)" if is_inch else ""
+        return f"{millimetres:g} mm/min{in_inches}"
 
-    use = ", to rough" if own is not setup.passes[-1] else ", single line" * setup.machining.single_line
+    use = ", single line" if setup.machining.single_line else ""
+    if cutting is not setup.passes[-1]:
+        use = ", to rough"
     return (
-        f"{own.tool.description}{use}. For {setup.material}: {feeds.spindle:g} rpm clockwise, feed "
+        f"{cutting.tool.description}{use}. For {setup.material}: {feeds.spindle:g} rpm clockwise, feed "
         f"{rate(feeds.feed)}, plunge "
         f"{rate(feeds.plunge)}, step-down {feeds.step_down:g} mm, stepover {feeds.stepover:g} mm."
     )
@@ -160,7 +170,7 @@ def _holding_facts(setup: Setup) -> Iterator[tuple[str, str]]:
         layout = f"It holds {jig.count}, in {columns} columns and {rows} rows, {jig.pitch:g} mm apart."
         yield "Laser jig", f"{name}.stl: {_block(jig)}. {layout}"
         spacers = sheet_socket(jig, machining.sheet)[1] - machining.sheet
-        raised = f", and set it on spacers {spacers:.1f} mm high" * (spacers > 0.05)
+        raised = f", and set it on spacers {spacers:.1f} mm high" if spacers > 0.05 else ""
         yield (
             "Flat jig",
             f"Or cut {name}-flat from {machining.sheet:g} mm sheet{raised}. It allows for a kerf of "
@@ -184,32 +194,37 @@ def _block(fixture: Fixture) -> str:
     return f"{size} mm, with {fit}; the face stands {-fixture.top:.1f} mm above it"
 
 
-def _order(setup: Setup) -> str:
-    faces = "".join(face_symbol(setup.die, index) for index in range(len(setup.die.faces)))
-    return f"""<h2>Order of turning</h2>
-<p>Each picture is seen from above with +Y, twelve o'clock, at the top. The faces round the one to cut are
-folded up flat, and show what is already on them.</p>
-<svg width="0" height="0" aria-hidden="true" style="position: absolute"><defs>{faces}</defs></svg>
-<ol>{"".join(_step(setup, place) for place in range(len(setup.steps)))}</ol>"""
+def _order_of_turning(setup: Setup) -> h.Node:
+    faces = (face_symbol(setup.die, index) for index in range(len(setup.die.faces)))
+    return [
+        h.h2["Order of turning"],
+        h.p[
+            "Each picture is seen from above with +Y, twelve o'clock, at the top. The faces round the one to "
+            "cut are folded up flat, and show what is already on them."
+        ],
+        h.svg(width="0", height="0", aria_hidden="true", style="position: absolute")[h.defs[faces]],
+        h.ol[(_step(setup, place) for place in range(len(setup.steps)))],
+    ]
 
 
-def _step(setup: Setup, place: int) -> str:
+def _step(setup: Setup, place: int) -> h.Element:
     die, step = setup.die, setup.steps[place]
     face, angles = die.faces[step.face], setup.angles(step.face)
     cut = f"{face.depth + die.blank.stock:.2f} mm deep" if face.regions else "Nothing to cut"
     if step.minutes is not None and face.regions:
-        tools = ", then ".join(str(own.tool) for own in setup.passes)
+        tools = ", then ".join(str(each.tool) for each in setup.passes)
         cut += f" with {tools}, {duration(step.minutes)}"
     turns = {setup.machining.rotary[0].upper(): angles.tilt, "C": angles.table, "turn": angles.turn}
     rotary = ", ".join(f"{name} {angle:.3f}\N{DEGREE SIGN}" for name, angle in turns.items())
-    return (
-        f"<li>{picture_of(setup, place)}<div><b>{place + 1}. Face "
-        f"{markup_text(die.face_name(step.face))}</b>\n"
-        f'<p>{placing_of(setup, place)}</p>\n<p>{cut}</p>\n{_links(step.files)}\n<p class="quiet">3+2: '
-        f"{rotary}</p></div></li>\n"
-    )
+    words = [
+        h.b[f"{place + 1}. Face {die.face_name(step.face)}"],
+        h.p[placing_of(setup, place)],
+        h.p[cut],
+        _links(step.files),
+        h.p(class_="quiet")[f"3+2: {rotary}"],
+    ]
+    return h.li[picture_of(setup, place), h.div[words]]
 
 
-def _links(paths: Iterable[str]) -> str:
-    links = (f'<a href="{quote(path)}">{markup_text(path)}</a>' for path in paths)
-    return f'<p class="files">{" ".join(links)}</p>'
+def _links(paths: Iterable[str]) -> h.Element:
+    return h.p(class_="files")[((file_link(path), " ") for path in paths)]

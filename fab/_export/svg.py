@@ -21,7 +21,7 @@ def svg_bytes(page: Page) -> bytes:
         '<?xml version="1.0" encoding="UTF-8"?>',
         f'<svg {_NAMESPACES} width="{width:g}mm" height="{height:g}mm" '
         f'viewBox="{-width / 2:g} {-height / 2:g} {width:g} {height:g}">',
-        f"<title>{markup_text(page.title)}</title><desc>{UNSEALED}</desc>",
+        f"<title>{_as_text(page.title)}</title><desc>{UNSEALED}</desc>",
         *(_layer(layer, loops) for layer, loops in page.loops.items()),
         "</svg>\n",
     ]
@@ -34,8 +34,8 @@ def path_data(loops: Iterable[Floats]) -> str:
     return "".join("M" + "L".join(f"{x:.9g} {y:.9g}" for x, y in loop) + "Z" for loop in flipped)
 
 
-def markup_text(text: str) -> str:
-    """Any text as plain text in XML or HTML, which forbid control characters even when escaped."""
+def _as_text(text: str) -> str:
+    """Any text as plain text in XML, which forbids control characters even when escaped."""
     return html.escape(
         "".join(letter if letter.isprintable() or letter == "\xa0" else " " for letter in text)
     )
@@ -46,7 +46,7 @@ def _layer(layer: Layer, loops: list[Floats]) -> str:
     if layer.filled:
         paint = f'fill="{layer.colour}" fill-rule="evenodd" stroke="none"'
     if layer.is_open:
-        shapes = [f'<path {paint} d="{path_data(loops).replace("Z", "")}"/>'] * bool(loops)
+        shapes = [f'<path {paint} d="{path_data(loops).replace("Z", "")}"/>'] if loops else []
     else:
         circles = {place: circle for place, loop in enumerate(loops) if (circle := as_circle(loop))}
         others = [loop for place, loop in enumerate(loops) if place not in circles]
@@ -54,7 +54,7 @@ def _layer(layer: Layer, loops: list[Floats]) -> str:
         data = path_data(others) + "".join(
             _circle_data(*circles[place]) for place in sorted(circles.keys() - alone)
         )
-        shapes = [f'<path {paint} d="{data}"/>'] * bool(data)
+        shapes = [f'<path {paint} d="{data}"/>'] if data else []
         shapes += [
             f'<circle {paint} cx="{x:.9g}" cy="{0.0 - y:.9g}" r="{r:.9g}"/>'
             for x, y, r in map(circles.__getitem__, sorted(alone))

@@ -2,6 +2,7 @@
 
 import math
 
+import htpy as h
 import numpy as np
 
 from fab._base.arrays import Floats
@@ -9,10 +10,11 @@ from fab._cam.kinematics import bearing
 from fab._die.die import Die
 from fab._export.drawings import artwork_loops
 from fab._export.setup import Setup
-from fab._export.svg import markup_text, path_data
+from fab._export.svg import path_data
 
 
 def placing_of(setup: Setup, place: int) -> str:
+    """How to seat the blank for step `place`, counted from 0."""
     face = setup.steps[place].face
     placing = "Seat the blank with any face up."
     if place:
@@ -54,13 +56,15 @@ def _corners(die: Die, index: int) -> Floats:
     return die.faces[index].frame.to_face(die.shape.solid.vertices * die.blank.scale)[:, :2]
 
 
-def face_symbol(die: Die, index: int) -> str:
+def face_symbol(die: Die, index: int) -> h.Node:
+    """A face's edge and artwork, which the pictures refer to."""
     edge = path_data([_corners(die, index)[list(die.shape.solid.faces[index])]])
     ink = path_data(artwork_loops(die, index))
-    return f'<path id="edge{index}" class="edge" d="{edge}"/><path id="ink{index}" class="ink" d="{ink}"/>\n'
+    return [h.path(id=f"edge{index}", class_="edge", d=edge), h.path(id=f"ink{index}", class_="ink", d=ink)]
 
 
-def picture_of(setup: Setup, place: int) -> str:
+def picture_of(setup: Setup, place: int) -> h.Element:
+    """The face of step `place` from above, with its neighbours folded up flat round it."""
     die, top = setup.die, setup.steps[place].face
     done = {step.face for step in setup.steps[:place]}
     following = [step.face for step in setup.steps[place + 1 : place + 2]]
@@ -73,16 +77,16 @@ def picture_of(setup: Setup, place: int) -> str:
         centre = here[a] - turn * there[a]
         net += (centre + turn * there[list(faces[side])]).tolist()
         matrix = " ".join(f"{part:.4f}" for z in (turn, 1j * turn, centre) for part in (z.real, z.imag))
-        ink = f'<use href="#ink{side}"/>' if side in done else ""
-        parts.append(f'<g class="side" transform="matrix({matrix})"><use href="#edge{side}"/>{ink}</g>')
-        labels += [centre] * (side in following)
+        ink = h.use(href=f"#ink{side}") if side in done else None
+        parts.append(h.g(class_="side", transform=f"matrix({matrix})")[h.use(href=f"#edge{side}"), ink])
+        if side in following:
+            labels.append(centre)
     corners = np.array(net).view(np.float64).reshape(-1, 2)
     span = 1.04 * np.ptp(corners, axis=0).max()
     left, upper = (corners.min(axis=0) + corners.max(axis=0) - span) / 2
     parts += [
-        f'<text x="{at.real:.2f}" y="{at.imag:.2f}" font-size="{span / 13:.2f}">next</text>' for at in labels
+        h.text(x=f"{at.real:.2f}", y=f"{at.imag:.2f}", font_size=f"{span / 13:.2f}")["next"] for at in labels
     ]
-    parts.append(f'<g class="top"><use href="#edge{top}"/><use href="#ink{top}"/></g>')
-    name = markup_text(f"face {die.face_name(top)}")
+    parts.append(h.g(class_="top")[h.use(href=f"#edge{top}"), h.use(href=f"#ink{top}")])
     box = f"{left:.2f} {upper:.2f} {span:.2f} {span:.2f}"
-    return f'<svg role="img" aria-label="{name}" viewBox="{box}">{"".join(parts)}</svg>'
+    return h.svg(role="img", aria_label=f"face {die.face_name(top)}", viewBox=box)[parts]

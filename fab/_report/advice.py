@@ -1,54 +1,57 @@
 """Findings on the page: what to do, at its top, and each die's own notes."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+
+import htpy as h
 
 from fab._base.findings import Finding, Group, grouped
 from fab._base.wording import as_flag, split_at_options
-from fab._export.svg import markup_text
-from fab._report.markup import bullets, link, tag
+from fab._report.markup import bullets, note
 from fab._report.view import PageView
 
 _SEVERITIES = {"error": "Put right", "warning": "Warning", "info": "Note"}  # gravest first
 
 
-def what_to_do(view: PageView, anchors: Mapping[str, str], *, is_build: bool) -> str:
-    """Each cause once, with its dice. `anchors` has the place of each die's section."""
+def what_to_do(view: PageView, anchors: Mapping[str, str], *, is_build: bool) -> h.Node:
+    """A list with the cause of each warning or error once. `anchors` has the link to each die's section."""
     pairs = [(die.name, finding) for die in view.dice for finding in die.findings]
     pairs += [("", finding) for finding in view.findings]
-    urgent = [(name, finding) for name, finding in pairs if finding.severity != "info"]
     items = []
-    for group in grouped(urgent):
-        own = (finding for _, finding in urgent if group.wording in (finding._wording, finding._cause))
-        names = ", ".join(link(anchors[name], name) for name in group.dice if name and len(anchors) > 1)
-        items.append(f"{names and f'{names}: '}{_told(group)}{_in_a_job(own) * is_build}")
-    return tag("h2", "What to do") + bullets(items, "ol") if items else ""
+    for group in grouped((name, finding) for name, finding in pairs if finding.severity != "info"):
+        links = [h.a(href=anchors[name])[name] for name in group.dice if name and len(anchors) > 1]
+        dice = [_separated(links, ", "), ": "] if links else None
+        items.append(h.li[dice, _cause(group), _line_for_a_job(group) if is_build else None])
+    return [h.h2["What to do"], h.ol[items]] if items else None
 
 
-def notes(findings: Sequence[Finding]) -> str:
+def notes(findings: Sequence[Finding]) -> h.Element | None:
+    """Each finding with its badge, the gravest first; None if there are none."""
     ordered = sorted(findings, key=lambda finding: list(_SEVERITIES).index(finding.severity))
-    badges = (tag("span", _SEVERITIES[each.severity], f"badge {each.severity}") for each in ordered)
     return bullets(
-        [f"{badge} {markup_text(each.message)}" for badge, each in zip(badges, ordered, strict=True)]
+        [
+            [h.span(class_=["badge", finding.severity])[_SEVERITIES[finding.severity]], " ", finding.message]
+            for finding in ordered
+        ]
     )
 
 
-def _told(group: Group) -> str:
+def _cause(group: Group) -> list[h.Node]:
+    """The group's wording, with its options set as code."""
     pieces = split_at_options(group.wording[:1].upper() + group.wording[1:], as_flag)
-    return "".join(tag("code", piece) if at % 2 else markup_text(piece) for at, piece in enumerate(pieces))
+    return [h.code[piece] if place % 2 else piece for place, piece in enumerate(pieces)]
 
 
-def _in_a_job(findings: Iterable[Finding]) -> str:
-    """The line that cures them all, for a maker who does not use flags."""
-    offers = [finding._remedies for finding in findings]
-    for remedy in offers[0] if offers else ():
-        is_plain = all(isinstance(given, str | float | int) for given in remedy.values())
-        if is_plain and all(remedy in others for others in offers):
-            lines = (
-                tag("code", f"{key} = {json.dumps(given, ensure_ascii=False)}")
-                for key, given in remedy.items()
-            )
-            return (
-                f'<p class="note">In a job file: {" and ".join(lines)}. The studio has a button for it.</p>'
-            )
-    return ""
+def _line_for_a_job(group: Group) -> h.Element | None:
+    """The setting that cures all the group's dice, for a maker who does not use flags."""
+    for remedy in group.remedies:
+        if all(isinstance(given, str | float | int) for given in remedy.values()):
+            lines = [
+                h.code[f"{key} = {json.dumps(given, ensure_ascii=False)}"] for key, given in remedy.items()
+            ]
+            return note(["In a job file: ", _separated(lines, " and "), ". The studio has a button for it."])
+    return None
+
+
+def _separated(elements: Sequence[h.Element], separator: str) -> list[h.Node]:
+    return [[separator if place else None, element] for place, element in enumerate(elements)]

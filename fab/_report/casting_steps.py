@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import htpy as h
 import numpy as np
 import shapely
 
 from fab._base.arrays import Floats, unit
-from fab._export.svg import markup_text, path_data
-from fab._report.markup import tag
+from fab._export.svg import path_data
 from fab._solids.moulds.parts import Box, section
 from fab._solids.moulds.plan import Plan
 
@@ -22,7 +22,8 @@ class _Layer(NamedTuple):
     lift: float = 0.0
 
 
-def step_cards(box: Box) -> str:
+def step_cards(box: Box) -> list[h.Element]:
+    """An item for each step of making and using this mould, with a section through the box."""
     master, keys = box.plan.masters[0].circle[0], np.array(box.plan.keys)
     along = unit(keys[0] - master) if len(keys) else np.array([1.0, 0.0])
     through = master + 0.01  # a plane through a corner would show a hairline
@@ -80,52 +81,47 @@ def step_cards(box: Box) -> str:
         ]
     corners = np.concatenate([*base.rings, *sleeve.rings])
     size = np.ptp(corners, axis=0) + np.array([4, 2 * _APART + 4])
-    return "".join(
-        f'<li class="card">{_picture(layers, size, f"Step {number}", turned)}{tag("p", words)}</li>'
+    return [
+        h.li(class_="card")[_picture(layers, size, f"Step {number}", turned), h.p[words]]
         for number, (words, layers, turned) in enumerate(steps, 1)
-    )
+    ]
 
 
-def plan_picture(plan: Plan) -> str:
+def plan_picture(plan: Plan) -> h.Element:
+    """The box's base from above, with its keys and each master's name."""
     left, bottom, right, top = plan.ring(plan.overhang).bounds
     shapes = [
         _path([shapely.get_coordinates(plan.ring(plan.overhang))], _PLASTIC),
         _path([shapely.get_coordinates(plan.outline)], _BODY),
     ]
-    shapes += [
-        f'<circle cx="{x:.2f}" cy="{-y:.2f}" r="{plan.sizes.key_size / 2:g}" fill="{_PLASTIC}"/>'
-        for x, y in plan.keys
-    ]
+    key_radius = f"{plan.sizes.key_size / 2:g}"
+    shapes += [h.circle(cx=f"{x:.2f}", cy=f"{-y:.2f}", r=key_radius, fill=_PLASTIC) for x, y in plan.keys]
     for master in plan.masters:
         (x, y), radius = master.circle
         size = min(radius / 2.2, 2.2 * radius / len(master.name))
-        shapes += [
-            _path([shapely.get_coordinates(master.shadow(np.inf))], _MASTER),
-            f'<text x="{x:.2f}" y="{size / 3 - y:.2f}" font-size="{size:.2f}" text-anchor="middle" '
-            'fill="#fff">'
-            f"{markup_text(master.name)}</text>",
-        ]
+        name = h.text(
+            x=f"{x:.2f}", y=f"{size / 3 - y:.2f}", font_size=f"{size:.2f}", text_anchor="middle", fill="#fff"
+        )
+        shapes += [_path([shapely.get_coordinates(master.shadow(np.inf))], _MASTER), name[master.name]]
     frame = f"{left:.2f} {-top:.2f} {right - left:.2f} {top - bottom:.2f}"
-    return f'<svg viewBox="{frame}" role="img" aria-label="The base from above">{"".join(shapes)}</svg>'
+    return h.svg(viewBox=frame, role="img", aria_label="The base from above")[shapes]
 
 
 def _above_floor(rings: Sequence[Floats]) -> shapely.Geometry:
     return shapely.clip_by_rect(shapely.Polygon(max(rings, key=len)), -1e3, 0.01, 1e3, 1e3)
 
 
-def _path(rings: Sequence[Floats], colour: str) -> str:
-    return f'<path d="{path_data(ring.round(2) for ring in rings)}" fill="{colour}" fill-rule="evenodd"/>'
+def _path(rings: Sequence[Floats], colour: str) -> h.Element:
+    return h.path(d=path_data(ring.round(2) for ring in rings), fill=colour, fill_rule="evenodd")
 
 
-def _picture(layers: Sequence[_Layer], size: Floats, description: str, turned: bool) -> str:
+def _picture(layers: Sequence[_Layer], size: Floats, description: str, turned: bool) -> h.Element:
+    """The layers from the back forwards, in a frame of `size` mm; upside down if the box is `turned`."""
     way = np.array([1, -1 if turned else 1])
     drawn = [
         ([(ring + np.array([0, lift])) * way for ring in rings], colour) for rings, colour, lift in layers
     ]
     corners = np.concatenate([ring for rings, _ in drawn for ring in rings])
     left, top = (corners.min(axis=0) + corners.max(axis=0)) / 2 * [1, -1] - size / 2
-    paths = "".join(_path(rings, colour) for rings, colour in drawn)
-    return (
-        f'<svg viewBox="{left:.2f} {top:.2f} {size[0]:.2f} {size[1]:.2f}" role="img" '
-        f'aria-label="{description}">{paths}</svg>'
-    )
+    frame = f"{left:.2f} {top:.2f} {size[0]:.2f} {size[1]:.2f}"
+    return h.svg(viewBox=frame, role="img", aria_label=description)[(_path(*layer) for layer in drawn)]

@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 from fractions import Fraction
 
+import htpy as h
+
 from fab._base.units import face_letter, value_text
-from fab._export.svg import markup_text
 from fab._mass.bias.estimate import Bias
 from fab._numbering.scores import FamilyScore, Scores
-from fab._report.markup import inline_svg, table, tag, text_table
+from fab._report.markup import inline_svg, note, table
 
 _WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 420, 230, 68, 10, 26
 _GROUP_NAMES = {
@@ -23,7 +24,7 @@ _GROUP_NAMES = {
 }
 
 
-def odds_chart(bias: Bias, noun: str) -> str:
+def odds_chart(bias: Bias, noun: str) -> h.Node:
     """A bar from fair to each value's low estimate, and a darker one on to its high estimate."""
     changes = [[100 * (chance / odds.fair - 1) for chance in odds.probability] for odds in bias.values]
     reach = _round_up(max(0.01, *(abs(change) for pair in changes for change in pair)))
@@ -32,51 +33,54 @@ def odds_chart(bias: Bias, noun: str) -> str:
     def y(change: float) -> float:
         return _TOP + (_HEIGHT - _TOP - _BOTTOM) * (1 - change / reach) / 2
 
-    def bar(index: int, one: float, other: float, css_class: str) -> str:
-        place = f'x="{_LEFT + step * (index + 0.18):.1f}" y="{min(y(one), y(other)):.1f}"'
-        size = f'width="{step * 0.64:.1f}" height="{max(abs(y(one) - y(other)), 1):.1f}"'
-        return f'<rect class="{css_class}" {place} {size}/>'
+    def bar(index: int, one: float, other: float, css_class: str) -> h.Element:
+        return h.rect(
+            class_=css_class,
+            x=f"{_LEFT + step * (index + 0.18):.1f}",
+            y=f"{min(y(one), y(other)):.1f}",
+            width=f"{step * 0.64:.1f}",
+            height=f"{max(abs(y(one) - y(other)), 1):.1f}",
+        )
 
-    def rule(level: float, css_class: str) -> str:
-        return f'<path class="{css_class}" d="M{_LEFT} {y(level):.1f}H{_WIDTH}"/>'
+    def rule(level: float, css_class: str) -> h.Element:
+        return h.path(class_=css_class, d=f"M{_LEFT} {y(level):.1f}H{_WIDTH}")
 
     parts = []
     for level in (reach * half / 2 for half in range(-2, 3)):
         text = f"{level:+g} %" if level else "fair"
-        parts += [
-            rule(level, "grid"),
-            f'<text x="{_LEFT - 6}" y="{y(level) + 4:.1f}" text-anchor="end">{text}</text>',
-        ]
+        parts += [rule(level, "grid"), h.text(x=_LEFT - 6, y=f"{y(level) + 4:.1f}", text_anchor="end")[text]]
     names = [
         face_letter(at) if noun == "face" else value_text(odds.value) for at, odds in enumerate(bias.values)
     ]
-    longest = max(map(len, names))
-    every = math.ceil((7.5 * longest + 4) / step)
+    every = math.ceil((7.5 * max(map(len, names)) + 4) / step)
     for index, (name, (low, high)) in enumerate(zip(names, changes, strict=True)):
-        title = tag("title", f"{noun} {name}: {low:+.3f} to {high:+.3f} %")
-        parts.append(
-            f"<g>{title}{bar(index, 0, min(low, high, key=abs), 'stem')}{bar(index, low, high, 'range')}</g>"
-        )
+        title = h.title[f"{noun} {name}: {low:+.3f} to {high:+.3f} %"]
+        stem = bar(index, 0, min(low, high, key=abs), "stem")
+        parts.append(h.g[title, stem, bar(index, low, high, "range")])
         if (len(changes) - 1 - index) % every == 0:
-            place = f'x="{_LEFT + step * (index + 0.5):.1f}" y="{_HEIGHT - 6}" text-anchor="middle"'
-            parts.append(f"<text {place}>{name}</text>")
+            middle = f"{_LEFT + step * (index + 0.5):.1f}"
+            parts.append(h.text(x=middle, y=_HEIGHT - 6, text_anchor="middle")[name])
     limits = [(100 * share, name) for share, name in ((bias.limits.warn, "warn"), (bias.limits.fail, "fail"))]
     parts += [rule(side * level, name) for level, name in limits if level <= reach for side in (1, -1)]
-    lettered = " The letters are those under the pictures of the faces." * (noun == "face")
-    dashed = " Dashed lines are the limits." * (limits[0][0] <= reach)
+
     caption = (
         f"How much more or less often each {noun} comes up than it should. The dark part is the range of "
-        f"the estimate.{dashed}{lettered}"
+        "the estimate."
     )
+    if limits[0][0] <= reach:
+        caption += " Dashed lines are the limits."
+    if noun == "face":
+        caption += " The letters are those under the pictures of the faces."
     rows = (
         (name, *(f"{100 * chance:.4f} %" for chance in (odds.fair, *odds.probability)))
         for name, odds in zip(names, bias.values, strict=True)
     )
-    figures = text_table((noun.capitalize(), "Fair", "Low", "High"), rows, "numbers")
-    return (
-        f'<div class="chart">{inline_svg(_WIDTH + 10, _HEIGHT, caption, "".join(parts))}</div>'
-        f"{tag('p', caption, 'note')}<details><summary>Each chance in figures</summary>{figures}</details>"
-    )
+    headings = noun.capitalize(), "Fair", "Low", "High"
+    return [
+        h.div(class_="chart")[inline_svg(_WIDTH + 10, _HEIGHT, caption, parts)],
+        note(caption),
+        h.details[h.summary["Each chance in figures"], table(headings, rows, "numbers")],
+    ]
 
 
 def _round_up(number: float) -> float:
@@ -84,26 +88,26 @@ def _round_up(number: float) -> float:
     return next(power * factor for factor in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if power * factor >= number)
 
 
-def sums_table(scores: Scores, beside: Sequence[Scores] = ()) -> str:
+def sums_table(scores: Scores, beside: Sequence[Scores] = ()) -> h.Node:
     """One row for each family of groups. All bars share a scale, also with the layouts `beside` it."""
     families = (family for layout in (scores, *beside) for family in layout.families.values())
     most = max(abs(total - ideal) for f in families for total, ideal in zip(f.sums, f.ideals, strict=True))
     rows = [
         (
-            markup_text(_GROUP_NAMES.get(name, name)),
+            _GROUP_NAMES.get(name, name),
             _span(family.ideals),
             _span(family.sums),
             _miss_bars(family, most),
         )
         for name, family in scores.families.items()
     ]
-    note = (
+    caption = (
         f"A bar for each group: up if over the ideal, down if under. Full height is {figure(most)}."
         if most
         else "Every group has its ideal sum."
     )
-    note += " Sums near the ideal keep the average roll right if the die favours one side."
-    return table(("Group", "Ideal", "Sums", "Misses"), rows, "sums") + tag("p", note, "note")
+    caption += " Sums near the ideal keep the average roll right if the die favours one side."
+    return [table(("Group", "Ideal", "Sums", "Misses"), rows, "sums"), note(caption)]
 
 
 def figure(number: Fraction) -> str:
@@ -115,18 +119,19 @@ def _span(numbers: tuple[Fraction, ...]) -> str:
     return low if low == high else f"{low} to {high}"
 
 
-def _miss_bars(family: FamilyScore, most: Fraction) -> str:
+def _miss_bars(family: FamilyScore, most: Fraction) -> h.Element:
+    """A small chart of how far each group's sum is from its ideal. A miss of `most` is a full bar."""
     step = 120 / len(family.sums)
-    bars = ['<path class="grid" d="M0 15H120"/>']
+    bars = [h.path(class_="grid", d="M0 15H120")]
     pairs = sorted(zip(family.sums, family.ideals, strict=True), key=lambda pair: pair[0] - pair[1])
     for index, (total, ideal) in enumerate(pairs):
         rise = 14 * float((total - ideal) / (most or 1))
-        side = "over" if rise > 0 else "under" if rise else "exact"
-        bars.append(
-            f'<rect class="{side}" x="{step * (index + 0.1):.2f}" '
-            f'y="{14.5 - max(rise, 0):.2f}" width="{step * 0.8:.2f}" height="{abs(rise) + 1:.2f}">'
-            f"<title>{figure(total)}, ideal {figure(ideal)}</title></rect>"
+        bar = h.rect(
+            class_="over" if rise > 0 else "under" if rise else "exact",
+            x=f"{step * (index + 0.1):.2f}",
+            y=f"{14.5 - max(rise, 0):.2f}",
+            width=f"{step * 0.8:.2f}",
+            height=f"{abs(rise) + 1:.2f}",
         )
-    return inline_svg(
-        120, 30, f"{len(pairs)} groups miss by {figure(family.deviation)} in all", "".join(bars)
-    )
+        bars.append(bar[h.title[f"{figure(total)}, ideal {figure(ideal)}"]])
+    return inline_svg(120, 30, f"{len(pairs)} groups miss by {figure(family.deviation)} in all", bars)

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
+import htpy as h
+
 from fab._base.seals import UNSEALED
 from fab._base.units import face_key
-from fab._export.svg import markup_text
+from fab._export.markup import svg_file
 from fab._numbering.kinds import DieKind
 from fab._numbering.layout_files import Layout
 from fab._numbering.scores import score_layout
 from fab._report.charts import figure, sums_table
 from fab._report.colouring import by_value
-from fab._report.markup import card, document, inline_svg, legend, tag
+from fab._report.markup import card, document, inline_svg, legend, note
 from fab._report.net_drawing import WIDTH, NetDrawing
 
 _COLUMNS = 3
@@ -19,7 +21,7 @@ _CAPTION = 120
 
 
 def layout_nets(kind: DieKind, layouts: Sequence[Layout], suffix: str) -> bytes:
-    """`suffix` is `.svg` or `.html`."""
+    """The file that shows the layouts' nets. `suffix` is `.svg` or `.html`."""
     drawing = NetDrawing(kind.shape)
     title = f"{kind.name} on the {kind.shape.name}"
     key = ["Seen from outside. #N is the face's place in a layout file's list."]
@@ -28,7 +30,7 @@ def layout_nets(kind: DieKind, layouts: Sequence[Layout], suffix: str) -> bytes:
     return (_as_svg if suffix == ".svg" else _as_page)(kind, layouts, drawing, title, key)
 
 
-def _net(kind: DieKind, layout: Layout, drawing: NetDrawing) -> str:
+def _net(kind: DieKind, layout: Layout, drawing: NetDrawing) -> h.Node:
     written = dict(zip(kind.values, kind.labels, strict=True))
     texts = [face_key(value) if value is None else written[value] for value in layout.values]
     titles = [
@@ -36,25 +38,26 @@ def _net(kind: DieKind, layout: Layout, drawing: NetDrawing) -> str:
         for face, (text, near) in enumerate(zip(texts, kind.graph.neighbours, strict=True))
     ]
     notes = [f"#{face + 1}" for face in range(len(texts))]
-    return drawing.faces([by_value(layout.values)], titles) + drawing.labels(texts, notes)
+    return [drawing.faces([by_value(layout.values)], titles), drawing.labels(texts, notes)]
 
 
 def _as_page(
     kind: DieKind, layouts: Sequence[Layout], drawing: NetDrawing, title: str, key: list[str]
 ) -> bytes:
-    scores = [score_layout(kind.graph, layout.values) for layout in layouts]
+    all_scores = [score_layout(kind.graph, layout.values) for layout in layouts]
     cards = (
         card(
             layout.name,
-            inline_svg(WIDTH, drawing.height, f"The net of {layout.name}", _net(kind, layout, drawing))
-            + legend(by_value(layout.values))
-            + sums_table(own, scores)
-            + tag("p", layout.found, "note"),
+            [
+                inline_svg(WIDTH, drawing.height, f"The net of {layout.name}", _net(kind, layout, drawing)),
+                legend(by_value(layout.values)),
+                sums_table(scores, all_scores),
+                note(layout.found),
+            ],
         )
-        for layout, own in zip(layouts, scores, strict=True)
+        for layout, scores in zip(layouts, all_scores, strict=True)
     )
-    body = f'{tag("h1", title)}{tag("p", " ".join(key))}<div class="cards">{"".join(cards)}</div>'
-    return b"".join(document(title, [body]))
+    return b"".join(document(title, [h.h1[title], h.p[" ".join(key)], h.div(class_="cards")[cards]]))
 
 
 def _as_svg(
@@ -63,28 +66,36 @@ def _as_svg(
     top, step = 90 + 36 * len(key), drawing.height + _CAPTION + _GAP
     width = min(len(layouts), _COLUMNS) * (WIDTH + _GAP) + _GAP
     height = top + -(-len(layouts) // _COLUMNS) * step
-    lines = [
-        '<?xml version="1.0" encoding="UTF-8"?>',
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width * 0.6:g}" height="{height * 0.6:g}" '
-        f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="26">',
-        f"{tag('title', title)}{tag('desc', UNSEALED)}",
-        f'<rect width="{width}" height="{height}" fill="#fff"/>',
-        f'<text x="{_GAP}" y="66" font-size="40" font-weight="700">{markup_text(title)}</text>',
-        *(
-            f'<text x="{_GAP}" y="{106 + 36 * row}">{markup_text(line)}</text>'
-            for row, line in enumerate(key)
-        ),
-    ]
+    nets = []
     for index, layout in enumerate(layouts):
         row, column = divmod(index, _COLUMNS)
         scores = score_layout(kind.graph, layout.values)
         misses = ", ".join(
             f"{name} {figure(scores.families[name].deviation)}" for name in ("vertices", "faces", "halves")
         )
-        lines += [
-            f'<g transform="translate({_GAP + column * (WIDTH + _GAP)} {top + row * step + _CAPTION})">',
-            f'<text y="-60" font-size="36" font-weight="700">{markup_text(layout.name)}</text>',
-            f'<text y="-22">Deviation: {misses}. Dipole {scores.dipole:.2f}.</text>',
-            f"{_net(kind, layout, drawing)}</g>",
+        place = f"translate({_GAP + column * (WIDTH + _GAP)} {top + row * step + _CAPTION})"
+        nets.append(
+            h.g(transform=place)[
+                h.text(y=-60, font_size=36, font_weight=700)[layout.name],
+                h.text(y=-22)[f"Deviation: {misses}. Dipole {scores.dipole:.2f}."],
+                _net(kind, layout, drawing),
+            ]
+        )
+    root = h.svg(
+        xmlns="http://www.w3.org/2000/svg",
+        width=f"{width * 0.6:g}",
+        height=f"{height * 0.6:g}",
+        viewBox=f"0 0 {width} {height}",
+        font_family="sans-serif",
+        font_size=26,
+    )
+    return svg_file(
+        root[
+            h.title[title],
+            h.desc[UNSEALED],
+            h.rect(width=width, height=height, fill="#fff"),
+            h.text(x=_GAP, y=66, font_size=40, font_weight=700)[title],
+            [h.text(x=_GAP, y=106 + 36 * row)[line] for row, line in enumerate(key)],
+            nets,
         ]
-    return "\n".join([*lines, "</svg>\n"]).encode()
+    )

@@ -1,14 +1,16 @@
 """Which faces lie opposite one another, and which side by side."""
 
+import htpy as h
+
 from fab._base.units import face_key
-from fab._export.svg import markup_text
-from fab._report.markup import bullets, card, tag
+from fab._report.markup import bullets, card, note
 from fab._report.view import Numbering
 
 _MOST_LISTED_OPENLY = 30
 
 
-def neighbours_card(numbering: Numbering) -> str:
+def neighbours_card(numbering: Numbering) -> h.Element | None:
+    """Each value, from the lowest up, with the values opposite and beside it."""
     graph, values = numbering.shape.graph, numbering.values
     names = list(map(face_key, values))
 
@@ -20,9 +22,9 @@ def neighbours_card(numbering: Numbering) -> str:
         facts = [f"opposite {names[graph.opposites[face]]}"] if graph.opposites else []
         if near := sorted(graph.neighbours[face], key=rank):
             facts.append(f"beside {', '.join(names[other] for other in near)}")
-        items.append(f"{tag('strong', names[face])}<span>{markup_text('; '.join(facts))}</span>")
-    note = "" if graph.opposites else tag("p", "No face of this shape has another straight opposite.", "note")
+        items.append([h.strong[names[face]], h.span["; ".join(facts)]])
     listed = bullets(items)
     if graph.sides > _MOST_LISTED_OPENLY:
-        listed = f"<details><summary>All {graph.sides} faces</summary>{listed}</details>"
-    return card("Opposites and neighbours", listed + note, "neighbours")
+        listed = h.details[h.summary[f"All {graph.sides} faces"], listed]
+    no_opposites = None if graph.opposites else note("No face of this shape has another straight opposite.")
+    return card("Opposites and neighbours", [listed, no_opposites], "neighbours")

@@ -2,14 +2,14 @@
 
 import json
 
+import htpy as h
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.units import face_key, face_letter
-from fab._export.svg import markup_text
 from fab._report.colouring import NO_COLOUR, Colouring, by_bias, by_depth, by_value
-from fab._report.markup import card, inline_svg, legend, tag
+from fab._report.markup import card, inline_svg, legend, note
 from fab._report.net_drawing import WIDTH, NetDrawing
 from fab._report.paint import Coat, Paint, in_shape_frame
 from fab._report.view import DieView
@@ -20,44 +20,54 @@ _MOST_FLOORS = 100_000  # triangles that are worth merging into a measured die's
 _DETAILED_SIDES = 40  # a net of more faces takes the page's whole width
 
 
-def net_card(view: DieView, paint: Paint, key: str) -> str:
-    """`key` is unique on the page. Nothing, if the shape is unknown."""
+def net_card(view: DieView, paint: Paint, key: str) -> h.Element | None:
+    """The die unfolded, or None if its shape is unknown. `key` is unique on the page."""
     shape = view.die.shape if view.die else view.shape
     if shape is None:
-        return ""
+        return None
     drawing, colourings = NetDrawing(shape), _colourings(view)
     plain = Colouring("plain", (NO_COLOUR,) * shape.sides, (), "", "")
-    content = drawing.faces(colourings or [plain], [_title(view, face) for face in range(shape.sides)])
-    note = "Seen from outside."
+    content = [drawing.faces(colourings or [plain], [_title(view, face) for face in range(shape.sides)])]
+    caption = "Seen from outside."
     if view.die:
-        content += drawing.artwork(
-            [(face.frame, face.artwork) for face in view.die.faces], view.die.blank.scale
-        )
+        marks = [(face.frame, face.artwork) for face in view.die.faces]
+        content.append(drawing.artwork(marks, view.die.blank.scale))
     else:
-        content += drawing.artwork(*_measured_marks(view, shape, paint)) + drawing.corner_letters()
-        note += " The small red letters name the faces; marks show where they have a level floor."
+        content += [drawing.artwork(*_measured_marks(view, shape, paint)), drawing.corner_letters()]
+        caption += " The small red letters name the faces; marks show where they have a level floor."
     if shape.lies_on_own_face(0):
-        note += " A face's value and bias are those of the roll that rests on it."
+        caption += " A face's value and bias are those of the roll that rests on it."
     graph = json.dumps({"neighbours": shape.graph.neighbours, "opposites": shape.graph.opposites})
-    content += f'<g class="marks" data-graph="{markup_text(graph)}"/>'
-    opposite = f"its {tag('span', 'opposite', 'opposite')} and " * bool(shape.graph.opposites)
-    key_to_marks = f"Point at a face, or tap it, to see {opposite}its {tag('span', 'neighbours', 'beside')}."
-    names = {"depth": "height"} if view.die and view.die.has_raised_regions else {}
-    choices = "".join(
-        f'<label><input type="radio" name="{key}" value="{colouring.name}"{" checked" * (not index)}> '
-        f"{names.get(colouring.name, colouring.name)}</label>"
-        for index, colouring in enumerate(colourings)
-    )
-    hidden = " hidden" * (len(colourings) < 2)  # a lone choice still brings up its legend
+    content.append(h.g(class_="marks", data_graph=graph))
     return card(
         "Unfolded",
-        f"<fieldset{hidden}>Colour by {choices}</fieldset>"
-        + inline_svg(WIDTH, drawing.height, f"The net of {view.name}", content)
-        + "".join(map(legend, colourings))
-        + tag("p", note, "note")
-        + f'<p class="note screen">{key_to_marks}</p>',
+        [
+            _colour_choices(view, colourings, key),
+            inline_svg(WIDTH, drawing.height, f"The net of {view.name}", content),
+            map(legend, colourings),
+            note(caption),
+            h.p(class_="note screen")[
+                "Point at a face, or tap it, to see its ",
+                [h.span(class_="opposite")["opposite"], " and its "] if shape.graph.opposites else None,
+                h.span(class_="beside")["neighbours"],
+                ".",
+            ],
+        ],
         "net detailed wide" if shape.sides > _DETAILED_SIDES else "net",
     )
+
+
+def _colour_choices(view: DieView, colourings: list[Colouring], key: str) -> h.Element:
+    """A radio button for each colouring. A lone one is hidden, but still brings up its legend."""
+    names = {"depth": "height"} if view.die and view.die.has_raised_regions else {}
+    buttons = (
+        h.label[
+            h.input(type="radio", name=key, value=colouring.name, checked=not index),
+            f" {names.get(colouring.name, colouring.name)}",
+        ]
+        for index, colouring in enumerate(colourings)
+    )
+    return h.fieldset(hidden=len(colourings) < 2)["Colour by ", buttons]
 
 
 def _colourings(view: DieView) -> list[Colouring]:
@@ -74,8 +84,11 @@ def _title(view: DieView, index: int) -> str:
     facts = [f"face {index + 1 if view.die else face_letter(index)}"]
     if view.die:
         face = view.die.faces[index]
-        facts += [f"label {face.label}"] * bool(face.label) + [f"value {face_key(face.value)}"]
-        facts += [f"{face.depth:.2f} mm {'high' if face.height else 'deep'}"] * bool(face.depth)
+        if face.label:
+            facts.append(f"label {face.label}")
+        facts.append(f"value {face_key(face.value)}")
+        if face.depth:
+            facts.append(f"{face.depth:.2f} mm {'high' if face.height else 'deep'}")
     if view.bias:
         facts.append(f"chance {view.bias.outcome_relative[index] * 100:+.2f} %")
     return "; ".join(facts)

@@ -1,17 +1,17 @@
 """One self-contained HTML page for a build or a check."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
-from urllib.parse import quote
+
+import htpy as h
 
 import fab
-from fab._export.svg import markup_text
+from fab._export.markup import file_link
 from fab._mass.bias.estimate import percent_range, worst_range
 from fab._numbering.scores import score_layout
 from fab._report.advice import notes, what_to_do
 from fab._report.charts import odds_chart, sums_table
 from fab._report.faces_card import faces_card
-from fab._report.markup import bullets, card, document, link, package_text, table, tag, text_table
+from fab._report.markup import bullets, card, document, note, table
 from fab._report.neighbours import neighbours_card
 from fab._report.net_card import net_card
 from fab._report.paint import paint
@@ -26,6 +26,7 @@ _BASIS = (
 
 
 def build_page(view: PageView) -> Iterator[bytes]:
+    """The report of a build, in pieces. Each die's section is made only as it is read."""
     return _page(view, "build", "value")
 
 
@@ -35,71 +36,83 @@ def check_page(view: PageView) -> bytes:
 
 
 def _page(view: PageView, run: str, noun: str) -> Iterator[bytes]:
-    title, many = f"dicefab {run}: {view.title}", len(view.dice) > 1
-    settings = "\n".join(map(markup_text, view.settings.splitlines()))
+    """`run` is the command's name, and `noun` is what a roll shows: a value or a face."""
+    is_set = len(view.dice) > 1
     anchors = {die.name: f"#die-{number}" for number, die in enumerate(view.dice, 1)}
-    about = (
-        f"{markup_text(view.about)} By dicefab {fab.__version__}, with {link('#settings', 'these settings')}."
-    )
-    top = [
-        f'<header class="{worst_verdict(view.dice)}">{tag("h1", headline(view.dice))}',
-        f"{tag('p', summary(view, noun))}{what_to_do(view, anchors, is_build=run == 'build')}</header>",
-        f'<p class="about">This {run}: {tag("strong", view.title)}. {about}</p>',
-        tag("p", _BASIS, "note"),
-        card("The dice", _overview(view.dice, noun)) if many else "",
+    content: list[h.Node] = [
+        h.header(class_=worst_verdict(view.dice))[
+            h.h1[headline(view.dice)],
+            h.p[summary(view, noun)],
+            what_to_do(view, anchors, is_build=run == "build"),
+        ],
+        h.p(class_="about")[
+            f"This {run}: ",
+            h.strong[view.title],
+            f". {view.about} By dicefab {fab.__version__}, with ",
+            h.a(href="#settings")["these settings"],
+            ".",
+        ],
+        note(_BASIS),
+        card("The dice", _overview(view.dice, noun)) if is_set else None,
+        (_section(die, f"die-{number}", noun, is_set) for number, die in enumerate(view.dice, 1)),
+        h.div(class_="cards")[
+            card("Notes on the whole set", notes(view.findings), "findings wide"),
+            card("Files of the whole set", _files(view.files), "files wide"),
+            card(f"Settings that repeat this {run}", h.pre(id="settings")[view.settings.rstrip()], "wide"),
+        ],
     ]
-    sections = (_section(die, f"die-{number}", noun, many) for number, die in enumerate(view.dice, 1))
-    foot = [
-        '<div class="cards">',
-        card("Notes on the whole set", notes(view.findings), "findings wide"),
-        card("Files of the whole set", _files(view.files), "files wide"),
-        card(f"Settings that repeat this {run}", f'<pre id="settings">{settings}</pre>', "wide"),
-        "</div>",
-    ]
-    return document(title, chain(top, sections, foot), package_text("viewer.js") + package_text("net.js"))
+    return document(f"dicefab {run}: {view.title}", content, ["viewer.js", "net.js"])
 
 
-def _badge(die: DieView) -> str:
-    return tag("span", BADGES[verdict(die)], f"badge {verdict(die)}")
+def _badge(die: DieView) -> h.Element:
+    return h.span(class_=["badge", verdict(die)])[BADGES[verdict(die)]]
 
 
-def _overview(dice: Sequence[DieView], noun: str) -> str:
+def _overview(dice: Sequence[DieView], noun: str) -> h.Element:
+    """A row for each die, with its verdict and its solid files."""
     rows = (
         (
-            link(f"#die-{number}", die.name),
+            h.a(href=f"#die-{number}")[die.name],
             _badge(die),
-            worst_range(die.bias).replace(" %", "&nbsp;%") if die.bias else "",
-            markup_text(dict(die.rows).get("Size", "")),
-            " ".join(_file(name, name.rpartition(".")[2].upper()) for name in die.files if "/" not in name),
+            worst_range(die.bias).replace(" %", "\N{NO-BREAK SPACE}%") if die.bias else "",
+            dict(die.rows).get("Size", ""),
+            [
+                (file_link(name, name.rpartition(".")[2].upper()), " ")
+                for name in die.files
+                if "/" not in name
+            ],
         )
         for number, die in enumerate(dice, 1)
     )
-    return table(
-        ("Die", "Verdict", f"Worst {noun} is off by", "Size", "Files" * bool(dice[0].files)), rows, "dice"
-    )
+    headings = "Die", "Verdict", f"Worst {noun} is off by", "Size", "Files" if dice[0].files else ""
+    return table(headings, rows, "dice")
 
 
-def _section(die: DieView, key: str, noun: str, explained: bool) -> str:
+def _section(die: DieView, key: str, noun: str, is_one_of_a_set: bool) -> h.Element:
+    """All the cards of one die. `key` is unique on the page."""
     painted, numbering = paint(die), die.numbering
-    weighed = (card("Odds", odds_chart(die.bias, noun)) if die.bias else "") + card(
-        "Figures", text_table((), _figures(die, noun), "figures") + _inertia(die)
-    )
-    cards = [
+    weighed = [
+        card("Odds", odds_chart(die.bias, noun)) if die.bias else None,
+        card("Figures", [table((), _figures(die, noun), "figures"), _inertia(die)]),
+    ]
+    cards: list[h.Node] = [
         faces_card(die),
         card("The model", viewer(die, painted), "viewer"),
         net_card(die, painted, key),
-        f'<div class="stack">{weighed}</div>{_numbering(numbering)}' if numbering else weighed,
-        card("Notes", notes(die.findings) or "<p>None.</p>", "findings" + " wide" * (not die.files)),
+        [h.div(class_="stack")[weighed], _numbering(numbering)] if numbering else weighed,
+        card("Notes", notes(die.findings) or h.p["None."], "findings" if die.files else "findings wide"),
         card("Files", _files(die.files), "files"),
     ]
-    lead = tag("p", explanation(die.bias, noun)) * explained
-    heading = f"<h2>{markup_text(die.name)} {_badge(die)}</h2>"
-    return f'<section id="{key}">{heading}{lead}<div class="cards">{"".join(cards)}</div></section>'
+    return h.section(id=key)[
+        h.h2[die.name, " ", _badge(die)],
+        h.p[explanation(die.bias, noun)] if is_one_of_a_set else None,
+        h.div(class_="cards")[cards],
+    ]
 
 
-def _numbering(numbering: Numbering) -> str:
+def _numbering(numbering: Numbering) -> h.Element:
     sums = card("Group sums", sums_table(score_layout(numbering.shape.graph, numbering.values)))
-    return f'<div class="stack">{neighbours_card(numbering)}{sums}</div>'
+    return h.div(class_="stack")[neighbours_card(numbering), sums]
 
 
 def _figures(die: DieView, noun: str) -> Iterator[tuple[str, str]]:
@@ -133,18 +146,13 @@ def _figures(die: DieView, noun: str) -> Iterator[tuple[str, str]]:
             )
 
 
-def _inertia(die: DieView) -> str:
+def _inertia(die: DieView) -> h.Element | None:
     if not (mass := die.mass):
-        return ""
+        return None
     moments = ", ".join(f"{part:.2f}" for part in mass.principal_moments_g_mm2)
     rows = ("Principal moments", f"{moments} g·mm²"), ("Their spread", f"{mass.inertia_spread_ppm:,.0f} ppm")
-    return f"<details><summary>Inertia, for engineers</summary>{text_table((), rows, 'figures')}</details>"
+    return h.details[h.summary["Inertia, for engineers"], table((), rows, "figures")]
 
 
-def _files(names: Sequence[str]) -> str:
-    return bullets([_file(name, name) for name in names])
-
-
-def _file(name: str, text: str) -> str:
-    """Quoting also keeps a colon in a name from making it an address."""
-    return link(quote(name), text)
+def _files(names: Sequence[str]) -> h.Element | None:
+    return bullets(list(map(file_link, names)))

@@ -3,11 +3,12 @@
 import base64
 import json
 
+import htpy as h
 import numpy as np
+from markupsafe import Markup
 
 from fab._base.arrays import Floats, Ints
-from fab._export.svg import markup_text
-from fab._report.markup import tag
+from fab._report.markup import note
 from fab._report.paint import Paint, palette
 from fab._report.staging import stage
 from fab._report.view import DieView
@@ -17,7 +18,8 @@ MAX_TRIANGLES = 400_000  # a finer mesh is shown coarsened, to keep the page sma
 _PIXELS = 720
 
 
-def viewer(view: DieView, paint: Paint) -> str:
+def viewer(view: DieView, paint: Paint) -> h.Node:
+    """The canvas, with the mesh beside it as JSON."""
     staged = stage(view, paint)
     vertices, triangles, coats = staged.vertices / staged.radius, view.mesh.triangles, paint.coats
     cells = 512
@@ -32,15 +34,15 @@ def viewer(view: DieView, paint: Paint) -> str:
     }
     data = {name: base64.b64encode(array.tobytes()).decode() for name, array in arrays.items()}
     packed = json.dumps({**data, "wide": wide, "colours": palette(view).round(4).tolist()})
-    coarse = len(triangles) < len(view.mesh.triangles)
-    return (
-        f'<canvas width="{_PIXELS}" height="{_PIXELS}" tabindex="0" role="img" '
-        f'aria-label="{markup_text(view.name)} in 3D. Arrow keys turn it."></canvas>'
-        f'<script type="application/json">{packed}</script>'
-        f"<noscript>{tag('p', 'The 3D view needs JavaScript.', 'note')}</noscript>"
-        + tag("p", "Drag or use the arrow keys to turn it. Pinch or press + to zoom.", "note screen")
-        + tag("p", "This view is coarser than the file. The figures are not.", "note") * coarse
-    )
+    is_coarser = len(triangles) < len(view.mesh.triangles)
+    label = f"{view.name} in 3D. Arrow keys turn it."
+    return [
+        h.canvas(width=_PIXELS, height=_PIXELS, tabindex="0", role="img", aria_label=label),
+        h.script(type="application/json")[Markup(packed)],  # only numbers and base64
+        h.noscript[note("The 3D view needs JavaScript.")],
+        h.p(class_="note screen")["Drag or use the arrow keys to turn it. Pinch or press + to zoom."],
+        note("This view is coarser than the file. The figures are not.") if is_coarser else None,
+    ]
 
 
 def _coarsened(vertices: Floats, triangles: Ints, coats: Ints, cells: int) -> tuple[Floats, Ints, Ints]:

@@ -91,5 +91,5 @@ def item(number: int, move: Vector) -> str:
 
 
 def quoted(text: str) -> str:
-    """Not `markup_text`: lib3mf refuses the `&#x27;` that it writes for an apostrophe."""
+    """An attribute's value with its quotes. lib3mf refuses the `&#x27;` that `html.escape` would write."""
     return quoteattr(re.sub(r"[\x00-\x1f]", " ", text))
