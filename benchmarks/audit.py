@@ -23,10 +23,15 @@ def standing(result):
 
 
 def main(count=1000, first=0):
-    results, refused = [], 0
+    results, refused, crashed = [], 0, 0
     for seed in range(first, first + count):
         with tempfile.TemporaryDirectory() as folder:
-            result = audit(seed, Path(folder), THROWS)
+            try:
+                result = audit(seed, Path(folder), THROWS)
+            except Exception as error:  # the other dice are still worth throwing
+                crashed += 1
+                print(f"{seed:5} CRASH {type(error).__name__}: {str(error)[:80]!r}", flush=True)
+                continue
         if result is None:
             refused += 1
             print(f"{seed:5} refused by check", flush=True)
@@ -43,6 +48,7 @@ def main(count=1000, first=0):
     freedom, shown = sum(len(each.bias.values) - 1 for each in fair), sum(each.shown for each in fair)
     excess, error = (sum(each.chi_square for each in fair) - freedom) / shown, np.sqrt(2 * freedom) / shown
     print(f"\n{len(results)} dice: {dict(Counter(map(standing, results)))}; `check` refused {refused} more")
+    print(f"crashed: {crashed}")
     print(f"judged by throws: {sum(bool(each.bias.throws) for each in results)}")
     print(f"called fair and shown biased: {sum(each.beyond_limit > STANDARD_ERRORS for each in fair)}")
     print(f"a value outside its range: {sum(each.beyond_range > STANDARD_ERRORS for each in results)}")
@@ -50,7 +56,7 @@ def main(count=1000, first=0):
         f"the fair dice together: their values are off by {np.sqrt(max(excess, 0)):.2%}, root mean square, "
         f"and by at most {np.sqrt(max(excess + 2 * error, 0)):.2%}"
     )
-    return int(any(result.is_wrong for result in results))
+    return int(bool(crashed) or any(result.is_wrong for result in results))
 
 
 if __name__ == "__main__":

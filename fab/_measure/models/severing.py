@@ -53,7 +53,11 @@ def _blank(core: Core) -> Any:
     normals = np.unique(owner.normals[core.is_member & owner.is_sound].round(5), axis=0)
     is_surface = KDTree(normals).query(planes[:, :3], distance_upper_bound=1e-4)[0] < np.inf
     planes[:, 3] -= np.where(is_surface, _FLUSH, _HEADROOM) * core.radius
-    return _convex_solid(HalfspaceIntersection(planes, core.centre, qhull_options="Q12 Qt").intersections)
+    try:
+        corners = HalfspaceIntersection(planes, core.centre, qhull_options="Q12 Qt").intersections
+    except QhullError:  # the core is a sliver, and no die
+        return union([])
+    return _convex_solid(corners)
 
 
 def _raised_marks(core: Core, is_support: Any) -> list[Any]:
