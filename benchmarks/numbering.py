@@ -26,8 +26,8 @@ D120_PROBLEM = "d120 --opposite sum --require vertices"
 # What `build` does for a preset that is neither stored nor cached. It fails unless the rules hold.
 DERIVE = """
 import sys
-from fab._numbering.derive import derive_preset
-from fab._numbering.kinds import die_kind
+from fab._numbering.preset_solving import derive_preset
+from fab._numbering.die_kind import die_kind
 derive_preset(die_kind(*sys.argv[1:]), "pentagons")
 """
 

@@ -12,7 +12,7 @@ import numpy as np
 from fab._mass.bias.landings import STORED, count_landings
 from fab._mass.rolling.surfaces import SURFACES
 from fab._shapes.catalog import CATALOG, find_shape
-from fab._shapes.tailoring import tailored
+from fab._shapes.customising import customised
 
 THROWS = 60_000
 
@@ -21,7 +21,7 @@ def tune(name):
     """The log odds of an end fall in a straight line with the length, so three lengths fix it."""
     usual = find_shape(name)
     tried = dict(usual.proportions)["length"] * np.array([0.95, 1, 1.05])
-    counts = np.array([count_landings(tailored(usual, (("length", each),)), THROWS // 4) for each in tried])
+    counts = np.array([count_landings(customised(usual, (("length", each),)), THROWS // 4) for each in tried])
     ends = counts[..., :2].sum(axis=2) / counts.sum(axis=2) * usual.sides / 2
     slope, start = np.polyfit(tried, np.log(ends), 1)
     lengths = np.arange(6, 30, 0.1)

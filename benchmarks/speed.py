@@ -28,7 +28,7 @@ from fab._job.job import Job
 from fab._job.resolving import resolve
 from fab._mass.blanks import blank_moments
 from fab._mass.closed_form import die_moments
-from fab._numbering.kinds import STANDARD_SET
+from fab._numbering.die_kind import STANDARD_SET
 
 BASELINES = Path(__file__).resolve().parent / "baselines"
 BUILD = [sys.executable, "-m", "fab", "build"]

@@ -13,7 +13,7 @@ from fab._mass.bias.landings import count_landings
 from fab._mass.bias.strays import face_measures, stray_faces
 from fab._mass.blanks import blank_moments
 from fab._shapes.catalog import find_shape
-from fab._shapes.tailoring import tailored
+from fab._shapes.customising import customised
 
 THROWS = 3000
 CHAMFERED = "tetrahedron cube octahedron trapezohedron:10 dodecahedron icosahedron crystal crystal:6 wedge"
@@ -21,7 +21,7 @@ CHAMFERED = "tetrahedron cube octahedron trapezohedron:10 dodecahedron icosahedr
 
 def blanks():
     def blank(name, proportions=(), **finish):
-        shape = tailored(find_shape(name), proportions)
+        shape = customised(find_shape(name), proportions)
         return Blank(shape, shape.scale_for(shape.size.usual), **finish)
 
     yield from (blank(name, chamfer=width) for name in CHAMFERED.split() for width in (0.6, 1, 1.6))

@@ -28,7 +28,7 @@ from fab._marking.motif import Motif, art_with_text, reroll_symbol
 from fab._marking.pictures import read_picture
 from fab._marking.text import is_symbol, set_text
 from fab._marking.typeface import Typeface
-from fab._numbering.kinds import DieKind
+from fab._numbering.die_kind import DieKind
 from fab._shapes.shape import Shape
 
 _REROLL = Label("reroll")

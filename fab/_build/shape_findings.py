@@ -10,9 +10,9 @@ from fab._build.design import Design
 from fab._die.blank import Blank
 from fab._mass.bias.strays import Strays, stray_faces
 from fab._mass.blanks import blank_moments
+from fab._shapes.customising import nearest_proportion, proportions_of, stretches
 from fab._shapes.proportions import measures_text
 from fab._shapes.shape import Shape
-from fab._shapes.tailoring import nearest_that, proportions_of, stretches
 
 _SAFELY = 0.004  # of the size; labels move the centroid by less, so a remedy still holds with them
 _Advice = tuple[str, list[Remedy]]
@@ -84,7 +84,7 @@ def _other_proportions(design: Design, blank: Blank) -> _Advice:
         found = (stray_faces(changed, centroid + nudge) for nudge in (0.0, *nudges))
         return not any(face < len(trial.solid.faces) for faces in found for face in faces)
 
-    if shape.usual.stray_faces or not (nearest := nearest_that(shape, is_sure)):
+    if shape.usual.stray_faces or not (nearest := nearest_proportion(shape, is_sure)):
         if shape is not shape.usual and is_sure(shape.usual):
             return "Go back to its usual proportions.", [{"proportions": None, "stretch": None}]
         if not shape.proportions:

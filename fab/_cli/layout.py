@@ -19,7 +19,7 @@ from fab._commands.layouts import (
     solve_layout,
 )
 from fab._numbering.groups import FAMILIES
-from fab._numbering.layouts import is_file
+from fab._numbering.layout_lookup import is_file
 from fab._numbering.presets import PRESETS
 from fab._numbering.rules import OPPOSITE_RULES
 from fab._numbering.scores import FamilyScore, Scores

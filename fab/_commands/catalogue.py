@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from fab._marking.fonts.names import known_fonts
-from fab._numbering.kinds import USUAL_SHAPES
+from fab._numbering.die_kind import USUAL_SHAPES
 from fab._shapes.catalog import CATALOG, find_shape, kind_and_count, offers
 
 

@@ -9,7 +9,7 @@ from fab._base.writing import replace_files
 from fab._job.job import VERSION, Job
 from fab._job.job_editor import Commented, job_text
 from fab._job.options import OPTIONS
-from fab._numbering.kinds import STANDARD_SET
+from fab._numbering.die_kind import STANDARD_SET
 
 _CHOSEN = {
     "format": ["stl", "png"],

@@ -18,16 +18,16 @@ from fab._base.units import REROLL, parse_fraction
 from fab._base.writing import write_output
 from fab._job.die_job import DieJob, shape_named
 from fab._job.options import OPTIONS
-from fab._numbering.derive import describe
-from fab._numbering.kinds import DieKind, die_kind
+from fab._numbering.die_kind import DieKind, die_kind
 from fab._numbering.layout_files import Layout, layout_text
-from fab._numbering.layouts import find_layout, preset_name
+from fab._numbering.layout_lookup import find_layout, preset_name
+from fab._numbering.preset_solving import describe_search
 from fab._numbering.presets import INK, PRESETS
-from fab._numbering.problem import MAX_STEPS, Problem
+from fab._numbering.problem import MAX_STEPS, NumberingProblem
 from fab._numbering.rules import parse_rules
 from fab._numbering.scores import Scores, score_layout
 from fab._numbering.search import Search, Status, clashing_rules
-from fab._numbering.values import Placement, pattern
+from fab._numbering.value_scale import Placement, pattern
 
 DEFAULT_SECONDS = 60
 MAX_SECONDS = 7 * 24 * 3600
@@ -158,11 +158,11 @@ def solve_layout(
         )
     path = None if output is None else _writable(Path(output))
 
-    search, clash, interrupted = _search(Problem(kind, rules), seed, seconds)
+    search, clash, interrupted = _search(NumberingProblem(kind, rules), seed, seconds)
     placement = None if search.best is None else search.problem.placement(search.best)
     findings = []
     if placement and path:
-        text = layout_text(kind, Layout(path.stem, placement, describe(search, seed)))
+        text = layout_text(kind, Layout(path.stem, placement, describe_search(search, seed)))
         findings = write_output(path, text.encode())
     return LayoutSolution(
         kind.name,
@@ -211,7 +211,7 @@ def _writable(path: Path) -> Path:
     return path
 
 
-def _search(problem: Problem, seed: int, seconds: float) -> tuple[Search, tuple[str, ...], bool]:
+def _search(problem: NumberingProblem, seed: int, seconds: float) -> tuple[Search, tuple[str, ...], bool]:
     """The search when it ended, the rules that clash, and whether Ctrl-C ended it."""
     start = time.monotonic()
     clash = [typed for typed, _ in problem.rules.conditions()]

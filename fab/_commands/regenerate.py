@@ -9,10 +9,10 @@ from fab._base.progress import progress
 from fab._base.workers import cores, in_workers
 from fab._base.writing import batch
 from fab._build.engraving_shift import engraving_shift
-from fab._numbering.derive import derive_preset
-from fab._numbering.kinds import MAX_FITTED_SIDES, USUAL_SHAPES, die_kind, die_name
+from fab._numbering.die_kind import MAX_FITTED_SIDES, USUAL_SHAPES, die_kind, die_name
 from fab._numbering.layout_files import layout_text
-from fab._numbering.layouts import stored_name
+from fab._numbering.layout_lookup import stored_name
+from fab._numbering.preset_solving import derive_preset
 from fab._numbering.presets import PRESETS
 from fab._shapes.catalog import CATALOG, CLASSIC, offers
 

@@ -18,7 +18,7 @@ from fab._measure.rolls.cells import is_numeric
 from fab._measure.rolls.lines import tidied
 from fab._measure.rolls.series import Series
 from fab._measure.rolls.thrown import MAX_DICE, Thrown, Value, from_notation, named_in, plain
-from fab._numbering.kinds import die_name
+from fab._numbering.die_kind import die_name
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from fab._base.progress import progress
 from fab._base.units import parse_fraction
 from fab._base.writing import write_output
 from fab._job.job import VERSION, Job
-from fab._numbering.kinds import MAX_FITTED_SIDES, USUAL_SHAPES, die_name
+from fab._numbering.die_kind import MAX_FITTED_SIDES, USUAL_SHAPES, die_name
 from fab._shapes.catalog import MAX_FACES
 
 MAX_DICE = 10
@@ -80,7 +80,7 @@ def sicherman(
     lowest = min(ways)
     polynomial = tuple(ways.get(total, 0) for total in range(lowest, max(ways) + 1))
     with progress("Dealing out factors"):
-        from fab._numbering.sicherman import sicherman_dice
+        from fab._numbering.sicherman_factors import sicherman_dice
 
         solutions = [
             _valued(dice, lowest)

@@ -27,8 +27,8 @@ from fab._measure.models.grouping import find_solids
 from fab._measure.models.open_model import UNITS, read_model
 from fab._measure.models.recognise import recover_blank
 from fab._measure.models.resting import hull_centre, resting_faces
-from fab._numbering.kinds import die_name
-from fab._numbering.layouts import find_layout
+from fab._numbering.die_kind import die_name
+from fab._numbering.layout_lookup import find_layout
 
 
 class ThrownDie(NamedTuple):

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from fab._base.arrays import Floats, Ints, unit
+from fab._shapes.convex_area import ConvexArea
 from fab._shapes.frame import Frame
 from fab._shapes.polytope import Polytope, from_planes
-from fab._shapes.room import Room
 from fab._shapes.shape import Shape
 
 WALL = 0.4  # mm left between the pockets of two faces
@@ -72,16 +72,16 @@ class Blank:
 
     def recess(self, face: int, frame: Frame) -> Floats:
         """The corners of the area inside the rim."""
-        return Room.of_polygon(self.flat(face, frame)).inset(RIM_WIDTH).corners
+        return ConvexArea.of_polygon(self.flat(face, frame)).inset(RIM_WIDTH).corners
 
-    def room(self, face: int, frame: Frame, depth: float, margin: float) -> Room:
+    def room(self, face: int, frame: Frame, depth: float, margin: float) -> ConvexArea:
         """Where a pocket of this depth may lie, `margin` clear of the edges or the rim.
 
         Each face owns the points that are nearer to its plane than to any other. A pocket that stays
         half a wall inside those cannot meet another or break out.
         """
         corners = self.flat(face, frame)
-        surface = Room.of_polygon(corners).inset(margin + (RIM_WIDTH if self.rim else 0))
+        surface = ConvexArea.of_polygon(corners).inset(margin + (RIM_WIDTH if self.rim else 0))
         if not depth:
             return surface
         room = surface & self._nearer_than(list(self.shape.solid.neighbours[face]), face, frame, depth)
@@ -90,7 +90,7 @@ class Blank:
         far = sorted(set(range(len(self.heights))) - {face, *self.shape.solid.neighbours[face]})
         beyond = self._nearer_than(far, face, frame, depth)
         binding = beyond.reach(corners) > beyond.offsets
-        return room & Room(beyond.normals[binding], beyond.offsets[binding])
+        return room & ConvexArea(beyond.normals[binding], beyond.offsets[binding])
 
     @property
     def has_faces(self) -> bool:
@@ -99,13 +99,13 @@ class Blank:
             return False
         return all(self._core.faces[: self.shape.sides])
 
-    def _nearer_than(self, others: list[int], face: int, frame: Frame, depth: float) -> Room:
+    def _nearer_than(self, others: list[int], face: int, frame: Frame, depth: float) -> ConvexArea:
         apart = self.shape.solid.normals[others] - frame.normal
         sides = unit(apart) @ frame.rotation
         midway = (self.heights[others] - self.heights[face]) / np.linalg.norm(apart, axis=1)
         slope = np.maximum(np.hypot(sides[:, 0], sides[:, 1]), 1e-9)
         offsets = (midway - sides[:, 2] * (self.heights[face] - depth) - WALL / 2) / slope
-        return Room(sides[:, :2] / slope[:, None], offsets)
+        return ConvexArea(sides[:, :2] / slope[:, None], offsets)
 
     @property
     def _sharp_edges(self) -> Ints:

@@ -10,7 +10,7 @@ from fab._die.blank import WALL
 from fab._die.cavity import Drain
 from fab._die.clearance import keeps_apart
 from fab._die.die import Die
-from fab._shapes.room import Room
+from fab._shapes.convex_area import ConvexArea
 
 _FROM_EDGE = 0.3  # mm
 _FROM_LABEL = WALL + 0.1
@@ -94,7 +94,7 @@ def _depths(die: Die, index: int, wall: float, radius: float, points: Floats) ->
     frame = die.faces[index].frame
     core, rounding = die.blank.grown(-wall)
     if rounding:  # then it keeps to the cavity's flat, for the sake of the closed form
-        flat = Room.of_polygon(die.blank.flat(index, frame)).inset(radius + _INSIDE)
+        flat = ConvexArea.of_polygon(die.blank.flat(index, frame)).inset(radius + _INSIDE)
         return np.where((points @ flat.normals.T <= flat.offsets).all(axis=1), wall + _INSIDE, np.inf)
     normals = core.normals @ frame.rotation
     limits = core.offsets - core.normals @ frame.origin - radius * np.hypot(*normals[:, :2].T) - _INSIDE

@@ -9,7 +9,7 @@ from fab._die.blank import Blank
 from fab._die.labels import Placement, Seat, Style
 from fab._marking.motif import Sizing
 from fab._outline.drawing import turning
-from fab._shapes.room import Room
+from fab._shapes.convex_area import ConvexArea
 
 # Beyond these, in radii of the circle that a face holds, a label outgrows a shop die's.
 _TALLEST = {"numeral": 1.2, "word": 1.2, "art": 1.5, "pips": 0.53}
@@ -23,12 +23,12 @@ def area_key(blank: Blank, seat: Seat) -> bytes:
     return _as_key(blank.flat(seat.face, seat.frame)) + (_as_key(seat.sector.normals) if seat.sector else b"")
 
 
-def _seat_room(blank: Blank, seat: Seat, style: Style, margin: float) -> Room:
+def _seat_room(blank: Blank, seat: Seat, style: Style, margin: float) -> ConvexArea:
     room = blank.room(seat.face, seat.frame, 0.0 if style.raised else style.depth, margin)
     if not seat.sector:
         return room
     borders = seat.sector.normals * [1, -1 if style.read_bottom else 1]
-    return room & Room(borders, np.full(len(borders), -min(_SECTOR_GAP, margin)))
+    return room & ConvexArea(borders, np.full(len(borders), -min(_SECTOR_GAP, margin)))
 
 
 def _as_key(points: Floats) -> bytes:
@@ -40,7 +40,7 @@ class SeatArea:
 
     def __init__(self, blank: Blank, seat: Seat, style: Style, hull: Floats) -> None:
         corners = blank.flat(seat.face, seat.frame)
-        flat = Room.of_polygon(corners)
+        flat = ConvexArea.of_polygon(corners)
         self._radius = flat.largest(np.ones(len(corners)), np.eye(2))[0]
         usual = max(0.3 if blank.rim or blank.rounding or blank.chamfer else 0.5, 0.11 * self._radius)
         margin = usual if style.margin is None else style.margin
@@ -76,7 +76,9 @@ class SeatArea:
         anchor = self.largest(hull).anchor
         if self._centres:
             room = self._room
-            leeway = Room(room.normals, room.offsets - scale * room.reach(hull @ turning(self.turn))).corners
+            leeway = ConvexArea(
+                room.normals, room.offsets - scale * room.reach(hull @ turning(self.turn))
+            ).corners
             anchor = (leeway.min(axis=0) + leeway.max(axis=0)) / 2 if len(leeway) else anchor
         if self._slides:
             room = self._room

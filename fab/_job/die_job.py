@@ -15,9 +15,9 @@ from fab._base.units import REROLL, face_key, parse_fraction, value_text
 from fab._job.options import APART_ON_FACES, OPTIONS, Settings
 from fab._marking.dots import BRAILLE_HEIGHT
 from fab._marking.fonts.names import find_font
-from fab._numbering.kinds import DieKind, die_kind
+from fab._numbering.die_kind import DieKind, die_kind
+from fab._shapes.customising import customised
 from fab._shapes.shape import Shape
-from fab._shapes.tailoring import tailored
 
 if TYPE_CHECKING:
     from fab._cam.tools.tool import Tool
@@ -53,7 +53,7 @@ class DieJob:
         """The die's values, and its shape with any proportions and stretch applied."""
         settings = self.settings
         kind = die_kind(self.die, shape_named(settings.shape), settings.values)
-        return replace(kind, shape=tailored(kind.shape, settings.proportions, settings.stretch))
+        return replace(kind, shape=customised(kind.shape, settings.proportions, settings.stretch))
 
     @cached_property
     def faces(self) -> dict[Fraction | None, Settings]:

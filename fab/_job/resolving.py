@@ -15,7 +15,7 @@ from fab._job.entry_reader import EntryReader
 from fab._job.file_kinds import NO_LABELS, read_path
 from fab._job.job import VERSION, Job, Keys, job_key
 from fab._job.options import APART_ON_FACES, OPTIONS, Settings
-from fab._numbering.kinds import STANDARD_SET, die_name
+from fab._numbering.die_kind import STANDARD_SET, die_name
 
 MAX_DICE = 500
 

@@ -6,8 +6,8 @@ from fab._die.cavity import Drain
 from fab._die.die import Die
 from fab._mass.blanks import grown_moments
 from fab._mass.moments import NOTHING, Moments, mesh_moments, prism_moments
+from fab._shapes.convex_area import ConvexArea
 from fab._shapes.polytope import from_planes
-from fab._shapes.room import Room
 
 
 def cavity_moments(die: Die) -> Moments:
@@ -46,7 +46,7 @@ def _within_cavity(die: Die, drain: Drain) -> Moments:
     offsets = core.offsets + rounding - core.normals @ frame.to_die(middle)
     top = np.column_stack([ring, np.zeros(len(ring))]) - middle
     cutting = (normals[:, 2] > 0) & ((top @ normals.T).max(axis=0) > offsets)
-    sides = Room.of_polygon(top[:, :2])
+    sides = ConvexArea.of_polygon(top[:, :2])
     end = from_planes(
         np.concatenate([normals[cutting], np.pad(sides.normals, ((0, 0), (0, 1))), [(0.0, 0.0, -1.0)]]),
         np.concatenate([offsets[cutting], sides.offsets, [0.01]]),

@@ -1,4 +1,4 @@
-"""The inner loop of local search, compiled by numba. It sees only arrays, which `local.py` prepares.
+"""The inner loop of local search, compiled by numba. `local_search.py` prepares its arrays.
 
 Sums are whole numbers held in floats, so they are exact in any order of addition.
 """

@@ -16,7 +16,7 @@ Domain = cp_model.Domain
 _POLL_SECONDS = 0.1
 
 
-class _Reader(cp_model.CpSolverSolutionCallback):
+class _SolutionCallback(cp_model.CpSolverSolutionCallback):
     def __init__(self, read: Sequence[Variable], found: Callable[[Ints], bool]) -> None:
         super().__init__()
         self._read, self._found = read, found
@@ -48,7 +48,7 @@ def search(
     solver.parameters.enumerate_all_solutions = every_solution
     # Python sees Ctrl-C only between its own instructions, so the main thread has to stay free.
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(solver.solve, model, _Reader(read, found))
+        running = pool.submit(solver.solve, model, _SolutionCallback(read, found))
         try:
             while not wait([running], _POLL_SECONDS).done and not expired():
                 pass

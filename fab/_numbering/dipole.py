@@ -23,7 +23,7 @@ _LARGEST_DENOMINATOR = 400
 
 @cache
 def zero_dipole_rows(graph: OutcomeGraph) -> Ints:
-    """The dipole is zero if and only if each row times the faces' values is zero."""
+    """Return a matrix (n, faces) whose product with the faces' values is zero just when the dipole is."""
     if graph.axis is not None:
         rows = _cyclotomic_rows(graph, graph.axis)
     else:
@@ -32,7 +32,7 @@ def zero_dipole_rows(graph: OutcomeGraph) -> Ints:
     for row in rows:
         if np.linalg.matrix_rank(np.array([*basis, row])) > len(basis):
             basis.append(row)
-    return _shortened(np.array(basis))
+    return _reduced_rows(np.array(basis))
 
 
 def _quadratic_rows(graph: OutcomeGraph) -> Ints:
@@ -50,7 +50,7 @@ def _quadratic_rows(graph: OutcomeGraph) -> Ints:
 
 
 def _rational_rows(graph: OutcomeGraph) -> Ints:
-    """Each direction in terms of the first few, where that takes only small fractions."""
+    """Return each direction in terms of the first few, scaled to whole numbers, or refuse the shape."""
     basis: list[Floats] = []
     for direction in graph.directions:
         if np.linalg.matrix_rank(np.array([*basis, direction]), tol=1e-9) > len(basis):
@@ -88,8 +88,8 @@ def _cyclotomic_rows(graph: OutcomeGraph, axis: Floats) -> Ints:
     return rows
 
 
-def _shortened(rows: Ints) -> Ints:
-    """The same equations with small coefficients, which local search finds much easier to meet."""
+def _reduced_rows(rows: Ints) -> Ints:
+    """Return equivalent equations with small coefficients, which local search meets much more easily."""
     changed = True
     while changed:
         changed = False

@@ -13,17 +13,19 @@ WHOLE = 2
 
 
 def _members(graph: OutcomeGraph, groups: Iterable[Sequence[int]]) -> Ints:
+    """Return weights (groups, faces): `WHOLE` where a face is in a group, and 0 elsewhere."""
     rows = [[WHOLE * (face in group) for face in range(graph.sides)] for group in groups]
     return np.array(rows, dtype=np.int64).reshape(-1, graph.sides)
 
 
 def _hemispheres(graph: OutcomeGraph, poles: Floats) -> Ints:
+    """Return weights (poles, faces): 2 for a face on a pole's side, 1 on its equator and 0 beyond."""
     sides: Ints = np.sign(np.round(unit(poles) @ graph.directions.T, 9)).astype(np.int64)
     return sides + 1
 
 
 def _axes(graph: OutcomeGraph, vertices: list[int]) -> tuple[Ints, Ints]:
-    """For each pair of opposite vertices, the faces at one end and the faces at the other."""
+    """Return, for each pair of opposite vertices, the weights of the faces at one end and at the other."""
     directions = unit(graph.poles[vertices])
     ends = np.nonzero(np.triu(directions @ directions.T < -1 + 1e-9))
     around = _vertices(graph, vertices)
@@ -35,6 +37,7 @@ def _vertices(graph: OutcomeGraph, vertices: list[int]) -> Ints:
 
 
 def _bands(graph: OutcomeGraph, vertices: list[int]) -> Ints:
+    """Return, for each pair of opposite vertices, the weights of the faces that touch neither."""
     near, far = _axes(graph, vertices)
     return WHOLE - np.maximum(near, far)
 
@@ -63,12 +66,13 @@ BY_DEGREE = ("vertices", "bands", "vertex-halves", "opposite-vertices")
 
 
 def vertex_degrees(graph: OutcomeGraph) -> list[int]:
+    """Return the distinct numbers of outcomes that meet at a vertex, in ascending order."""
     return sorted({len(ring) for ring in graph.rings})
 
 
 @cache
 def group_weights(graph: OutcomeGraph, family: str) -> Ints:
-    """One row for each group and one column for each face. A shape may have no group of a family."""
+    """Return a family's weights (groups, faces), in halves. A shape may have no group of a family."""
     name, _, degree = family.partition(":")
     rings = enumerate(graph.rings)
     weights = FAMILIES[name](graph, [vertex for vertex, ring in rings if degree in ("", str(len(ring)))])

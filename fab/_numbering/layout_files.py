@@ -13,15 +13,15 @@ from fab._base.reading import read_text
 from fab._base.toml_text import MAX_TOML_BYTES, parse_toml, plain_key
 from fab._base.units import REROLL, face_key, parse_fraction, value_text
 from fab._base.wording import with_article
-from fab._numbering.kinds import DieKind, die_kind
-from fab._numbering.values import Placement, by_rank, pattern
+from fab._numbering.die_kind import DieKind, die_kind
+from fab._numbering.value_scale import Placement, by_rank, pattern
 from fab._shapes.catalog import find_shape
 
 FORMAT_VERSION = 1
 
 _KEYS = ("version", "die", "shape", "found", "faces")
 _WIDTH = 100
-_MOST_NAMED = 6
+_MAX_VALUES_NAMED = 6
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Layout:
 
 
 def layout_text(kind: DieKind, layout: Layout) -> str:
-    """The file's text, with one row of faces for each level of the die."""
+    """Return a layout file's text, with one row of faces for each level of the die."""
     heights = kind.graph.directions[:, 2].round(6).tolist()
     rows = []
     for _, level in groupby(range(kind.graph.sides), heights.__getitem__):
@@ -63,17 +63,18 @@ def _toml_value(value: Fraction | None) -> str:
 
 
 def read_layout(path: Path, kind: DieKind) -> Layout:
-    """The layout in the file, which must put exactly the die's values on the die's shape."""
+    """Read a layout file, which must put exactly the die's values on the die's shape."""
     document = parse_toml(read_text(path, MAX_TOML_BYTES), path)
     with about(str(path), file=path):
         fields = _fields(document)
         if "shape" in fields:
             _check_shape(str(fields["shape"]), kind)
-        placement = _matched(_placement(fields["faces"], kind), fields.get("die"), kind)
+        placement = _fitted_to_values(_placement(fields["faces"], kind), fields.get("die"), kind)
     return Layout(path.stem, placement, str(fields.get("found", "")))
 
 
 def _fields(document: dict[str, object]) -> dict[str, object]:
+    """Return the file's entries under plain keys. Refuse a wrong version, or a wrong or missing key."""
     fields: dict[str, object] = {}
     for typed, content in document.items():
         if plain_key(typed) in fields:
@@ -95,6 +96,7 @@ def _fields(document: dict[str, object]) -> dict[str, object]:
 
 
 def _check_shape(typed: str, kind: DieKind) -> None:
+    """Refuse a layout that was made for another shape than the die's."""
     if typed == kind.shape.name:  # as for a maker's own model
         return
     with about("shape"):
@@ -108,6 +110,7 @@ def _check_shape(typed: str, kind: DieKind) -> None:
 
 
 def _placement(entries: object, kind: DieKind) -> Placement:
+    """Read the file's `faces` as one value for each face, with None for a re-roll."""
     if not isinstance(entries, list):
         raise InputError("`faces` must be a list in square brackets, like faces = [1, 2, 3, 4].")
     if len(entries) != kind.graph.sides:
@@ -123,22 +126,24 @@ def _placement(entries: object, kind: DieKind) -> Placement:
     return tuple(values)
 
 
-def _as_printed(placement: Placement, kind: DieKind) -> Placement:
-    """On a d10 people write the 0 that they see, which is worth 10."""
+def _zero_as_highest(placement: Placement, kind: DieKind) -> Placement:
+    """Read 0 as the highest value on a d10 or d00, where people write the 0 that they see."""
     if 0 in kind.values or kind.labels[-1] not in ("0", "00"):
         return placement
     return tuple(kind.values[-1] if value == 0 else value for value in placement)
 
 
-def _matched(written: Placement, die: object, kind: DieKind) -> Placement:
-    """A sound layout of the die that the file names also serves that die's values shifted or stretched."""
-    placement = _as_printed(written, kind)
+def _fitted_to_values(written: Placement, die: object, kind: DieKind) -> Placement:
+    """Return the placement in the die's values, or refuse it. A layout of the `die` that the file names also
+    serves that die's values shifted or stretched.
+    """
+    placement = _zero_as_highest(written, kind)
     if Counter(placement) == Counter(kind.face_values):
         return placement
     if die is not None:
         with about("die"):
             named = die_kind(str(die), kind.shape)
-        borrowed = _as_printed(written, named)
+        borrowed = _zero_as_highest(written, named)
         if Counter(borrowed) == Counter(named.face_values) and pattern(borrowed) == pattern(kind.face_values):
             return by_rank(borrowed, kind.face_values)
     raise InputError(
@@ -147,6 +152,7 @@ def _matched(written: Placement, die: object, kind: DieKind) -> Placement:
 
 
 def _mismatch(placement: Placement, kind: DieKind) -> str:
+    """Say which values the placement has too often, too seldom or not at all."""
     given, wanted = Counter(placement), Counter(kind.face_values)
 
     def fault(value: Fraction | None) -> str:
@@ -155,12 +161,13 @@ def _mismatch(placement: Placement, kind: DieKind) -> str:
             return f"{face_key(value)} is missing"
         if not wanted[value]:
             return f"{face_key(value)} (face {faces}) is not a value of this {kind.name}"
-        plural = "s" * (given[value] > 1)
+        plural = "s" if given[value] > 1 else ""
         times = {1: "once", 2: "twice"}.get(given[value], f"{given[value]} times")
         return f"{face_key(value)} appears {times} (face{plural} {faces}) but belongs on {wanted[value]}"
 
     faults = []
     for wrong in (list(given - wanted), list(wanted - given)):
-        faults += [fault(value) for value in wrong[:_MOST_NAMED]]
-        faults += [f"and {len(wrong) - _MOST_NAMED} more like that"] * (len(wrong) > _MOST_NAMED)
+        faults += [fault(value) for value in wrong[:_MAX_VALUES_NAMED]]
+        if len(wrong) > _MAX_VALUES_NAMED:
+            faults.append(f"and {len(wrong) - _MAX_VALUES_NAMED} more like that")
     return "; ".join(faults)

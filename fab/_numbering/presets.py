@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from fab._base.errors import InputError
 from fab._base.wording import with_article
-from fab._numbering.kinds import DieKind
+from fab._numbering.die_kind import DieKind
 from fab._numbering.rules import DIPOLE, SPREAD, Requirement, Rules
-from fab._numbering.values import pattern, scale_of, worths
+from fab._numbering.value_scale import pattern, scale_of, worths
 
 INK = "ink"  # numbering knows no font, so the build makes this choice
 
@@ -19,13 +19,14 @@ _GAPS_ON_120 = {120: 43, 20: 7}
 
 @dataclass(frozen=True)
 class Preset:
-    """`rules` is None for a preset that is constructed rather than searched for."""
+    """A named numbering. `rules` gives a die's rules, or is None if the layout is constructed instead."""
 
     summary: str
     rules: Callable[[DieKind], Rules] | None
 
 
 def balanced_rules(kind: DieKind) -> Rules:
+    """Return rules for even vertex sums and then face sums, with opposites summing alike if they can."""
     if kind.graph.opposites is None:
         return Rules(minimise=("vertices", "faces"))
     ranked = sorted(worths(kind.face_values))
@@ -35,6 +36,7 @@ def balanced_rules(kind: DieKind) -> Rules:
 
 
 def _halves(kind: DieKind) -> Rules:
+    """Return rules that even out the sum of every half of the die, with 6 and 9 apart if there is room."""
     count = len(kind.values)
     if kind.shape.name == "disdyakis-triacontahedron" and count in _GAPS_ON_120 and _evenly_spaced(kind):
         opposite, halves = ("close", "vertex-halves") if count == 120 else ("equal", "halves")
@@ -47,6 +49,7 @@ def _halves(kind: DieKind) -> Rules:
 
 
 def _pentagons(kind: DieKind) -> Rules:
+    """Return rules that even out a 60-face die's twelve five-face groups, or refuse any other shape."""
     if kind.shape.name not in ("deltoidal-hexecontahedron", "pentakis-dodecahedron"):
         raise InputError(
             f"it balances the twelve five-face groups of a 60-face die, and {with_article(kind.shape.name)} "

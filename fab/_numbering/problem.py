@@ -14,12 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fab._base.arrays import Ints
+from fab._numbering.die_kind import DieKind
 from fab._numbering.dipole import zero_dipole_rows
 from fab._numbering.groups import WHOLE, group_weights
-from fab._numbering.kinds import DieKind
 from fab._numbering.rules import DIPOLE, SPREAD, Requirement, Rules
 from fab._numbering.spread import closeness, repulsion
-from fab._numbering.values import Placement, scale_of, worths
+from fab._numbering.value_scale import Placement, scale_of, worths
 
 # How far the conditions are broken, then each goal in order. Lower is better.
 Cost: TypeAlias = tuple[float, ...]
@@ -31,7 +31,7 @@ _DIPOLE_DIGITS = 7
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class SumBounds:
     """Each row of `weights`, times the faces' offsets from the mean, should lie from `low` to `high`.
 
     A row stands for `copies` groups whose sums rise and fall together. Sums move in whole steps, so
@@ -46,11 +46,16 @@ class Rows:
     copies: Ints
 
     def excess(self, offsets: Ints) -> int:
+        """Return the total by which the sums lie outside their bounds, given each face's offset."""
         sums = self.weights @ offsets
         return int(self.copies @ np.maximum(0, np.maximum(self.low - sums, sums - self.high)))
 
 
-class Problem:
+class NumberingProblem:
+    """A die and its rules as whole numbers. `symbols` are the distinct values, and `counts` their copies.
+    `levels` gives each symbol in steps above the lowest, and `offsets` from the mean, times its denominator.
+    """
+
     def __init__(self, kind: DieKind, rules: Rules) -> None:
         self.kind, self.rules, self.graph = kind, rules, kind.graph
         faces = kind.face_values
@@ -70,10 +75,11 @@ class Problem:
         self.apart = [(self.symbols.index(a), self.symbols.index(b)) for a, b in rules.apart]
 
     def placement(self, state: Ints) -> Placement:
+        """Return the value on each face, given a state of symbol indices (faces,)."""
         return tuple(self.symbols[symbol] for symbol in state)
 
     def may_oppose(self, opposite: str) -> Ints:
-        """For each two symbols, 1 if that rule lets them lie on opposite faces."""
+        """Return a matrix over pairs of symbols: 1 where the named rule lets them lie on opposite faces."""
         a, b = np.meshgrid(self.levels, self.levels)
         top = self.levels.max()
         both_rerolls = np.outer(~self.numbered, ~self.numbered)
@@ -125,7 +131,7 @@ class Problem:
 
     @cached_property
     def repulsion(self) -> Ints:
-        """For each two symbols. A symbol that repels no other face has a row of zeros."""
+        """How strongly each two symbols repel. A symbol that repels no other face has a row of zeros."""
         firsts = np.cumsum(self.counts) - self.counts
         between_faces = repulsion(self.kind.face_values)
         repels = np.count_nonzero(between_faces[firsts], axis=1) > 1
@@ -134,22 +140,23 @@ class Problem:
 
     @cached_property
     def dipole_limit(self) -> float | None:
-        """In steps. A limit of zero is among the `conditions` instead, as exact equations."""
+        """The longest dipole allowed, in steps, or None. A limit of zero is among the `conditions`."""
         limits = [rule.tolerance for rule in self.rules.require if rule.family == DIPOLE and rule.tolerance]
         return min(float(min(limits) / self.scale.step), self._widest) if limits else None
 
     @cached_property
-    def conditions(self) -> Rows:
+    def conditions(self) -> SumBounds:
+        """The bounds on sums that every layout must meet."""
         return self._merged([row for rule in self.rules.require for row in self._bounded(rule)])
 
     @cached_property
-    def goal_rows(self) -> dict[str, Rows]:
+    def goal_rows(self) -> dict[str, SumBounds]:
         """The rows whose excess is each family's deviation. The dipole's have none only when it is zero."""
         goals = (goal for goal in self.rules.minimise if goal != SPREAD)
         return {goal: self._merged(self._bounded(Requirement(goal, Fraction(0)))) for goal in goals}
 
     def dipole(self, state: Ints) -> float:
-        """In steps."""
+        """Return the length in steps of the sum of face normals times values; 0 only if exactly so."""
         offsets = self.offsets[state]
         if not (zero_dipole_rows(self.graph) @ offsets).any():
             return 0.0
@@ -157,6 +164,7 @@ class Problem:
         return max(round(length, _DIPOLE_DIGITS), 10**-_DIPOLE_DIGITS)
 
     def cost(self, state: Ints) -> Cost:
+        """Return how far a state breaks the conditions, and then its cost for each goal in order."""
         offsets = self.offsets[state]
         broken = float(self.conditions.excess(offsets) + self.touch_penalty[*state[self.edges.T]].sum())
         if self.dipole_limit is not None:
@@ -180,6 +188,7 @@ class Problem:
         return (0, *(int(least.get(goal, 0)) for goal in self.rules.minimise))
 
     def _bounded(self, rule: Requirement) -> list[tuple[Ints, int, int]]:
+        """Return each group of a requirement as its weights and the lowest and highest sum allowed."""
         if rule.family == DIPOLE:
             return [] if rule.tolerance else [(row * WHOLE, 0, 0) for row in zero_dipole_rows(self.graph)]
         bounded = []
@@ -193,7 +202,7 @@ class Problem:
             bounded.append((row, math.ceil(low * self.unit), math.floor(high * self.unit)))
         return bounded
 
-    def _merged(self, bounded: list[tuple[Ints, int, int]]) -> Rows:
+    def _merged(self, bounded: list[tuple[Ints, int, int]]) -> SumBounds:
         """Drop the part of each row that the rule for opposites fixes; mirror images then coincide."""
         merged: Counter[tuple[int, ...]] = Counter()
         for row, low, high in bounded:
@@ -208,4 +217,4 @@ class Problem:
             merged[max((*weights.tolist(), low, high, below, above), mirrored)] += 1
         table = np.array(list(merged), dtype=np.int64).reshape(-1, self.graph.sides + 4)
         copies = np.array(list(merged.values()), dtype=np.int64)
-        return Rows(table[:, :-4], table[:, -4], table[:, -3], table[:, -2], table[:, -1], copies)
+        return SumBounds(table[:, :-4], table[:, -4], table[:, -3], table[:, -2], table[:, -1], copies)

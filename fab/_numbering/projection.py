@@ -11,11 +11,11 @@ from itertools import takewhile
 import numpy as np
 
 from fab._base.arrays import Ints
-from fab._numbering.problem import Problem, Rows
+from fab._numbering.problem import NumberingProblem, SumBounds
 
 _WALKERS = 64
 _RELAXATION = 0.6
-_LEAST_FREEDOM = 0.4  # with a smaller share of the dimensions left, there is seldom a solution
+_MIN_FREEDOM = 0.4  # with a smaller share of the dimensions left, there is seldom a solution
 _WORK_PER_STEP = 2500  # for each pair, in the annealer's units
 # On this grid every product and sum is exact, so the path does not depend on the BLAS library.
 _GRID = 2**20
@@ -23,7 +23,9 @@ _PLACE_BITS = 7
 
 
 class Projector:
-    def __init__(self, problem: Problem, pairs: Ints, stages: list[Rows]) -> None:
+    """Runs many Douglas-Rachford walkers at once towards a layout whose sums in `stages` are all ideal."""
+
+    def __init__(self, problem: NumberingProblem, pairs: Ints, stages: list[SumBounds]) -> None:
         self.stages = len(stages)
         self._ends, self._pairs = problem.opposite_faces, pairs[::-1]
         differences = np.diff(problem.offsets[self._pairs]).ravel()
@@ -37,7 +39,7 @@ class Projector:
         self._along_flat = np.rint((np.eye(len(pairs)) - self._equations @ inverse) * _GRID) / _GRID
 
     def run(self, random: np.random.Generator, work: float) -> Ints:
-        """The first ideal layout that any walker meets, or else the nearest to one."""
+        """Return the state of the first ideal layout that any walker meets, or else of the nearest to one."""
         size = len(self._pairs)
         places, rows = np.arange(size), size * np.arange(_WALKERS)[:, None]
         # Where an ideal falls between two sums, each walker settles on one of them.
@@ -64,25 +66,25 @@ class Projector:
         return state
 
 
-def projector(problem: Problem) -> Projector | None:
-    """One that aims at the conditions and the leading goals, if the rules are of a form that it suits."""
+def projector(problem: NumberingProblem) -> Projector | None:
+    """Return a `Projector` for the conditions and the leading goals, or None if the rules do not suit one."""
     if problem.rules.opposite not in ("any", "sum", "extremes") or problem.touch_penalty.any():
         return None
     if (pairs := problem.pairs("sum")) is None:
         return None
     if problem.graph.opposites is None:
         return None
-    summed = Problem(problem.kind, replace(problem.rules, opposite="sum"))
+    summed = NumberingProblem(problem.kind, replace(problem.rules, opposite="sum"))
     leading = takewhile(summed.goal_rows.__contains__, problem.rules.minimise)
     stages = [summed.conditions, *(summed.goal_rows[goal] for goal in leading)]
     while stages:
         equations = _equations(summed, stages)
-        if equations.any() and np.linalg.matrix_rank(equations) <= (1 - _LEAST_FREEDOM) * len(pairs):
+        if equations.any() and np.linalg.matrix_rank(equations) <= (1 - _MIN_FREEDOM) * len(pairs):
             return Projector(summed, pairs, stages)
         stages.pop()
     return None
 
 
-def _equations(problem: Problem, stages: list[Rows]) -> Ints:
-    """Opposite faces have opposite weights, so one face of each pair weighs the pair's difference."""
+def _equations(problem: NumberingProblem, stages: list[SumBounds]) -> Ints:
+    """Return the sums' weights (rows, pairs) on each opposite pair's difference, read from one face."""
     return np.vstack([rows.weights for rows in stages])[:, problem.opposite_faces[:, 0]]

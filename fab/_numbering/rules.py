@@ -8,8 +8,8 @@ from fractions import Fraction
 from fab._base.errors import InputError, about_option, choose
 from fab._base.units import parse_fraction, value_text
 from fab._base.wording import as_flag, with_article
+from fab._numbering.die_kind import DieKind
 from fab._numbering.groups import BY_DEGREE, FAMILIES, group_weights, vertex_degrees
-from fab._numbering.kinds import DieKind
 
 OPPOSITE_RULES = ("any", "sum", "close", "equal", "extremes")
 DIPOLE = "dipole"
@@ -29,7 +29,7 @@ class Requirement:
 
 @dataclass(frozen=True)
 class Rules:
-    """`minimise` is in order of priority. Everything else must hold."""
+    """What a numbering must meet, and the goals to `minimise` in order of priority."""
 
     opposite: str = "any"
     require: tuple[Requirement, ...] = ()
@@ -38,7 +38,7 @@ class Rules:
     apart: tuple[tuple[Fraction, Fraction], ...] = ()
 
     def conditions(self) -> Iterator[tuple[str, "Rules"]]:
-        """Each rule that must hold, as it is typed, with the rules that are left without it."""
+        """Yield each rule that must hold, as it is typed, with the rules that are left without it."""
         if self.opposite != "any":
             yield as_flag("opposite", self.opposite), replace(self, opposite="any")
         for dropped in self.require:
@@ -63,7 +63,7 @@ def parse_rules(
     min_gap: object,
     apart: Iterable[object],
 ) -> Rules:
-    """Rules from the words of `layout solve`, checked against the die."""
+    """Read the options of `layout solve` as `Rules`, and refuse any that do not suit the die."""
     opposite = choose(opposite, OPPOSITE_RULES, "<<opposite>> rule")
     if opposite != "any" and kind.graph.opposites is None:
         raise InputError(
@@ -94,6 +94,7 @@ def _not_negative(typed: object) -> Fraction:
 
 
 def _requirement(typed: str, kind: DieKind) -> Requirement:
+    """Read GROUP or GROUP=TOLERANCE."""
     name, equals, tolerance = typed.partition("=")
     if name.strip().lower() == SPREAD:
         raise InputError("spread has no ideal to require. Use <<minimise spread>>.")
@@ -101,6 +102,7 @@ def _requirement(typed: str, kind: DieKind) -> Requirement:
 
 
 def _family(typed: str, kind: DieKind, *others: str) -> str:
+    """Read the name of a family of groups that the shape has, such as vertices:10, or one of `others`."""
     typed_name, colon, degree = (part.strip() for part in typed.partition(":"))
     name = choose(typed_name, [*FAMILIES, *others], "group")
     degrees = [str(number) for number in vertex_degrees(kind.graph)]
@@ -118,6 +120,7 @@ def _family(typed: str, kind: DieKind, *others: str) -> str:
 
 
 def _pair(typed: object, kind: DieKind) -> tuple[Fraction, Fraction]:
+    """Read two of the die's values, such as 6,9, the lower first."""
     parts = list(typed) if isinstance(typed, list | tuple) else re.split("[,;]", str(typed))
     if len(parts) != 2:
         raise InputError(f"'{typed}' is not two values. Write them like 6,9.")

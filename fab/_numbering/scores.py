@@ -8,7 +8,7 @@ import numpy as np
 
 from fab._numbering.groups import FAMILIES, WHOLE, group_weights
 from fab._numbering.spread import Spread, measure_spread
-from fab._numbering.values import scale_of, worths
+from fab._numbering.value_scale import scale_of, worths
 from fab._shapes.graph import OutcomeGraph
 
 
@@ -38,7 +38,7 @@ class Scores:
 
 
 def score_family(graph: OutcomeGraph, values: Sequence[Fraction | None], family: str) -> FamilyScore:
-    """Each group's sum against its ideal. `family` is a name such as `vertices` or `vertices:10`."""
+    """Return each group's sum and its ideal, for a family such as `vertices` or `vertices:10`."""
     worth = worths(values)
     scale = scale_of(worth)
     mean = sum(worth, Fraction()) / len(worth)
@@ -53,7 +53,7 @@ def score_family(graph: OutcomeGraph, values: Sequence[Fraction | None], family:
 
 
 def score_layout(graph: OutcomeGraph, values: Sequence[Fraction | None]) -> Scores:
-    """Every score of `values`, which holds one value for each face and None for a re-roll face."""
+    """Return every score of `values`, which holds one value for each face and None for a re-roll face."""
     families = {name: score_family(graph, values, name) for name in FAMILIES}
     worth = worths(values)
     mean = sum(worth, Fraction()) / len(worth)

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 
 from fab._base.arrays import Ints
-from fab._numbering.problem import Cost, Problem
+from fab._numbering.problem import Cost, NumberingProblem
 from fab._numbering.projection import projector
 from fab._numbering.rules import DIPOLE
 
 if TYPE_CHECKING:
-    from fab._numbering.exact import ExactModel
-    from fab._numbering.local import Annealer
+    from fab._numbering.exact_model import ExactModel
+    from fab._numbering.local_search import Annealer
 
 Status: TypeAlias = Literal["optimal", "best-found", "infeasible", "unknown"]
 
@@ -30,14 +30,18 @@ _FIRST_PROOF_WORK = 0.5
 _FIRST_RUN_WORK = 5e7  # rows summed; about a twentieth of a second
 _RUNS = 12
 _LONGEST_RUN = 32  # times the first: a run cannot be interrupted
-_MOST_TIES = 300
+_MAX_TIES = 300
 _TIE_WORK = 5.0
 
 
 class Search:
-    """`best` is always the best layout seen, even if a round is interrupted."""
+    """A search that runs one round for each call of `advance`, until it is `finished`. `best` is always the
+    best state seen that meets the conditions, even if a round is interrupted.
+    """
 
-    def __init__(self, problem: Problem, seed: int, expired: Callable[[], bool] = lambda: False) -> None:
+    def __init__(
+        self, problem: NumberingProblem, seed: int, expired: Callable[[], bool] = lambda: False
+    ) -> None:
         self.problem, self._seed, self._expired = problem, seed, expired
         self._random = np.random.default_rng(seed)
         self._goals = problem.rules.minimise
@@ -86,13 +90,14 @@ class Search:
         self.rounds += 1
 
     def ties(self) -> list[Ints]:
-        """Layouts as good as the best: those met so far and, for a small proved one, a list from CP-SAT."""
+        """Return the states as good as the best: those met so far and, on a small proved die, CP-SAT's."""
         if self.status == "optimal" and self.problem.graph.sides <= _PROVABLE_FACES:
             exact = self._model(len(self.cost))
             self._run(exact, _TIE_WORK, every_solution=True)
         return list(self._record[1].values())
 
     def _offer(self, state: Ints) -> Cost:
+        """Score a state, keep it if it is as good as the best or better, and return its cost."""
         cost = self.problem.cost(state)
         if cost < self.cost:
             self._record = (cost, {state.tobytes(): state})
@@ -101,6 +106,7 @@ class Search:
         return cost
 
     def _stages_proved(self) -> int:
+        """Return how many leading stages of the cost are known to be least, by proof or by their floors."""
         floors, proved = self.problem.floors, self._proved
         while proved < len(floors) and self.cost[proved] == floors[proved]:
             proved += 1
@@ -108,11 +114,12 @@ class Search:
 
     @cached_property
     def _annealers(self) -> list["Annealer"]:
-        from fab._numbering.local import annealers
+        from fab._numbering.local_search import annealers
 
         return annealers(self.problem)
 
     def _search_locally(self, effort: int) -> None:
+        """Run the annealers and any projector, with work in proportion to `effort`."""
         length = min(effort, _LONGEST_RUN)
         work = _FIRST_RUN_WORK * length
         for run in range(_RUNS * effort // length):
@@ -156,8 +163,8 @@ class Search:
                 self._proved = stage + 1
 
     def _model(self, stages: int) -> "ExactModel":
-        """Of the layouts that match the best on that many stages of the cost."""
-        from fab._numbering.exact import ExactModel
+        """Return a model of the layouts that match the best on the first `stages` stages of the cost."""
+        from fab._numbering.exact_model import ExactModel
 
         exact = ExactModel(self.problem)
         for goal, most in zip(self._goals, self.cost[1:stages], strict=False):
@@ -167,14 +174,14 @@ class Search:
     def _run(
         self, exact: "ExactModel", work: float, every_solution: bool = False
     ) -> tuple[bool, Cost | None]:
-        """Whether CP-SAT finished, and the cost of its last solution."""
+        """Run CP-SAT on the model. Return whether it finished, and the cost of its last solution."""
         from fab._numbering import cp_sat
 
         costs: list[Cost] = []
 
         def found(state: Ints) -> bool:
             costs.append(self._offer(state))
-            return not every_solution or len(costs) < _MOST_TIES
+            return not every_solution or len(costs) < _MAX_TIES
 
         complete = cp_sat.search(
             exact.model,
@@ -188,12 +195,16 @@ class Search:
         return complete, costs[-1] if costs else None
 
 
-def clashing_rules(problem: Problem, seed: int, rounds: int, expired: Callable[[], bool]) -> list[str]:
-    """Of rules that are proved impossible, some that still are. Each is kept unless proved needless."""
+def clashing_rules(
+    problem: NumberingProblem, seed: int, rounds: int, expired: Callable[[], bool]
+) -> list[str]:
+    """Return, as typed, a subset of impossible rules that is still impossible. A rule is dropped only if a
+    search of `rounds` rounds proves it needless.
+    """
     rules = replace(problem.rules, minimise=())
     for typed, _ in list(rules.conditions()):
         fewer = dict(rules.conditions())[typed]
-        search = Search(Problem(problem.kind, fewer), seed, expired)
+        search = Search(NumberingProblem(problem.kind, fewer), seed, expired)
         while not search.finished and search.rounds < rounds:
             search.advance()
         if search.status == "infeasible":
@@ -201,8 +212,8 @@ def clashing_rules(problem: Problem, seed: int, rounds: int, expired: Callable[[
     return [typed for typed, _ in rules.conditions()]
 
 
-def _plainly_impossible(problem: Problem) -> bool:
-    """Proofs by counting and by linear algebra, which hold at any size."""
+def _plainly_impossible(problem: NumberingProblem) -> bool:
+    """Return whether counting or linear algebra proves, at any size, that no layout meets the rules."""
     if problem.rules.opposite != "any" and problem.pairs(problem.rules.opposite) is None:
         return True
     rows = problem.conditions

@@ -26,7 +26,7 @@ class Spread:
 
 @cache
 def closeness(graph: OutcomeGraph) -> Ints:
-    """For each two faces, one over the squared distance between their unit normals, in thousandths."""
+    """Return, for each two faces, one over the squared distance between their normals, in thousandths."""
     squared = 2 - 2 * graph.directions @ graph.directions.T
     np.fill_diagonal(squared, np.inf)
     # Rounding twice keeps pairs that are alike by symmetry alike here, even at an exact half.
@@ -35,13 +35,14 @@ def closeness(graph: OutcomeGraph) -> Ints:
 
 
 def repulsion(values: Sequence[Fraction | None]) -> Ints:
-    """For each two of a die's face values: 2 if copies, both high or both low; 1 if one high, one low."""
+    """Return, for each two values, 2 if copies, both high or both low; 1 if high and low; else 0."""
     copies, high, low = _classes(values)
     alike = copies | np.outer(high, high) | np.outer(low, low)
     return np.where(alike, 2, np.outer(high, low) | np.outer(low, high)).astype(np.int64)
 
 
 def measure_spread(graph: OutcomeGraph, values: Sequence[Fraction | None]) -> Spread:
+    """Measure how closely the copies of a value, the highest values and the lowest values lie."""
     copies, high, low = _classes(values)
     cosines = np.clip(graph.directions @ graph.directions.T, -1, 1)
 
@@ -54,7 +55,7 @@ def measure_spread(graph: OutcomeGraph, values: Sequence[Fraction | None]) -> Sp
 
 
 def _classes(values: Sequence[Fraction | None]) -> tuple[Ints, Ints, Ints]:
-    """Which pairs are copies, and which faces are in the highest and in the lowest twentieth."""
+    """Return masks of which pairs of faces are copies, and of the highest and the lowest twentieth."""
     ranked = sorted(value for value in values if value is not None)
     extremes = max(1, len(ranked) // _FACES_PER_EXTREME)
     first = np.array([values.index(value) for value in values])

@@ -8,7 +8,7 @@ import numpy as np
 from fab._base.arrays import Ints, cross
 from fab._base.errors import InputError
 from fab._base.wording import with_article
-from fab._numbering.kinds import DieKind
+from fab._numbering.die_kind import DieKind
 from fab._shapes.graph import OutcomeGraph
 
 # Each layout here is the number, from 1 up, of the value on each face.
@@ -20,11 +20,11 @@ _SHOP_D20 = (
     (9, 14, 16), (1, 15, 17), (10, 16, 20), (6, 11, 19), (8, 12, 17),
 )  # fmt: skip
 _PATH_WORK = 1.0
-_MOST_PATHS = 300
+_MAX_PATHS = 300
 
 
 def classic_numbers(kind: DieKind) -> list[_Numbers]:
-    """Every way to number the die as shops do."""
+    """Return every way to number the die as shops do, each as the rank from 1 of every face's value."""
     graph = kind.graph
     if graph.name not in _SHOP_LAYOUTS or len(kind.values) != graph.sides:
         raise InputError(
@@ -124,7 +124,7 @@ def spindown_numbers(kind: DieKind, seed: int) -> list[_Numbers]:
         for place in range(graph.sides - graph.sides % count):
             numbers[face], face = place % count + 1, after[face]
         paths.append(numbers)
-        return len(paths) < _MOST_PATHS
+        return len(paths) < _MAX_PATHS
 
     if graph.edges:
         cp_sat.search(model, taken, found, work=_PATH_WORK, seed=seed, every_solution=True)

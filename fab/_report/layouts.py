@@ -7,7 +7,7 @@ import htpy as h
 from fab._base.seals import UNSEALED
 from fab._base.units import face_key
 from fab._export.markup import svg_file
-from fab._numbering.kinds import DieKind
+from fab._numbering.die_kind import DieKind
 from fab._numbering.layout_files import Layout
 from fab._numbering.scores import score_layout
 from fab._report.charts import figure, sums_table

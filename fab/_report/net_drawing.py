@@ -11,8 +11,8 @@ from fab._base.arrays import Floats
 from fab._base.units import face_letter
 from fab._report.colouring import NO_COLOUR, Colouring
 from fab._report.nets import unfold
+from fab._shapes.convex_area import ConvexArea
 from fab._shapes.frame import Frame
-from fab._shapes.room import Room
 from fab._shapes.shape import Shape
 
 WIDTH = 1000  # of every net, in SVG units
@@ -34,7 +34,7 @@ class NetDrawing:
         on_page = [self._on_page(outline) for outline in outlines]
         self._outlines, self._unmarked = on_page[: shape.sides], on_page[shape.sides :]
         # Text goes in the largest circle that a face holds.
-        circles = [Room.of_polygon(o[::-1]).largest(np.ones(len(o)), np.eye(2)) for o in self._outlines]
+        circles = [ConvexArea.of_polygon(o[::-1]).largest(np.ones(len(o)), np.eye(2)) for o in self._outlines]
         self._room, self._centres = circles[0][0], [centre for _, centre in circles]
 
     def faces(self, colourings: Sequence[Colouring], titles: Sequence[str]) -> h.Element:

@@ -10,10 +10,10 @@ import numpy as np
 
 from fab._base.arrays import Floats, unit
 from fab._base.errors import InputError
+from fab._shapes.from_solid import shape_of
 from fab._shapes.long_dice import AXIS, on_end
 from fab._shapes.polytope import face_polygon, from_polygons
 from fab._shapes.proportions import Proportion
-from fab._shapes.reading import shape_of
 from fab._shapes.shape import Shape, Stand
 
 _ARCH_FACETS = 64  # to a half-turn; fewer would hold the die on its back
@@ -35,7 +35,7 @@ BALL_CUBE = (Proportion("corner", "Roundness of the corners", 0.95, 0.3, 1, ""),
 
 
 def arch(name: str, sides: int, *, width: float, body: float) -> Shape:
-    """A label stands towards the round end of its face."""
+    """Build a square bar with half-round ends set crosswise. A label stands towards its face's round end."""
     angles = np.linspace(0, math.pi, _ARCH_FACETS + 1)
     radius = width / 2
     arc = np.column_stack([np.full(len(angles), radius), radius * np.cos(angles), radius * np.sin(angles)])
@@ -62,7 +62,7 @@ def arch(name: str, sides: int, *, width: float, body: float) -> Shape:
 
 
 def coin(name: str, sides: int, *, diameter: float, thickness: float, ridge: float) -> Shape:
-    """The ridge runs round the middle of the rim, and tips the coin off its edge."""
+    """Build a disc with a ridge round the middle of its rim, which tips it off its edge."""
     if ridge > diameter / 4:
         raise InputError("the ridge would leave too little of its faces.")
     angles = math.tau / _RIM_FACETS * np.arange(_RIM_FACETS)
@@ -93,7 +93,7 @@ def coin(name: str, sides: int, *, diameter: float, thickness: float, ridge: flo
 
 
 def ball_cube(name: str, sides: int, *, corner: float) -> Shape:
-    """A cube with each corner turned to a ball. At a roundness of 1, its faces are all but round."""
+    """Build a cube with each corner turned to a ball. At a `corner` of 1, its faces are all but round."""
     tips = _ball_tips(corner)
     flats = np.array([(0.0, 0, 1), (0, 1, 0), (-1, 0, 0), (0, -1, 0), (1, 0, 0), (0, 0, -1)])
     patch = _corner_directions(tips)
@@ -115,17 +115,17 @@ def ball_cube(name: str, sides: int, *, corner: float) -> Shape:
 
 
 def ball_reach(corner: float) -> float:
-    """From the centre to a corner of `ball_cube`, in half widths."""
+    """Return the distance from the centre to a corner of `ball_cube`, in half widths."""
     return float(np.linalg.norm(_ball_tips(corner)[0])) + _BALL_OFF_CENTRE * math.sqrt(3)
 
 
 def _ball_tips(corner: float) -> Floats:
-    """Where a corner's ball meets the three edges, from its own centre."""
+    """Return the points (3, 3) where a corner's ball meets the three edges, from the ball's centre."""
     return np.ones((3, 3)) - 0.85 * corner * np.eye(3) - _BALL_OFF_CENTRE
 
 
 def _corner_directions(tips: Floats) -> Floats:
-    """Where facets touch the ball, evenly over one corner and alike about its three mirror planes."""
+    """Return the normals (n, 3) of one corner's facets, spread evenly and alike about its mirror planes."""
     spread = float(np.linalg.norm(tips[0] - tips[1]) / np.linalg.norm(tips.mean(axis=0)))
     rows = 3 * math.ceil(spread / _BALL_STEP / 3) - 1  # three facets meet on top, and none lies level there
     weights = np.array([(i, j, rows - i - j) for i in range(rows + 1) for j in range(rows + 1 - i)]) + 1 / 3

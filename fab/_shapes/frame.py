@@ -28,13 +28,14 @@ class Frame:
         return np.column_stack([self.rotation, self.origin])
 
     def to_face(self, points: Floats) -> Floats:
+        """Return points (n, 3) of the die in the face's coordinates."""
         return (points - self.origin) @ self.rotation
 
     def to_die(self, points: Floats) -> Floats:
-        """Takes rows of (x, y, z), or of (x, y) on the face."""
+        """Return points (n, 3) in face coordinates, or (n, 2) on the face, in the die's coordinates."""
         return points @ self.rotation.T[: points.shape[-1]] + self.origin
 
     def turned(self, angle: float) -> "Frame":
-        """The same face with Y turned anticlockwise by `angle` radians."""
+        """Return this face's frame with Y turned anticlockwise by `angle` radians."""
         up = math.cos(angle) * self.up - math.sin(angle) * self.rotation[:, 0]
         return Frame(self.origin, up, self.normal)

@@ -10,7 +10,7 @@ from fab._shapes.polytope import Polytope
 
 
 class OutcomeGraph:
-    """Outcomes are neighbours where their own faces share an edge."""
+    """The outcomes' `directions` (sides, 3), and which are neighbours, opposite, or meet at a vertex."""
 
     def __init__(self, name: str, solid: Polytope, sides: int, axis: Floats | None) -> None:
         self.name, self.sides, self.axis = name, sides, axis
@@ -24,11 +24,12 @@ class OutcomeGraph:
 
     @cached_property
     def neighbours(self) -> tuple[tuple[int, ...], ...]:
-        own = self._solid.neighbours[: self.sides]
-        return tuple(tuple(other for other in near if other < self.sides) for near in own)
+        touching = self._solid.neighbours[: self.sides]
+        return tuple(tuple(other for other in near if other < self.sides) for near in touching)
 
     @cached_property
     def opposites(self) -> tuple[int, ...] | None:
+        """The outcome opposite each one, or None unless every outcome has an opposite."""
         cosines = self.directions @ self.directions.T
         is_paired = cosines.min(axis=1).max() < -1 + 1e-9
         return tuple(cosines.argmin(axis=1).tolist()) if is_paired else None
@@ -40,7 +41,7 @@ class OutcomeGraph:
 
     @cached_property
     def poles(self) -> Floats:
-        """Where each ring meets."""
+        """The point (rings, 3) at which each ring of outcomes meets."""
         return np.array([self._solid.vertices[at].mean(axis=0) for _, at in self._meetings]).reshape(-1, 3)
 
     @cached_property
@@ -56,7 +57,7 @@ class OutcomeGraph:
         reach = np.linalg.norm(solid.vertices, axis=1)
         found = []
         for face in range(self.sides):
-            alike = [own for own in solid.faces[face] if abs(reach[own] - reach[solid.faces[0][0]]) < 1e-4]
+            alike = [at for at in solid.faces[face] if abs(reach[at] - reach[solid.faces[0][0]]) < 1e-4]
             for vertex in alike:
                 for hand in (1.0, -1.0):
                     matrix = corner_basis(face, vertex) * [hand, 1.0, 1.0] @ source.T

@@ -19,7 +19,7 @@ _ROOT2 = math.sqrt(2)
 
 
 def _cyclic(*seeds: Vector) -> Floats:
-    """Every cyclic shift of the seeds, with every choice of signs."""
+    """Return every cyclic shift of the seeds with every choice of signs, each once, as points (n, 3)."""
     points = (
         tuple(sign * seed[(axis + shift) % 3] + 0.0 for axis, sign in enumerate(signs))
         for seed in seeds
@@ -61,12 +61,13 @@ _THIRD = Sector(np.array([[0.5, -math.sqrt(0.75)], [-0.5, -math.sqrt(0.75)]]), s
 
 
 def isohedron(name: str, usual_size: float) -> Shape:
+    """Build the named solid of `DIRECTIONS`, read on its top face. `usual_size` is in millimetres."""
     solid, ups = _posed(DIRECTIONS[name])
     return read_on_top(name, solid, ups, len(ups), SizeRule(2, usual=usual_size))
 
 
 def tetrahedron(name: str, usual_size: float) -> Shape:
-    """It rests with a point on top, so each face carries the labels of its three corners."""
+    """Build the d4. It rests with a point on top, so each face carries the labels of its three corners."""
     solid, ups = _posed(DIRECTIONS[name])
     outcomes = tuple(Outcome(-normal, (face,)) for face, normal in enumerate(solid.normals))
     sites = tuple(
@@ -89,7 +90,7 @@ def bipyramid(name: str, faces: int) -> Shape:
 
 
 def _two_cones(name: str, faces: int, twist: float, slope: float, usual_size: float | None = None) -> Shape:
-    """Two rings of faces, the lower one turned by `twist` faces against the upper one."""
+    """Build a solid of two rings of faces, the lower one turned by `twist` faces against the upper one."""
     ring = faces // 2
     angles = [
         (math.tau * (i + turn) / ring, z) for turn, z in ((0, slope), (twist, -slope)) for i in range(ring)
@@ -104,7 +105,9 @@ def _two_cones(name: str, faces: int, twist: float, slope: float, usual_size: fl
 
 
 def _posed(directions: Floats) -> tuple[Polytope, Floats]:
-    """The solid at unit inradius with its faces in their lasting order, and the way up of each."""
+    """Return the solid with these face normals at unit inradius, in its lasting pose and order of faces, and
+    the way up (faces, 3) of each face.
+    """
     loose = from_planes(unit(directions), np.ones(len(directions)))
     pose = Frame(np.zeros(3), _label_up(loose, 0), loose.normals[0]).rotation
     upside_down = bool((loose.normals @ loose.normals[0]).min() > -1 + 1e-9)
@@ -125,13 +128,14 @@ def _snapped(points: Floats) -> Floats:
 
 
 def _top_down(points: Floats, upside_down: bool) -> Ints:
+    """Return the indices that sort points from the top down, and within a level anticlockwise from +Y."""
     bearing = (np.arctan2(-points[:, 0] + 0.0, points[:, 1] + 0.0) + 1e-6) % math.tau
     level = np.round(points[:, 2], 6)
     return np.lexsort((bearing, level if upside_down else -level))
 
 
 def _label_up(solid: Polytope, face: int) -> Floats:
-    """Towards a square's side; else towards the furthest corner, one on a mirror line if any is."""
+    """Return a face's way up: towards a square's side, or else its furthest corner on any mirror line."""
     corners = solid.vertices[list(solid.faces[face])] - solid.normals[face]
     after = np.roll(corners, -1, axis=0)
     reach = np.linalg.norm(corners, axis=1)

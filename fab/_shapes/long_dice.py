@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from fab._base.arrays import Floats, unit
+from fab._shapes.from_solid import shape_of
 from fab._shapes.polytope import Polytope, from_planes
 from fab._shapes.proportions import Proportion
-from fab._shapes.reading import shape_of
 from fab._shapes.shape import Shape, Stand
 
 AXIS = np.array([0.0, 0.0, 1.0])
@@ -22,6 +22,7 @@ _PRISM_LENGTHS = {5: 13.4, 7: 17.1}
 
 
 def crystal_proportions(sides: int) -> tuple[Proportion, ...]:
+    """Return the proportions of a crystal with this many sides, with defaults in millimetres to suit."""
     if sides == 4:
         width, body, cap = 13.0, 18.2, 5.2
     else:
@@ -38,13 +39,13 @@ def crystal_proportions(sides: int) -> tuple[Proportion, ...]:
 
 
 def crystal(name: str, sides: int, *, width: float, body: float, cap: float, twist: float) -> Shape:
-    """At a twist of 1, each face of a cap stands over an edge of the body."""
+    """Build a prism with a pointed cap at each end. At a `twist` of 1, a cap's faces stand over its edges."""
     half = math.pi / sides
     apothem = width / (1 + (1 / math.cos(half) if sides % 2 else 1))
     bearings = ring(sides)
     reach = apothem * math.cos(half * (1 - twist)) / math.cos(half)
     caps = (_slopes(bearings + end * twist * half, reach, end * body / 2, end * cap) for end in (1, -1))
-    solid = _behind(_walls(bearings, apothem), *caps)
+    solid = _solid_of_planes(_walls(bearings, apothem), *caps)
     shape = shape_of(name, solid, sides, AXIS, usual=width, width=width, axis=AXIS)
     return replace(shape, label_growth=_NARROW_FACES) if sides > 4 and sides % 2 == 0 else shape
 
@@ -59,13 +60,15 @@ def barrel_proportions(sides: int) -> tuple[Proportion, ...]:
 
 
 def barrel(name: str, sides: int, *, width: float, body: float, cap: float) -> Shape:
-    """Even faces have their bases on the upper cap, and odd ones on the lower."""
+    """Build a capped antiprism. Even faces have their bases on the upper cap, and odd ones on the lower."""
     bearings, ends = ring(sides), (-1.0) ** np.arange(sides)
     apothem = width / 2 * math.cos(math.tau / sides)
-    normals = unit(np.column_stack([body * _level(bearings)[:, :2], ends * (width / 2 - apothem)]))
+    normals = unit(
+        np.column_stack([body * _horizontal_normals(bearings)[:, :2], ends * (width / 2 - apothem)])
+    )
     offset = normals[0] @ [apothem, 0, body / 2]
     caps = (_slopes(bearings[ends == end], apothem, end * body / 2, end * cap) for end in (1, -1))
-    solid = _behind(np.column_stack([normals, np.full(sides, offset)]), *caps)
+    solid = _solid_of_planes(np.column_stack([normals, np.full(sides, offset)]), *caps)
     pointing = np.outer(-np.sign(solid.normals[:, 2]), AXIS)
     shape = shape_of(name, solid, sides, pointing, usual=width, width=width, axis=AXIS)
     return replace(shape, label_growth=1.15)
@@ -79,9 +82,9 @@ SHARD = (
 
 
 def shard(name: str, sides: int, *, width: float, long: float, short: float) -> Shape:
-    """It points down, like a drop of ice, when its labels stand upright."""
+    """Build a long and a short square pyramid, base to base. The long one points down from the labels."""
     bearings, waist = ring(sides), (long - short) / 4
-    solid = _behind(*(_slopes(bearings, width / 2, waist, height) for height in (-long, short)))
+    solid = _solid_of_planes(*(_slopes(bearings, width / 2, waist, height) for height in (-long, short)))
     shape = shape_of(name, solid, sides, AXIS, usual=width, width=width, axis=AXIS)
     return replace(shape, label_growth=1.15)
 
@@ -94,9 +97,9 @@ WEDGE = (
 
 
 def wedge(name: str, sides: int, *, width: float, body: float, cap: float) -> Shape:
-    """A square bar with a chisel at each end, crosswise. A label stands towards its face's point."""
+    """Build a square bar with a chisel at each end, crosswise. A label stands towards its face's point."""
     bearings = ring(sides)
-    solid = _behind(
+    solid = _solid_of_planes(
         _walls(bearings, width / 2),
         _slopes(bearings[1::2], width / 2, body / 2, cap),
         _slopes(bearings[::2], width / 2, -body / 2, -cap),
@@ -106,8 +109,8 @@ def wedge(name: str, sides: int, *, width: float, body: float, cap: float) -> Sh
 
 
 def on_end(width: float) -> Stand:
-    """A square bar whose end is a level line stands on a cross of fins."""
-    return Stand(AXIS, width / 2 * _level(ring(4)))
+    """Return the `Stand` of a square bar whose end is a level line: upright, on a cross of fins."""
+    return Stand(AXIS, width / 2 * _horizontal_normals(ring(4)))
 
 
 def prism_proportions(sides: int) -> tuple[Proportion, ...]:
@@ -118,16 +121,16 @@ def prism_proportions(sides: int) -> tuple[Proportion, ...]:
 
 
 def prism(name: str, sides: int, *, width: float, length: float) -> Shape:
-    """Its two ends come first. No symmetry takes them to its sides."""
+    """Build a prism that also lands on its two ends, which come first. It is not fair by symmetry."""
     half = math.pi / (sides - 2)
     ends = np.array([(0, 0, end, length / 2) for end in (1.0, -1.0)])
-    solid = _behind(ends, _walls(ring(sides - 2), width / (1 + 1 / math.cos(half))))
+    solid = _solid_of_planes(ends, _walls(ring(sides - 2), width / (1 + 1 / math.cos(half))))
     shape = shape_of(name, solid, sides, np.array([-1.0, 0, 0]), usual=width, width=width)
     return replace(shape, is_symmetric=False)
 
 
 def ring(count: int) -> Floats:
-    """Even bearings, once round."""
+    """Return `count` angles in radians, evenly spaced round a circle from 0."""
     return math.tau / count * np.arange(count, dtype=np.float64)
 
 
@@ -136,24 +139,25 @@ def _width(usual: float, title: str) -> Proportion:
 
 
 def _safe_cap(apothem: float, body: float) -> float:
-    """A cap lower than 2 apothem^2 / body can be stood on. This is well above that, in half millimetres."""
+    """Return a cap height in mm well above 2 apothem^2 / body, below which the die can stand on its cap."""
     return math.ceil(2 * 1.15 * 2 * apothem**2 / body) / 2
 
 
-def _level(bearings: Floats) -> Floats:
+def _horizontal_normals(bearings: Floats) -> Floats:
     return np.column_stack([np.cos(bearings), np.sin(bearings), np.zeros(len(bearings))])
 
 
 def _walls(bearings: Floats, apothem: float) -> Floats:
-    return np.column_stack([_level(bearings), np.full(len(bearings), apothem)])
+    """Return upright planes (n, 4), each a normal and an offset, at `apothem` from the axis."""
+    return np.column_stack([_horizontal_normals(bearings), np.full(len(bearings), apothem)])
 
 
 def _slopes(bearings: Floats, reach: float, base: float, rise: float) -> Floats:
-    """The planes of a pyramid that is `reach` from the axis at the height `base`, and rises or falls."""
-    normals = unit(abs(rise) * _level(bearings) + math.copysign(reach, rise) * AXIS)
+    """Return the planes (n, 4) of a pyramid that is `reach` from the axis at `base`, and `rise` high."""
+    normals = unit(abs(rise) * _horizontal_normals(bearings) + math.copysign(reach, rise) * AXIS)
     return np.column_stack([normals, normals[:, 2] * (base + rise)])
 
 
-def _behind(*planes: Floats) -> Polytope:
+def _solid_of_planes(*planes: Floats) -> Polytope:
     rows = np.concatenate(planes)
     return from_planes(rows[:, :3], rows[:, 3])

@@ -10,10 +10,10 @@ from functools import cache
 import numpy as np
 
 from fab._base.arrays import Floats, Vector, unit
+from fab._shapes.from_solid import furthest_corners, shape_of
 from fab._shapes.long_dice import AXIS, ring
 from fab._shapes.polytope import Polytope, from_planes
 from fab._shapes.proportions import Proportion
-from fab._shapes.reading import furthest_corners, shape_of
 from fab._shapes.shape import Shape
 
 _PHI = (1 + math.sqrt(5)) / 2
@@ -41,10 +41,10 @@ def skew(default: float, title: str = "Skew") -> tuple[Proportion, ...]:
 
 
 def orbit(group: str, usual_size: float, seed: Callable[..., Vector]) -> Callable[..., Shape]:
-    """A builder. `seed` takes the shape's proportions, and gives the direction of face 0."""
+    """Return a builder of the solid whose face normals are the group's images of `seed(**proportions)`."""
 
     def build(name: str, sides: int, **proportions: float) -> Shape:
-        solid = _even_solid(_distinct(_members(group) @ unit(np.array(seed(**proportions)))))
+        solid = _unit_inradius_solid(_distinct(_members(group) @ unit(np.array(seed(**proportions)))))
         return shape_of(name, solid, sides, furthest_corners(solid), usual=usual_size)
 
     return build
@@ -68,8 +68,8 @@ DISPHENOID = (
 
 
 def disphenoid(name: str, sides: int, *, height: float, breadth: float) -> Shape:
-    """Every other corner of a box. Like the regular d4, it is read at the point on top."""
-    solid = _even_solid(_members("half-turns") @ unit(np.array([1, 1 / breadth, 1 / height])))
+    """Build a tetrahedron on every other corner of a box. Like the regular d4, it is read at its top."""
+    solid = _unit_inradius_solid(_members("half-turns") @ unit(np.array([1, 1 / breadth, 1 / height])))
     return shape_of(name, solid, sides, furthest_corners(solid), usual=20.0, at_points=True)
 
 
@@ -77,7 +77,7 @@ RHOMBOHEDRON = (Proportion("height", "Height, against a cube's", 1.3, 0.6, 2, ""
 
 
 def rhombohedron(name: str, sides: int, *, height: float) -> Shape:
-    """A cube drawn out, or pressed in, along a diagonal."""
+    """Build a cube that is drawn out, or pressed in, along a diagonal."""
     return _two_rings(name, ring(3), ring(3) + math.pi, math.sqrt(0.5) / height, 16.0)
 
 
@@ -86,30 +86,31 @@ def skew_cube(name: str, sides: int, *, skew: float) -> Shape:
 
 
 def skew_trapezohedron(name: str, sides: int, *, skew: float) -> Shape:
-    """At a skew of 1 an edge lies on top: it is a trapezohedron or a bipyramid with no level face."""
+    """Build a trapezohedron with one half twisted. At a `skew` of 1, an edge lies on top."""
     upper = ring(sides // 2)
     return _two_rings(name, upper, upper + math.pi + skew * math.tau / sides, math.cos(math.pi / sides) ** 2)
 
 
 def scalenohedron(name: str, sides: int, *, skew: float) -> Shape:
-    """A bipyramid whose waist zigzags."""
+    """Build a bipyramid whose waist zigzags."""
     step = 2 * math.tau / sides
     upper = ring(sides // 2) + (-1.0) ** np.arange(sides // 2) * skew * step / 5
     return _two_rings(name, upper, upper + step, math.cos(math.tau / sides))
 
 
 def _two_rings(name: str, upper: Floats, lower: Floats, slope: float, usual: float | None = None) -> Shape:
+    """Build an isohedron whose normals have these bearings, in radians, and rise or fall by `slope`."""
     bearings, heights = np.concatenate([upper, lower]), np.repeat([slope, -slope], len(upper))
-    solid = _even_solid(unit(np.column_stack([np.cos(bearings), np.sin(bearings), heights])))
+    solid = _unit_inradius_solid(unit(np.column_stack([np.cos(bearings), np.sin(bearings), heights])))
     return shape_of(name, solid, len(bearings), np.outer(heights, AXIS), usual=usual, axis=AXIS)
 
 
-def _even_solid(normals: Floats) -> Polytope:
+def _unit_inradius_solid(normals: Floats) -> Polytope:
     return from_planes(normals, np.ones(len(normals)))
 
 
 def _distinct(directions: Floats) -> Floats:
-    """Each once, where it first comes."""
+    """Return the unit directions (n, 3) without repeats, in the order in which they first come."""
     first = (directions @ directions.T > 1 - 1e-12).argmax(axis=1)
     found: Floats = directions[first == np.arange(len(directions))]
     return found
@@ -117,7 +118,7 @@ def _distinct(directions: Floats) -> Floats:
 
 @cache
 def _members(group: str) -> Floats:
-    """Every product of the group's generators, the shortest first."""
+    """Return the group's matrices (n, 3, 3): every product of its generators, the shortest first."""
     generators = np.array(_GENERATORS[group], dtype=np.float64).reshape(-1, 3, 3)
     members = [np.eye(3)]
     known = {(members[0] + 0.0).tobytes()}

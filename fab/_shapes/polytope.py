@@ -65,6 +65,7 @@ class Polytope:
 
     @cached_property
     def triangles(self) -> Ints:
+        """The faces as fans of triangles (n, 3), by vertex index."""
         fans = [(face[0], face[i], face[i + 1]) for face in self.faces for i in range(1, len(face) - 1)]
         return np.array(fans, dtype=np.int64)
 
@@ -72,7 +73,7 @@ class Polytope:
         return Polytope(self.normals, self.offsets * factor, self.vertices * factor, self.faces)
 
     def mapped(self, matrix: Floats) -> "Polytope":
-        """With every point p at `p @ matrix`, which must not mirror."""
+        """Return the solid with every point p moved to `p @ matrix`, which must not mirror."""
         normals = self.normals @ np.linalg.inv(matrix).T
         lengths = np.linalg.norm(normals, axis=1)
         return Polytope(
@@ -81,7 +82,7 @@ class Polytope:
 
 
 def from_polygons(polygons: Sequence[Floats]) -> Polytope:
-    """The convex solid round the origin that has these faces, whichever way their corners run."""
+    """Return the convex solid round the origin with these faces, each (n, 3) and in either winding."""
     points, sizes = np.concatenate(polygons), np.array([len(polygon) for polygon in polygons])
     starts = np.cumsum(sizes) - sizes
     following = np.arange(1, len(points) + 1)
@@ -99,7 +100,7 @@ def from_polygons(polygons: Sequence[Floats]) -> Polytope:
 
 
 def from_planes(normals: Floats, offsets: Floats) -> Polytope:
-    """The bounded solid behind all the planes. A plane that does not touch it gets an empty face."""
+    """Return the bounded solid where `normals @ x <= offsets`. A plane that misses it gets an empty face."""
     tolerance = _SAME_POINT * float(offsets.max())
     polygons = [face_polygon(index, normals, offsets) for index in range(len(normals))]
     vertices = np.empty((sum(map(len, polygons)), 3))
@@ -119,7 +120,7 @@ def from_planes(normals: Floats, offsets: Floats) -> Polytope:
 
 
 def face_polygon(index: int, normals: Floats, offsets: Floats) -> Floats:
-    """Cut a large square in one plane down by the others, the most parallel first."""
+    """Return the corners (n, 3) of the face in plane `index`: a large square cut down by the other planes."""
     tolerance = _SAME_POINT * float(offsets.max())
     normal = normals[index]
     across = perpendicular(normal) * 200 * offsets.max()

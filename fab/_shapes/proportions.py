@@ -6,7 +6,7 @@ Measures: TypeAlias = tuple[tuple[str, float], ...]  # a number for each of some
 
 
 class Proportion(NamedTuple):
-    """`unit` is `mm`, or nothing for a plain number."""
+    """One measure of a shape, with its default and range. `unit` is `mm`, or "" for a plain number."""
 
     key: str
     title: str
@@ -22,5 +22,5 @@ class Proportion(NamedTuple):
 
 
 def measures_text(measures: Measures) -> str:
-    """As `--proportions` takes them."""
+    """Return measures as `--proportions` takes them, such as body=20,cap=6."""
     return ",".join(f"{key}={number:g}" for key, number in measures)

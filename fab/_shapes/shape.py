@@ -55,7 +55,7 @@ class SizeRule(NamedTuple):
 
 
 class Stand(NamedTuple):
-    """How it is printed on fins, with `down` towards the plate.
+    """How a die is printed on fins, with `down` towards the plate.
 
     A fin runs out from under its centre to below each of `fin_ends`; with none, under each lower edge.
     """
@@ -66,8 +66,9 @@ class Stand(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """Each outcome has a face of its own, for its files and its depth: face i for outcome i.
+    """A die's solid, the ways that it can land, and the places of its labels.
 
+    Each outcome has a face of its own, for its files and its depth: face i for outcome i.
     Any further faces, such as a crystal's caps, come after those and carry nothing. Layout files
     rely on the order of the outcomes, so it never changes. `ups` gives every face a way up. `axis`
     is the one about which the outcomes stand in rings, if there is one. The origin is the centroid.
@@ -124,7 +125,7 @@ class Shape:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Names what is cached about this solid."""
+        """A hash of the solid's corners and its number of outcomes, which names what is cached about it."""
         from hashlib import sha256
 
         corners = np.round(self.solid.vertices, 6) + 0.0
@@ -132,7 +133,7 @@ class Shape:
 
     @cached_property
     def thickness(self) -> float:
-        """What callipers read from face 0 to whatever is opposite."""
+        """The distance from face 0 to whatever is opposite, at unit scale, as callipers would read it."""
         return round(float(np.ptp(self.solid.vertices @ self.solid.normals[0])), 10)
 
     @cached_property
@@ -148,6 +149,7 @@ class Shape:
 
     @cached_property
     def tops(self) -> Floats:
+        """The direction (sides, 3) that points up in each outcome."""
         return np.array([outcome.top for outcome in self.outcomes])
 
     @cached_property
@@ -165,11 +167,11 @@ class Shape:
         return outcome in self.outcomes[outcome].rests
 
     def scale_for(self, size: float) -> float:
-        """Millimetres to the unit."""
+        """Return the millimetres per unit of the solid that make a die of `size` millimetres."""
         return size / self.size.span
 
     def frame(self, face: int, scale: float = 1.0) -> Frame:
-        """Its origin is the face's centre: the point nearest to the centre of the die."""
+        """Return a face's frame at `scale`. Its origin is the point of its plane nearest the die's centre."""
         normal = self.solid.normals[face]
         return Frame(normal * (self.solid.offsets[face] * scale), self.ups[face], normal)
 
@@ -177,7 +179,7 @@ class Shape:
 def read_on_top(
     name: str, solid: Polytope, ups: Floats, sides: int, size: SizeRule, axis: Floats | None = None
 ) -> Shape:
-    """A shape whose first `sides` faces each come to lie level on top, with one label."""
+    """Return a shape whose first `sides` faces each come to lie level on top, with one label."""
     below = (solid.normals[:sides] @ solid.normals.T).argmin(axis=1).tolist()
     outcomes = tuple(Outcome(solid.normals[face], (below[face],)) for face in range(sides))
     return Shape(

@@ -11,7 +11,7 @@ _FLAT_FOOTING = 1e-7
 
 
 def footings(solid: Polytope, centroid: Floats, first_facet: int | None = None) -> Floats:
-    """For each face, the tangent of the least tilt that tips the solid off it. Negative if it falls.
+    """Return, for each face, the tangent of the least tilt that tips the solid off it; negative if it falls.
 
     Rocking from one facet of a curve to another as low is no way off: a thick coin stays on its rim.
     """
@@ -30,7 +30,7 @@ def footings(solid: Polytope, centroid: Floats, first_facet: int | None = None) 
 
 
 def stable_faces(solid: Polytope, centroid: Floats, first_facet: int | None = None) -> list[int]:
-    """Those that the centroid falls inside. Faces from `first_facet` on stand for a curved surface."""
+    """Return the faces that the solid can rest on. Faces from `first_facet` on stand for a curve."""
     needed = np.full(len(solid.faces), _FLAT_FOOTING)
     if first_facet is not None:
         needed[first_facet:] = FACET_FOOTING

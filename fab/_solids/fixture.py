@@ -15,8 +15,8 @@ from fab._base.arrays import Floats
 from fab._base.errors import InputError
 from fab._die.blank import Blank
 from fab._die.die import Die
+from fab._shapes.convex_area import ConvexArea
 from fab._shapes.polytope import Polytope, from_planes
-from fab._shapes.room import Room
 from fab._solids.mesh.manifolds import prism, to_mesh, union
 
 JAW_GAP = 1.0  # mm between soft jaws that hold a blank
@@ -153,7 +153,7 @@ def _fixture(die: Die, blank: Blank, faces: tuple[int, ...], clearance: float) -
     if not is_floor.any():
         clearance = 0.0  # a point settles into its taper, whatever the gap
     shadow = shapely.orient_polygons(shapely.MultiPoint(corners[:, :2]).convex_hull.simplify(1e-6))
-    upright = Room.of_polygon(shapely.get_coordinates(shadow)[:-1])
+    upright = ConvexArea.of_polygon(shapely.get_coordinates(shadow)[:-1])
     # The floor has no gap: the blank stands on it, which is what levels the top face.
     gaps = np.where(is_floor, 0.0, clearance)
     socket = from_planes(
@@ -173,7 +173,7 @@ def _fixture(die: Die, blank: Blank, faces: tuple[int, ...], clearance: float) -
     holes = [
         Hole(x, y, relief, z - relief) for x, y, z in corners.tolist() if z < top and math.hypot(x, y) > 1e-6
     ]
-    to_edge = float(Room.of_polygon(corners[list(solid.faces[faces[0]]), :2]).offsets.min())
+    to_edge = float(ConvexArea.of_polygon(corners[list(solid.faces[faces[0]]), :2]).offsets.min())
     holes.append(Hole(0.0, 0.0, min(_PUSH_OUT, to_edge / 2), bottom - 1))
     pitch = 2.0 * math.ceil(np.abs(corners[:, :2]).max() + _WALL - 1e-6)
     return Fixture(faces, socket, tuple(holes), clearance, top, bottom, pitch)

@@ -73,7 +73,7 @@ def fonts() -> list[dict[str, str]]:
 def shapes() -> list[dict[str, Any]]:
     """List each pairing of a die and a shape, with a sketch. This builds every shape, so use the engine."""
     from fab._commands.catalogue import list_shapes
-    from fab._numbering.kinds import die_kind
+    from fab._numbering.die_kind import die_kind
     from fab._report.sketches import shape_sketch
 
     offers = [

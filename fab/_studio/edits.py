@@ -13,7 +13,7 @@ from fab._job.option_spec import Scope
 from fab._job.options import OPTIONS
 from fab._job.remedies import with_remedy
 from fab._job.resolving import dice_of
-from fab._numbering.kinds import die_name
+from fab._numbering.die_kind import die_name
 from fab._numbering.layout_files import Layout, layout_text
 from fab._studio.open_job import OpenJob
 from fab._studio.purposes import PURPOSES

@@ -10,7 +10,7 @@ from fab._base.reading import read_bytes
 from fab._base.writing import replace_files
 from fab._job.die_job import DieJob
 from fab._job.named_files import with_paths
-from fab._numbering.layouts import is_file
+from fab._numbering.layout_lookup import is_file
 from fab._numbering.presets import PRESETS
 from fab._studio.guard import MAX_UPLOAD_BYTES
 

@@ -24,7 +24,7 @@ from fab._report.scene import PackedMesh, die_scene, packed_mesh, packed_view
 from fab._report.verdicts import rolls_text, standing
 from fab._report.view import DieView
 from fab._shapes.catalog import row_of
-from fab._shapes.tailoring import proportions_of, stretches
+from fab._shapes.customising import proportions_of, stretches
 from fab._solids.moulds.plan import Sizes
 from fab._studio.mesh_message import mesh_message
 from fab._studio.messages import shown_finding, shown_problem

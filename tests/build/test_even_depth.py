@@ -12,8 +12,8 @@ import fab
 from fab._build.description import describe
 from fab._marking.fonts.bundled import BUNDLED, SYMBOLS
 from fab._mass.closed_form import die_moments
-from fab._numbering.kinds import die_kind
-from fab._numbering.layouts import Layout, find_layout
+from fab._numbering.die_kind import die_kind
+from fab._numbering.layout_lookup import Layout, find_layout
 from fab._numbering.scores import score_layout
 from fab._numbering.ties import equally_balanced
 

@@ -19,7 +19,7 @@ from fab._mass.rolling.simulator import affordable_throws, count_outcomes, count
 from fab._mass.rolling.surfaces import SURFACES, Surface
 from fab._mass.rolling.tumbling import roll
 from fab._shapes.catalog import find_shape
-from fab._shapes.tailoring import tailored
+from fab._shapes.customising import customised
 
 PRISMS = np.loadtxt(Path(__file__).with_name("prisms.csv"), delimiter=",", skiprows=3)
 
@@ -98,7 +98,7 @@ def test_a_rod_that_rolls_on_is_thrown_less_often_unless_more_is_asked_for(cli):
 
 
 def test_only_a_blank_that_rolls_on_gets_fewer_throws():
-    plain, thick = (tailored(find_shape("coin"), (("thickness", each), ("ridge", 0))) for each in (3, 20))
+    plain, thick = (customised(find_shape("coin"), (("thickness", each), ("ridge", 0))) for each in (3, 20))
     assert (affordable_throws(plain, 4000), affordable_throws(thick, 4000)) == (4000, 400)
 
 
@@ -110,7 +110,7 @@ def test_friction_turns_a_loaded_coin_heavy_side_up_and_a_thick_one_falls_like_a
     coin = find_shape("coin")
     assert heavy_side_down(coin, SURFACES["glass"]) == pytest.approx(0.32, abs=0.04)
     assert heavy_side_down(coin, Surface("ice", 0.8, 0.03)) > 0.47
-    assert heavy_side_down(tailored(coin, (("thickness", 12), ("ridge", 6))), SURFACES["wood"]) > 0.55
+    assert heavy_side_down(customised(coin, (("thickness", 12), ("ridge", 6))), SURFACES["wood"]) > 0.55
     assert "heavy side up" in cli("simulate", "d2", "--shape", "coin", "--shift", 0.5, "--throws", 10).err
 
 

@@ -16,7 +16,7 @@ from fab._die.die import Die, Face
 from fab._mass.rolling.surfaces import SURFACES
 from fab._measure.callipers.doubts import possible_log_odds
 from fab._measure.callipers.gauges import gauges_of
-from fab._numbering.kinds import die_kind
+from fab._numbering.die_kind import die_kind
 
 CUBE = {"1": 16.02, "2": 15.84, "3": 16.10}
 EVEN_D20 = dict.fromkeys(range(1, 11), 20.0)

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from numbering_oracle import shown
 
 from fab import InputError
-from fab._numbering import derive
-from fab._numbering.kinds import die_kind
+from fab._numbering import preset_solving
+from fab._numbering.die_kind import die_kind
 from fab._numbering.layout_files import Layout, layout_text
-from fab._numbering.layouts import find_layout
+from fab._numbering.layout_lookup import find_layout
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "layout-version-1.toml"
 CLEAN = 'version = 1\ndie = "d6"\nshape = "cube"\nfaces = [6, 2, 3, 5, 4, 1]\n'
@@ -150,7 +150,7 @@ def cached(tmp_path, monkeypatch):
 
 
 def test_a_solved_layout_is_not_solved_again(cached, monkeypatch):
-    monkeypatch.delattr(derive, "derive_preset")
+    monkeypatch.delattr(preset_solving, "derive_preset")
     assert find_layout(FATE) == cached[0]
 
 

@@ -13,9 +13,9 @@ from variety import FIXED
 from fab._base.resources import bundled
 from fab._build.engraving_shift import engraving_shift
 from fab._commands.regenerate import stored_presets
+from fab._numbering.die_kind import die_kind
 from fab._numbering.dipole import zero_dipole_rows
-from fab._numbering.kinds import die_kind
-from fab._numbering.layouts import find_layout, stored_name
+from fab._numbering.layout_lookup import find_layout, stored_name
 from fab._shapes.catalog import find_shape
 
 SIXTY = ("deltoidal-hexecontahedron", "pentakis-dodecahedron")
@@ -189,12 +189,12 @@ def test_stored_layouts_load_no_solver():
     script = """
 import sys
 from fractions import Fraction
-from fab._numbering.kinds import die_kind
-from fab._numbering.layouts import find_layout
+from fab._numbering.die_kind import die_kind
+from fab._numbering.layout_lookup import find_layout
 for name in [f"d{n}" for n in (*range(2, 51), 60, 120)] + ["d00"]:
     find_layout(die_kind(name))
 find_layout(die_kind("d20", values=[Fraction(n, 2) for n in range(-4, 16)]))
-print(sorted({"numba", "ortools", "scipy", "sympy", "fab._numbering.derive"} & set(sys.modules)))
+print(sorted({"numba", "ortools", "scipy", "sympy", "fab._numbering.preset_solving"} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
 

@@ -13,10 +13,10 @@ from numbering_oracle import Numbered, Solid, shown
 
 from fab._base.progress import listener
 from fab._commands.layouts import solve_layout
-from fab._numbering.kinds import die_kind
-from fab._numbering.layouts import find_layout
-from fab._numbering.local import annealers
-from fab._numbering.problem import Problem
+from fab._numbering.die_kind import die_kind
+from fab._numbering.layout_lookup import find_layout
+from fab._numbering.local_search import annealers
+from fab._numbering.problem import NumberingProblem
 from fab._numbering.rules import parse_rules
 from fab._numbering.search import Search
 
@@ -102,7 +102,7 @@ def test_annealing_alone_reaches_what_is_proved(goals):
     kind = die_kind("d5", "dodecahedron")
     proof = solve_layout("d5", shape="dodecahedron", minimise=goals, min_gap=1, time_limit=600)
     assert proof.status == "optimal"
-    problem = Problem(kind, parse_rules(kind, "any", (), goals, 1, ()))
+    problem = NumberingProblem(kind, parse_rules(kind, "any", (), goals, 1, ()))
     faces = [None if outcome.reroll else outcome.value for outcome in proof.outcomes]
     proved = problem.cost(np.array([problem.symbols.index(value) for value in faces]))
     annealer, random = annealers(problem)[0], np.random.default_rng(0)
@@ -146,7 +146,7 @@ def test_impossible_rules_are_proved_so_and_named(cli, tmp_path, words, clash):
 @pytest.mark.long
 def test_the_deltoidal_d60_cannot_have_every_vertex_ideal():
     kind = die_kind("d60", "deltoidal-hexecontahedron")
-    search = Search(Problem(kind, parse_rules(kind, "sum", "vertices", (), 0, ())), seed=1)
+    search = Search(NumberingProblem(kind, parse_rules(kind, "sum", "vertices", (), 0, ())), seed=1)
     while not search.finished and search.rounds < 7:
         search.advance()
     assert search.status == "infeasible"

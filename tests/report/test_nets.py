@@ -8,7 +8,7 @@ import pytest
 import shapely
 from variety import FAMILIES, FIXED
 
-from fab._numbering.kinds import die_kind
+from fab._numbering.die_kind import die_kind
 from fab._numbering.layout_files import Layout
 from fab._report.layouts import layout_nets
 from fab._report.nets import unfold

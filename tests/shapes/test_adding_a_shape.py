@@ -11,7 +11,7 @@ from reloading import check_against_report, closed_body, ink, step_solid
 import fab
 from fab._base.arrays import unit
 from fab._base.resources import cache_folder
-from fab._shapes.catalog import CATALOG, Row, find_shape
+from fab._shapes.catalog import CATALOG, CatalogRow, find_shape
 from fab._shapes.polytope import from_planes
 from fab._shapes.shape import SizeRule, read_on_top
 
@@ -30,7 +30,7 @@ def trial_crystal(name, sides):
 
 @pytest.fixture(autouse=True)
 def _the_row(monkeypatch):
-    monkeypatch.setitem(CATALOG, "trial-crystal", Row(trial_crystal, [4]))
+    monkeypatch.setitem(CATALOG, "trial-crystal", CatalogRow(trial_crystal, [4]))
 
 
 pytestmark = pytest.mark.xdist_group("crystal")  # it is rolled once, for its sensitivities

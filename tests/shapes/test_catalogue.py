@@ -15,7 +15,7 @@ from variety import offered
 
 import fab
 from fab._shapes.catalog import CATALOG, CLASSIC, find_shape
-from fab._shapes.tailoring import tailored
+from fab._shapes.customising import customised
 
 OFFERED = offered()
 UNAVOIDABLE = {"truncated-tetrahedron": 4, "truncated-octahedron": 6}
@@ -171,7 +171,7 @@ def test_every_entry_offers_a_die_with_its_own_proportions():
 
 
 def test_a_shape_goes_to_a_worker_with_its_proportions():
-    shape = tailored(find_shape("crystal:6"), (("cap", 9.0),), 1.1)
+    shape = customised(find_shape("crystal:6"), (("cap", 9.0),), 1.1)
     assert pickle.loads(pickle.dumps(shape)) is shape
     script = "import pickle, sys; print(pickle.load(sys.stdin.buffer).fingerprint)"
     said = subprocess.run([sys.executable, "-c", script], input=pickle.dumps(shape), capture_output=True)

@@ -9,7 +9,7 @@ from reloading import closed_body, resting_directions
 import fab
 from fab._job.schema import job_schema
 from fab._shapes.catalog import find_shape
-from fab._shapes.tailoring import tailored
+from fab._shapes.customising import customised
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +48,7 @@ def test_proportions_are_millimetres(tmp_path, die, shape, proportions, volume):
     [("crystal", "cap", 13**2 / 2 / 18.2), ("shard", "short", 8), ("wedge", "body", 12**2 / 2 / 6)],
 )
 def test_stray_faces_begin_where_the_formula_says(shape, key, limit):
-    below, above = (tailored(find_shape(shape), ((key, limit + step),)) for step in (-0.01, 0.01))
+    below, above = (customised(find_shape(shape), ((key, limit + step),)) for step in (-0.01, 0.01))
     assert below.stray_faces == tuple(range(4, len(below.solid.faces))) and above.stray_faces == ()
 
 
@@ -58,7 +58,8 @@ def test_stray_faces_begin_where_the_formula_says(shape, key, limit):
 )
 def test_a_thick_coin_rests_on_its_rim_however_low_the_ridge(thickness, ridge, strays):
     assert (
-        len(tailored(find_shape("coin"), (("thickness", thickness), ("ridge", ridge))).stray_faces) == strays
+        len(customised(find_shape("coin"), (("thickness", thickness), ("ridge", ridge))).stray_faces)
+        == strays
     )
 
 
@@ -137,7 +138,7 @@ def test_a_stretched_die_is_taller_and_no_wider(tmp_path, die):
     "name", ["octahedron", "trapezohedron:6", "bipyramid:8", "skew-cube", "barrel:8", "wedge"]
 )
 def test_a_stretch_keeps_every_face_like_every_other(name):
-    shape = tailored(find_shape(name), stretch=1.4)
+    shape = customised(find_shape(name), stretch=1.4)
     corners = [shape.solid.vertices[list(face)] for face in shape.solid.faces[: shape.sides]]
     spans = [np.sort(np.linalg.norm(own[:, None] - own, axis=2), axis=None) for own in corners]
     assert np.ptp(spans, axis=0).max() < 1e-9

@@ -6,7 +6,7 @@ from scipy.spatial import ConvexHull
 from variety import FAMILIES, FIXED
 
 from fab import InputError
-from fab._numbering.kinds import die_kind
+from fab._numbering.die_kind import die_kind
 from fab._shapes.catalog import find_shape
 
 NAMES = [*FIXED, "trapezohedron:6", "trapezohedron:10", "trapezohedron:98", "bipyramid:16", "bipyramid:120"]

@@ -6,7 +6,7 @@ from studio_answers import finished, heading, heading_of
 
 import fab
 from fab._job.options import OPTIONS
-from fab._numbering.kinds import die_kind
+from fab._numbering.die_kind import die_kind
 from fab._studio import catalogue
 from fab._studio.purposes import PURPOSES
 

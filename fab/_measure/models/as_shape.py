@@ -14,8 +14,8 @@ from fab._measure.models.grouping import find_solids
 from fab._measure.models.open_model import read_model
 from fab._measure.models.resting import LEAST_OUTCOME
 from fab._shapes.catalog import MAX_FACES
+from fab._shapes.from_solid import furthest_corners, shape_of
 from fab._shapes.polytope import Polytope
-from fab._shapes.reading import furthest_corners, shape_of
 from fab._shapes.shape import Shape
 from fab._shapes.stability import stable_faces
 

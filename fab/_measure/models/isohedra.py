@@ -10,9 +10,9 @@ from scipy.optimize import least_squares
 from fab._base.arrays import Floats
 from fab._base.errors import InputError
 from fab._measure.models.face_sets import ASKEW, ring_axes
-from fab._shapes.catalog import CATALOG, built, changed, find_shape, kind_and_count
+from fab._shapes.catalog import CATALOG, build_shape, cached_shape, find_shape, kind_and_count
+from fab._shapes.customising import proportions_of, stretches
 from fab._shapes.shape import Shape
-from fab._shapes.tailoring import proportions_of, stretches
 
 _USUAL = 0.002  # of a proportion; within this it is the usual one, whose odds are stored
 _STARTS = 5
@@ -40,7 +40,7 @@ def tidied(usual: Shape, measures: dict[str, float], stretch: float = 1.0) -> Sh
             (key, default if abs(number - default) < _USUAL * (default or 5) else round(number, 3))
         )
     stretch = 1.0 if abs(stretch - 1) < _USUAL else round(stretch, 3)
-    return changed(*kind_and_count(usual.name), tuple(rounded), stretch)
+    return cached_shape(*kind_and_count(usual.name), tuple(rounded), stretch)
 
 
 @cache
@@ -74,7 +74,7 @@ def _fitted(usual: Shape, stretch: float, cosines: Floats) -> Shape:
     def misses(numbers: Floats) -> Floats:
         measures = tuple(zip(keys, numbers.tolist(), strict=True))
         try:
-            normals = built(*kind_and_count(usual.name), measures, stretch).solid.normals
+            normals = build_shape(*kind_and_count(usual.name), measures, stretch).solid.normals
         except InputError:
             return np.ones(len(cosines))
         return np.asarray(np.sort(normals @ normals[0]) - cosines)

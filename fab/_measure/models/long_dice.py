@@ -14,9 +14,9 @@ from fab._measure.models.face_sets import ASKEW, ring_axes, rings_about
 from fab._measure.models.flats import Flat
 from fab._measure.models.isohedra import tidied
 from fab._shapes.catalog import CATALOG, find_shape
+from fab._shapes.from_solid import shape_of
 from fab._shapes.long_dice import AXIS, ring
 from fab._shapes.polytope import from_planes
-from fab._shapes.reading import shape_of
 from fab._shapes.shape import Shape
 
 _MOST_RINGS = 4  # that are tried as a cap; the others are chamfers, or facets of a rounded edge

@@ -7,10 +7,10 @@ from scipy.spatial import ConvexHull
 
 from fab._base.arrays import Floats, doubled_areas, unit
 from fab._base.errors import InputError
-from fab._shapes.catalog import changed, find_shape
+from fab._shapes.catalog import cached_shape, find_shape
 from fab._shapes.curved import ball_reach
+from fab._shapes.customising import proportions_of
 from fab._shapes.shape import Shape
-from fab._shapes.tailoring import proportions_of
 
 BLUNTED = {
     "tetrahedron": "truncated-tetrahedron",
@@ -67,7 +67,7 @@ def _cut(pointed: Shape, loss: float) -> Shape | None:
     """Its `cut` is as on a die of the usual size."""
     cut = round(loss * pointed.scale_for(pointed.size.usual or 1.0), 1)
     try:
-        return changed(BLUNTED[pointed.name], pointed.sides, (("cut", cut),), 1.0)
+        return cached_shape(BLUNTED[pointed.name], pointed.sides, (("cut", cut),), 1.0)
     except InputError:
         return None
 
@@ -82,4 +82,4 @@ def _ball_cornered(reach: float) -> Shape | None:
         return None
     offered = np.arange(corner.least, corner.most + 0.01, 0.05).round(2).tolist()
     nearest = min(offered, key=lambda each: abs(ball_reach(each) - reach))
-    return changed(usual.name, usual.sides, ((corner.key, nearest),), 1.0)
+    return cached_shape(usual.name, usual.sides, ((corner.key, nearest),), 1.0)

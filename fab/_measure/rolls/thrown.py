@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from fab._base.errors import InputError
-from fab._numbering.kinds import die_name
+from fab._numbering.die_kind import die_name
 from fab._shapes.shape import Shape
 
 MAX_DICE = 20

@@ -13,7 +13,7 @@ from manifold3d import Manifold
 
 from fab._base.arrays import Floats, Mesh
 from fab._outline.outline import Outline
-from fab._shapes.room import Room
+from fab._shapes.convex_area import ConvexArea
 from fab._solids.mesh.manifolds import prism, union
 from fab._solids.mesh.soundness import sound_mesh
 from fab._solids.moulds.plan import KEY_RISE, PLATE, PLINTH, SPRUE_LENGTH, Master, Plan
@@ -137,7 +137,7 @@ def _marks(master: Master) -> list[Manifold]:
         _MARK_GAP, join_style="mitre"
     )
     outlines = [Outline.of_polygon(groove)]
-    room = Room.of_polygon(shapely.get_coordinates(face.simplify(0.05))[:-1]).inset(_MARK_WIDTH)
+    room = ConvexArea.of_polygon(shapely.get_coordinates(face.simplify(0.05))[:-1]).inset(_MARK_WIDTH)
     height, at = room.largest(room.reach(master.lettering.hull), np.eye(2))
     if height >= _NAME_HEIGHTS[0]:
         outlines.append(Outline.of_drawing(master.lettering.placed(min(height, _NAME_HEIGHTS[1]), at=at)))

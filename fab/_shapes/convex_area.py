@@ -7,50 +7,50 @@ import numpy as np
 
 from fab._base.arrays import Floats, unit
 
-_MOST_TRIED_AT_ONCE = 24  # a round face has a hundred sides, and too many vertices to try
+_MAX_TRIED_AT_ONCE = 24  # a round face has a hundred sides, and too many vertices to try
 _FAR = 1e3
 
 
 @dataclass(frozen=True, eq=False)
-class Room:
+class ConvexArea:
     """The points p for which `normals @ p <= offsets`. It may be empty."""
 
     normals: Floats
     offsets: Floats
 
     @staticmethod
-    def of_polygon(corners: Floats) -> "Room":
-        """From a convex polygon's corners, anticlockwise."""
+    def of_polygon(corners: Floats) -> "ConvexArea":
+        """Make the area of a convex polygon from its corners (n, 2), anticlockwise."""
         normals = unit((np.roll(corners, -1, axis=0) - corners)[:, ::-1] * [1.0, -1.0])
-        return Room(normals, (normals * corners).sum(axis=1))
+        return ConvexArea(normals, (normals * corners).sum(axis=1))
 
-    def __and__(self, other: "Room") -> "Room":
-        return Room(
+    def __and__(self, other: "ConvexArea") -> "ConvexArea":
+        return ConvexArea(
             np.concatenate([self.normals, other.normals]), np.concatenate([self.offsets, other.offsets])
         )
 
-    def inset(self, by: float) -> "Room":
-        return Room(self.normals, self.offsets - by)
+    def inset(self, by: float) -> "ConvexArea":
+        return ConvexArea(self.normals, self.offsets - by)
 
     def reach(self, points: Floats) -> Floats:
-        """How far the points go towards each side."""
+        """Return how far the points (n, 2) extend along each side's normal."""
         furthest: Floats = (points @ self.normals.T).max(axis=0, initial=-np.inf)
         return furthest
 
     def clearance(self, points: Floats) -> float:
-        """The least distance from the points to a side; negative when one lies outside."""
+        """Return the least distance from the points (n, 2) to a side; negative when one lies outside."""
         return float((self.offsets - self.reach(points)).min())
 
     @property
     def corners(self) -> Floats:
-        """Anticlockwise; none if the room is empty."""
+        """The corners (n, 2), anticlockwise. An empty area has none."""
         points = _all_vertices(self.normals, self.offsets)
         points = points[np.unique(np.round(points, 7) + 0.0, axis=0, return_index=True)[1]]
         around = points - points.sum(axis=0) / max(len(points), 1)
         return points[np.argsort(np.arctan2(around[:, 1], around[:, 0]))]
 
     def largest(self, reach: Floats, freedom: Floats) -> tuple[float, Floats]:
-        """The largest scale at which a figure of this `reach` fits, and where its origin then lies.
+        """Return the largest scale at which a figure of this `reach` fits, and where its origin then lies.
 
         The origin may move along the rows of `freedom` (none, one or two). The scale is zero or
         less if nothing fits. With three unknowns at most, trying every vertex beats a solver.
@@ -64,14 +64,14 @@ class Room:
 
 
 def _candidates(rows: Floats, bounds: Floats) -> Floats:
-    """Vertices of the region `rows @ x <= bounds`, with all that go furthest in the first coordinate."""
-    if len(rows) > _MOST_TRIED_AT_ONCE and rows.shape[1] > 1:
+    """Return vertices of the region `rows @ x <= bounds`, including all with the largest first coordinate."""
+    if len(rows) > _MAX_TRIED_AT_ONCE and rows.shape[1] > 1:
         return _best_vertices(rows, bounds)
     return _all_vertices(rows, bounds)
 
 
 def _best_vertices(rows: Floats, bounds: Floats) -> Floats:
-    """Those with the largest first coordinate, from a few of the rows and then any that they break."""
+    """Return the vertices with the largest first coordinate, from a few rows and then any that they break."""
     taken = np.zeros(len(rows), dtype=np.bool_)
     taken[np.argsort(np.arctan2(rows[:, -1], rows[:, -2]))[:: len(rows) // 8]] = True
     box = np.concatenate([np.eye(rows.shape[1]), -np.eye(rows.shape[1])])
@@ -87,6 +87,7 @@ def _best_vertices(rows: Floats, bounds: Floats) -> Floats:
 
 
 def _all_vertices(rows: Floats, bounds: Floats) -> Floats:
+    """Return every vertex of the region `rows @ x <= bounds`, by trying each combination of rows."""
     chosen = np.array(list(combinations(range(len(rows)), rows.shape[1])))
     chosen = chosen[np.abs(np.linalg.det(rows[chosen])) > 1e-9]
     points = np.linalg.solve(rows[chosen], bounds[chosen][..., None])[..., 0].astype(np.float64)

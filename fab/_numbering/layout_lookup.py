@@ -7,11 +7,11 @@ from pathlib import Path
 from fab._base.errors import InputError, about, suggest
 from fab._base.resources import bundled, cache_folder
 from fab._base.writing import write_cached
-from fab._numbering.kinds import DieKind, die_kind
+from fab._numbering.die_kind import DieKind, die_kind
 from fab._numbering.layout_files import Layout as Layout
 from fab._numbering.layout_files import layout_text, read_layout
 from fab._numbering.presets import INK, PRESETS
-from fab._numbering.values import by_rank, pattern
+from fab._numbering.value_scale import by_rank, pattern
 from fab._shapes.catalog import row_of
 
 # Raise this when a preset's rules or the solvers change, so that cached answers are not reused.
@@ -19,7 +19,9 @@ _SOLVER_VERSION = 1
 
 
 def find_layout(kind: DieKind, layout: str | Path = "balanced") -> Layout:
-    """Text that names a preset is that preset; anything else is a layout file. `ink` gives its start."""
+    """Return the die's layout by a preset's name or from a file. For `ink` it is the balanced layout, from
+    which the build then chooses.
+    """
     if isinstance(layout, Path):
         return read_layout(layout, kind)
     if (preset := preset_name(layout)) in PRESETS:
@@ -30,22 +32,24 @@ def find_layout(kind: DieKind, layout: str | Path = "balanced") -> Layout:
 
 
 def preset_name(typed: str | Path) -> str:
+    """Return typed text in a preset's spelling, such as zero-dipole, or "" for a path."""
     return "" if isinstance(typed, Path) else "-".join(typed.casefold().replace("_", " ").split())
 
 
 def stored_name(kind: DieKind, preset: str) -> Path:
-    """Where, within `layouts/`, that preset of a die numbered from 1 up is kept."""
+    """Return the path within `layouts/` of that preset for a die numbered from 1 up."""
     return Path(preset, f"d{len(kind.values)}-{kind.shape.name.replace(':', '-')}.toml")
 
 
 def is_file(name: str) -> bool:
-    """False also for a name that the system refuses to look up."""
+    """Return whether `name` is a file. A name that the system refuses to look up is not."""
     with suppress(OSError):
         return Path(name).is_file()
     return False
 
 
 def _preset(kind: DieKind, preset: str) -> Layout:
+    """Return a preset's layout: the stored one if it serves these values, or else a cached or new one."""
     if kind.shape is not kind.shape.usual:  # so that no change of proportion moves a number
         kind = replace(kind, shape=kind.shape.usual)
     with about(f"the layout {preset} does not apply to this {kind.name}"):
@@ -60,7 +64,7 @@ def _preset(kind: DieKind, preset: str) -> Layout:
 
 
 def _stand_in(kind: DieKind, preset: str) -> DieKind:
-    """The die numbered from 1 up, if the preset asks the same of both; otherwise the die itself."""
+    """Return the die numbered from 1 up if the preset asks the same of both, or else the die itself."""
     plain = die_kind(f"d{len(kind.values)}", kind.shape)
     rules = PRESETS[preset].rules
     if rules is None:  # only the values' order counts
@@ -70,7 +74,7 @@ def _stand_in(kind: DieKind, preset: str) -> DieKind:
 
 
 def _cached(kind: DieKind, preset: str) -> Layout:
-    """A cached file is named for the question and signed with the answer, so any damage shows."""
+    """Return a preset's layout from the cache, or solve and cache it. A checksum shows any damage."""
     shape = kind.shape.name if row_of(kind.shape) else kind.shape.fingerprint
     question = _digest(_SOLVER_VERSION, preset, shape, kind.face_values)
     path = cache_folder() / "layouts" / f"{preset}-{question}.toml"
@@ -79,7 +83,7 @@ def _cached(kind: DieKind, preset: str) -> Layout:
         found, _, signature = layout.found.rpartition(" ")
         if signature == _digest(question, found, layout.values):
             return Layout(preset, layout.values, found)
-    from fab._numbering.derive import derive_preset
+    from fab._numbering.preset_solving import derive_preset
 
     layout = derive_preset(kind, preset)
     signed = replace(layout, found=f"{layout.found} {_digest(question, layout.found, layout.values)}")

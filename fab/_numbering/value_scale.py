@@ -25,7 +25,7 @@ class Scale:
 
 
 def scale_of(values: Iterable[Fraction | None]) -> Scale:
-    """The coarsest scale that holds all the values."""
+    """Return the coarsest scale that holds all the values."""
     distinct = {value for value in values if value is not None}
     lowest = min(distinct)
     denominator = math.lcm(*(value.denominator for value in distinct))
@@ -34,20 +34,20 @@ def scale_of(values: Iterable[Fraction | None]) -> Scale:
 
 
 def pattern(values: Sequence[Fraction | None]) -> tuple[int, ...]:
-    """The sorted levels. Dice share them when one's values are the other's shifted and stretched."""
+    """Return the values' sorted levels, which stay the same when the values are shifted or stretched."""
     scale = scale_of(values)
     return tuple(sorted(scale.level(value) for value in values if value is not None))
 
 
 def worths(values: Sequence[Fraction | None]) -> list[Fraction]:
-    """What each face counts for in a sum: a re-roll face is worth the mean."""
+    """Return what each face counts for in a sum: its value, or the mean for a re-roll face."""
     numbered = [value for value in values if value is not None]
     mean = sum(numbered, Fraction()) / len(numbered)
     return [mean if value is None else value for value in values]
 
 
 def by_rank(placement: Placement, values: Sequence[Fraction | None]) -> Placement:
-    """The same arrangement with other values: the lowest where the lowest was, and so on."""
+    """Return `placement` with other values: the lowest where the lowest was, and so on."""
     numbered = sorted((value, face) for face, value in enumerate(placement) if value is not None)
     ranked = sorted(value for value in values if value is not None)
     placed = {face: value for (_, face), value in zip(numbered, ranked, strict=True)}

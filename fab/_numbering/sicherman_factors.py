@@ -42,7 +42,7 @@ def sicherman_dice(target: Polynomial, sides: Sequence[int]) -> list[tuple[Polyn
     sizes = {
         count: [count // k for k in range(1, count + 1) if count % k == 0 == spare % k] for count in sides
     }
-    dice = _dice(factors, {size for options in sizes.values() for size in options})
+    dice = _candidate_dice(factors, {size for options in sizes.values() for size in options})
     hands = {count: [hand for hand in dice if sum(dice[hand]) in sizes[count]] for count in sides}
     solutions = []
     for deal in _deals(tuple(factors.values()), sides, hands):
@@ -54,7 +54,9 @@ def sicherman_dice(target: Polynomial, sides: Sequence[int]) -> list[tuple[Polyn
 
 
 def _factors(target: Polynomial) -> Counter[Polynomial]:
-    """Ordinary dice have only cyclotomic factors, which general factoring is very slow to tell apart."""
+    """Return the target's irreducible factors and their counts. Cyclotomic ones are divided out first, since
+    ordinary dice have no others and general factoring is very slow to tell them apart.
+    """
     x = Symbol("x")
     rest, factors = Poly(target[::-1], x), Counter[Polynomial]()
     shares = [weight / sum(target) for weight in target]
@@ -78,8 +80,8 @@ def _coefficients(polynomial: Poly) -> Polynomial:
     return tuple(map(int, reversed(polynomial.all_coeffs())))
 
 
-def _dice(factors: Counter[Polynomial], sizes: set[int]) -> dict[_Hand, Polynomial]:
-    """Every hand of factors whose product is a die with one of these numbers of faces."""
+def _candidate_dice(factors: Counter[Polynomial], sizes: set[int]) -> dict[_Hand, Polynomial]:
+    """Return every hand of factors whose product is a die with one of these numbers of faces."""
     counting = [factor for factor in factors if sum(factor) > 1]
     starts: list[tuple[_Hand, int]] = [((), 1)]
     for factor in counting:

@@ -6,7 +6,7 @@ import numpy as np
 
 from fab._base.arrays import Floats, Ints
 from fab._numbering.annealing import anneal
-from fab._numbering.problem import Cost, Problem
+from fab._numbering.problem import Cost, NumberingProblem
 from fab._numbering.rules import DIPOLE, SPREAD
 from fab._numbering.spread import CROWDING_UNIT, closeness
 from fab._shapes.graph import OutcomeGraph
@@ -25,12 +25,14 @@ class Annealer:
     With `colours`, the higher value of each pair of opposites stays on the same colour.
     """
 
-    def __init__(self, problem: Problem, pairs: Ints | None, colours: Ints | None = None) -> None:
+    def __init__(self, problem: NumberingProblem, pairs: Ints | None, colours: Ints | None = None) -> None:
         self._problem, self._pairs, self._colours = problem, pairs, colours
         self._ratios = np.full(len(problem.rules.minimise), _FIRST_RATIO)
 
     def run(self, random: np.random.Generator, work: float, best: Cost, aim_at_zero: bool) -> Ints:
-        """One descent from a random start. `aim_at_zero` scores a dipole by its exact equations."""
+        """Anneal once from a random start, and return the state. `work` counts rows summed, and `best` is the
+        cost to beat. `aim_at_zero` scores a dipole by its exact equations.
+        """
         problem, goals = self._problem, self._problem.rules.minimise
         by_length = DIPOLE in goals and not aim_at_zero
         rows = self._rows(skipped=(SPREAD, DIPOLE) if by_length else (SPREAD,))
@@ -43,7 +45,8 @@ class Annealer:
         units = [problem.unit, *(CROWDING_UNIT if goal == SPREAD else problem.unit for goal in goals)]
         hottest = max(1.0, problem.levels.max() / 8)
         coldest = _COLDEST * min(1.0, 3 * priorities[-1])
-        steps = int(work / (_STEP_OVERHEAD + len(rows[1]) + 2 * problem.graph.sides * (SPREAD in goals)))
+        spread_work = 2 * problem.graph.sides if SPREAD in goals else 0
+        steps = int(work / (_STEP_OVERHEAD + len(rows[1]) + spread_work))
         state = self._start(random)
         anneal(
             state,
@@ -70,6 +73,7 @@ class Annealer:
         self._ratios = self._ratios.clip(*_RATIO_LIMITS)
 
     def _rows(self, skipped: tuple[str, ...]) -> tuple[Floats, Floats, Floats, Floats, Ints]:
+        """Return the sums of every stage not `skipped`, stacked as the compiled loop takes them."""
         problem = self._problem
         goals = (None if goal in skipped else problem.goal_rows[goal] for goal in problem.rules.minimise)
         stages = [problem.conditions, *goals]
@@ -83,6 +87,7 @@ class Annealer:
         )
 
     def _moves(self) -> tuple[Ints, Ints, Ints, float]:
+        """Return the opposite faces, which symbols may oppose, the colours, and the paired moves' share."""
         graph, rule = self._problem.graph, self._problem.rules.opposite
         opposites, allowed = np.array(graph.opposites or range(graph.sides)), self._problem.may_oppose(rule)
         if self._colours is not None:
@@ -91,6 +96,7 @@ class Annealer:
         return opposites, allowed, np.zeros(graph.sides, dtype=np.int64), share
 
     def _start(self, random: np.random.Generator) -> Ints:
+        """Return a random state that keeps the rule for opposites."""
         problem = self._problem
         if self._pairs is None:
             return random.permutation(problem.in_order)
@@ -101,8 +107,8 @@ class Annealer:
         return state
 
 
-def annealers(problem: Problem) -> list[Annealer]:
-    """One for the rules as they are, and one for each narrower search that is often more fruitful.
+def annealers(problem: NumberingProblem) -> list[Annealer]:
+    """Return an annealer for the rules as they are, and one for each promising narrower search.
 
     Even where opposites are free, `sum` halves the number of sums to balance, and `close` and `equal`
     all but balance the halves.
@@ -112,7 +118,11 @@ def annealers(problem: Problem) -> list[Annealer]:
         return [Annealer(problem, None)]
     found = []
     for rule in ("any", "sum", "close", "equal") if asked == "any" else (asked,):
-        narrowed = problem if rule == asked else Problem(problem.kind, replace(problem.rules, opposite=rule))
+        narrowed = (
+            problem
+            if rule == asked
+            else NumberingProblem(problem.kind, replace(problem.rules, opposite=rule))
+        )
         if (pairs := narrowed.pairs(rule)) is not None:
             found.append(Annealer(narrowed, pairs))
             if rule == "close" and (colours := _chequered(problem.graph)) is not None:
@@ -121,7 +131,7 @@ def annealers(problem: Problem) -> list[Annealer]:
 
 
 def _chequered(graph: OutcomeGraph) -> Ints | None:
-    """Two colours that differ across every edge and between opposites, if the shape has them.
+    """Colour the faces 0 and 1, unlike across every edge and between opposites, or return None.
 
     Every vertex-half then holds as many faces of one colour as of the other.
     """
@@ -138,6 +148,6 @@ def _chequered(graph: OutcomeGraph) -> Ints | None:
 
 
 def _padded(neighbours: tuple[tuple[int, ...], ...]) -> Ints:
-    """A prism's ends have more neighbours than its sides, so short rows end in -1."""
+    """Return each face's neighbours as one array, with short rows ending in -1."""
     most = max(map(len, neighbours))
     return np.array([[*near, *[-1] * (most - len(near))] for near in neighbours], dtype=np.int64)

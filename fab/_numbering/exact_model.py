@@ -8,7 +8,7 @@ import numpy as np
 
 from fab._base.arrays import Ints
 from fab._numbering.cp_sat import Domain, Expression, Model, Variable
-from fab._numbering.problem import Problem, Rows
+from fab._numbering.problem import NumberingProblem, SumBounds
 from fab._numbering.rules import DIPOLE, SPREAD
 from fab._numbering.spread import closeness
 
@@ -20,17 +20,19 @@ class ExactModel:
     """Holds every layout that meets the conditions, at least once up to the shape's symmetry.
 
     `state` are the variables to read. A dipole other than zero has to be rounded, always so as to
-    admit more: a proof stays sound, and solutions are scored afresh by `Problem.cost`.
+    admit more: a proof stays sound, and solutions are scored afresh by `NumberingProblem.cost`.
     """
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: NumberingProblem) -> None:
         self.problem, self.model = problem, Model()
         faces, symbols = range(problem.graph.sides), range(len(problem.symbols))
         self._span = int(problem.levels.max())
         self._has = [[self.model.new_bool_var("") for _ in symbols] for _ in faces]
-        self._levels = [self._chosen(face, problem.levels) for face in faces]
+        self._levels = [self._face_variable(face, problem.levels) for face in faces]
         in_order = np.array_equal(problem.levels, symbols)
-        self.state = self._levels if in_order else [self._chosen(face, np.array(symbols)) for face in faces]
+        self.state = (
+            self._levels if in_order else [self._face_variable(face, np.array(symbols)) for face in faces]
+        )
         for face in faces:
             self.model.add_exactly_one(self._has[face])
         for symbol, count in enumerate(problem.counts.tolist()):
@@ -52,7 +54,8 @@ class ExactModel:
         self.model.add(cost <= int(most))
         return cost
 
-    def _chosen(self, face: int, numbers: Ints) -> Variable:
+    def _face_variable(self, face: int, numbers: Ints) -> Variable:
+        """Return a variable that equals `numbers[symbol]` for whichever symbol the face has."""
         variable = self.model.new_int_var_from_domain(Domain.from_values(numbers.tolist()), "")
         for number in set(numbers.tolist()):
             symbols = np.flatnonzero(numbers == number)
@@ -78,6 +81,7 @@ class ExactModel:
         return difference
 
     def _separate(self) -> None:
+        """Apply the rules for faces that share an edge: the least gap, and the values to keep apart."""
         problem = self.problem
         far = Domain(1 - problem.gap, problem.gap - 1).complement()
         for a, b in problem.edges.tolist():
@@ -90,7 +94,7 @@ class ExactModel:
                     self.model.add_bool_or([~self._has[a][one], ~self._has[b][other]])
 
     def _break_symmetry(self) -> None:
-        """Of a layout's turned and mirrored copies, the last in dictionary order passes this."""
+        """Rule out symmetric copies of a layout. The last in dictionary order always remains."""
         moves = self.problem.graph.symmetries
         self.model.add(self._has[0][-1] == 1)
         for face in range(1, len(self.state)):
@@ -99,21 +103,24 @@ class ExactModel:
                 self.model.add(self.state[face] >= self.state[image])
 
     def _weighted(self, weights: Ints) -> Expression:
-        """Halves and the dipole depend only on differences, and proofs are far shorter in those terms."""
+        """Return the weighted sum of the faces' levels, in differences across opposites where it can be,
+        since proofs are far shorter in those terms.
+        """
         if self._pairs and all(weights[a] == -weights[b] for a, b in self._pairs):
             return Expression.weighted_sum(self._differences, [int(weights[a]) for a, _ in self._pairs])
         return Expression.weighted_sum(self._levels, weights.tolist())
 
-    def _sums(self, rows: Rows) -> Iterator[Expression]:
+    def _sums(self, rows: SumBounds) -> Iterator[Expression]:
         mean = self.problem.mean_level
         for weights in rows.weights:
             yield self._weighted(weights) * mean.denominator - int(weights.sum()) * mean.numerator
 
-    def _require(self, rows: Rows) -> None:
+    def _require(self, rows: SumBounds) -> None:
         for total, low, high in zip(self._sums(rows), rows.low.tolist(), rows.high.tolist(), strict=True):
             self.model.add_linear_constraint(total, low, high)
 
-    def _deviation(self, rows: Rows) -> Expression:
+    def _deviation(self, rows: SumBounds) -> Expression:
+        """Return the total by which the rows' sums miss their ideals."""
         misses = []
         furthest = int(np.abs(rows.weights).sum(axis=1).max(initial=0) * np.abs(self.problem.offsets).max())
         for total, below, above in zip(
@@ -127,6 +134,7 @@ class ExactModel:
         return Expression.weighted_sum(misses, rows.copies.tolist())
 
     def _squared_dipole(self, most: float) -> Expression:
+        """Bound the dipole's length by `most` steps, and return its square in scaled whole numbers."""
         graph = self.problem.graph
         scale = _DIPOLE_RANGE / (graph.sides * max(1, self._span))
         weights = np.rint(graph.directions.T * scale).astype(np.int64)
@@ -142,6 +150,7 @@ class ExactModel:
         return Expression.sum(squares)
 
     def _crowding(self) -> Expression:
+        """Return the cost of the goal `spread`: closeness times repulsion, summed over pairs of faces."""
         repulsion, near = self.problem.repulsion, closeness(self.problem.graph)
         repelling = np.flatnonzero(repulsion.any(axis=1))
         pushes, weights = [], []

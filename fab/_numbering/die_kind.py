@@ -50,18 +50,18 @@ class DieKind:
 
     @property
     def mean(self) -> Fraction:
-        """Also what a re-roll face is worth."""
+        """The mean of the values, which is also what a re-roll face is worth."""
         return sum(self.values, Fraction()) / len(self.values)
 
     @property
     def face_values(self) -> tuple[Fraction | None, ...]:
-        """What has to be placed, one entry for each face; None is a re-roll face."""
+        """The values to place, sorted, with one entry for each face. None is a re-roll face."""
         copies, spare = divmod(self.shape.sides, len(self.values))
         return (*sorted(self.values * copies), *[None] * spare)
 
 
 def die_name(typed: str) -> str:
-    """The one spelling of a die's name."""
+    """Return a die's name in its one spelling, such as d00 for D%, or refuse an unknown die."""
     name = typed.strip().lower().replace("d%", "d00")
     if name == "d00" or (re.fullmatch(r"d[1-9]\d{0,2}", name, re.ASCII) and 2 <= int(name[1:]) <= MAX_FACES):
         return name
@@ -74,7 +74,7 @@ def die_name(typed: str) -> str:
 def die_kind(
     name: str, shape: str | Shape | None = None, values: Sequence[Fraction] | None = None
 ) -> DieKind:
-    """The die called `name`, on its usual shape and with its usual values unless others are given."""
+    """Return the die called `name`, with its usual shape and values unless others are given."""
     name = die_name(name)
     count = 10 if name == "d00" else int(name[1:])
     solid = shape if isinstance(shape, Shape) else find_shape(shape or _default_shape(name, count), count)
@@ -88,11 +88,11 @@ def die_kind(
         if len(values) != count:
             raise InputError(f"a {name} takes {count} values, but {len(values)} were given.")
         return DieKind(name, tuple(values), tuple(map(value_text, values)), solid)
-    own = tuple(Fraction(i * (10 if name == "d00" else 1)) for i in range(1, count + 1))
-    labels = [value_text(value) for value in own]
+    usual = tuple(Fraction(i * (10 if name == "d00" else 1)) for i in range(1, count + 1))
+    labels = [value_text(value) for value in usual]
     if count == 10:
         labels[-1] = labels[-1][1:]
-    return DieKind(name, own, tuple(labels), solid)
+    return DieKind(name, usual, tuple(labels), solid)
 
 
 def _default_shape(name: str, count: int) -> str:

@@ -7,56 +7,60 @@ import numpy as np
 
 from fab._base.errors import InputError, wording_of
 from fab._base.wording import with_article
-from fab._shapes.catalog import built, changed, kind_and_count, row_of
+from fab._shapes.catalog import build_shape, cached_shape, kind_and_count, row_of
 from fab._shapes.proportions import Measures, Proportion, measures_text
 from fab._shapes.shape import Shape
 from fab._shapes.stability import footings
 
-_ROOMY = 0.5  # a remedy leaves the die this much of its usual footing, and so room for its labels
+_MIN_FOOTING_SHARE = 0.5  # a remedy leaves the die this much of its usual footing, and so room for its labels
 _STEPS = 20
 
 
 def proportions_of(shape: Shape) -> tuple[Proportion, ...]:
+    """Return the proportions that a maker may change on this shape. A model has none."""
     row = row_of(shape)
     return row.proportions_for(shape.sides) if row else ()
 
 
 def stretches(shape: Shape) -> bool:
+    """Return whether the shape may be stretched, which is so only where it stays fair."""
     row = row_of(shape)
     return bool(row and row.stretches)
 
 
-def tailored(usual: Shape, given: Measures = (), stretch: float = 1.0) -> Shape:
-    """What does not apply to the shape is passed over, since the dice of a set share their options."""
-    own = {proportion.key: proportion for proportion in proportions_of(usual)}
-    asked = {key: number for key, number in given if key in own}
+def customised(usual: Shape, given: Measures = (), stretch: float = 1.0) -> Shape:
+    """Return the shape with a maker's proportions and stretch, or refuse them and name some that work. What
+    does not apply is passed over, since the dice of a set share their options.
+    """
+    by_key = {proportion.key: proportion for proportion in proportions_of(usual)}
+    asked = {key: number for key, number in given if key in by_key}
     stretch = stretch if stretches(usual) else 1.0
     if not asked and stretch == 1:
         return usual
-    nearest = {key: min(max(number, own[key].least), own[key].most) for key, number in asked.items()}
-    if wrong := [own[key] for key in asked if asked[key] != nearest[key]]:
+    nearest = {key: min(max(number, by_key[key].least), by_key[key].most) for key, number in asked.items()}
+    if wrong := [by_key[key] for key in asked if asked[key] != nearest[key]]:
         ranges = (
             f"{each.key} runs from {each.least:g} to {each.most:g} {each.unit}".rstrip() for each in wrong
         )
         raise _refusal(usual, asked, nearest, stretch, f"its {' and its '.join(ranges)}.")
     try:
-        return changed(*kind_and_count(usual.name), _filled(usual, asked), stretch)
+        return cached_shape(*kind_and_count(usual.name), _with_defaults(usual, asked), stretch)
     except InputError as error:
         raise _refusal(usual, asked, nearest, stretch, wording_of(error)) from None
 
 
-def nearest_that(shape: Shape, suits: Callable[[Shape], bool]) -> Measures | None:
-    """The one proportion whose least change, as a share of itself, gives a shape that `suits`."""
+def nearest_proportion(shape: Shape, suits: Callable[[Shape], bool]) -> Measures | None:
+    """Return the one proportion, and its number, whose least relative change gives a shape that `suits`."""
     found = []
     for proportion in proportions_of(shape):
         present = dict(shape.proportions)[proportion.key]
 
         def works(number: float, key: str = proportion.key) -> bool:
-            trial = _trial(shape, dict(shape.proportions) | {key: number}, shape.stretch)
+            trial = _try_build(shape, dict(shape.proportions) | {key: number}, shape.stretch)
             return trial is not None and suits(trial)
 
         for end in (proportion.least, proportion.most):
-            if (number := _first_that(works, present, end, proportion.step)) is not None:
+            if (number := _first_working_step(works, present, end, proportion.step)) is not None:
                 # The width and a twist are what the maker came for, so they are changed last.
                 sets_size = shape.size.is_width and proportion.key == shape.proportions[0][0]
                 change = abs(number - present) / max(present, proportion.default, proportion.step)
@@ -64,8 +68,10 @@ def nearest_that(shape: Shape, suits: Callable[[Shape], bool]) -> Measures | Non
     return (min(found)[2:],) if found else None
 
 
-def _first_that(works: Callable[[float], bool], start: float, end: float, step: float) -> float | None:
-    """The whole step nearest to `start`, on the way to `end`: by doubling, and then by halving."""
+def _first_working_step(
+    works: Callable[[float], bool], start: float, end: float, step: float
+) -> float | None:
+    """Return the multiple of `step` nearest `start`, on the way to `end`, that `works`, or None."""
     way = 1 if end > start else -1
     base = math.floor(way * start / step + 1e-9)
     most = math.floor(way * end / step + 1e-9) - base
@@ -87,12 +93,14 @@ def _first_that(works: Callable[[float], bool], start: float, end: float, step: 
 def _refusal(
     usual: Shape, asked: dict[str, float], nearest: dict[str, float], stretch: float, cause: str
 ) -> InputError:
+    """Return the error for a shape that cannot be made, with proportions or a stretch that can."""
+
     def is_roomy(trial: Shape | None) -> bool:
-        return trial is not None and _footing(trial) >= _ROOMY * _footing(usual)
+        return trial is not None and _footing(trial) >= _MIN_FOOTING_SHARE * _footing(usual)
 
     if asked:
         for measures in _towards_usual(usual, nearest):
-            if is_roomy(_trial(usual, measures, stretch)):
+            if is_roomy(_try_build(usual, measures, stretch)):
                 return InputError(
                     f"{with_article(usual.name)} cannot be made with {measures_text(tuple(asked.items()))}: "
                     f"{cause} Use <<proportions {measures_text(tuple(measures.items()))}>>.",
@@ -100,34 +108,36 @@ def _refusal(
                     remedies=[{"proportions": measures}],
                 )
     factors = (round(stretch + (1 - stretch) * step / _STEPS, 2) for step in range(1, _STEPS))
-    factor = next((each for each in factors if is_roomy(_trial(usual, {}, each))), 1.0)
+    factor = next((each for each in factors if is_roomy(_try_build(usual, {}, each))), 1.0)
     return InputError(
         f"{with_article(usual.name)} cannot be stretched by {stretch:g}: {cause} Use <<stretch {factor:g}>>"
-        f"{', and its usual proportions' * bool(asked)}.",
+        f"{', and its usual proportions' if asked else ''}.",
         option="stretch",
         remedies=[{"stretch": factor} | ({"proportions": None} if asked else {})],
     )
 
 
 def _towards_usual(usual: Shape, start: dict[str, float]) -> Iterator[dict[str, float]]:
-    own = {proportion.key: proportion for proportion in proportions_of(usual)}
+    """Yield proportions in even steps from `start` to the shape's defaults."""
+    by_key = {proportion.key: proportion for proportion in proportions_of(usual)}
     for step in range(_STEPS + 1):
         yield {
-            key: round(number + (own[key].default - number) * step / _STEPS, 1 if own[key].unit else 2)
+            key: round(number + (by_key[key].default - number) * step / _STEPS, 1 if by_key[key].unit else 2)
             for key, number in start.items()
         }
 
 
 def _footing(shape: Shape) -> float:
+    """Return the tangent of the least tilt that tips the shape off a face that it should rest on."""
     return float(footings(shape.solid, np.zeros(3))[: shape.sides].min())
 
 
-def _trial(shape: Shape, measures: dict[str, float], stretch: float) -> Shape | None:
+def _try_build(shape: Shape, measures: dict[str, float], stretch: float) -> Shape | None:
     try:
-        return built(*kind_and_count(shape.name), _filled(shape.usual, measures), stretch)
+        return build_shape(*kind_and_count(shape.name), _with_defaults(shape.usual, measures), stretch)
     except InputError:
         return None
 
 
-def _filled(usual: Shape, asked: dict[str, float]) -> Measures:
+def _with_defaults(usual: Shape, asked: dict[str, float]) -> Measures:
     return tuple((key, float(asked.get(key, number))) for key, number in usual.proportions)

@@ -10,14 +10,14 @@ import numpy as np
 from fab._base.arrays import Ints
 from fab._base.errors import InputError
 from fab._base.progress import progress
-from fab._numbering.kinds import DieKind
+from fab._numbering.die_kind import DieKind
 from fab._numbering.layout_files import Layout
 from fab._numbering.presets import PRESETS
-from fab._numbering.problem import MAX_STEPS, Problem
+from fab._numbering.problem import MAX_STEPS, NumberingProblem
 from fab._numbering.rules import Rules
 from fab._numbering.search import SURELY_PROVED_FACES, Search
 from fab._numbering.traditional import classic_numbers, spindown_numbers
-from fab._numbering.values import Placement, by_rank, pattern, scale_of
+from fab._numbering.value_scale import Placement, by_rank, pattern, scale_of
 
 # How far the engraving of a placement moves the centroid, in micrometres.
 Shift: TypeAlias = Callable[[Sequence[Fraction | None]], float]
@@ -27,19 +27,24 @@ _ROUNDS_ON_DEMAND = 2
 _ROUNDS_TO_STORE = 4
 _ROUNDS_TO_FIND = 5  # for any layout that meets the conditions
 _ROUNDS_TO_PROVE = 6
-_MOST_FACES_COMPARED = 400_000
+_MAX_FACES_COMPARED = 400_000
 
 
 def derive_preset(kind: DieKind, preset: str, shift: Shift | None = None) -> Layout:
-    """With `shift`, work harder, as befits a layout to be stored, and break ties by it."""
+    """Compute a preset's layout for one die. Given `shift`, search harder, as befits a layout to be stored,
+    and of equally good layouts take the one with the least shift.
+    """
     rules = PRESETS[preset].rules
     if rules:
-        ties, found = _searched(kind, preset, rules, thorough=shift is not None)
+        ties, found = _search_preset(kind, preset, rules, thorough=shift is not None)
     elif preset == "classic":
-        ties, found = _numbered(kind, classic_numbers(kind)), "Constructed from the shop numbering."
+        ties, found = _as_placements(kind, classic_numbers(kind)), "Constructed from the shop numbering."
     else:
         paths = np.array(spindown_numbers(kind, _SEED))
-        ties, found = _numbered(kind, _turned(kind, paths)), f"A path found by CP-SAT with seed {_SEED}."
+        ties, found = (
+            _as_placements(kind, _symmetric_copies(kind, paths)),
+            f"A path found by CP-SAT with seed {_SEED}.",
+        )
     if shift is None:
         return Layout(preset, ties[0], found)
     # Rounding keeps noise from choosing between layouts whose shifts are equal.
@@ -50,24 +55,27 @@ def derive_preset(kind: DieKind, preset: str, shift: Shift | None = None) -> Lay
     return Layout(preset, best, f"{found} {chosen}")
 
 
-def describe(search: Search, seed: int) -> str:
-    """How a layout was found and what is proved about it, for its file."""
+def describe_search(search: Search, seed: int) -> str:
+    """Return the sentences for a layout file that say how it was found and what is proved about it."""
     goals, proved = search.problem.rules.minimise, search.proved_goals
     claims = [f"Proved least: {', then '.join(proved)}."] if proved else []
     claims += [f"Best found, not proved: {', '.join(goals[len(proved) :])}."] if proved != goals else []
     return " ".join([f"Rules: {search.problem.rules}. Seed {seed}.", *claims])
 
 
-def _searched(
+def _search_preset(
     kind: DieKind, preset: str, rules: Callable[[DieKind], Rules], thorough: bool
 ) -> tuple[list[Placement], str]:
+    """Search under a preset's rules. Return the best placement (its ties too if `thorough`) and a note."""
     coarse = _coarsened(kind)
-    search = Search(Problem(coarse, rules(coarse)), _SEED)
+    search = Search(NumberingProblem(coarse, rules(coarse)), _SEED)
     rounds = _ROUNDS_ON_DEMAND
     if thorough:
         rounds = _ROUNDS_TO_PROVE if kind.graph.sides <= SURELY_PROVED_FACES else _ROUNDS_TO_STORE
     with progress(f"Numbering the {kind.name}: {preset}"):
-        while not search.finished and search.rounds < max(rounds, _ROUNDS_TO_FIND * (search.best is None)):
+        while not search.finished and search.rounds < max(
+            rounds, _ROUNDS_TO_FIND if search.best is None else 0
+        ):
             search.advance()
     if search.best is None:
         verdict = "no layout can meet" if search.status == "infeasible" else "no layout was found that meets"
@@ -79,12 +87,12 @@ def _searched(
     placements = [search.problem.placement(state) for state in states]
     if coarse is not kind:
         placements = [by_rank(placement, kind.face_values) for placement in placements]
-        return placements, f"With the values rounded to {MAX_STEPS} steps: {describe(search, _SEED)}"
-    return placements, describe(search, _SEED)
+        return placements, f"With the values rounded to {MAX_STEPS} steps: {describe_search(search, _SEED)}"
+    return placements, describe_search(search, _SEED)
 
 
 def _coarsened(kind: DieKind) -> DieKind:
-    """Values too finely spaced for the solvers are stood in for by rounded ones."""
+    """Return the die with its values rounded to `MAX_STEPS` steps, if they are too fine for the solvers."""
     span, scale = pattern(kind.values)[-1], scale_of(kind.values)
     if span <= MAX_STEPS:
         return kind
@@ -93,7 +101,7 @@ def _coarsened(kind: DieKind) -> DieKind:
 
 
 def _equally_good(search: Search) -> Iterable[Ints]:
-    """The search's ties, those with high and low exchanged where that is as good, and their turned copies."""
+    """Return the search's ties, any as good with high and low exchanged, and their symmetric copies."""
     problem = search.problem
     states = search.ties()
     numbered = int(problem.numbered.sum())
@@ -104,16 +112,19 @@ def _equally_good(search: Search) -> Iterable[Ints]:
             opposed = all(allowed[state[a], state[b]] for a, b in problem.opposite_faces)
             if opposed and problem.cost(state) == search.cost:
                 states.append(state)
-    return _turned(problem.kind, np.array(states))
+    return _symmetric_copies(problem.kind, np.array(states))
 
 
-def _turned(kind: DieKind, layouts: Ints) -> Ints:
-    """Turned and mirrored copies score alike, but their numerals stand differently on the faces."""
+def _symmetric_copies(kind: DieKind, layouts: Ints) -> Ints:
+    """Return the distinct turned and mirrored copies of layouts (n, faces), whose numerals stand differently
+    on the faces although they score alike.
+    """
     moves = kind.graph.symmetries
-    copies = layouts[: _MOST_FACES_COMPARED // moves.size, moves]
+    copies = layouts[: _MAX_FACES_COMPARED // moves.size, moves]
     return np.unique(copies.reshape(-1, kind.graph.sides), axis=0)
 
 
-def _numbered(kind: DieKind, layouts: Iterable[Iterable[int]]) -> list[Placement]:
+def _as_placements(kind: DieKind, layouts: Iterable[Iterable[int]]) -> list[Placement]:
+    """Turn layouts of ranks, with 1 for the lowest value and 0 for a re-roll, into the die's values."""
     values = (None, *sorted(kind.values))
     return [tuple(values[number] for number in numbers) for numbers in layouts]

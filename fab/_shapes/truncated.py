@@ -6,10 +6,10 @@ import numpy as np
 
 from fab._base.arrays import unit
 from fab._base.errors import InputError
+from fab._shapes.from_solid import furthest_corners
 from fab._shapes.isohedra import isohedron, tetrahedron
 from fab._shapes.polytope import from_planes
 from fab._shapes.proportions import Proportion
-from fab._shapes.reading import furthest_corners
 from fab._shapes.shape import Shape, Stand
 
 BLUNT_D4 = (Proportion("cut", "Cut off each point", 3, 0.3, 7),)
@@ -17,18 +17,18 @@ BLUNT_D8 = (Proportion("cut", "Cut off each point", 2, 0.3, 5),)
 
 
 def truncated_tetrahedron(name: str, sides: int, *, cut: float) -> Shape:
-    """Its size is from a face to the cut opposite, so it is that much less than a pointed d4's."""
-    blunt = _blunted(tetrahedron("tetrahedron", 20.0), cut, name)
+    """Build a d4 with `cut` mm off each point. Its size runs from a face to the cut opposite."""
+    blunt = _truncated(tetrahedron("tetrahedron", 20.0), cut, name)
     size = blunt.size._replace(span=blunt.thickness, opposite="the opposite cut", usual=round(20 - cut, 6))
     return replace(blunt, size=size, has_points_to_clip=False)
 
 
 def truncated_octahedron(name: str, sides: int, *, cut: float) -> Shape:
-    return _blunted(isohedron("octahedron", 15.0), cut, name)
+    return _truncated(isohedron("octahedron", 15.0), cut, name)
 
 
-def _blunted(pointed: Shape, cut: float, name: str) -> Shape:
-    """Faces, outcomes and sites stay as they are on the pointed die."""
+def _truncated(pointed: Shape, cut: float, name: str) -> Shape:
+    """Cut `cut` mm off each point of a shape at its usual size. Its outcomes and sites stay as they are."""
     sharp, scale = pointed.solid, pointed.scale_for(pointed.size.usual or 1.0)
     solid = from_planes(
         np.concatenate([sharp.normals, unit(sharp.vertices)]),

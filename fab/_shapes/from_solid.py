@@ -36,8 +36,9 @@ def shape_of(
     first_facet: int | None = None,
     stand: Stand | None = None,
 ) -> Shape:
-    """The solid has its centroid at the origin, in any unit, and rests on its first `sides` faces.
+    """Pose a solid, and find its outcomes and label sites. Raises `InputError` if it is no die.
 
+    The solid has its centroid at the origin, in any unit, and rests on its first `sides` faces.
     A lone label stands towards its face's row of `pointing`. The die's size is `width`, in the solid's
     unit; or else from face 0 to whatever is opposite. `at_points` labels every face round the top.
     """
@@ -54,7 +55,7 @@ def shape_of(
     ups = _ups(solid, pointing)
     shown = [_shown_faces(solid, sides, rest, at_points) for rest in range(sides)]
     # Two faces that show each other swap outcomes, so that each carries its own label.
-    rests = [own[0] if len(own) == 1 and shown[own[0]] == [face] else face for face, own in enumerate(shown)]
+    rests = [top[0] if len(top) == 1 and shown[top[0]] == [face] else face for face, top in enumerate(shown)]
 
     top = -solid.normals[rests[0]]
     towards = ups[0] - top * (ups[0] @ top)
@@ -93,7 +94,7 @@ def shape_of(
 
 
 def stretched(shape: Shape, factor: float) -> Shape:
-    """Taller along its axis and as wide as before. A shape with no axis of its own grows towards a point."""
+    """Return the shape `factor` times as tall along its axis or, if it has none, towards a vertex."""
     axis = unit(shape.solid.vertices[0]) if shape.axis is None else shape.axis
     matrix = np.eye(3) + (factor - 1) * np.outer(axis, axis)
     solid, size = shape.solid.mapped(matrix), shape.size
@@ -118,7 +119,7 @@ def stretched(shape: Shape, factor: float) -> Shape:
 
 
 def furthest_corners(solid: Polytope) -> Floats:
-    """A way up for any face: towards its furthest corner, or along a mirror line if it has one."""
+    """Return a way up (faces, 3) for each face: along a mirror line, or else to its furthest corner."""
     found = []
     for normal, face in zip(solid.normals, solid.faces, strict=True):
         corners = solid.vertices[list(face)] - solid.vertices[list(face)].mean(axis=0)
@@ -134,7 +135,7 @@ def furthest_corners(solid: Polytope) -> Floats:
 
 
 def _ups(solid: Polytope, pointing: Floats) -> Floats:
-    """`pointing` laid into each face; along the face's first edge where it has no part in it."""
+    """Project `pointing` into each face as a unit vector, or use its first edge if nothing is left."""
     along = np.array([solid.vertices[face[1]] - solid.vertices[face[0]] for face in solid.faces])
     laid = pointing - solid.normals * (solid.normals * pointing).sum(axis=1, keepdims=True)
     laid = np.where(np.linalg.norm(laid, axis=1, keepdims=True) > 1e-6, laid, along)
@@ -142,7 +143,7 @@ def _ups(solid: Polytope, pointing: Floats) -> Floats:
 
 
 def _shown_faces(solid: Polytope, sides: int, rest: int, at_points: bool) -> list[int]:
-    """The faces that are read when the die lies on `rest`."""
+    """Return the faces that are read when the die lies on the face `rest`."""
     if at_points:
         return [face for face in range(sides) if face != rest]
     slopes = np.arccos(np.clip(-solid.normals[:sides] @ solid.normals[rest], -1, 1))
@@ -159,6 +160,9 @@ def _shown_faces(solid: Polytope, sides: int, rest: int, at_points: bool) -> lis
 def _sites(
     solid: Polytope, ups: Floats, outcomes: tuple[Outcome, ...], shown: list[list[int]], at_points: bool
 ) -> tuple[Site, ...]:
+    """Return where each label goes. `shown[i]` lists the faces that are read in outcome i, and a face that
+    several outcomes show is split into sectors.
+    """
     sites: list[Site] = []
     for face, normal in enumerate(solid.normals[: len(outcomes)]):
         here = [outcome for outcome, faces in enumerate(shown) if face in faces]
@@ -181,7 +185,7 @@ def _sites(
 
 
 def _summit(solid: Polytope, top: Floats) -> Floats:
-    """The middle of whatever is highest."""
+    """Return the middle of the vertices that lie furthest in the direction `top`."""
     heights = solid.vertices @ top
     middle: Floats = solid.vertices[heights > heights.max() - 1e-7].mean(axis=0)
     return middle
