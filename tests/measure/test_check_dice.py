@@ -6,7 +6,7 @@ import numpy as np
 import outside
 import pytest
 import trimesh
-from bias_models import PLACE, TURN, blank, codes, hollowed, posed, saved, to_trimesh
+from bias_models import PLACE, TURN, assert_strays_alike, blank, codes, hollowed, posed, saved, to_trimesh
 from manifold3d import Manifold
 from variety import FIXED
 
@@ -225,11 +225,14 @@ def test_own_dice_measure_as_trimesh_weighs_them(cli, words):
         assert die["sides"] == len(built["outcomes"])
         assert die["mass"]["centroid_um"] == pytest.approx(mesh.center_mass * 1000, abs=0.01)
         assert die["mass"]["volume_mm3"] == pytest.approx(mesh.volume, rel=1e-7)
-        assert die["bias"]["worst_value_relative"] == pytest.approx(
-            built["bias"]["worst_value_relative"], rel=0.15, abs=1e-4
-        )
-        assert codes(die) - {"bias-warn", "bias-fail"} == {"stray-rests"} & codes(built)
-        assert die["bias"]["stray_rests"] == pytest.approx(built["bias"]["stray_rests"], rel=0.02)
+        assert_strays_alike(die["bias"], built["bias"])
+        (low, high), as_built = die["bias"]["worst_value_relative"], built["bias"]["worst_value_relative"]
+        if built["bias"]["throws"]:  # then each range is that of its own throws
+            assert die["bias"]["throws"] and low <= as_built[1] and as_built[0] <= high
+            assert "pass" not in (die["bias"]["verdict"], built["bias"]["verdict"])
+        else:
+            assert [low, high] == pytest.approx(as_built, rel=0.15, abs=1e-4)
+            assert codes(die) - {"bias-warn", "bias-fail"} == {"stray-rests"} & codes(built)
 
 
 def test_a_clipped_d4_is_a_blunt_one_with_the_same_verdict(cli):

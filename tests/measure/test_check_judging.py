@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import trimesh
-from bias_models import TURN, blank, codes, hollowed, posed, saved
+from bias_models import TURN, assert_strays_alike, blank, codes, hollowed, posed, saved
 from manifold3d import Manifold
 from PIL import Image
 from scipy import ndimage
@@ -28,13 +28,13 @@ def test_wide_chamfers_are_not_faces(cli, die, width):
     (built,) = cli("build", die, "--edge", f"chamfer:{width}", "--json").json["dice"]
     (found,) = cli("check", built["files"]["stl"][0], "--json").json["dice"]
     assert (found["name"], found["size_mm"]) == (die, pytest.approx(built["size_mm"], abs=1e-3))
-    assert found["bias"]["stray_rests"] == pytest.approx(built["bias"]["stray_rests"], rel=0.02)
+    assert_strays_alike(found["bias"], built["bias"])
 
 
 def test_raised_numerals_do_not_hide_a_chamfer(cli):
     (built,) = cli("build", "d20", "--emboss", "--edge", "chamfer:2", "--json").json["dice"]
     (found,) = cli("check", built["files"]["stl"][0], "--json").json["dice"]
-    assert found["bias"]["stray_rests"] == pytest.approx(built["bias"]["stray_rests"], rel=0.02)
+    assert_strays_alike(found["bias"], built["bias"])
 
 
 def test_a_marked_die_with_cut_points_is_not_a_chamfered_one(cli):

@@ -71,6 +71,7 @@ def test_a_shape_keeps_its_name_and_proportions_under_any_finish(options):
     [
         ("icosahedron", 0.5, 0.005),
         ("cube", 0.15, 0.003),
+        ("cube", 0.5, 0.02),
         ("trapezohedron:10", 1, 0.01),
         ("crystal:4", 0.4, 0.005),
     ],

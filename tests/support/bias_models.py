@@ -1,6 +1,7 @@
 """Dice made without dicefab's own mesher, with shifts known from arithmetic."""
 
 import numpy as np
+import pytest
 import trimesh
 from manifold3d import Manifold
 from scipy.spatial.transform import Rotation
@@ -40,6 +41,14 @@ def saved(solid, name, **options):
 def solid_of(path):
     mesh = trimesh.load(path)
     return to_solid(Mesh(np.array(mesh.vertices), np.array(mesh.faces)))
+
+
+def assert_strays_alike(one, other):
+    """Of two biases. Where either was thrown, they may differ by four standard errors."""
+    counts = [bias["throws"] for bias in (one, other) if bias["throws"]]
+    share = max(one["stray_rests"][1], other["stray_rests"][1])
+    luck = 4 * np.sqrt(share * (1 - share) * sum(1 / count for count in counts))
+    assert one["stray_rests"] == pytest.approx(other["stray_rests"], rel=0.02, abs=luck)
 
 
 def codes(result):

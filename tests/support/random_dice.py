@@ -10,9 +10,10 @@ from types import SimpleNamespace
 import numpy as np
 
 from fab._base.errors import InputError
+from fab._build.description import describe
 from fab._build.piece import Made, Piece
 from fab._build.printing import add_3mf, add_step, add_stl, posed_solid
-from fab._build.stages import designed
+from fab._build.stages import cut, hollow
 from fab._job.clashes import refuse_clashes
 from fab._job.job import Job
 from fab._job.resolving import resolve
@@ -88,7 +89,7 @@ def sample_of(options, formats):
     job = resolve(Job(options))
     refuse_clashes(job)
     (die_job,) = job.dice
-    design = designed(die_job, Layout("in order", die_job.kind.face_values))
+    design = cut(hollow(describe(die_job, Layout("in order", die_job.kind.face_values))))
     solid, die = posed_solid(design), design.die
     made = Made(SimpleNamespace(name=die.name, centre_mm=(0, 0, 0)))
     for name in formats:

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
 from fab._base.arrays import Floats, Ints, doubled_areas
+from fab._measure.models.roughness import surface_normals
 from fab._measure.models.shells import Shell, connected, neighbours_across
 from fab._solids.mesh.manifolds import to_solid_or_empty
 
@@ -38,9 +39,8 @@ class Patched:
         self.shell = shell
         self.vertices, self.triangles = shell.outward
         self.corners = self.vertices[self.triangles]
-        doubled = doubled_areas(self.corners)
-        self.areas = np.linalg.norm(doubled, axis=1) / 2
-        self.normals = doubled / (2 * self.areas[:, None] + 1e-300)
+        self.areas = np.linalg.norm(doubled_areas(self.corners), axis=1) / 2
+        self.normals = surface_normals(shell.outward)[0]  # or a scan's roughness would pass for creases
 
     @cached_property
     def solid(self) -> Any:

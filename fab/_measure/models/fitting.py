@@ -1,0 +1,208 @@
+"""Lays shapes on a solid's flats, and scores how much of its surface each accounts for."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from fab._base.arrays import Floats, Ints, Mesh, doubled_areas, unit
+from fab._mass.moments import mesh_moments
+from fab._measure.models.alignment import alignments, classic_alignment
+from fab._measure.models.bodies import Solid
+from fab._measure.models.face_sets import ASKEW
+from fab._measure.models.flats import Flat, find_flats, rim_height
+from fab._measure.models.isohedra import isohedra_like
+from fab._measure.models.long_dice import long_dice_like
+from fab._shapes.catalog import CLASSIC
+from fab._shapes.polytope import from_planes
+from fab._shapes.shape import Shape
+
+_MOST_UNEVEN = 1.5  # the furthest face over the nearest
+_EXACT = 1e-3  # radians
+_LEAST_EXPLAINED = 0.25  # of the hull's area
+_LEAST_CAP = 0.2  # of a cap's area that is flat; one facet of a round end has less
+_LEAST_LEFT = 0.2  # of the share that is left of the most complete face
+_SMALLEST_CAPS = 0.03  # of the hull's area
+_LEAST_FILLED = 0.7  # of the shape's volume
+_OFF_CURVE = 0.02  # radii by which the hull may stray from a shape's curve
+# What a share of the surface adds to a score, where one on the outcomes' faces adds 1.
+_OF_BEVELS, _OF_CAPS, _OF_MARKS = 0.99, 0.8, 2.0
+_OF_FLAWS = 0.4  # what a radian of misfit, or as much unevenness, takes off
+
+
+class Fit(NamedTuple):
+    """The first six are as in `Recovered`. `misfit` is the greatest angle between a face and its flat."""
+
+    shape: Shape
+    centre: Floats
+    rotation: Floats
+    normals: Floats
+    heights: Floats
+    chamfer: float
+    score: float
+    misfit: float
+
+
+def area_of(faces: list[Flat]) -> float:
+    return sum(face.area for face in faces)
+
+
+class Surface:
+    """A solid's flats and hull, about its centroid."""
+
+    def __init__(self, solid: Solid) -> None:
+        self._origin = solid.outer.middle + solid.outer.moments.centroid
+        self._hull = solid.hull
+        self._corners = solid.hull.points[solid.hull.vertices] - self._origin
+        self._radius = float(np.cbrt(solid.hull.volume * 3 / (4 * np.pi)))
+        vertices, triangles = solid.surface
+        self.flats = find_flats(Mesh(vertices - self._origin, triangles), self._radius)
+        self._normals = np.array([flat.normal for flat in self.flats])
+        self._offsets = np.array([flat.offset for flat in self.flats])
+        self._shares = np.array([flat.area for flat in self.flats]) / solid.hull.area
+        self._marked = {flat: flat.area / solid.hull.area for flat in self.flats if flat.is_marked}
+
+    def marked_share(self, faces: list[Flat]) -> float:
+        """Of all the marked flats' area, and a little less if some of `faces` are bare.
+
+        A few specks on a blank die count for little.
+        """
+        areas = [self._marked.get(face, 0.0) for face in faces]
+        return float(sum(areas) / (sum(self._marked.values()) + 0.02) * (0.9 + 0.1 * np.sign(areas).mean()))
+
+    def best_possible(self, faces: list[Flat]) -> float:
+        """No fit on these faces scores more, though a prism's ends add their marks to its sides'."""
+        return float(self._shares.sum()) + _OF_MARKS * 3 * self.marked_share(faces)
+
+    def fits(self, faces: list[Flat]) -> Iterator[Fit]:
+        """Each shape that could rest on these faces."""
+        normals, offsets = (
+            np.array([face.normal for face in faces]),
+            np.array([face.offset for face in faces]),
+        )
+        is_exact = False
+        if classic := classic_alignment(normals, offsets):
+            shape, rotation, order = classic
+            if fit := self._fit(shape, rotation, [faces[place] for place in order]):
+                is_exact = fit.misfit < _EXACT
+                yield fit
+        for shape in () if is_exact else isohedra_like(normals):
+            yield from self._laid(shape, faces)
+        for shape, resting in long_dice_like(
+            faces, self.flats, self._corners, rim_height(faces, self._radius)
+        ):
+            yield from self._laid(shape, resting)
+
+    def _laid(self, shape: Shape, faces: list[Flat]) -> Iterator[Fit]:
+        """Where a shape has other faces than its outcomes', only they tell one way from another."""
+        ways = alignments(shape, np.array([face.normal for face in faces]))
+        for rotation, order in islice(ways, 1 if len(shape.solid.faces) == shape.sides else None):
+            if fit := self._fit(shape, rotation, [faces[place] for place in order]):
+                yield fit
+                return
+
+    def _fit(self, shape: Shape, rotation: Floats, faces: list[Flat]) -> Fit | None:
+        """`faces` are those of the shape's outcomes, in order. None if the die is not that shape."""
+        sides, flat_faces = shape.sides, shape.first_facet or len(shape.solid.faces)
+        ideal = shape.solid.normals @ rotation.T
+        caps = self._flats_along(ideal[sides:flat_faces])
+        if (caps < 0).any() or any(self.flats[cap] in faces for cap in caps):
+            return None
+        normals = np.vstack([[face.normal for face in faces], self._normals[caps], ideal[flat_faces:]])
+        curve = (self._corners @ ideal[flat_faces:].T).max(axis=0)
+        offsets = np.concatenate([[face.offset for face in faces], self._offsets[caps], curve])
+        rim = rim_height(faces, self._radius)
+        centre = _centre(shape, normals, offsets - rim)
+        if centre is None:
+            return None
+        heights = offsets - rim - normals @ centre
+        scales = heights / shape.solid.offsets
+        scale = float(scales[:sides].mean())
+        off_curve = np.abs(heights - scale * shape.solid.offsets)[flat_faces:]
+        is_even = 0 < scales.max() < _MOST_UNEVEN * scales.min()
+        follows_curve = not len(curve) or np.quantile(off_curve, 0.7) < _OFF_CURVE * self._radius
+        if not (is_even and follows_curve):
+            return None
+        chamfer, of_chamfers = self._chamfers(shape, normals, offsets - rim, rim)
+        of_bevels = of_chamfers + (self._cut_points(shape, rotation) if flat_faces == sides else 0.0)
+        of_faces, of_caps = area_of(faces) / self._hull.area, float(self._shares[caps].sum())
+        is_explained = of_faces + of_caps + of_bevels > _LEAST_EXPLAINED * (0.4 if len(curve) else 1)
+        if not (is_explained and self._is_complete(shape, scale, faces, of_caps, of_chamfers)):
+            return None
+        misfit = float(np.linalg.norm(normals - ideal, axis=1).max())
+        # A shape with proportions to choose can follow any small error, so it must fit plainly better.
+        flaws = misfit + np.ptp(scales[:flat_faces]) / scale + (0 if _is_classic(shape) else misfit + _EXACT)
+        flaws += _EXACT * (shape is not shape.usual) + 1e-4 * (shape.stretch != 1)
+        score = of_faces + _OF_CAPS * of_caps + _OF_BEVELS * of_bevels + _OF_MARKS * self.marked_share(faces)
+        score = round(float(score - _OF_FLAWS * flaws), 6)
+        return Fit(
+            shape, centre + self._origin, rotation, normals[:sides], heights[:sides], chamfer, score, misfit
+        )
+
+    def _is_complete(
+        self, shape: Shape, scale: float, faces: list[Flat], of_caps: float, of_chamfers: float
+    ) -> bool:
+        """Whether the die has enough of the shape's faces, caps and volume, with its marks on those faces."""
+        areas = _face_areas(shape) * scale**2
+        left = np.array([face.surface.outline.area for face in faces]) / areas[: shape.sides]
+        has_faces = left.min() > _LEAST_LEFT * left.max()
+        full_caps = areas[shape.sides : shape.first_facet].sum() / self._hull.area
+        has_caps = not full_caps or of_caps + of_chamfers > max(_LEAST_CAP * full_caps, _SMALLEST_CAPS)
+        volume = areas @ shape.solid.offsets * scale / 3
+        is_filled = _is_classic(shape) or of_chamfers or self._hull.volume > _LEAST_FILLED * volume
+        has_marks = sum(self._marked.values()) < _LEAST_EXPLAINED or self.marked_share(faces) > 0.1
+        return bool(has_faces and has_caps and is_filled and has_marks)
+
+    def _flats_along(self, directions: Floats) -> Ints:
+        """The place of the flat that looks along each, or -1."""
+        cosines = directions @ self._normals.T
+        return np.where(cosines.max(axis=1) > np.cos(ASKEW), cosines.argmax(axis=1), -1)
+
+    def _cut_points(self, shape: Shape, rotation: Floats) -> float:
+        """The share of the surface on flats that cut off every point alike, or 0."""
+        found = self._flats_along(unit(shape.solid.vertices @ rotation.T))
+        shares = self._shares[found] * (found >= 0)
+        return float(shares.sum()) if shares.min() > shares.max() / 4 else 0.0
+
+    def _chamfers(self, shape: Shape, normals: Floats, offsets: Floats, rim: float) -> tuple[float, float]:
+        """The setback of a chamfer that runs along the edges, and its share of the surface; or zeros."""
+        edges = np.array(shape.solid.edges)
+        start, end, left, right = edges[edges[:, 2:].min(axis=1) < (shape.first_facet or np.inf)].T
+        midway = unit(normals[left] + normals[right])
+        found = self._flats_along(midway)
+        cosines = (midway * normals[left]).sum(axis=1)
+        depths = (offsets[left] + offsets[right]) / 2 / cosines - (self._offsets[found] - rim)
+        setbacks = np.where(found < 0, 0.0, depths / np.sqrt(np.maximum(1 - cosines**2, 1e-12)))
+        # Wide chamfers leave nothing of those on the shortest edges.
+        lengths = np.linalg.norm(shape.solid.vertices[start] - shape.solid.vertices[end], axis=1)
+        setback = float(np.median(setbacks[lengths > 0.7 * lengths.max()]))
+        is_alike = np.abs(setbacks - setback) < 0.2 * setback
+        if lengths @ is_alike < 0.7 * lengths.sum():
+            return 0.0, 0.0
+        share = float(self._shares[np.unique(found[is_alike])].sum())
+        scale = offsets[: shape.sides].mean() / shape.solid.offsets[: shape.sides].mean()
+        full = (2 * setback * cosines * lengths * scale) @ is_alike / self._hull.area
+        # One facet of a rounded edge is narrower than a chamfer that is as deep.
+        return (setback, share) if share > min(0.5 * full, 0.3) else (0.0, 0.0)
+
+
+def _is_classic(shape: Shape) -> bool:
+    return shape is shape.usual and shape.name.partition(":")[0] in CLASSIC
+
+
+def _centre(shape: Shape, normals: Floats, offsets: Floats) -> Floats | None:
+    """The centroid of the blank behind these planes, or None if they do not make that solid."""
+    if len(normals) > shape.sides:  # it is where the planes agree best, the outcomes' above all
+        weights = np.where(np.arange(len(normals)) < shape.sides, 1e3, 1.0)
+        terms = np.column_stack([normals, shape.solid.offsets]) * weights[:, None]
+        return np.asarray(np.linalg.lstsq(terms, offsets * weights)[0][:3])
+    blank = from_planes(normals, offsets)
+    return mesh_moments(blank.vertices, blank.triangles).centroid if all(blank.faces) else None
+
+
+def _face_areas(shape: Shape) -> Floats:
+    solid = shape.solid
+    face_of = np.repeat(np.arange(len(solid.faces)), [len(face) - 2 for face in solid.faces])
+    areas = np.linalg.norm(doubled_areas(solid.vertices[solid.triangles]), axis=1) / 2
+    return np.bincount(face_of, areas).astype(np.float64)
