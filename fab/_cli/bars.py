@@ -26,7 +26,7 @@ def show_progress() -> Iterator[None]:
 
 
 class _Bars:
-    """rich is imported only once a bar is due, so quick commands never pay for it."""
+    """Draws one bar for each activity. rich is imported only once a bar is due, to keep commands quick."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -34,6 +34,7 @@ class _Bars:
 
     @contextmanager
     def track(self, activity: str, total: float | None) -> Iterator[Report]:
+        """Yield a function that takes the work done out of `total`. Its bar appears after a second."""
         shown: list[tuple[Progress, TaskID]] = []
         latest = 0.0
 

@@ -42,6 +42,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_summary(result: Build) -> None:
+    """Print the verdict, a table of the dice, any balancing and casting figures, and the files written."""
     print(wrapped(headline(result.dice)), end="\n\n")
     print_table(
         ("die", "size mm", "numerals mm", "weight g", "heavy side", "odds off by", "verdict"),
@@ -65,7 +66,7 @@ def _print_summary(result: Build) -> None:
         if die.compensation:
             print(f"{die.name} is balanced: {changes_text(die.compensation)}")
     if moulds := result.moulds:
-        silicone, resin = sum(own.silicone_ml for own in moulds), sum(own.resin_ml for own in moulds)
+        silicone, resin = sum(mould.silicone_ml for mould in moulds), sum(mould.resin_ml for mould in moulds)
         sheet = result.set_files["casting"][0]
         print(
             wrapped(

@@ -10,7 +10,7 @@ from fab._job.options import OPTIONS
 
 
 class _OneTool(argparse.Action):
-    """A later flag replaces an earlier one, but whoever names two cutters means to use both."""
+    """Refuses a second, different cutter: whoever names two means to use both, not to replace one."""
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
         if getattr(namespace, self.dest) not in (None, values):
@@ -21,6 +21,7 @@ class _OneTool(argparse.Action):
 
 
 def add_flags(parser: argparse.ArgumentParser, keys: Iterable[str]) -> None:
+    """Add a flag for each of these options to the parser, under the option's group."""
     groups = {}
     for key in keys:
         option = OPTIONS[key]
@@ -40,4 +41,5 @@ def add_flags(parser: argparse.ArgumentParser, keys: Iterable[str]) -> None:
 
 
 def given_flags(args: argparse.Namespace, keys: Iterable[str]) -> dict[str, Any]:
+    """Return the values of those of the `keys` that were given on the command line."""
     return {key: value for key in keys if (value := getattr(args, key)) is not None}

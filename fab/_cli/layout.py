@@ -71,6 +71,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_list(parser: argparse.ArgumentParser, flag: str, metavar: str, summary: str, *aliases: str) -> None:
+    """Add a flag that may be repeated, and gathers its values in a list."""
     parser.add_argument(flag, *aliases, action="append", default=[], metavar=metavar, help=summary)
 
 
@@ -81,7 +82,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _names(typed: list[str]) -> list[str]:
-    """Commas part the names, unless the whole names a file."""
+    """Split the typed values at commas, except one that names a file as it stands."""
     parts = ([text] if is_file(text) else text.split(",") for text in typed)
     return [name.strip() for names in parts for name in names if name.strip()]
 
@@ -131,9 +132,10 @@ def _solve(args: argparse.Namespace) -> int:
 
 
 def _verdict(solution: LayoutSolution) -> str:
+    """Say what a search's status means: what holds, what is proved and why it ended."""
     ended = "You stopped the search" if solution.interrupted else "Time ran out"
     proved = f" Proved least: {', then '.join(solution.proved)}." if solution.proved else ""
-    together = " together" * (len(solution.clash) > 1)
+    together = " together" if len(solution.clash) > 1 else ""
     return {
         "optimal": f"every rule holds.{proved}",
         "best-found": f"every rule holds.{proved} {ended}, so a better layout may exist.",
@@ -143,6 +145,7 @@ def _verdict(solution: LayoutSolution) -> str:
 
 
 def _print_layouts(layouts: Sequence[tuple[str, Sequence[PlacedValue], Scores]]) -> None:
+    """Print layouts side by side, each given as (name, faces, scores), and then each one's sums."""
     names, placed, scores = zip(*layouts, strict=True)
     print_table(
         ("face", "opposite", "shares edges with", *names),
@@ -168,33 +171,36 @@ def _print_layouts(layouts: Sequence[tuple[str, Sequence[PlacedValue], Scores]])
         if score.opposite_pairs:
             pairs = Counter(tuple(sorted(pair, key=_reroll_last)) for pair in score.opposite_pairs)
             ordered = sorted(pairs, key=lambda pair: _reroll_last(pair[0]))
-            texts = (_times("+".join(map(face_key, pair)), pairs[pair]) for pair in ordered)
+            texts = (_with_count("+".join(map(face_key, pair)), pairs[pair]) for pair in ordered)
             print(wrapped(f"opposite pairs: {', '.join(texts)}"))
         print(wrapped(f"apart: {_distances(score)}"))
 
 
 def _score_cells(scores: Scores) -> dict[str, str]:
-    cells = {f"{name} deviation": _figure(family.deviation) for name, family in scores.families.items()}
+    cells = {f"{name} deviation": _number_text(family.deviation) for name, family in scores.families.items()}
     return cells | {"dipole": f"{scores.dipole:.3f}", "spread (crowding)": f"{scores.spread.crowding:.3f}"}
 
 
 def _sums(family: FamilyScore) -> str:
+    """Return a family's sums as text, grouped by their ideal, such as `52 x6, 53 x6 (ideal 52.5)`."""
     by_ideal: dict[Fraction, Counter[Fraction]] = {}
     for ideal, total in sorted(zip(family.ideals, family.sums, strict=True)):
         by_ideal.setdefault(ideal, Counter())[total] += 1
     return "; ".join(
-        ", ".join(_times(_figure(total), n) for total, n in sums.items()) + f" (ideal {_figure(ideal)})"
+        ", ".join(_with_count(_number_text(total), n) for total, n in sums.items())
+        + f" (ideal {_number_text(ideal)})"
         for ideal, sums in by_ideal.items()
     )
 
 
 def _distances(scores: Scores) -> str:
+    """Return, as text, the least gap across an edge and the angles between the closest like values."""
     angles = {
         "copies": scores.spread.copies_degrees,
         "highest values": scores.spread.highest_degrees,
         "lowest values": scores.spread.lowest_degrees,
     }
-    gap = [] if scores.min_gap is None else [f"smallest gap across an edge {_figure(scores.min_gap)}"]
+    gap = [] if scores.min_gap is None else [f"smallest gap across an edge {_number_text(scores.min_gap)}"]
     return "; ".join(
         [*gap, *(f"closest {what} {angle:g} degrees" for what, angle in angles.items() if angle)]
     )
@@ -204,11 +210,11 @@ def _reroll_last(value: Fraction | None) -> tuple[bool, Fraction]:
     return value is None, value or Fraction()
 
 
-def _times(text: str, count: int) -> str:
+def _with_count(text: str, count: int) -> str:
     return text if count == 1 else f"{text} x{count}"
 
 
-def _figure(number: Fraction) -> str:
+def _number_text(number: Fraction) -> str:
     return value_text(round(number, 3))
 
 
@@ -235,5 +241,5 @@ def _regenerate(args: argparse.Namespace) -> int:
     if args.json:
         print_json({"files": files})
     else:
-        print(f"Wrote {len(files)} layout file{'s' * (len(files) > 1)} under {args.output}")
+        print(f"Wrote {len(files)} layout file{'s' if len(files) > 1 else ''} under {args.output}")
     return 0

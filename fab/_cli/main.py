@@ -39,6 +39,8 @@ _COMMANDS = {
 
 
 class _Parser(argparse.ArgumentParser):
+    """An argument parser that raises `InputError` with advice, and takes no abbreviated flags."""
+
     def __init__(self, **settings: object) -> None:
         # An abbreviation that works today would break when a later flag shares its start.
         fixed = {"allow_abbrev": False, "formatter_class": argparse.RawDescriptionHelpFormatter}
@@ -46,7 +48,7 @@ class _Parser(argparse.ArgumentParser):
         self.color = False  # Python 3.14 colours help with escape codes, which would be shown as text
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
-        """Leaves nothing over, so that the innermost command is the one that gives advice."""
+        """Parse the words and refuse any left over, so that the innermost command gives the advice."""
         parsed, unknown = super().parse_known_args(args, namespace)
         if hasattr(parsed, "dice") and not any(word.startswith("-") for word in unknown):
             parsed.dice = [*parsed.dice, *unknown]  # dice may stand between the options
@@ -61,7 +63,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser(loaded: Sequence[str]) -> tuple[_Parser, dict[str, _Parser]]:
-    """Only the `loaded` commands are imported and given their options."""
+    """Return the root parser and each command's. Only those `loaded` are imported and given options."""
     parser = _Parser(
         prog="dicefab",
         description="Make fair physical dice.",
@@ -83,6 +85,7 @@ def _parser(loaded: Sequence[str]) -> tuple[_Parser, dict[str, _Parser]]:
 
 
 def _dispatch(words: list[str]) -> int:
+    """Run the command that the first word names, and return its exit status."""
     name = words[0] if words else "--help"
     if name not in _COMMANDS:
         if not name.startswith("-"):
@@ -96,7 +99,7 @@ def _dispatch(words: list[str]) -> int:
 
 
 def _with_negative_lists_attached(words: list[str]) -> list[str]:
-    """argparse would take the list in `--values -1,0,1` for a flag."""
+    """Join `--values -1,0,1` into one word, or argparse would take the list for a flag."""
     joined: list[str] = []
     for word in words:
         follows_flag = bool(joined) and joined[-1].startswith("--") and "=" not in joined[-1]
@@ -108,6 +111,7 @@ def _with_negative_lists_attached(words: list[str]) -> list[str]:
 
 
 def run(words: Sequence[str]) -> int:
+    """Run a command line and return its exit status. Any failure becomes one message on standard error."""
     changed: list[Path] = []
     files_changed.set(changed)
 
@@ -140,6 +144,7 @@ def run(words: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    """Set up the process, run the command line in `sys.argv`, and exit with its status."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and idle threads spin
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a label may hold letters that the terminal lacks

@@ -112,6 +112,7 @@ def _print_verdict(die: "Rolls") -> None:
 
 
 def _print_source(result: "Rolls") -> None:
+    """Print how the log was read, and how many of its numbers were passed over."""
     passed = sum(each.count for each in result.passed_over)
     rest = {0: "no number", 1: "1 other number"}.get(passed, f"{passed} other numbers")
     what = "counts" if result.read_as == "counts" else "single rolls"
@@ -120,5 +121,6 @@ def _print_source(result: "Rolls") -> None:
 
 
 def _p_text(p_value: float) -> str:
+    """Format a p-value to two figures, without rounding a significant one up to the threshold."""
     text = f"{p_value:.2g}"
     return f"just under {SIGNIFICANCE:g}" if p_value < SIGNIFICANCE <= float(text) else text

@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
                 _size(shape),
                 " ".join(shape.usual_for),
                 shape.fair_by,
-                "yes" * shape.stretches,
+                "yes" if shape.stretches else "",
             )
             for shape in shapes
         ),
@@ -36,15 +36,15 @@ def run(args: argparse.Namespace) -> int:
         ("shape", "proportion", "usual", "from", "to", "meaning"),
         (
             (
-                _first_member(shape) * (own is shape.proportions[0]),
-                own.key,
-                f"{own.default:g} {own.unit}".rstrip(),
-                f"{own.least:g}",
-                f"{own.most:g}",
-                own.title.lower(),
+                _first_member(shape) if proportion is shape.proportions[0] else "",
+                proportion.key,
+                f"{proportion.default:g} {proportion.unit}".rstrip(),
+                f"{proportion.least:g}",
+                f"{proportion.most:g}",
+                proportion.title.lower(),
             )
             for shape in shapes
-            for own in shape.proportions
+            for proportion in shape.proportions
         ),
     )
     print("\nAny die fits any shape with enough faces. Choose a face count like this: --shape bipyramid:16")
@@ -60,8 +60,9 @@ def _faces(shape: ShapeEntry) -> str:
 def _size(shape: ShapeEntry) -> str:
     if shape.usual_size_mm:
         return f"{shape.usual_size_mm:g}"
-    return "its width" if any(own.key == "width" for own in shape.proportions) else "fitted"
+    return "its width" if any(proportion.key == "width" for proportion in shape.proportions) else "fitted"
 
 
 def _first_member(shape: ShapeEntry) -> str:
+    """Return the shape's name, with the face count whose proportions are listed if it is a family."""
     return f"{shape.name}:{shape.offers[0][0][1:]}" if len(shape.faces) > 1 else shape.name

@@ -55,7 +55,8 @@ def _print_summary(found: SichermanDice) -> None:
         print(wrapped(f"No dice with those face counts roll like this. {advice}"))
         return
     for number, dice in enumerate(found.solutions, 1):
-        print(f"Solution {number}{' (the ordinary dice)' * (found.includes_ordinary and number == 1)}")
+        note = " (the ordinary dice)" if found.includes_ordinary and number == 1 else ""
+        print(f"Solution {number}{note}")
         for die in dice:
             print(wrapped(f"  d{len(die)}: {' '.join(map(str, die))}"))
     if found.file:

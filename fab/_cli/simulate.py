@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from fab._base.units import apart, value_text
-from fab._cli.flags import add_flags
+from fab._cli.flags import add_flags, given_flags
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
 from fab._mass.rolling.surfaces import DEFAULT_SURFACE, SURFACES
 
@@ -60,9 +60,7 @@ def run(args: argparse.Namespace) -> int:
         "shift",
         "squash",
     )
-    result = simulate(
-        args.die, **{name: value for name in names if (value := getattr(args, name)) is not None}
-    )
+    result = simulate(args.die, **given_flags(args, names))
     if args.json:
         print_json(result)
     else:
@@ -88,7 +86,7 @@ def _print_summary(result: "Simulation") -> None:
 
 
 def _rows(result: "Simulation", has_values: bool) -> Iterator[tuple[str, ...]]:
-    """A file's sides are known only by their directions."""
+    """Yield the table's row for each value or, where a model has no values, each side and its direction."""
     for each, rest in zip(result.values, result.rests, strict=False):
         down = " ".join(f"{round(part, 3) + 0.0:+.3f}" for part in rest.down)
         low, high = each.interval

@@ -21,7 +21,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 
 def printable(text: str) -> str:
-    """`text` with each control character spelt out, as `\\x1b`. Tabs and line feeds stay."""
+    """Return `text` with each control character spelt out, as `\\x1b`. Tabs and line feeds stay."""
     return _CONTROL.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
 
 
@@ -34,7 +34,7 @@ def print_json(result: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Columns of figures are set right, the others left."""
+    """Print aligned columns, with those of figures set right and the others left."""
     body = [[printable(cell).replace("\n", "\\n").replace("\t", "\\t") for cell in row] for row in rows]
     columns = list(zip(header, *body, strict=True))
     widths = [max(map(len, column)) for column in columns]
@@ -45,6 +45,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 
 def wrapped(text: str, indent: str = "") -> str:
+    """Return text made printable and wrapped to the terminal's width, with a hanging indent."""
     width = min(shutil.get_terminal_size().columns, 110)
     return textwrap.fill(
         printable(text),
@@ -57,7 +58,7 @@ def wrapped(text: str, indent: str = "") -> str:
 
 
 def print_findings(findings: Iterable[tuple[str, Finding]]) -> None:
-    """Takes (die, finding) pairs. Each cause is printed once, on standard error."""
+    """Print (die, finding) pairs on standard error, with each cause once."""
     sys.stdout.flush()
     for severity, dice, wording, details, _ in grouped(findings):
         print(wrapped(f"{severity} ({', '.join(dice)}): {spelt(wording, as_flag)}"), file=sys.stderr)
@@ -74,6 +75,8 @@ def guarded_output() -> Iterator[None]:
 
 
 class _GuardedStream:
+    """A stream that spells out control characters, and discards its output once its pipe has closed."""
+
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
 
