@@ -20,7 +20,7 @@ from fab._build.stages import designed
 from fab._commands.rolls import rolls as judge_rolls
 from fab._job.job import Job
 from fab._job.resolving import resolve
-from fab._marking.svg.reading import read_svg
+from fab._marking.svg.svg_art import read_svg
 from fab._measure.callipers.gauges import gauges_of
 from fab._measure.callipers.readings import read_readings
 from fab._measure.callipers.screening import screened

@@ -39,7 +39,7 @@ def spoilt_by_weight(labels: Sequence[Inscribed]) -> Iterator[Finding]:
             if (
                 outline.weight
                 and outline.drawing
-                and outline.form != Outline.of_drawing(outline.drawing).form
+                and outline.topology != Outline.of_drawing(outline.drawing).topology
             ):
                 spoilt.setdefault(outline.weight > 0, {})[face_key(inscription.value)] = None
     for is_bolder, faces in spoilt.items():

@@ -91,7 +91,7 @@ def list_fonts(containing: str = "") -> list[FontEntry]:
 
 def list_symbols(containing: str = "") -> list[SymbolEntry]:
     """Those whose names hold every word, the shortest names first."""
-    from fab._marking.fonts.symbols import named_symbols
+    from fab._marking.fonts.bundled import named_symbols
 
     words = containing.casefold().split()
     found = [SymbolEntry(*pair) for pair in named_symbols().items() if all(word in pair[1] for word in words)]

@@ -44,9 +44,9 @@ def _knob(die: Die, part: Part, finest: float, can_be_cut: Callable[[Face], bool
         return is_apart and room.clearance(face.points) >= 0
 
     def allows(by: float) -> bool:
-        sketch = changed(Outline.roughly_thickened, by)
+        sketch = changed(Outline.fast_offset, by)
         return (
-            sample.roughly_thickened(by * _SPARE).form == sample.form
+            sample.fast_offset(by * _SPARE).topology == sample.topology
             and (by < 0 or all(has_room(index, face) for index, face in sketch.items()))
             and all(map(can_be_cut, sketch.values()))
         )
@@ -64,6 +64,6 @@ def _knob(die: Die, part: Part, finest: float, can_be_cut: Callable[[Face], bool
         bolder,
         half_stroke,
         lambda by: changed(Outline.thickened, by),
-        lambda by: changed(Outline.roughly_thickened, by),
+        lambda by: changed(Outline.fast_offset, by),
         allows,
     )

@@ -7,7 +7,6 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.findings import Finding, Severity
-from fab._marking.tiles import is_frame, is_tile
 from fab._outline.drawing import Drawing
 
 WORKING_SIZE = 30.0  # mm, larger than on any usual face; tolerances apply at this size
@@ -84,14 +83,14 @@ _NOTES: dict[str, tuple[Severity, str]] = {
 
 
 class Art(NamedTuple):
-    """`drawing` is one layer of contours that do not cross, so that its bounds are those of what shows."""
+    """A picture as one layer of contours that do not cross, and the findings on how it was read."""
 
     drawing: Drawing
     notes: tuple[Finding, ...] = ()
 
 
 def notes_on(path: Path, codes: list[str], figure: BaseGeometry, invert: bool | None) -> tuple[Finding, ...]:
-    """The findings with these codes, and any that `figure` itself calls for."""
+    """Return the findings with these codes, and any that the inked `figure` itself calls for."""
     if invert is None and "art-inverted" not in codes and is_tile(figure) and not is_frame(figure):
         codes = ["art-ground-cut", *codes]
     if _is_mostly_hairlines(figure):
@@ -100,8 +99,29 @@ def notes_on(path: Path, codes: list[str], figure: BaseGeometry, invert: bool | 
 
 
 def _is_mostly_hairlines(figure: BaseGeometry) -> bool:
-    """Twice an area over its perimeter is the mean width of its lines."""
+    """Return whether the figure's lines or gaps are too fine, by their mean width: 2 area / perimeter."""
     left, bottom, right, top = figure.bounds
     least = _HAIRLINE * max(right - left, top - bottom) * figure.length / 2
     gaps = shapely.envelope(figure).area - figure.area
     return bool(figure.area < least or (gaps < least and figure.length > 5 * figure.envelope.length))
+
+
+WHOLE = 0.999  # of a rectangle; one with rounded corners covers less, and is art
+SPECK = 0.002  # of the inked area
+
+
+def is_tile(figure: BaseGeometry) -> bool:
+    """Return whether the figure is a rectangle with something left out of it."""
+    plate = figure.envelope.area
+    return bool(_largest_outer(figure).area > WHOLE * plate and figure.area < (1 - SPECK) * plate)
+
+
+def is_frame(tile: BaseGeometry) -> bool:
+    """Return whether a tile's opening is a large rectangle, so that it is a border drawn around art."""
+    opening = _largest_outer(tile.envelope - tile)
+    return bool(opening.area > max(WHOLE * opening.envelope.area, tile.envelope.area / 2))
+
+
+def _largest_outer(figure: BaseGeometry) -> BaseGeometry:
+    outers = (shapely.Polygon(part.exterior) for part in shapely.get_parts(figure) if part.area)
+    return max(outers, key=lambda outer: outer.area, default=shapely.Polygon())

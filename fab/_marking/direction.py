@@ -8,7 +8,7 @@ _UNRESOLVED = {"", "LRI", "RLI", "FSI", "PDI", "B"}  # python-bidi's resolver st
 
 
 def visual_order(characters: Sequence[str]) -> list[tuple[int, bool]]:
-    """From left to right: each character's index, and whether it belongs to text that runs leftwards."""
+    """Return each character's index, from left to right, and whether its text runs leftwards."""
     classes = [unicodedata.bidirectional(character) for character in characters]
     if not _RIGHT_TO_LEFT.intersection(classes):
         return [(index, False) for index in range(len(characters))]

@@ -19,12 +19,13 @@ BRAILLE_REROLL = "⠿"
 
 
 def pips(count: int) -> Motif:
+    """Return `count` pips, up to nine, on a grid whose pitch is one unit."""
     pairs = [(sign * x, sign * y) for x, y in _PIP_PAIRS[: count // 2] for sign in (1.0, -1.0)]
     return Motif("pips", dots=(*pairs, *[(0.0, 0.0)] * (count % 2)), dot_radius=_PIP_RADIUS)
 
 
 def braille_labels(labels: list[str]) -> list[str]:
-    """Where every number is 26 or less, 10 to 26 become the letters j to z: one cell each, to fit."""
+    """Return labels with 1 to 26 as the letters a to z, one cell each, unless a number is over 26."""
     numbers = [int(label) for label in labels if label.isascii() and label.isdigit()]
     if max(numbers, default=0) > len(_LETTERS):
         return labels
@@ -33,7 +34,7 @@ def braille_labels(labels: list[str]) -> list[str]:
 
 
 def braille(text: str) -> Motif:
-    """Cells without a number sign, above a bar that shows which way is down."""
+    """Return Braille cells in millimetres, with no number sign, above a bar that shows which way is down."""
     if not text:
         return Motif("braille")
     width = (len(text) - 1) * _CELL_PITCH + _DOT_PITCH

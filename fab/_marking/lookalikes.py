@@ -27,12 +27,12 @@ _HEIGHT = 4.0  # mm, at which outlines are compared
 
 class _Glyph(NamedTuple):
     edge: BaseGeometry
-    form: tuple[int, int]
+    topology: tuple[int, int]
     size: float
 
 
 def misread_labels(labels: Collection[Text], face_turns: int = 1) -> set[Text]:
-    """Those that read as a different one upside down.
+    """Return the labels that read as another of the labels when upside down.
 
     A face that looks the same in `face_turns` positions also shows a lone character in each of them.
     """
@@ -55,6 +55,7 @@ def misread_labels(labels: Collection[Text], face_turns: int = 1) -> set[Text]:
 
 
 def _is_known_pair(text: str, texts: Collection[str]) -> bool:
+    """Return whether the table of upside-down characters turns `text` into another of the `texts`."""
     if not all(character in _UPSIDE_DOWN for character in text):
         return False
     turned = "".join(_UPSIDE_DOWN[character] for character in reversed(text))
@@ -67,6 +68,7 @@ def _reads_as(characters: Sequence[Text], angle: float, others: Sequence[Text]) 
 
 @lru_cache(maxsize=4096)
 def _turns_into(one: Text, angle: float, other: Text) -> bool:
+    """Return whether one character, turned by `angle` degrees, looks like the other."""
     if angle == 180 and _UPSIDE_DOWN.get(one[0]) == other[0]:
         return True
     first, second = _glyph(one), _glyph(other)
@@ -77,7 +79,7 @@ def _turns_into(one: Text, angle: float, other: Text) -> bool:
     turned = affinity.rotate(first.edge, angle, origin=(0, 0))
     turned = affinity.translate(turned, *-shapely.get_coordinates(turned.envelope.centroid)[0])
     if (
-        first.form != second.form
+        first.topology != second.topology
         or abs(shapely.bounds(turned) - shapely.bounds(second.edge)).max() > tolerance
     ):
         return False
@@ -90,7 +92,7 @@ def _turns_into(one: Text, angle: float, other: Text) -> bool:
 
 @lru_cache(maxsize=512)
 def _glyph(character: Text) -> _Glyph | None:
-    """Its outline, centred on the origin. None for a space, or for a character that the font lacks."""
+    """Return a character's outline, centred on the origin, or None for a space or a missing character."""
     try:
         drawing = set_text(*character)
     except InputError:  # which the label that has it reports
@@ -98,4 +100,4 @@ def _glyph(character: Text) -> _Glyph | None:
     if not drawing or (outline := Outline.of_drawing(drawing.centred().placed(_HEIGHT))).polygon.is_empty:
         return None
     size = 2 * max(outline.polygon.bounds)
-    return _Glyph(outline.polygon.boundary.simplify(size / 200).segmentize(size / 25), outline.form, size)
+    return _Glyph(outline.polygon.boundary.simplify(size / 200).segmentize(size / 25), outline.topology, size)

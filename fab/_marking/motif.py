@@ -17,7 +17,7 @@ Sizing = Literal["numeral", "pips", "braille", "word", "art"]
 
 @dataclass(frozen=True, eq=False)
 class Motif:
-    """Centred on the origin. Text is one unit high, and Braille is in millimetres.
+    """A label's drawing and dots, centred on the origin. Text is one unit high, and Braille is in mm.
 
     `height` is that of a numeral's ink, without its mark.
     """
@@ -39,14 +39,14 @@ class Motif:
 
 
 def art_with_text(art: Drawing, text: Drawing) -> Drawing:
-    """The picture, two numerals high, above the text."""
+    """Return the picture, scaled to two numerals high, above the text."""
     _, bottom, _, top = art.bounds
     above = art.centred().placed(2 / (top - bottom), at=(0, text.bounds[3] + 1.2))
     return above + text
 
 
 def reroll_symbol() -> Drawing:
-    """An arrow that chases its tail, drawn here because few fonts have one."""
+    """Return an arrow that chases its tail, drawn here because few fonts have one."""
     start, end, outer, inner = math.radians(95), math.radians(385), 0.5, 0.31
     out = np.array([math.cos(end), math.sin(end)])
     onward, tail = np.array([-out[1], out[0]]), np.array([math.cos(start), math.sin(start)])

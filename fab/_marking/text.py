@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from fab._base.errors import InputError
 from fab._marking.direction import visual_order
+from fab._marking.fonts.bundled import symbol_font
 from fab._marking.fonts.files import Font
 from fab._marking.typeface import Typeface
 from fab._outline.contours import sample
@@ -23,7 +24,7 @@ _JOINER = "\N{ZERO WIDTH JOINER}"
 
 @lru_cache(maxsize=512)
 def set_text(text: str, typeface: Typeface) -> Drawing:
-    """The first line stands on y = 0, and each is centred on x = 0 by its ink."""
+    """Draw text in numeral heights. The first line stands on y = 0, and each is centred by its ink."""
     block, baseline = Drawing(), 0.0
     for line in _lines(text):
         ink = sum((glyph for _, glyph in _set_line(line, typeface)), Drawing())
@@ -50,17 +51,16 @@ def runs_together(text: str, typeface: Typeface) -> bool:
 
 
 def is_symbol(text: str, typeface: Typeface) -> bool:
-    """Whether the bundled symbols supply all of it."""
+    """Return whether the bundled symbols supply all of the text."""
     if text.isascii():
         return False
-    from fab._marking.fonts.symbols import symbol_font
 
     runs = (run for line in _lines(text) for run in _runs(line, typeface) if run[1].strip())
     return all(font.name == symbol_font().name for font, _, _ in runs)
 
 
 def _touching(glyphs: list[tuple[str, Drawing]]) -> dict[int, str]:
-    """The place and the characters of each pair of neighbours whose ink meets."""
+    """Return the two characters of each pair of neighbouring glyphs whose ink meets, by place."""
 
     def ink(glyph: Drawing) -> BaseGeometry:
         return fill([sample([contour], 6) for contour in glyph.layers[0].contours])
@@ -77,7 +77,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _set_line(line: str, typeface: Typeface) -> list[tuple[str, Drawing]]:
-    """Each glyph that has ink, from left to right, with its character."""
+    """Return each glyph that has ink, placed from left to right, with its character."""
     glyphs, cursor = [], 0.0
     for font, run, leftwards in _runs(line, typeface):
         shaped = font.shape(run, leftwards, typeface.all_features)
@@ -95,14 +95,14 @@ def _set_line(line: str, typeface: Typeface) -> list[tuple[str, Drawing]]:
 
 
 def _evened(character: str, ink: Drawing, height: float) -> Drawing:
-    """A short digit grows taller but no wider, so that its stems still match the others'."""
+    """Scale a glyph so that all digits are one unit high. A short digit grows taller but no wider."""
     if not character.isdigit():
         return ink.placed(1 / height)
     return ink.placed(at=(0.0, -ink.bounds[1])).stretched(1 / height, 1 / ink.height)
 
 
 def _runs(line: str, typeface: Typeface) -> Iterator[tuple[Font, str, bool]]:
-    """From left to right, the stretches that have one font and one direction, each in reading order."""
+    """Yield the stretches of one font and direction, left to right, as (font, text, runs leftwards)."""
     parts = clusters(line)
 
     def style(placed: tuple[int, bool]) -> tuple[Font, bool]:
@@ -115,7 +115,7 @@ def _runs(line: str, typeface: Typeface) -> Iterator[tuple[Font, str, bool]]:
 
 
 def _font_for(cluster: str, typeface: Typeface) -> Font:
-    """The first that has it. If none does, the last that the maker named, so that it is missed there."""
+    """Return the first font that has the cluster, or else the last that the maker named, to report it."""
 
     def has(font: Font) -> bool:
         return all(glyph for glyph, _, _ in font.shape(cluster))
@@ -123,13 +123,12 @@ def _font_for(cluster: str, typeface: Typeface) -> Font:
     named = typeface.fallback if typeface.fallback and not has(typeface.font) else typeface.font
     if cluster.isascii() or has(named):
         return named
-    from fab._marking.fonts.symbols import symbol_font
 
     return symbol_font() if has(symbol_font()) else named
 
 
 def clusters(line: str) -> list[str]:
-    """An accent, a selector or a joiner stays with its character, and joined symbols stay together."""
+    """Split a line into characters, each with its accents and selectors. Joined symbols stay together."""
     found: list[str] = []
     for character in line:
         category = unicodedata.category(character)

@@ -13,7 +13,7 @@ _LEVEL = 1.2  # a font's digits count as level while the tallest is within this 
 
 @dataclass(frozen=True)
 class Typeface:
-    """`spacing` is added between glyphs, in numeral heights. `figures` is as the option of that name."""
+    """A font and how to set it. `spacing` is in numeral heights, and `figures` is as the option."""
 
     font: Font
     fallback: Font | None = None
@@ -23,7 +23,7 @@ class Typeface:
 
     @property
     def all_features(self) -> Features:
-        return (("onum", 1),) * (self.figures == "old-style") + self.features
+        return (("onum", 1), *self.features) if self.figures == "old-style" else self.features
 
     @cached_property
     def has_uneven_digits(self) -> bool:
@@ -32,11 +32,11 @@ class Typeface:
 
     @cached_property
     def evened_height(self) -> float | None:
-        """If its digits are to be brought to one height: that height, in the font's own numeral heights."""
+        """The height, in numeral heights, to bring the digits to, or None if they are left as they are."""
         return median_high(self._digit_heights) if self.figures == "even" and self.has_uneven_digits else None
 
     def check(self) -> None:
-        """Refuses what the font does not have."""
+        """Refuse an OpenType feature or old-style digits that the font does not have."""
         font = self.font
         for tag, choice in self.features:
             if choice and tag not in font.features:

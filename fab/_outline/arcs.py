@@ -31,7 +31,7 @@ class Arcs(NamedTuple):
 
 
 def fit_arcs(points: Floats, tolerance: float, fixed: NDArray[np.bool_] | None = None) -> Arcs:
-    """Points (n, 2), of which the `fixed` ones stay corners. A stretch is split until it fits."""
+    """Split a polyline (n, 2) into lines and arcs within `tolerance`. The `fixed` points stay corners."""
     places = points[:, 0] + 1j * points[:, 1]
     steps = np.diff(places)
     is_corner = np.ones(len(places), dtype=np.bool_)
@@ -42,7 +42,7 @@ def fit_arcs(points: Floats, tolerance: float, fixed: NDArray[np.bool_] | None =
     first, last = corners[:-1], corners[1:]
     while (long := last - first > 1).any():
         first, last = first[long], last[long]
-        centre, turn, fits, worst = _tried(places, first, last, tolerance)
+        centre, turn, fits, worst = _fit_stretches(places, first, last, tolerance)
         centres[first[fits]], turns[first[fits]] = centre[fits], turn[fits]
         is_corner[worst[~fits]] = True
         first, last = (
@@ -53,10 +53,12 @@ def fit_arcs(points: Floats, tolerance: float, fixed: NDArray[np.bool_] | None =
     return Arcs(corners, centres[corners[:-1]], turns[corners[:-1]])
 
 
-def _tried(
+def _fit_stretches(
     places: NDArray[np.complex128], first: Ints, last: Ints, tolerance: float
 ) -> tuple[NDArray[np.complex128], Floats, NDArray[np.bool_], Ints]:
-    """For each stretch: its circle's centre, its turn, whether that fits, and where to part it if not."""
+    """Fit a circle to each stretch of the complex `places` from `first` to `last`. Return its centre, its
+    turn, whether it fits, and the point at which to split it if not.
+    """
     counts = last - first
     starts, owner = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
     index = np.arange(len(owner)) - starts[owner] + first[owner]
@@ -101,7 +103,7 @@ def _tried(
 
 
 def circle_of(ring: Floats, tolerance: float) -> tuple[complex, float] | None:
-    """The centre and radius of a closed ring that is a circle. The radius keeps its area."""
+    """Return the centre and the equal-area radius of a ring (n, 2) that is a circle, or else None."""
     places = ring[:, 0] + 1j * ring[:, 1]
     after = np.roll(places, -1)
     areas = (places.conj() * after).imag / 2
@@ -112,12 +114,13 @@ def circle_of(ring: Floats, tolerance: float) -> tuple[complex, float] | None:
 
 
 def arc_parts(outline: Outline, tolerance: float) -> list[list[Contour]]:
-    """Each part's outer contour and then its holes, in lines and in arcs that `arc_middle` knows again."""
+    """Return each part's outer contour and then its holes, as lines and arcs that `arc_middle` knows."""
     parts = ((part.exterior, *part.interiors) for part in outline.polygon.geoms)
     return [[_arc_contour(shapely.get_coordinates(ring), tolerance) for ring in rings] for rings in parts]
 
 
 def _arc_contour(ring: Floats, tolerance: float) -> Contour:
+    """Return a closed ring (n, 2) as cubic segments, each standing for one fitted line or arc."""
     corners, _, turns = fit_arcs(ring, tolerance)
     ends = ring[corners] @ [1, 1j]
     start, end = ends[:-1], ends[1:]
@@ -127,7 +130,7 @@ def _arc_contour(ring: Floats, tolerance: float) -> Contour:
 
 
 def arc_middle(segment: Floats) -> Floats | None:
-    """The middle of a cubic that stands for an arc; None for any other."""
+    """Return the midpoint of a cubic (4, 2) that stands for an arc, or None for any other cubic."""
     start, first, second, end = (segment @ [1, 1j]).tolist()
     half_turn = cmath.phase((end - start) / (first - start)) if first != start else 0.0
     handle = (end - start) / (3 * math.cos(half_turn / 2) ** 2)

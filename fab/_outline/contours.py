@@ -58,13 +58,16 @@ class ContourPen:
 
 
 def polyline(points: Floats | Sequence[Point]) -> Contour:
+    """Return the closed contour of straight segments through the points (n, 2)."""
     starts = np.asarray(points, dtype=np.float64)
     steps = np.roll(starts, -1, axis=0) - starts
     return np.stack([starts + steps * third / 3 for third in range(4)], axis=1)
 
 
 def arc(centre: Point, radius: float, start: float, end: float, pieces: int = 8) -> Floats:
-    """Segments along a circle between two angles; an eighth of a turn strays by 4e-6 of the radius."""
+    """Return cubics (pieces, 4, 2) on a circle between two angles in radians. An eighth of a turn strays by
+    4e-6 of the radius.
+    """
     turns = np.exp(1j * np.linspace(start, end, pieces + 1))
     handle = 4j / 3 * math.tan((end - start) / pieces / 4)
     points = np.column_stack([turns[:-1], turns[:-1] * (1 + handle), turns[1:] * (1 - handle), turns[1:]])
@@ -85,14 +88,14 @@ def _cross(a: Floats, b: Floats) -> Floats:
 
 
 def straight(contour: Contour) -> NDArray[np.bool_]:
-    """Which segments are lines."""
+    """Return a mask of the contour's segments that are straight lines."""
     chord = contour[:, 3] - contour[:, 0]
     off_line = np.abs(_cross(contour[:, 1:3] - contour[:, :1], chord[:, None])).max(axis=1)
     return np.asarray(off_line < 1e-6 * np.hypot(*chord.T))
 
 
 def sample(contours: Iterable[Contour], steps: int) -> Floats:
-    """Points at even parameter steps along every segment."""
+    """Return points (n, 2) at `steps` even parameter steps along every segment."""
     segments = np.concatenate([*contours, np.empty((0, 4, 2))])
     return (_even_basis(steps) @ segments).reshape(-1, 2)
 
@@ -103,6 +106,7 @@ def _even_basis(steps: int) -> Floats:
 
 
 def _basis(t: Floats) -> Floats:
+    """Return the cubic Bernstein weights (n, 4) at the parameters `t`."""
     return np.column_stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
 
 
@@ -118,7 +122,7 @@ def without_specks(contour: Contour) -> Contour:
 
 
 def flatten(contour: Contour) -> Floats:
-    """A ring of points that encloses the same area as the contour.
+    """Return a ring of points (n, 2) that encloses the same area as the contour, which is in mm.
 
     Plain chords cut every bend short, which would move a die's centroid by 0.1 um. So the points
     inside each segment move sideways, together, until the segment's area is right.

@@ -25,28 +25,29 @@ _GRID = 200.0  # Skia units to the millimetre; its tolerances are a fixed fracti
 
 
 def curved_parts(outline: Outline) -> list[list[Contour]]:
-    """Each part of the outline as its outer contour, anticlockwise, and then its holes, clockwise.
+    """Return each part of the outline as its outer contour, anticlockwise, and then its holes, clockwise.
 
     Curves are used only where they prove to bound the same figure as the polygon.
     """
     if outline.drawing is not None:
         layers = outline.drawing.layers
         as_drawn = [contour for layer in layers for contour in layer.contours]
-        parts = None if outline.weight else _matched(as_drawn, outline)
-        if parts := parts or _matched(_merged(outline.drawing, outline.weight), outline):
+        parts = None if outline.weight else _as_parts_of(as_drawn, outline)
+        if parts := parts or _as_parts_of(_merged(outline.drawing, outline.weight), outline):
             return parts
     return straight_parts(outline)
 
 
 def straight_parts(outline: Outline) -> list[list[Contour]]:
-    """As `curved_parts`, but along the polygon's own sides."""
+    """Return each part's outer contour and then its holes, along the polygon's straight sides."""
     return [
         [polyline(shapely.get_coordinates(ring)[:-1]) for ring in (part.exterior, *part.interiors)]
         for part in outline.polygon.geoms
     ]
 
 
-def _matched(contours: Sequence[Contour], outline: Outline) -> list[list[Contour]] | None:
+def _as_parts_of(contours: Sequence[Contour], outline: Outline) -> list[list[Contour]] | None:
+    """Sort contours into parts and holes, or return None unless they bound the outline's own figure."""
     contours = [kept for contour in contours if len(kept := without_specks(contour))]
     rings = [flatten(contour) for contour in contours]
     if len(rings) != len(outline.rings) or any(len(ring) < 3 for ring in rings):
@@ -72,18 +73,19 @@ def _matched(contours: Sequence[Contour], outline: Outline) -> list[list[Contour
     return parts
 
 
-def common_part(drawings: Sequence[Drawing]) -> list[Contour]:
-    """Where all of them have ink; nothing if Skia fails."""
+def intersect_drawings(drawings: Sequence[Drawing]) -> list[Contour]:
+    """Return the contours of the area that every drawing inks, or none if Skia fails."""
     try:
-        ink = _painted(drawings[0])
+        ink = _skia_ink(drawings[0])
         for drawing in drawings[1:]:
-            ink = pathops.op(ink, _painted(drawing), pathops.PathOp.INTERSECTION)
+            ink = pathops.op(ink, _skia_ink(drawing), pathops.PathOp.INTERSECTION)
     except pathops.PathOpsError:
         return []
     return [contour / _GRID for contour in skia_contours(ink)]
 
 
-def _painted(drawing: Drawing) -> Any:
+def _skia_ink(drawing: Drawing) -> Any:
+    """Return a drawing's layers, united and erased in order, as one Skia path in grid units."""
     ink = pathops.Path()
     for layer in drawing.layers:
         paint = skia_path((contour * _GRID for contour in layer.contours), layer.even_odd)
@@ -92,8 +94,9 @@ def _painted(drawing: Drawing) -> Any:
 
 
 def _merged(drawing: Drawing, weight: float) -> list[Contour]:
+    """Return the contours of a drawing's ink, thickened by `weight` mm, or none if Skia fails."""
     try:
-        ink = _painted(drawing)
+        ink = _skia_ink(drawing)
         if weight:
             edge = pathops.Path(ink)
             edge.stroke(
@@ -119,6 +122,7 @@ def skia_path(contours: Iterable[Contour], even_odd: bool = False) -> Any:
 
 
 def skia_contours(path: Any) -> list[Contour]:
+    """Return a Skia path as cubic contours, in the path's own units."""
     path.convertConicsToQuads(0.01)
     pen = ContourPen()
     verbs = pathops.PathVerb

@@ -18,37 +18,39 @@ _FURTHEST_TIP = 6.0
 _MOST_WOBBLE = 0.25
 
 
-def fitted(ring: Floats, scatter: float) -> Contour:
-    """`ring` repeats its first point. `scatter` is the least that its points stray from the true edge."""
+def fit_contour(ring: Floats, scatter: float) -> Contour:
+    """Fit a contour to a traced ring (n, 2) that repeats its first point. `scatter` is the least distance by
+    which the points stray from the true edge.
+    """
     points = _evenly_spaced(ring)
     scatter = max(scatter, _wobble(points))
     corners = _corners(points, scatter)
     if not len(corners):
-        return _curve(np.vstack([points, points[:1]]), scatter, closed=True)
+        return _fit_spline(np.vstack([points, points[:1]]), scatter, closed=True)
     ends = [*corners.tolist(), int(corners[0]) + len(points)]
     runs = [points[np.arange(start, end + 1) % len(points)] for start, end in pairwise(ends)]
     sides = [run[trim : len(run) - trim] for run in runs for trim in [min(_ROUNDED, (len(run) - 2) // 3)]]
     tips = [_tip(sides[at - 1], sides[at], runs[at][0], scatter) for at in range(len(runs))]
     return np.concatenate(
         [
-            _side(np.vstack([start, side, end]), scatter)
+            _fit_side(np.vstack([start, side, end]), scatter)
             for start, side, end in zip(tips, sides, [*tips[1:], tips[0]], strict=True)
         ]
     )
 
 
-def _along(points: Floats) -> Floats:
+def _arc_lengths(points: Floats) -> Floats:
     return np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T) + 1e-9)])
 
 
 def _evenly_spaced(ring: Floats) -> Floats:
-    along = _along(ring)
+    along = _arc_lengths(ring)
     places = np.linspace(0, along[-1], max(round(along[-1] / _STEP), 8), endpoint=False)
     return np.column_stack([np.interp(places, along, ring[:, axis]) for axis in (0, 1)])
 
 
 def _wobble(points: Floats) -> float:
-    """How far a long edge wanders, as a JPEG's does. Along a short one, wandering is detail."""
+    """Return how far a long edge wanders, as a JPEG's does. Along a short one, wandering is detail."""
     if len(points) < 200:
         return 0.0
     once = ndimage.gaussian_filter1d(points, 5, axis=0, mode="wrap")
@@ -57,7 +59,7 @@ def _wobble(points: Floats) -> float:
 
 
 def _corners(points: Floats, scatter: float) -> Ints:
-    """Over twice the distance a bend turns twice as far, but a corner hardly further."""
+    """Return the corners' indices. Over twice the distance a bend turns twice as far, a corner does not."""
     if len(points) < 5 * _ARM:
         return np.empty(0, dtype=np.int64)
     places = points @ np.array([1, 1j])
@@ -75,23 +77,24 @@ def _corners(points: Floats, scatter: float) -> Ints:
     return corners
 
 
-def _line(points: Floats) -> tuple[Floats, Floats]:
-    """A point on the line that fits best, and its normal."""
+def _best_line(points: Floats) -> tuple[Floats, Floats]:
+    """Return a point on the line that fits the points best, and its normal."""
     middle = points.mean(axis=0)
     return middle, np.linalg.eigh((points - middle).T @ (points - middle))[1][:, 0]
 
 
 def _is_straight(points: Floats, scatter: float) -> bool:
-    middle, normal = _line(points)
+    middle, normal = _best_line(points)
     off = (points - middle) @ normal
     bow = np.abs(ndimage.uniform_filter1d(off, max(len(off) // 4, 1))).max()
     return bool(np.abs(off).max() < 3 * scatter and bow < scatter)
 
 
 def _tip(before: Floats, after: Floats, rounded: Floats, scatter: float) -> Floats:
-    """Where the two sides would meet."""
+    """Return where the two sides of a corner would meet, or the `rounded` point if that is doubtful."""
     (one, across_one), (other, across_other) = (
-        _line(side if _is_straight(side, scatter) else side[: 2 * _ARM]) for side in (before[::-1], after)
+        _best_line(side if _is_straight(side, scatter) else side[: 2 * _ARM])
+        for side in (before[::-1], after)
     )
     normals = np.array([across_one, across_other])
     if abs(np.linalg.det(normals)) < 0.15:
@@ -101,19 +104,20 @@ def _tip(before: Floats, after: Floats, rounded: Floats, scatter: float) -> Floa
     return tip if np.linalg.norm(tip - rounded) < furthest else rounded
 
 
-def _side(points: Floats, scatter: float) -> Floats:
+def _fit_side(points: Floats, scatter: float) -> Floats:
+    """Return the segments from the first point to the last: one line if they are straight, or a spline."""
     if len(points) < 6 or _is_straight(points, scatter):
         return polyline(points[[0, -1]])[:1]
-    return _curve(points, scatter, closed=False)
+    return _fit_spline(points, scatter, closed=False)
 
 
-def _curve(points: Floats, scatter: float, *, closed: bool) -> Floats:
-    """The smoothest cubic spline that stays within the scatter, from the first point to the last."""
+def _fit_spline(points: Floats, scatter: float, *, closed: bool) -> Floats:
+    """Return the segments (n, 4, 2) of the smoothest cubic spline that stays within the scatter."""
     weights = np.ones(len(points))
     weights[[0, -1]] = 1 if closed else 30
     with warnings.catch_warnings(action="ignore"):  # that it stopped a little short of the asked scatter
         (spline, _), *_ = interpolate.splprep(
-            points.T, weights, _along(points), s=len(points) * scatter**2, per=closed, full_output=True
+            points.T, weights, _arc_lengths(points), s=len(points) * scatter**2, per=closed, full_output=True
         )
     knots = np.unique(spline[0][3:-3])
     at, heading = (np.array(interpolate.splev(knots, spline, order)).T for order in (0, 1))

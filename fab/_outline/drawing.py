@@ -13,8 +13,8 @@ from fab._outline.contours import Contour, Point, sample
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
-    """Filled by nonzero winding unless `even_odd`. A layer that `erases` clears what lies under it."""
+class FillLayer:
+    """Contours filled by nonzero winding unless `even_odd`. One that `erases` clears what lies under it."""
 
     contours: tuple[Contour, ...]
     even_odd: bool = False
@@ -25,7 +25,7 @@ class Layer:
 class Drawing:
     """Layers from the bottom up. Y points up."""
 
-    layers: tuple[Layer, ...] = ()
+    layers: tuple[FillLayer, ...] = ()
 
     def __bool__(self) -> bool:
         return any(layer.contours and not layer.erases for layer in self.layers)
@@ -41,7 +41,7 @@ class Drawing:
 
     @cached_property
     def _content(self) -> tuple[object, ...]:
-        """So that what is worked out from a drawing can be kept for the next build."""
+        """The layers as a hashable value, so that results worked out from a drawing can be cached."""
         return tuple(
             (layer.even_odd, layer.erases, *(contour.tobytes() for contour in layer.contours))
             for layer in self.layers
@@ -70,7 +70,7 @@ class Drawing:
         return self.bounds[3] - self.bounds[1] if self else 0.0
 
     def placed(self, scale: float = 1.0, turn: float = 0.0, at: Point | Floats = (0.0, 0.0)) -> "Drawing":
-        """Scaled and turned anticlockwise (radians) about the origin, then moved by `at`."""
+        """Return a copy scaled and turned anticlockwise (radians) about the origin, then moved by `at`."""
         return self._mapped(scale * turning(turn), at)
 
     def stretched(self, across: float, up: float = 1.0) -> "Drawing":
@@ -85,7 +85,7 @@ class Drawing:
         )
 
     def centred(self) -> "Drawing":
-        """With the middle of its ink's bounding box at the origin."""
+        """Return a copy with the middle of its ink's bounding box at the origin."""
         return self._centred if self else self
 
     @cached_property
@@ -95,9 +95,10 @@ class Drawing:
 
 
 def filled(contours: Iterable[Contour]) -> Drawing:
-    return Drawing((Layer(tuple(contours)),))
+    """Return a drawing of one layer, filled by nonzero winding."""
+    return Drawing((FillLayer(tuple(contours)),))
 
 
 def turning(angle: float) -> Floats:
-    """Rows of points times this are turned anticlockwise by `angle` radians."""
+    """Return the 2 x 2 matrix that turns rows of points anticlockwise by `angle` radians."""
     return np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])

@@ -42,6 +42,7 @@ class MedialAxis:
 
 @lru_cache(maxsize=256)
 def medial_axis(outline: Outline) -> MedialAxis:
+    """Return the outline's medial axis, in millimetres, with its curved branches divided into chords."""
     loops = [loop for ring in outline.rings if len(loop := _on_grid(ring)) >= 3]
     if not loops:
         nothing = np.empty((0, 2), dtype=np.int64)
@@ -53,11 +54,11 @@ def medial_axis(outline: Outline) -> MedialAxis:
 
     corners = whole / _GRID
     inward_corner = np.empty(len(whole), dtype=bool)
-    inward_corner[after] = _turn(whole[after] - whole, whole[after[after]] - whole[after]) < 0
+    inward_corner[after] = _cross(whole[after] - whole, whole[after[after]] - whole[after]) < 0
     points = vertices[links]
     offsets = points - feet(points, corners[sites])
     clearances = np.hypot(offsets[..., 0], offsets[..., 1])
-    on_left = _turn((corners[sites[:, 1]] - corners[sites[:, 0]]), offsets.sum(axis=1)) > 0
+    on_left = _cross((corners[sites[:, 1]] - corners[sites[:, 0]]), offsets.sum(axis=1)) > 0
     inside = np.where(sites[:, 0] == sites[:, 1], inward_corner[sites[:, 0]], on_left)
 
     nodes = np.column_stack([np.concatenate([corners, vertices]), np.zeros(len(corners) + len(vertices))])
@@ -68,7 +69,7 @@ def medial_axis(outline: Outline) -> MedialAxis:
     links = np.where(clearances < _ON_OUTLINE, np.take_along_axis(sites, nearer_end, axis=1), links)
 
     once = np.flatnonzero(inside & (np.arange(len(links)) < twins))
-    nodes, links, left, right = _bent(nodes, links[once], sites[once], sites[twins[once]])
+    nodes, links, left, right = _divide_curved_links(nodes, links[once], sites[once], sites[twins[once]])
     used = np.union1d(np.arange(len(corners)), links)
     links = np.searchsorted(used, links)
     return MedialAxis(
@@ -77,29 +78,30 @@ def medial_axis(outline: Outline) -> MedialAxis:
 
 
 def feet(points: Floats, sides: Floats) -> Floats:
-    """For both ends of each link (m, 2, 2), the nearest point on the line of its side (m, 2, 2)."""
+    """Return, for both ends of each link (m, 2, 2), the nearest point on the line of its side (m, 2, 2)."""
     start, along = sides[:, :1], sides[:, 1:] - sides[:, :1]
     share = ((points - start) * along).sum(axis=2) / np.maximum((along * along).sum(axis=2), 1e-30)
     nearest: Floats = start + along * share[..., None]
     return nearest
 
 
-def _turn(a: Floats | Ints, b: Floats | Ints) -> Floats | Ints:
+def _cross(a: Floats | Ints, b: Floats | Ints) -> Floats | Ints:
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
 
 
 def _on_grid(ring: Floats) -> Ints:
-    """Without points on a straight run, at which the diagram would have no vertex."""
+    """Round a ring to the grid, and drop points on a straight run, where the diagram has no vertex."""
     whole = np.round(ring * _GRID).astype(np.int64)
     whole = whole[(whole != np.roll(whole, 1, axis=0)).any(axis=1)]
     steps = whole - np.roll(whole, 1, axis=0)
-    bends: Ints = whole[_turn(steps, np.roll(steps, -1, axis=0)) != 0]
+    bends: Ints = whole[_cross(steps, np.roll(steps, -1, axis=0)) != 0]
     return bends
 
 
 def _voronoi(whole: Ints, after: Ints) -> tuple[Floats, Ints, Ints, Ints]:
-    """The vertices in millimetres; and each finite half-edge between two things that do not touch,
-    as its ends, its site and the index of its twin."""
+    """Return the diagram's vertices in millimetres and, for each finite half-edge between two things that do
+    not touch, its ends, its site and the index of its twin.
+    """
     diagram = pyvoronoi.Pyvoronoi(1)
     for side in np.stack([whole, whole[after]], axis=1).tolist():
         diagram.AddSegment(side)
@@ -114,7 +116,9 @@ def _voronoi(whole: Ints, after: Ints) -> tuple[Floats, Ints, Ints, Ints]:
     return vertices, edges[:, :2], np.column_stack([first, last])[edges[:, 2]], place[edges[:, 3]]
 
 
-def _bent(nodes: Floats, links: Ints, left: Ints, right: Ints) -> tuple[Floats, Ints, Ints, Ints]:
+def _divide_curved_links(
+    nodes: Floats, links: Ints, left: Ints, right: Ints
+) -> tuple[Floats, Ints, Ints, Ints]:
     """Divide the links that swing round an inward corner, along which the clearance is not linear."""
     corner_on_left = (left[:, 0] == left[:, 1])[:, None]
     focus, other = np.where(corner_on_left, left, right), np.where(corner_on_left, right, left)
@@ -145,7 +149,7 @@ def _bent(nodes: Floats, links: Ints, left: Ints, right: Ints) -> tuple[Floats, 
 
 
 def split_at(ends: Floats, clearance: float) -> tuple[Floats, Ints]:
-    """Cut links (m, 2, 3) where they pass `clearance`. Also gives the link that each piece came from."""
+    """Cut links (m, 2, 3) where they pass `clearance`. Return the pieces, and the link each came from."""
     below = ends[:, :, 2] - clearance
     crossing = np.flatnonzero(below[:, 0] * below[:, 1] < 0)
     share = below[crossing, 0] / (below[crossing, 0] - below[crossing, 1])

@@ -23,8 +23,9 @@ _LEAST_SHOWING = 0.002  # of the area
 
 @dataclass(frozen=True, eq=False)
 class Outline:
-    """No two rings of `polygon` touch or cross; outer ones run anticlockwise and holes clockwise.
+    """A filled figure in millimetres. Outer rings run anticlockwise and holes clockwise.
 
+    No two rings touch or cross, unless it `is_rough`.
     `polygon` is `drawing` filled and then thickened on every side by `weight`. A figure that was
     made from a polygon has no drawing.
     """
@@ -37,6 +38,7 @@ class Outline:
     @staticmethod
     @lru_cache(maxsize=256)
     def of_drawing(drawing: Drawing) -> "Outline":
+        """Flatten and fill a drawing in millimetres, layer by layer, and clean the result."""
         ink: BaseGeometry = Polygon()
         for erases, layers in groupby(drawing.layers, key=lambda layer: layer.erases):
             paint = shapely.union_all(
@@ -53,17 +55,18 @@ class Outline:
         return Outline(_cleaned(geometry))
 
     def thickened(self, by: float) -> "Outline":
-        """Bolder by `by` on each side of every stroke; lighter if negative."""
+        """Return the outline bolder by `by` mm on each side of every stroke, or lighter if negative."""
         if not by:
             return self
         return Outline(_cleaned(self._grown(by)), self.drawing, self.weight + by)
 
-    def roughly_thickened(self, by: float) -> "Outline":
-        """Several times sooner, but its rings may touch: good for weighing, and not for building."""
+    def fast_offset(self, by: float) -> "Outline":
+        """Thicken several times faster, without cleaning. Rings may touch, so use it only for mass."""
         return Outline.rough(self._grown(by)) if by else self
 
     @staticmethod
     def rough(geometry: BaseGeometry) -> "Outline":
+        """Wrap polygons as an outline without cleaning them, so their rings may touch."""
         return Outline(
             shapely.orient_polygons(MultiPolygon(list(shapely.get_parts(geometry)))), is_rough=True
         )
@@ -72,8 +75,8 @@ class Outline:
         return mitred(self.polygon, by, MITRE_LIMIT)
 
     @cached_property
-    def form(self) -> tuple[int, int]:
-        """How many pieces and holes it has that are large enough to show."""
+    def topology(self) -> tuple[int, int]:
+        """The numbers of pieces and of holes that are large enough to show."""
         least = _LEAST_SHOWING * self.polygon.area
         parts = [part for part in self.polygon.geoms if part.area > least]
         return len(parts), sum(Polygon(hole).area > least for part in parts for hole in part.interiors)
@@ -89,7 +92,7 @@ class Outline:
 
 
 def fill(rings: Sequence[Floats], even_odd: bool = False) -> BaseGeometry:
-    """The area that the rings enclose, however they cross. Fonts need nonzero winding, not even-odd."""
+    """Return the area that rings (n, 2) enclose, however they cross, by nonzero winding unless `even_odd`."""
     rings = [np.concatenate([ring, ring[:1]]) for ring in rings if len(ring) >= 3]
     if not rings:
         return Polygon()
@@ -104,14 +107,14 @@ def fill(rings: Sequence[Floats], even_odd: bool = False) -> BaseGeometry:
 
 
 def _winding(starts: Floats, ends: Floats) -> int:
-    """How many times the edges circle the origin."""
+    """Return how many times the edges circle the origin anticlockwise."""
     left = starts[:, 0] * ends[:, 1] - starts[:, 1] * ends[:, 0]
     rising, falling = (starts[:, 1] <= 0) & (ends[:, 1] > 0), (starts[:, 1] > 0) & (ends[:, 1] <= 0)
     return int(np.count_nonzero(rising & (left > 0)) - np.count_nonzero(falling & (left < 0)))
 
 
 def mitred(figure: BaseGeometry, by: float, limit: float = 5.0) -> BaseGeometry:
-    """Grown, with sharp corners. GEOS may divide by zero on the way, which numpy would report."""
+    """Return the figure grown by `by` with sharp corners. GEOS may divide by zero, which is harmless."""
     with np.errstate(divide="ignore", invalid="ignore"):
         return figure.buffer(by, join_style="mitre", mitre_limit=limit)
 
@@ -121,25 +124,25 @@ def _rings(polygon: MultiPolygon) -> list[shapely.LinearRing]:
 
 
 def _cleaned(geometry: BaseGeometry) -> MultiPolygon:
-    """Rings that touch at a point would make an edge of four faces, so they are run together."""
+    """Drop specks, and join rings that touch at a point, which would make an edge of four faces."""
     polygon = _solid_parts(geometry, 1e-6)
     for _ in range(4):
-        if polygon.is_empty or _is_clear(polygon):
+        if polygon.is_empty or _rings_are_apart(polygon):
             break
         polygon = _solid_parts(polygon, _CLEARANCE)
-        if not _is_clear(polygon):
+        if not _rings_are_apart(polygon):
             polygon = _solid_parts(mitred(polygon, _PARTING, 1.5), _CLEARANCE)
     return polygon
 
 
-def _is_clear(polygon: MultiPolygon) -> bool:
+def _rings_are_apart(polygon: MultiPolygon) -> bool:
     points = shapely.get_coordinates(polygon)
     distinct = len(set(points.view(np.complex128).ravel().tolist())) == len(points) - len(_rings(polygon))
     return distinct and bool(shapely.minimum_clearance(polygon) > _CLEARANCE)
 
 
 def _solid_parts(geometry: BaseGeometry, tolerance: float) -> MultiPolygon:
-    """Without specks, pinholes, or points that lie within `tolerance` of a straight run."""
+    """Return the polygons without specks, pinholes, or points within `tolerance` of a straight run."""
     parts = shapely.get_parts(shapely.get_parts(geometry.simplify(tolerance)))
     solid = [
         Polygon(part.exterior, [hole for hole in part.interiors if Polygon(hole).area > _SPECK_AREA])

@@ -16,24 +16,24 @@ _STROKE_TAPER = 0.3  # a branch whose clearance grows faster than this runs into
 
 
 def carving_links(outline: Outline) -> Floats:
-    """Links (m, 2, 3) of x, y and clearance, whose circles between them fill the outline."""
+    """Return links (m, 2, 3) of x, y and clearance, whose circles between them fill the outline."""
     return _pruned(medial_axis(outline), 1.0)
 
 
 def stroke_links(outline: Outline) -> Floats:
-    """Those along the strokes, without the ones that run into corners."""
+    """Return the links (m, 2, 3) that run along strokes, without those that run into corners."""
     return _pruned(medial_axis(outline), _STROKE_TAPER)
 
 
 @lru_cache(maxsize=256)
 def centre_lines(outline: Outline) -> list[Floats]:
-    """Lines (n, 2) along the middle of each stroke. A round or square patch gives a single point."""
+    """Return lines (n, 2) along the middle of each stroke. A round or square patch gives one point."""
     lines = [line_figure(line) for line in chained(stroke_links(outline))]
     return [shapely.get_coordinates(line.simplify(_LEFT_UNCUT)) for line in lines]
 
 
 def chained(links: Floats) -> list[Floats]:
-    """Links (m, 2, 3) joined end to end wherever only two meet. A link of no length is a point."""
+    """Join links (m, 2, 3) into lines (n, 3) wherever only two meet. A link of no length is a point."""
     is_point = (links[:, 0] == links[:, 1]).all(axis=1)
     merged = shapely.line_merge(shapely.multilinestrings(shapely.linestrings(links[~is_point])))
     lines = [shapely.get_coordinates(line, include_z=True) for line in shapely.get_parts(merged)]

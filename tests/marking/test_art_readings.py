@@ -76,7 +76,7 @@ def test_what_is_cut_and_what_is_said(name, tmp_path):
     text, invert, form, share, said = READINGS[name]
     (tmp_path / "art.svg").write_text(text)
     outline, notes = cut(tmp_path / "art.svg", invert)
-    assert (outline.form, notes) == (form, said)
+    assert (outline.topology, notes) == (form, said)
     assert outline.polygon.area / outline.polygon.envelope.area == pytest.approx(share, abs=0.003)
 
 
@@ -85,13 +85,13 @@ def test_a_coloured_face_is_a_disc_with_its_eyes_and_mouth_standing():
     (disc,) = outline.polygon.geoms
     whole = shapely.Polygon(disc.exterior).area
     eyes = sorted(shapely.Polygon(hole).area / whole for hole in disc.interiors)[:2]
-    assert (outline.form, notes) == ((1, 3), ["colours"])
+    assert (outline.topology, notes) == ((1, 3), ["colours"])
     assert eyes == pytest.approx([(7 / 46) ** 2] * 2, rel=0.01)
 
 
 def test_a_line_parts_two_colours_that_are_both_cut(tmp_path):
     (tmp_path / "art.svg").write_text(svg(STRIPES + '<circle cx="20" cy="30" r="9" fill="gold"/>'))
-    assert cut(tmp_path / "art.svg")[0].form == (2, 1)
+    assert cut(tmp_path / "art.svg")[0].topology == (2, 1)
 
 
 def test_a_clipped_disc_keeps_its_curves():

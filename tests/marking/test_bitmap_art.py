@@ -127,12 +127,12 @@ def test_a_disc_is_smooth_and_its_square_hole_is_sharp():
 
 
 def test_a_png_is_traced_whatever_its_name(traced):
-    assert traced(saved(FLAG), name="art.svg")[0].form == (1, 0)
+    assert traced(saved(FLAG), name="art.svg")[0].topology == (1, 0)
 
 
 def test_invert_overrules(traced):
-    assert traced(saved(FLAG), True)[0].form == (1, 1)
-    assert traced(saved(ImageOps.invert(FLAG)), False)[0].form == (1, 1)
+    assert traced(saved(FLAG), True)[0].topology == (1, 1)
+    assert traced(saved(ImageOps.invert(FLAG)), False)[0].topology == (1, 1)
 
 
 def test_pixel_art_keeps_its_squares(traced):
@@ -148,13 +148,13 @@ def test_coloured_details_are_left_standing(traced):
     for box in ((54, 62, 82, 90), (118, 62, 146, 90), (60, 120, 140, 160)):
         pen.ellipse(box, "#640")
     outline, notes = traced(saved(face))
-    assert (outline.form, notes) == ((1, 3), ["art-colours"])
+    assert (outline.topology, notes) == ((1, 3), ["art-colours"])
 
 
 def test_colours_that_fill_the_picture_are_parted_by_a_line(traced):
     halves = Image.new("RGB", (120, 120), "red")
     halves.paste("blue", (0, 0, 50, 120))
-    assert traced(saved(halves))[0].form == (2, 0)
+    assert traced(saved(halves))[0].topology == (2, 0)
 
 
 def test_shading_and_few_pixels_draw_warnings(traced):

@@ -142,17 +142,17 @@ def test_only_the_art_is_cut(tmp_path, name, side, kind):
 )
 def test_pictures_as_people_find_them(name, form, corners, note):
     outline, notes = traced(CASES / name)
-    assert (outline.form, note in notes) == (form, True)
+    assert (outline.topology, note in notes) == (form, True)
     if corners:
         assert len(outline.polygon.simplify(0.3).convex_hull.exterior.coords) - 1 == {10: 5, 6: 6}[corners]
 
 
 def test_a_bold_frame_and_a_see_through_part_are_art(tmp_path):
-    assert traced(saved(lined(200, "white", "black", "black", 4), "png", tmp_path))[0].form == (2, 1)
+    assert traced(saved(lined(200, "white", "black", "black", 4), "png", tmp_path))[0].topology == (2, 1)
     two_tone = picture(200, CLEAR, ("black", LEFT), ((0, 0, 0, 150), RIGHT))
-    assert traced(saved(two_tone, "png", tmp_path))[0].form == (2, 0)
+    assert traced(saved(two_tone, "png", tmp_path))[0].topology == (2, 0)
 
 
 def test_details_on_a_gradient_still_stand(tmp_path):
     page = picture(300, CLEAR, (["blue", "red"], RING.convex_hull.buffer(10)), ("gold", STAR))
-    assert traced(saved(page, "png", tmp_path))[0].form == (1, 1)
+    assert traced(saved(page, "png", tmp_path))[0].topology == (1, 1)

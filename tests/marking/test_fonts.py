@@ -9,7 +9,7 @@ from reloading import admesh_repairs, check_against_report, closed_body, ink, st
 import fab
 from fab._base.resources import bundled
 from fab._outline.contours import circle, flatten, polyline
-from fab._outline.drawing import Drawing, Layer, filled
+from fab._outline.drawing import Drawing, FillLayer, filled
 from fab._outline.outline import Outline
 
 HARD = [
@@ -94,7 +94,7 @@ def test_overlaps_fill_by_nonzero_winding_and_touching_rings_are_joined():
     squares = [polyline([(x, x), (x + 2, x), (x + 2, x + 2), (x, x + 2)]) for x in (0, 1, 3)]
     assert Outline.of_drawing(filled(squares[:2])).polygon.area == pytest.approx(7)
     assert Outline.of_drawing(
-        Drawing((Layer(tuple(squares[:2]), even_odd=True),))
+        Drawing((FillLayer(tuple(squares[:2]), even_odd=True),))
     ).polygon.area == pytest.approx(6, abs=0.05)
     assert len(Outline.of_drawing(filled(squares[1:])).rings) == 1
 

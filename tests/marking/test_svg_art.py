@@ -9,7 +9,7 @@ import trimesh
 from art_cases import DRAWN, FLAG, HEADLINE, clipped, flag, masked, overlap, rendered_ink, stroked, svg
 
 from fab._base.errors import InputError
-from fab._marking.svg.reading import read_svg
+from fab._marking.svg.svg_art import read_svg
 from fab._outline.contours import straight
 from fab._outline.outline import Outline
 

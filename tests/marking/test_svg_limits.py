@@ -13,14 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fab._base.errors import InputError
-from fab._marking.svg.reading import read_svg
+from fab._marking.svg.svg_art import read_svg
 
 CAPPED_READER = """
 import json, pathlib, resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 from fab._base.errors import InputError
-from fab._marking.svg.reading import read_svg
+from fab._marking.svg.svg_art import read_svg
 results = {}
 for path in pathlib.Path(sys.argv[1]).glob("*.svg"):
     try:

@@ -11,7 +11,7 @@ _LEAST_DETAIL = 0.0003  # of the art
 
 
 def palette_of(flat_colours: Pixels, art_size: int) -> Pixels:
-    """The distinct colours of the art, the commonest first."""
+    """Return the distinct colours (n, 3) among the pixels (m, 3) of flat colour, the commonest first."""
     cells = (flat_colours * 11.99).astype(np.int64) @ [144, 12, 1]
     counts = np.bincount(cells)
     found: list[Pixels] = []
@@ -23,7 +23,9 @@ def palette_of(flat_colours: Pixels, art_size: int) -> Pixels:
 
 
 def with_details_standing(field: Pixels, colours: Pixels, palette: Pixels) -> tuple[Pixels, list[str]]:
-    """A region that cut ones enclose stands, and a line parts two that are cut."""
+    """Return the field with enclosed regions of colour left uncut and a line between cut ones that meet, and
+    the code of a note if that changed it.
+    """
     regions, count = _regions(field > 0, colours, palette)
     regions, art = np.pad(regions, 1), np.pad(field > 0, 1)  # the picture's edge encloses nothing
     if count > MAX_CONTOURS:
@@ -56,7 +58,8 @@ def with_details_standing(field: Pixels, colours: Pixels, palette: Pixels) -> tu
 
 
 def _regions(art: Mask, colours: Pixels, palette: Pixels) -> tuple[NDArray[np.int32], int]:
-    """Numbers each stretch of one colour from 1. The mixed pixels along edges join the nearest."""
+    """Label each patch of one colour from 1, and return the labels and their count."""
+    # The mixed pixels along edges join the nearest patch.
     nearest = np.argmin([np.square(colours - colour).sum(axis=2) for colour in palette], axis=0)
     cores, count = np.zeros(art.shape, dtype=np.int32), 0
     for index in range(len(palette)):

@@ -18,7 +18,7 @@ _FEWEST_PIXELS = 48  # on a smaller page, a line one pixel wide is a stroke
 
 
 def without_page_lines(pixels: Pixels) -> Pixels | None:
-    """`pixels` with those lines in the ground's colour, or None if there are none."""
+    """Return `pixels` with any lines along the page's edges in the ground's colour, or None if none."""
     side = min(pixels.shape[:2])
     if side < _FEWEST_PIXELS:
         return None
@@ -51,6 +51,7 @@ def without_page_lines(pixels: Pixels) -> Pixels | None:
 
 
 def _narrower_than(marks: Mask, width: float) -> Mask:
+    """Return the parts of a mask that are no more than `width` pixels wide."""
     size = int(width) + 1
     thick: Mask = ndimage.grey_opening(marks, size=(size, size), mode="constant")
     return marks & ~thick

@@ -24,14 +24,14 @@ _UNLIKE = 24  # of 255; a margin within this of the corner's colour holds no art
 
 
 def read_pixels(data: bytes) -> Pixels:
-    """Rows of red, green, blue and alpha, each from 0 to 1."""
+    """Decode a picture to RGBA (rows, columns, 4) from 0 to 1, at most 1,000 pixels each way."""
     picture = _trimmed(_decoded(data))
     picture.thumbnail((_LONGEST, _LONGEST), Image.Resampling.BICUBIC)
     return np.asarray(picture, dtype=np.float32) / np.float32(255)
 
 
 def premultiplied(pixels: Pixels) -> Pixels:
-    """Each colour times its alpha, so that all clear pixels are alike."""
+    """Return RGBA with each colour times its alpha, so that all clear pixels are alike."""
     return np.concatenate([pixels[..., :3] * pixels[..., 3:], pixels[..., 3:]], axis=-1)
 
 
@@ -41,11 +41,12 @@ def unmultiplied(colours: Pixels) -> Pixels:
 
 
 def border_of(values: NDArray[Any]) -> NDArray[Any]:
-    """The values along the picture's four edges."""
+    """Return the values along the picture's four edges, as one array."""
     return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
 
 
 def _decoded(data: bytes) -> Image.Image:
+    """Open a picture as upright RGBA, or refuse one that is damaged, animated, tiny or too large."""
     try:
         with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of sizes that are refused here
             picture: Image.Image = Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "WEBP"])
@@ -92,7 +93,7 @@ def too_busy(what: str) -> InputError:
 
 
 def _in_eight_bits(picture: Image.Image) -> Image.Image:
-    """Pillow would cut 16-bit greys off at 255, which makes nearly all of them white."""
+    """Scale 16-bit greys to 8 bits. Pillow would clip them at 255, which makes nearly all white."""
     if not picture.mode.startswith("I"):
         return picture
     levels = np.asarray(picture)
@@ -103,7 +104,7 @@ def _in_eight_bits(picture: Image.Image) -> Image.Image:
 
 
 def _trimmed(picture: Image.Image) -> Image.Image:
-    """Without most of a plain margin, so that a small logo on a large page keeps its detail."""
+    """Crop most of a plain margin, so that a small logo on a large page keeps its detail."""
     step = -(-max(picture.size) // _LONGEST)
     if step == 1:
         return picture

@@ -19,7 +19,7 @@ _LEAST_LIKENESS = 0.7  # between a shadow and the art's shifted shape
 
 
 def without_shading(pixels: Pixels, cut: Mask) -> Pixels | None:
-    """`pixels` with one flat colour in each shaded area that `cut` divides, or None if there is none.
+    """Return `pixels` with one flat colour in each shaded area that `cut` divides, or None if none is.
 
     An area is what sharp edges enclose. The ground, with any soft shadow on it, is one too.
     """
@@ -52,7 +52,7 @@ def without_shading(pixels: Pixels, cut: Mask) -> Pixels | None:
 
 
 def _sharp_edges(colours: Pixels) -> Mask:
-    """The pixels at edges. A JPEG blurs a change of hue, so a steep one is an edge too."""
+    """Return a mask of the pixels at edges. A JPEG blurs a change of hue, so a steep one counts too."""
     bend = colours - ndimage.uniform_filter(colours, (3, 3, 1))
     in_lightness = np.maximum(np.abs(bend[..., :3].mean(axis=2)), np.abs(bend[..., 3]))
     hues = colours[..., :3] - colours[..., :3].mean(axis=2, keepdims=True)
@@ -94,7 +94,7 @@ def _spans_an_edge(distance: Floats, nearest: Pixels) -> bool:
 
 
 def _change_to(target: Pixels, colours: Pixels, distance: Floats, nearest: Pixels) -> Pixels:
-    """What to add to `colours` to give an area the `target` colour. A pixel on its edge gets its share."""
+    """Return what to add to `colours` to give an area the `target` colour. Edge pixels get a share."""
     unlikeness = np.abs(colours - nearest).max(axis=2)
     contrast = np.maximum(ndimage.maximum_filter(unlikeness, 5), _VISIBLE)
     share = (1 - unlikeness / contrast) * (distance <= _REACH)
@@ -103,12 +103,13 @@ def _change_to(target: Pixels, colours: Pixels, distance: Floats, nearest: Pixel
 
 
 def _spread(colours: Pixels, size: int) -> Pixels:
+    """Return the largest range of any channel within `size` pixels square around each pixel."""
     spread: Pixels = ndimage.morphological_gradient(colours, (size, size, 1)).max(axis=2)
     return spread
 
 
 def without_sharp_shadow(pixels: Pixels) -> Pixels | None:
-    """`pixels` without a see-through or grey copy of the art that lies shifted behind it, or None."""
+    """Return `pixels` without a drop shadow, a dim shifted copy of the art, or None if it has none."""
     colours = premultiplied(pixels)
     ground = np.median(border_of(colours), axis=0)
     depth = np.abs(colours - ground).max(axis=2)

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from fab._base.errors import InputError
 from fab._marking.art import LEAST_PALE, LUMINANCE, MARGIN, OTHER_COLOUR, PURE_WHITE, WHITE
-from fab._marking.bitmap.colours import palette_of, with_details_standing
+from fab._marking.bitmap.colour_regions import palette_of, with_details_standing
 from fab._marking.bitmap.pixels import Mask, Pixels, border_of
 
 _FAINTEST = 0.12  # art must differ from its ground by this, in some channel
@@ -27,11 +27,12 @@ class Tones(NamedTuple):
 
 
 def tones(pixels: Pixels, invert: bool | None) -> Tones:
+    """Decide which RGBA pixels are cut. `invert` True cuts the light parts, False the dark, None the art."""
     alpha = pixels[..., 3]
     is_cut_out = bool((border_of(alpha) < 0.5).mean() > 0.05 or (alpha < 0.5).mean() > 0.01)
     solid = alpha > alpha.max() / 2
     if not solid.any():
-        raise nothing()
+        raise nothing_to_engrave()
     if is_cut_out and (pixels[solid][:, :3].min(axis=1) > WHITE).mean() > 0.98:
         field = alpha / alpha.max() - np.float32(0.5)  # art that is all white is ink too
         return Tones(_plate(field) if invert else field, [])
@@ -40,7 +41,7 @@ def tones(pixels: Pixels, invert: bool | None) -> Tones:
     if is_noisy:
         colours = ndimage.gaussian_filter(ndimage.median_filter(colours, (3, 3, 1)), (0.8, 0.8, 0))
     ground = np.ones(3, dtype=np.float32) if is_cut_out else _ground(colours)
-    field, notes, is_light = _art(colours, ground)
+    field, notes, is_light = _art_field(colours, ground)
     if is_cut_out and invert is None:
         body = ndimage.binary_fill_holes(field > 0)
         pale = ndimage.binary_erosion(solid & ~body & (colours.min(axis=2) < PURE_WHITE))
@@ -57,7 +58,7 @@ def tones(pixels: Pixels, invert: bool | None) -> Tones:
     return Tones(field, notes, is_noisy)
 
 
-def nothing() -> InputError:
+def nothing_to_engrave() -> InputError:
     return InputError(
         "it shows nothing to engrave, since it is all one tone. Use a picture with dark art on a light or "
         "clear background."
@@ -65,7 +66,7 @@ def nothing() -> InputError:
 
 
 def _noise(colours: Pixels) -> float:
-    """How far neighbours usually differ, or the share of lone specks if that is more."""
+    """Return how far neighbouring pixels usually differ, or a measure of lone specks if that is more."""
     grey = colours.mean(axis=2)
     if min(grey.shape) < 100:  # here a lone pixel is detail
         return 0.0
@@ -76,7 +77,7 @@ def _noise(colours: Pixels) -> float:
 
 
 def _ground(colours: Pixels) -> Pixels:
-    """The colour along the picture's edge. If the art reaches much of that, or frames it, the lightest."""
+    """Return the background's colour: the edge's, or the lightest if the art reaches or frames the edge."""
     border = border_of(colours)
     usual: Pixels = np.median(border, axis=0)
     is_plain = (np.abs(border - usual).max(axis=1) < OTHER_COLOUR).mean() > _LEAST_BORDER
@@ -94,14 +95,14 @@ def _is_framed(colours: Pixels, border: Pixels) -> bool:
     return bool(inside.sum() > max(0.998 * box, inside.size / 2))
 
 
-def _art(colours: Pixels, ground: Pixels) -> tuple[Pixels, list[str], bool]:
-    """The field of what stands out from the ground, the notes on it, and whether it is the lighter."""
+def _art_field(colours: Pixels, ground: Pixels) -> tuple[Pixels, list[str], bool]:
+    """Return the field of what stands out from the ground, notes on it, and whether it is the lighter."""
     apart = np.abs(colours - ground).max(axis=2)
     if apart.max() < _FAINTEST:
-        raise nothing()
+        raise nothing_to_engrave()
     spread = ndimage.maximum_filter(colours, (3, 3, 1)) - ndimage.minimum_filter(colours, (3, 3, 1))
     flat = spread.max(axis=2) < _FLAT
-    level = _level(apart, flat)
+    level = _threshold(apart, flat)
     field = (apart - level) / (2 * level)
     art = field > 0
     is_light = bool((colours[art].mean(axis=0) - ground) @ LUMINANCE > 0)
@@ -117,8 +118,8 @@ def _art(colours: Pixels, ground: Pixels) -> tuple[Pixels, list[str], bool]:
     return np.clip(field, -1, 1), notes, is_light
 
 
-def _level(apart: Pixels, flat: Mask) -> np.float32:
-    """Half way from the ground to the art's palest colour, since an edge's pixels mix the two."""
+def _threshold(apart: Pixels, flat: Mask) -> np.float32:
+    """Return the difference from the ground above which a pixel is art: half way to its palest colour."""
     level = apart.max() / 2
     if apart.min() > level:  # the art fills the picture
         return np.float32(level)
@@ -137,7 +138,7 @@ def _level(apart: Pixels, flat: Mask) -> np.float32:
 
 
 def _plate(field: Pixels) -> Pixels:
-    """A rectangle around the art, with the art left standing in it."""
+    """Return the field of a rectangle around the art, with the art left standing in it."""
     rows, columns = np.nonzero(field > 0)
     box = field[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
     if ndimage.binary_fill_holes(box > 0).mean() > 0.995 > (box > 0).mean():

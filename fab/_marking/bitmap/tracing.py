@@ -13,12 +13,12 @@ from fab._marking.art import MAX_CONTOURS, WORKING_SIZE, Art, notes_on
 from fab._marking.bitmap.page_lines import without_page_lines
 from fab._marking.bitmap.pixels import Mask, Pixels, read_pixels, too_busy
 from fab._marking.bitmap.shading import without_shading, without_sharp_shadow
-from fab._marking.bitmap.tones import Tones, nothing, tones
+from fab._marking.bitmap.tones import Tones, nothing_to_engrave, tones
 from fab._marking.bitmap.white_parts import with_white_parts_inked
 from fab._outline.contours import Contour, polyline
-from fab._outline.curves import curved_parts
-from fab._outline.drawing import Drawing, Layer, filled
-from fab._outline.fitting import fitted
+from fab._outline.curve_booleans import curved_parts
+from fab._outline.curve_fitting import fit_contour
+from fab._outline.drawing import Drawing, FillLayer, filled
 from fab._outline.outline import Outline
 
 MAX_SEGMENTS = 10_000
@@ -31,16 +31,17 @@ _SMOOTH, _STEPPED = 0.07, 0.2  # pixels by which a traced edge scatters, with an
 
 
 def read_bitmap(path: Path, data: bytes, invert: bool | None) -> Art:
+    """Trace a picture's bytes to art of `WORKING_SIZE`, centred and with Y up. `path` is for messages."""
     with about(str(path)):
         contours, codes = _traced(_cleaned_tones(read_pixels(data), invert))
         if not contours:
-            raise nothing()
-        drawing = Drawing((Layer(tuple(contours), even_odd=True),)).centred()
+            raise nothing_to_engrave()
+        drawing = Drawing((FillLayer(tuple(contours), even_odd=True),)).centred()
         scale = WORKING_SIZE / float(np.ptp(drawing.hull, axis=0).max())
         drawing = drawing.stretched(scale, -scale)
         outline = Outline.of_drawing(drawing)
         if outline.polygon.is_empty:
-            raise nothing()
+            raise nothing_to_engrave()
     parts = curved_parts(outline)
     return Art(
         filled(contour for part in parts for contour in part), notes_on(path, codes, outline.polygon, invert)
@@ -48,7 +49,7 @@ def read_bitmap(path: Path, data: bytes, invert: bool | None) -> Art:
 
 
 def _cleaned_tones(pixels: Pixels, invert: bool | None) -> Tones:
-    """The tones of the art alone, with a note for each thing that was done to find it."""
+    """Return the tones of the art without page lines or shading, with a note for each thing removed."""
     notes = []
     if (cleaned := without_page_lines(pixels)) is not None:
         pixels = cleaned
@@ -69,6 +70,7 @@ def _cleaned_tones(pixels: Pixels, invert: bool | None) -> Tones:
 
 
 def _traced(found: Tones) -> tuple[list[Contour], list[str]]:
+    """Return the contours round the cut pixels, at any scale and with Y down, and the codes of notes."""
     field = _padded(found.field)
     is_ink = field > 0
     if not is_ink.any():
@@ -84,24 +86,24 @@ def _traced(found: Tones) -> tuple[list[Contour], list[str]]:
     if is_stepped and not _has_single_pixels(is_ink):
         field = ndimage.gaussian_filter(field, 0.7)
     grain = float(np.clip(blur / 1.2, 1, max(size / 150, 1)))
-    speck = max(_SPECK * size, 3 * found.is_noisy, 1) ** 2
+    speck = max(_SPECK * size, 3 if found.is_noisy else 1) ** 2
     rings = [ring for ring in _rings(field) if _area(ring) > speck]
     if len(rings) > MAX_CONTOURS:
         raise too_busy(f"more than {MAX_CONTOURS:,} separate outlines")
     scatter = _STEPPED if is_stepped or found.is_noisy else _SMOOTH
-    contours = [fitted(ring / grain, scatter) for ring in rings]
+    contours = [fit_contour(ring / grain, scatter) for ring in rings]
     if sum(map(len, contours)) > MAX_SEGMENTS:
         raise too_busy(f"more than {MAX_SEGMENTS:,} lines and curves")
     return contours, [*found.notes, "art-few-pixels"] if size < _FEW_PIXELS else found.notes
 
 
 def _padded(field: Pixels) -> Pixels:
-    """So that art which reaches the picture's edge has an outline there."""
+    """Add an uncut border, so that art which reaches the picture's edge has an outline there."""
     return np.pad(field, 3, constant_values=-0.5)
 
 
 def _has_single_pixels(is_ink: Mask) -> bool:
-    """Whether it has lines or gaps one pixel wide, which smoothing would break."""
+    """Return whether the ink has lines or gaps one pixel wide, which smoothing would break."""
     square = np.ones((2, 2))
     thin = ndimage.binary_closing(is_ink, square) ^ ndimage.binary_opening(is_ink, square)
     return bool(thin.sum() > 0.05 * (is_ink ^ ndimage.binary_erosion(is_ink)).sum())
@@ -117,6 +119,7 @@ def _area(ring: Floats) -> float:
 
 
 def _squares(field: Pixels) -> list[Contour]:
+    """Return the exact outlines of the cut pixels as squares, for pixel art."""
     rows, columns = np.nonzero(field > 0)
     union = shapely.union_all(shapely.box(columns, rows, columns + 1, rows + 1)).simplify(0)
     return [

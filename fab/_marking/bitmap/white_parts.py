@@ -15,7 +15,7 @@ _INKS = np.array(list(product((0, 1), repeat=3))[:-1], dtype=np.float32)  # all 
 
 
 def with_white_parts_inked(pixels: Pixels, cut: Mask) -> Pixels | None:
-    """`pixels` with those parts in a colour unlike the rest, so that they are cut; or None."""
+    """Return `pixels` with white shapes recoloured so that they are cut, or None if there are none."""
     clear = pixels[..., 3] < pixels[..., 3].max() / 2
     if not clear.any():
         return None

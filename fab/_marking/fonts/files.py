@@ -33,6 +33,8 @@ class FontSource:
 
 @dataclass(frozen=True, eq=False)
 class Font:
+    """An open font. `shaper` is its HarfBuzz font, set to a position on any variable axes."""
+
     name: str
     shaper: Any
     _glyphs: dict[int, list[Contour]] = field(default_factory=dict)
@@ -41,7 +43,7 @@ class Font:
         return bool(self.shaper.get_nominal_glyph(ord(character)))
 
     def contours(self, glyph: int) -> list[Contour]:
-        """In numeral heights, the unit that every label is drawn in."""
+        """Return a glyph's outline in numeral heights, the unit that every label is drawn in."""
         if glyph not in self._glyphs:
             drawn = self._drawn(glyph)
             self._glyphs[glyph] = outlined(drawn) if drawn and self.has_open_strokes else drawn
@@ -55,7 +57,9 @@ class Font:
     def shape(
         self, text: str, leftwards: bool = False, features: Features = ()
     ) -> list[tuple[int, int, tuple[int, int, int, int]]]:
-        """Each glyph, its place in `text`, and its offsets and advances. Figures line unless told not to."""
+        """Return each glyph of `text`, its index in the text, and its x and y offsets and advances in font
+        units. Digits are lining unless `features` say otherwise.
+        """
         buffer = hb.Buffer()
         buffer.add_codepoints([ord(character) for character in text])
         buffer.language = "und"  # or else the machine's locale would choose glyphs
@@ -80,13 +84,13 @@ class Font:
 
     @cached_property
     def has_open_strokes(self) -> bool:
-        """Font files close every contour, so a single-stroke font shows only in what its digits enclose."""
+        """Whether it is a single-stroke font. Files close every contour, so its digits' areas must tell."""
         digits = (self.shaper.get_nominal_glyph(ord(digit)) for digit in "1234567")
         return sum(is_open_stroke(self._drawn(glyph)) for glyph in digits if glyph) >= 2
 
     @cached_property
     def numeral_height(self) -> float:
-        """That of a flat-topped figure, for round ones overshoot."""
+        """The height in font units of a flat-topped digit, since round ones overshoot."""
         for character in filter(self.has, "17H"):
             extents = self.shaper.get_glyph_extents(self.shape(character)[0][0])
             if extents and extents.height:
@@ -95,6 +99,7 @@ class Font:
 
 
 def open_font(source: FontSource) -> Font:
+    """Open a font at its axes' positions, or refuse a wrong file, index or axis."""
     return _open(source, read_bytes(source.path, MAX_FONT_BYTES))
 
 
@@ -125,7 +130,7 @@ def _open(source: FontSource, data: bytes) -> Font:
 
 
 def font_faces(data: bytes, path: Path) -> list[Any]:
-    """HarfBuzz faces for all the fonts in a file."""
+    """Return HarfBuzz faces for all the fonts in a file's bytes."""
     if path.suffix.lower() == ".svg":
         from fab._marking.fonts.svg_fonts import as_truetype
 
@@ -138,7 +143,7 @@ def font_faces(data: bytes, path: Path) -> list[Any]:
 
 
 def _unpacked(data: bytes) -> bytes:
-    """HarfBuzz would read a web font as having no glyphs. A damaged one comes back empty."""
+    """Return a WOFF or WOFF2 font as a plain one that HarfBuzz can read, or no bytes if it is damaged."""
     from fontTools.ttLib import TTFont
 
     if int.from_bytes(data[16:20]) > MAX_FONT_BYTES:  # the header's own word on the unpacked size
@@ -154,7 +159,7 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def named_styles(face: Any) -> list[tuple[str, str, Axes]]:
-    """The family, style and axes of each style that a face offers."""
+    """Return the family, style and axes of each style that a face offers."""
     names = hb.OTNameIdPredefined
     family = face.get_name(names.TYPOGRAPHIC_FAMILY) or face.get_name(names.FONT_FAMILY)
     style = face.get_name(names.TYPOGRAPHIC_SUBFAMILY) or face.get_name(names.FONT_SUBFAMILY) or "Regular"

@@ -43,7 +43,7 @@ class NamedFont:
 
 
 def locate_font(typed: str, folder: Path) -> str | FontSource:
-    """A file (`fonts.ttc#2` picks from a collection), or else a name to look up later."""
+    """Return the font file that `typed` names (`fonts.ttc#2` picks one), or else the name to look up."""
     file, index = re.fullmatch(r"(.*?)(?:#(\d{1,4}))?", typed, re.DOTALL).groups()  # type: ignore[union-attr]
     if file.lower().endswith(FONT_SUFFIXES) or "/" in file or os.path.isfile(folder / file):  # noqa: PTH113
         return FontSource(folder / os.path.expanduser(file), int(index or 0))  # noqa: PTH111
@@ -51,16 +51,18 @@ def locate_font(typed: str, folder: Path) -> str | FontSource:
 
 
 def find_font(font: str | FontSource, axes: Axes = ()) -> Font:
+    """Open a font by its name or its file, with `axes` set on top of its style's own."""
     source = _by_name(font) if isinstance(font, str) else font
     return open_font(replace(source, axes=source.axes + axes))
 
 
 def known_fonts() -> list[NamedFont]:
+    """List the bundled fonts, and then every style of the installed ones."""
     return [*_bundled_fonts(), *_fonts_under(_system_folders())]
 
 
 def _by_name(name: str) -> FontSource:
-    """Bundled fonts come first, so that a job gives the same dice on every machine.
+    """Find a named font. Bundled ones come first, so that a job gives the same dice on every machine.
 
     A family's name alone means its plainest style, so for a bundled bold the installed ones are asked first.
     """
@@ -77,7 +79,7 @@ def _by_name(name: str) -> FontSource:
 
 
 def _best_match(name: str, fonts: Iterable[NamedFont]) -> NamedFont | None:
-    """A full name wins; a family's name alone means its plainest style."""
+    """Return the font with this full name, or else the plainest style of this family, or None."""
     wanted = _folded(name.replace(":style=", " "))
     matches = [font for font in fonts if wanted in (_folded(font.name), _folded(font.family))]
 

@@ -15,7 +15,7 @@ _NO_WIDTH = 0.001  # numeral heights; a hairline font's strokes are several time
 
 
 def is_open_stroke(contours: Sequence[Contour]) -> bool:
-    """Closed by a straight line, a path encloses nothing, or lobes that wind opposite ways."""
+    """Return whether a glyph is a pen's path: closed, it encloses nothing, or lobes of opposite winding."""
     rings = [sample([contour], 4) for contour in contours]
     for ring in rings:
         line = shapely.LinearRing(ring)
@@ -32,7 +32,7 @@ def is_open_stroke(contours: Sequence[Contour]) -> bool:
 
 
 def outlined(strokes: Sequence[Contour]) -> list[Contour]:
-    """What a round pen draws along them, without the lines by which the file closed them."""
+    """Return what a round pen draws along the strokes, without the lines by which the file closed them."""
     lines = []
     for stroke in strokes:
         is_closing = (

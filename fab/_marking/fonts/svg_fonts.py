@@ -25,8 +25,8 @@ _UNITS = 8  # to each of the font's, since TrueType has whole numbers only
 _CHORDS = 8  # to a curve
 
 
-class _Retracing(BasePen):  # type: ignore[misc]
-    """TrueType closes every contour, so each stroke is drawn there and back."""
+class _StrokePen(BasePen):  # type: ignore[misc]
+    """Collects a glyph's strokes, and draws each there and back, since TrueType closes every contour."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,13 +70,14 @@ class _Retracing(BasePen):  # type: ignore[misc]
 
 
 def as_truetype(data: bytes, path: Path) -> bytes:
+    """Convert the bytes of an SVG font to a TrueType file, or refuse a damaged or oversized one."""
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES / 1e6:g} MB for an SVG font.")
     try:
         if b"<!ENTITY" in data.replace(b"\0", b"") or (font := fromstring(data).find(".//{*}font")) is None:
             raise InputError(f"{path} is not an SVG font. To use a picture, give it as a label.")
         with about(str(path)):
-            return _built(font)
+            return _build_truetype(font)
     except (
         ParseError,
         ValueError,
@@ -89,14 +90,14 @@ def as_truetype(data: bytes, path: Path) -> bytes:
         raise InputError(f"{path} is a damaged SVG font.") from error
 
 
-def _built(font: Any) -> bytes:
+def _build_truetype(font: Any) -> bytes:
     face = font.find("{*}font-face")
     scale = _UNITS * 1000 / float(face.get("units-per-em", 1000))
-    glyphs, metrics, codes = {".notdef": _Retracing().glyph(1)}, {".notdef": (0, 0)}, {}
+    glyphs, metrics, codes = {".notdef": _StrokePen().glyph(1)}, {".notdef": (0, 0)}, {}
     point_count = 0
     for element in font.findall("{*}glyph"):
         if len(character := element.get("unicode", "")) == 1:
-            name, pen = f"u{ord(character):X}", _Retracing()
+            name, pen = f"u{ord(character):X}", _StrokePen()
             parse_path(element.get("d", ""), pen)
             if (point_count := point_count + pen.point_count) > MAX_POINTS:
                 raise _too_much(f"{MAX_POINTS:,} points")

@@ -12,8 +12,8 @@ from fab._marking.art import MAX_CONTOURS
 from fab._marking.svg.document import too_much
 from fab._marking.svg.patches import Patch, Stencil
 from fab._outline.contours import CHORD_TOLERANCE, Contour, flatten, without_specks
-from fab._outline.curves import common_part
-from fab._outline.drawing import Drawing, Layer
+from fab._outline.curve_booleans import intersect_drawings
+from fab._outline.drawing import Drawing, FillLayer
 from fab._outline.outline import fill
 
 MAX_CROSSINGS = 10_000
@@ -24,11 +24,13 @@ _MAX_CUTTING = 5_000_000  # points of stencils, counted again for each patch tha
 
 
 class Areas:
-    """Patches are moved by `-middle` and then scaled. `frame` is counted with them against the limits."""
+    """The area that each patch shows, as polygons in `shown`, after a move by `-middle` and then `scale`.
+    `frame` erases what lies beyond the page, and counts with the patches against the limits.
+    """
 
-    def __init__(self, patches: list[Patch], middle: Floats, scale: Floats, frame: list[Layer]) -> None:
+    def __init__(self, patches: list[Patch], middle: Floats, scale: Floats, frame: list[FillLayer]) -> None:
         self._layers = {
-            patch: Layer(tuple((contour - middle) * scale for contour in patch.contours), patch.even_odd)
+            patch: FillLayer(tuple((contour - middle) * scale for contour in patch.contours), patch.even_odd)
             for patch in _with_stencils(patches)
         }
         filled = _filled([*self._layers.values(), *frame])
@@ -46,20 +48,21 @@ class Areas:
         layers = [*self._layers.values(), *self._frame]
         return len(layers) * sum(len(contour) for layer in layers for contour in layer.contours)
 
-    def layer(self, patch: Patch, erases: bool) -> Layer:
-        """With its curves. Skia cuts those, and may fail, so they are to be checked against `shown`."""
+    def layer(self, patch: Patch, erases: bool) -> FillLayer:
+        """Return a patch's curves, cut by its stencils. Skia may fail, so check them against `shown`."""
         whole = self._layers[patch]
         if not self._cutting[patch]:
-            return Layer(whole.contours, whole.even_odd, erases)
+            return FillLayer(whole.contours, whole.even_odd, erases)
         if patch not in self._cut_curves:
             openings = (
-                Drawing(tuple(self.layer(own, not own.white) for own in stencil.patches))
+                Drawing(tuple(self.layer(part, not part.white) for part in stencil.patches))
                 for stencil in self._cutting[patch]
             )
-            self._cut_curves[patch] = tuple(common_part([Drawing((whole,)), *openings]))
-        return Layer(self._cut_curves[patch], erases=erases)
+            self._cut_curves[patch] = tuple(intersect_drawings([Drawing((whole,)), *openings]))
+        return FillLayer(self._cut_curves[patch], erases=erases)
 
     def _shown(self, patch: Patch) -> BaseGeometry:
+        """Return the patch's area within all its stencils, and note which of them cut it."""
         area, self._cutting[patch] = self._whole[patch], []
         for stencil in patch.stencils:
             opening = self._opening(stencil)
@@ -72,6 +75,7 @@ class Areas:
         return area
 
     def _opening(self, stencil: Stencil) -> BaseGeometry:
+        """Return the area that a stencil lets through."""
         if stencil not in self._openings:
             areas = [self._shown(patch) for patch in stencil.patches]
             self._openings[stencil] = composed(areas, [not patch.white for patch in stencil.patches])
@@ -80,20 +84,20 @@ class Areas:
 
 
 def only_areas(geometry: BaseGeometry) -> BaseGeometry:
-    """Without the lines and points that are left where two areas only touch."""
+    """Return the geometry without the lines and points that are left where two areas only touch."""
     parts = shapely.get_parts(shapely.get_parts(geometry))
     return shapely.MultiPolygon([part for part in parts if part.area > 0])
 
 
 def composed(areas: Sequence[BaseGeometry], erasing: Sequence[bool]) -> BaseGeometry:
-    """What is left inked when the areas are laid down in order."""
+    """Return what is left inked when the areas are laid down in order, each inking or `erasing`."""
     return _inked_and_erased(areas, erasing)[0]
 
 
 def _inked_and_erased(
     areas: Sequence[BaseGeometry], erasing: Sequence[bool]
 ) -> tuple[BaseGeometry, BaseGeometry]:
-    """Working by halves keeps many layers quick."""
+    """Return what the areas leave inked, and all that they erase. Halving keeps many layers quick."""
     if len(set(erasing)) < 2:
         paint = shapely.union_all(areas)
         return (shapely.Polygon(), paint) if all(erasing) else (paint, shapely.Polygon())
@@ -104,7 +108,7 @@ def _inked_and_erased(
 
 
 def _with_stencils(patches: Iterable[Patch]) -> list[Patch]:
-    """These, and those of their stencils, each once."""
+    """Return the patches, followed by those of each of their stencils."""
     found, seen = list(patches), set()
     for patch in found:  # grows as it goes
         for stencil in patch.stencils:
@@ -114,8 +118,8 @@ def _with_stencils(patches: Iterable[Patch]) -> list[Patch]:
     return found
 
 
-def _filled(layers: list[Layer]) -> list[BaseGeometry]:
-    """What each layer covers, once it is sure that finding out will not take long."""
+def _filled(layers: list[FillLayer]) -> list[BaseGeometry]:
+    """Return the area that each layer covers, or refuse artwork for which that would take long."""
     contours = [contour for layer in layers for contour in layer.contours]
     if len(contours) > MAX_CONTOURS:
         raise too_much(f"{MAX_CONTOURS:,} separate outlines")
@@ -123,11 +127,12 @@ def _filled(layers: list[Layer]) -> list[BaseGeometry]:
     if np.sqrt(bends / CHORD_TOLERANCE).sum() > _MAX_CHORDS:
         raise too_much(f"{_MAX_CHORDS:,} straight pieces along its curves")
     rings = [[flatten(without_specks(contour)) for contour in layer.contours] for layer in layers]
-    _check_crossings([ring for own in rings for ring in own])
-    return [fill(own, layer.even_odd) for layer, own in zip(layers, rings, strict=True)]
+    _check_crossings([ring for group in rings for ring in group])
+    return [fill(group, layer.even_odd) for layer, group in zip(layers, rings, strict=True)]
 
 
 def _check_crossings(rings: list[Floats]) -> None:
+    """Refuse rings whose sides cross or crowd one another too often."""
     starts = np.concatenate(rings)
     ends = np.concatenate([np.roll(ring, -1, axis=0) for ring in rings])
     sides = np.asarray(shapely.linestrings(np.stack([starts, ends], axis=1)))

@@ -28,7 +28,7 @@ _OTHER_FORMATS = (
 
 @dataclass(eq=False)
 class Element:
-    """Names are in lower case. The tag of an editor's own element keeps its namespace."""
+    """One XML element, with names in lower case. The tag of an editor's own keeps its namespace."""
 
     tag: str
     attributes: dict[str, str]
@@ -46,11 +46,12 @@ class Element:
         return " " in self.tag
 
     def descendants(self) -> list["Element"]:
-        """Itself and all below it, in the file's order."""
+        """Return this element and all below it, in the file's order."""
         return [self, *(element for child in self.children for element in child.descendants())]
 
 
 def read_document(path: Path) -> Element:
+    """Read an SVG file and return its root element. A file of another format is refused with advice."""
     data = read_bytes(path, MAX_BYTES)
     for signature, advice in _OTHER_FORMATS:
         if re.match(signature, data):
@@ -66,6 +67,7 @@ def read_document(path: Path) -> Element:
 
 
 def _parse(text: str) -> Element:
+    """Parse XML to its root element, within the limits on depth, elements and expanded entities."""
     top = Element("", {}, 0, None)
     open_elements, count = [top], 0
     entities = {"amp", "lt", "gt", "quot", "apos"}

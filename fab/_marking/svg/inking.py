@@ -9,17 +9,24 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
-from fab._marking.art import LUMINANCE, MARGIN, OTHER_COLOUR
+from fab._marking.art import LUMINANCE, MARGIN, OTHER_COLOUR, SPECK, WHOLE, is_frame, is_tile
 from fab._marking.svg.areas import composed, only_areas
-from fab._marking.svg.colours import OTHER_SHADE, hides_a_detail, loses_borders, showing, stencilled
-from fab._marking.tiles import SPECK, WHOLE, is_frame, is_tile
+from fab._marking.svg.one_ink import (
+    OTHER_SHADE,
+    hides_a_detail,
+    loses_borders,
+    showing,
+    with_details_standing,
+)
 
 _LEAST_BORDER = 0.75  # of the page's edge, along which a ground must show
 
 
 @dataclass(frozen=True, eq=False)
 class Painting:
-    """`areas` run from the bottom up, and those that are `bare` erase. `on_paper` if the page is painted."""
+    """An SVG's `areas` from the bottom up, with their `colours` (n, 3). Those that are `bare` erase, as white
+    does. It is `on_paper` if a white backdrop covers the page.
+    """
 
     areas: list[BaseGeometry]
     colours: Floats
@@ -33,7 +40,7 @@ class Painting:
 
 
 class Inking(NamedTuple):
-    """Where `figure` is simple enough, it is also `ground` and then each area, inking or `erasing`."""
+    """The `figure` to cut. A simple one is also `ground` and then each area, inking or `erasing`."""
 
     figure: BaseGeometry
     erasing: NDArray[np.bool_]
@@ -41,7 +48,8 @@ class Inking(NamedTuple):
     ground: BaseGeometry | None = None
 
 
-def inking(painting: Painting, invert: bool | None) -> Inking:
+def choose_ink(painting: Painting, invert: bool | None) -> Inking:
+    """Decide what of a painting is cut. `invert` True cuts the light parts, False the dark, None the art."""
     if found := _on_a_ground(painting):
         art, is_light = found
         if invert is None:
@@ -56,7 +64,7 @@ def inking(painting: Painting, invert: bool | None) -> Inking:
 
 
 def _on_a_ground(painting: Painting) -> tuple[Inking, bool] | None:
-    """The art alone, and whether it is the lighter, if the lowest paint is a background to it."""
+    """If the lowest paint is a background, return the art alone and whether it is the lighter; or None."""
     page, colours = painting.page, painting.colours
     if page is None or (painting.areas[0] & page).area < WHOLE * page.area:
         return None
@@ -73,6 +81,7 @@ def _on_a_ground(painting: Painting) -> tuple[Inking, bool] | None:
 
 
 def _in_one_ink(painting: Painting, bare: NDArray[np.bool_], ink: BaseGeometry | None = None) -> Inking:
+    """Reduce the areas that are not `bare` to one ink, leaving details of another colour standing."""
     ink = painting.ink(bare) if ink is None else ink
     colours = painting.colours[~bare]
     if ink.is_empty or np.linalg.norm(np.ptp(colours, axis=0)) <= OTHER_SHADE:
@@ -80,14 +89,14 @@ def _in_one_ink(painting: Painting, bare: NDArray[np.bool_], ink: BaseGeometry |
     shown = [only_areas(area & ink) for area in showing(painting.areas)]
     inked = [area for area, is_bare in zip(shown, bare, strict=True) if not is_bare]
     if not hides_a_detail(painting.areas, painting.colours, ~bare, ink):
-        return Inking(ink, bare, ["art-colours-merged"] * loses_borders(inked, colours, ink))
-    figure = stencilled(inked, colours, ink)
+        return Inking(ink, bare, ["art-colours-merged"] if loses_borders(inked, colours, ink) else [])
+    figure = with_details_standing(inked, colours, ink)
     erasing = np.array([(area & figure).area <= area.area / 2 for area in shown])
     return Inking(figure, erasing, ["art-colours"])
 
 
 def _reversed(painting: Painting, plain: Inking) -> Inking:
-    """What is painted light on the art, as on a badge. If there is none, a plate with the art standing."""
+    """Cut what is painted light on the art, as on a badge, or else a plate with the art left standing."""
     body = painting.ink(np.zeros_like(painting.bare)) & painting.ink(painting.bare).convex_hull
     light = only_areas(body - plain.figure)
     if light.area > SPECK * plain.figure.area and not painting.on_paper:

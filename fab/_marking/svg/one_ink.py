@@ -21,7 +21,7 @@ _LEAST_BORDER = 0.1  # of the length of the outline
 
 
 def showing(areas: list[BaseGeometry]) -> list[BaseGeometry]:
-    """What is seen of each, under those that come after it."""
+    """Return the part of each area that is not covered by those after it."""
     tree = shapely.STRtree(areas)
     return [
         area - shapely.union_all([areas[over] for over in tree.query(area, "intersects") if over > index])
@@ -51,7 +51,7 @@ def hides_a_detail(
 
 
 def _regions(shown: list[BaseGeometry], colours: Floats, shades: float) -> list[Polygon]:
-    """The stretches of one colour and those within `shades` of it, the largest first, without slivers."""
+    """Return the connected areas of one colour, give or take `shades`, largest first, without slivers."""
     distinct, which = np.unique(colours, axis=0, return_inverse=True)
     leaders: list[int] = []
     group = np.zeros(len(distinct), dtype=np.int64)
@@ -65,7 +65,9 @@ def _regions(shown: list[BaseGeometry], colours: Floats, shades: float) -> list[
     regions = []
     for leader in leaders:
         grown = [
-            mitred(area, _SEAM / 10) for area, own in zip(shown, group[which], strict=True) if own == leader
+            mitred(area, _SEAM / 10)
+            for area, its_leader in zip(shown, group[which], strict=True)
+            if its_leader == leader
         ]
         parts = shapely.get_parts(mitred(shapely.union_all(grown), -_SEAM / 10))
         regions += [part for part in parts if not part.buffer(-_SEAM).is_empty]
@@ -80,8 +82,8 @@ def loses_borders(shown: list[BaseGeometry], colours: Floats, ink: BaseGeometry)
 
 
 @np.errstate(divide="ignore", invalid="ignore")
-def stencilled(shown: list[BaseGeometry], colours: Floats, ink: BaseGeometry) -> BaseGeometry:
-    """A region that larger cut ones enclose is left standing, so that details on details take turns."""
+def with_details_standing(shown: list[BaseGeometry], colours: Floats, ink: BaseGeometry) -> BaseGeometry:
+    """Return the ink less each region that larger cut ones enclose, and less a line where cut ones meet."""
     regions = _regions(shown, colours, OTHER_COLOUR)
     near = [region.buffer(_SEAM) for region in regions]
     tree, is_cut = shapely.STRtree(near), np.ones(len(regions), dtype=bool)
@@ -104,7 +106,7 @@ def stencilled(shown: list[BaseGeometry], colours: Floats, ink: BaseGeometry) ->
 
 
 def _without_slivers(figure: BaseGeometry, removed: BaseGeometry) -> BaseGeometry:
-    """Taking out a detail can leave threads of ink beside it, which nothing could cut."""
+    """Drop the threads of ink that are left beside `removed` details, which nothing could cut."""
     kept = mitred(mitred(figure, -_SEAM), 1.05 * _SEAM)
     threads = [part for part in shapely.get_parts(figure - kept) if part.distance(removed) < _SEAM]
     long_ones = [mitred(part, _SEAM / 100) for part in threads if part.length > 8 * _SEAM]

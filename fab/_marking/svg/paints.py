@@ -21,7 +21,7 @@ _PAINT_FLAT = "Paint it plain black where the die is marked, and white or nothin
 
 
 class Paints:
-    """`target` finds an element by its link, and `count` charges points to the file's limit."""
+    """Resolves fills and strokes. `target` finds a linked element, and `count` charges the file's limit."""
 
     def __init__(
         self,
@@ -34,7 +34,7 @@ class Paints:
         self._gradients: dict[Element, list[Colour]] = {}
 
     def colour(self, kind: str, context: Context) -> Colour | None:
-        """None if the fill or stroke leaves no mark that counts."""
+        """Return the flat colour of the "fill" or the "stroke", or None if it leaves no mark that counts."""
         if context.role == "clip":
             return OPEN if kind == "fill" else None
         text = context.style[kind]
@@ -55,6 +55,7 @@ class Paints:
         return None if alpha < (0.5 if min(rgb) > WHITE else UNSEEN) else Colour(rgb)
 
     def _stops(self, server: Element) -> list[Colour]:
+        """Return a gradient's colours, following its links. Any other paint server is refused."""
         if server in self._gradients:
             return self._gradients[server]
         holder, stops = server, []
@@ -75,6 +76,7 @@ class Paints:
 
 
 def _in_mask(stops: list[Colour], opacity: float, *, by_alpha: bool) -> Colour | None:
+    """Return `OPEN` or `SHUT` for paint in a mask, or None if it is unseen. A soft mask is refused."""
     effects: set[Colour | None] = set()
     for stop in stops:
         alpha, light = stop.alpha * opacity, 1.0 if by_alpha else float(np.dot(stop.rgb, LUMINANCE))

@@ -34,9 +34,9 @@ class Patch:
 
     @property
     def bounds(self) -> Floats:
-        """Two corners that all of it lies between; in the wrong order if its stencils leave nothing."""
+        """The low and high corners (2, 2) of what can show; in the wrong order if stencils leave nothing."""
         points = sample(self.contours, 8)
-        boxes = np.array([(points.min(axis=0), points.max(axis=0)), *(own.bounds for own in self.stencils)])
+        boxes = np.array([(points.min(axis=0), points.max(axis=0)), *(each.bounds for each in self.stencils)])
         return np.array([boxes[:, 0].max(axis=0), boxes[:, 1].min(axis=0)])
 
     def through(self, *stencils: "Stencil") -> "Patch":
@@ -65,12 +65,13 @@ class Context:
 
 
 def reference(text: str) -> str:
-    """What `url(...)` points to; empty for any other value."""
+    """Return what `url(...)` points to, or "" for any other value."""
     match = re.match(r"url\(([^)]*)\)", text, re.IGNORECASE)
     return match[1].strip("'\" ") if match else ""
 
 
-def own_transform(style: Style, viewport: Point) -> Floats:
+def element_transform(style: Style, viewport: Point) -> Floats:
+    """Return the 3 x 3 matrix of an element's `transform`, about its `transform-origin`."""
     matrix = values.transform(style["transform"])
     if style["transform"] == "none":
         return matrix

@@ -34,7 +34,7 @@ class Subpath(NamedTuple):
 
     @property
     def contour(self) -> Contour:
-        """As it is filled, whether closed or not."""
+        """The segments as they are filled, closed by a line if they do not end at their start."""
         end, start = self.segments[-1, 3], self.segments[0, 0]
         closing = [] if (end == start).all() else [np.linspace(end, start, 4)[None]]
         return np.concatenate([self.segments, *closing])
@@ -45,7 +45,7 @@ def too_many_points() -> InputError:
 
 
 def shape_subpaths(element: Element, style: Style, viewport: Point) -> list[Subpath]:
-    """`viewport` is the size that percentages refer to."""
+    """Return a shape element's subpaths in its user units. Percentages refer to `viewport`."""
 
     def measure(name: str, whole: float) -> float:
         text = style.get(name) or element.attributes.get(name, "")
@@ -91,11 +91,13 @@ def shape_subpaths(element: Element, style: Style, viewport: Point) -> list[Subp
 
 
 def diagonal(viewport: Point) -> float:
-    """What a percentage refers to when it lies along neither axis."""
+    """Return the length that a percentage refers to when it lies along neither axis."""
     return math.hypot(*viewport) / math.sqrt(2)
 
 
 class _Pen:
+    """Collects subpaths of cubic segments from drawing commands. Points are complex numbers."""
+
     def __init__(self) -> None:
         self.at = self._start = 0j
         self._segments: list[list[complex]] = []
@@ -128,7 +130,7 @@ class _Pen:
             self.cubic(first, second, end)
 
     def arc_to(self, radii: complex, degrees: float, large: bool, clockwise: bool, to: complex) -> None:
-        """By the SVG specification's conversion from end points to a centre."""
+        """Draw an SVG arc to `to`, by the specification's conversion from end points to a centre."""
         if to == self.at:
             return
         if min(radii.real, radii.imag) < 1e-12:
@@ -175,6 +177,7 @@ def _draw_rectangle(pen: _Pen, corner: complex, size: complex, radii: complex) -
 
 
 def _commands(data: str) -> list[tuple[str, list[float]]]:
+    """Split path data into commands, each a letter and its numbers, and refuse any fault in it."""
     commands: list[tuple[str, list[float]]] = []
     data = "" if data == "none" else data.rstrip(", \t\n")
     at, letter = 0, ""
@@ -200,6 +203,7 @@ def _commands(data: str) -> list[tuple[str, list[float]]]:
 
 
 def _draw_data(pen: _Pen, data: str) -> None:
+    """Draw the path data of a `d` attribute with the pen."""
     previous, handle = "", 0j
     for letter, arguments in _commands(data):
         kind, here = letter.lower(), pen.at

@@ -11,7 +11,7 @@ from fab._base.errors import InputError
 from fab._marking.svg import values
 from fab._marking.svg.document import Element
 from fab._marking.svg.paints import OPEN
-from fab._marking.svg.patches import Context, Patch, Role, Stencil, own_transform, reference
+from fab._marking.svg.patches import Context, Patch, Role, Stencil, element_transform, reference
 from fab._marking.svg.style import Cascade
 from fab._marking.svg.values import affine, apply
 from fab._outline.contours import Contour, polyline, sample
@@ -22,7 +22,7 @@ _OF_THE_BOX = "objectBoundingBox"
 
 
 class Stencils:
-    """`target` finds an element by its link, and `draw` gives the patches of some elements."""
+    """Makes clips and masks. `target` finds a linked element, and `draw` gives elements' patches."""
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class Stencils:
         self._open: set[Element] = set()
 
     def of(self, context: Context, geometry: list[Contour], page: Floats | None) -> list[Stencil]:
-        """Those of the element that has this context. `geometry` is its shapes, on the page."""
+        """Return the stencils of the element with this context. `geometry` is its shapes, on the page."""
         corners = apply(np.linalg.inv(context.matrix).astype(np.float64), sample(geometry, 32))
         (left, top), (width, height) = corners.min(axis=0), np.ptp(corners, axis=0)
         box = affine(width, 0, 0, height, left, top)
@@ -47,14 +47,14 @@ class Stencils:
         return stencils
 
     def _clips(self, link: str, context: Context, box: Floats) -> list[Stencil]:
-        """A clip, and any that clip it in turn."""
+        """Return the linked clip, and any that clip it in turn."""
         chain: dict[Element, Stencil] = {}
         while link != "none":
             clip = self._linked(link, "clippath", "clip")
             if clip in chain:
                 raise _loop("clip")
             style = self._cascade.style_in_place(clip)
-            matrix = context.matrix @ own_transform(style, context.viewport)
+            matrix = context.matrix @ element_transform(style, context.viewport)
             if clip.attributes.get("clippathunits") == _OF_THE_BOX:
                 matrix = matrix @ box
             chain[clip] = self._stencil(clip, replace(context, style=style, matrix=matrix), "clip")
@@ -62,7 +62,7 @@ class Stencils:
         return list(chain.values())
 
     def _masks(self, context: Context, box: Floats) -> list[Stencil]:
-        """A mask, and the rectangle that it works within."""
+        """Return the element's mask, and the rectangle that the mask works within."""
         mask = self._linked(context.style["mask"], "mask", "mask")
         style, given = self._cascade.style_in_place(mask), mask.attributes
         if style["mask"] != "none" or style["clip-path"] != "none":
@@ -92,7 +92,7 @@ class Stencils:
         return element
 
     def _stencil(self, holder: Element, context: Context, role: Role) -> Stencil:
-        """Made once for all the shapes that share it, as those of a converted PDF do."""
+        """Draw a clip or a mask, once for all the shapes that share it, as those of a converted PDF do."""
         key = holder, role, context.matrix.tobytes(), context.viewport
         if key not in self._made:
             if holder in self._open:
@@ -103,8 +103,8 @@ class Stencils:
         return self._made[key]
 
 
-def framed(patches: list[Patch], frame: Floats, role: Role) -> list[Patch]:
-    """Cut off at a viewport's edge, if their ink passes it. `frame` takes the unit square there."""
+def clipped_to_viewport(patches: list[Patch], frame: Floats, role: Role) -> list[Patch]:
+    """Clip patches to a viewport if their ink passes its edge. `frame` maps the unit square onto it."""
     inked = (patch for patch in patches if role != "picture" or not patch.white)
     points = sample((contour for patch in inked for contour in patch.contours), 4)
     if (np.abs(apply(np.linalg.inv(frame).astype(np.float64), points) - 0.5) < 0.505).all():
@@ -118,7 +118,7 @@ def _rectangle(matrix: Floats) -> Stencil:
 
 
 def _is_whole_page(clip: Stencil, page: Floats) -> bool:
-    """Figma and PDF converters wrap everything in a clip that is the page, give or take their rounding."""
+    """Return whether a clip is just the page, as Figma and PDF converters wrap everything in."""
     if len(clip.patches) != 1 or len(clip.patches[0].contours) != 1 or clip.patches[0].stencils:
         return False
     area, slack = shapely.Polygon(sample(clip.patches[0].contours, 4)), 0.002 * (page[1] - page[0])

@@ -4,11 +4,11 @@ import numpy as np
 import pathops
 
 from fab._base.errors import InputError
-from fab._marking.svg.paths import MAX_POINTS, Subpath, too_many_points
+from fab._marking.svg.path_data import MAX_POINTS, Subpath, too_many_points
 from fab._marking.svg.style import Style
 from fab._marking.svg.values import length, unreadable, words
 from fab._outline.contours import Contour, straight
-from fab._outline.curves import skia_contours
+from fab._outline.curve_booleans import skia_contours
 
 _EXTENT = 2000.0  # Skia's tolerances are a fixed fraction of a unit, so each stroke is drawn this large
 _CAPS = {
@@ -24,7 +24,7 @@ _JOINS = {
 
 
 def stroke_contours(subpaths: list[Subpath], style: Style, whole: float) -> list[Contour]:
-    """To be filled by nonzero winding. A percentage is of `whole`."""
+    """Return the contours of a stroke, to be filled by nonzero winding. A percentage is of `whole`."""
     width = length(style["stroke-width"], whole)
     if width < 0:
         raise unreadable(style["stroke-width"], "a stroke-width, which must not be negative")
@@ -68,6 +68,7 @@ def stroke_contours(subpaths: list[Subpath], style: Style, whole: float) -> list
 
 
 def _dashes(text: str, whole: float) -> list[float]:
+    """Read a `stroke-dasharray` as an even number of lengths, or none for a solid line."""
     dashes = [] if text == "none" else [length(word, whole) for word in words(text)]
     if min(dashes, default=0) < 0 or len(dashes) > 100:
         raise unreadable(text, "a stroke-dasharray")

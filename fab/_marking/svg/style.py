@@ -64,7 +64,7 @@ _REMEDY = "Save the file with its styles as attributes (in Inkscape: Optimized S
 
 @dataclass(frozen=True)
 class _Rule:
-    """`steps` run from the element outwards: the names it must have, and whether the next is its parent."""
+    """One CSS rule. Its `steps` run outwards: the names to have, and whether the next must be the parent."""
 
     steps: tuple[tuple[frozenset[str], bool], ...]
     rank: tuple[int, ...]
@@ -73,6 +73,8 @@ class _Rule:
 
 
 class Cascade:
+    """A document's style sheets, and the style that they give each element."""
+
     def __init__(self, elements: list[Element]) -> None:
         self._rules: dict[str, list[_Rule]] = {}
         self._names = {element: _names(element) for element in elements}
@@ -83,7 +85,7 @@ class Cascade:
                 self._read_sheet("".join(element.texts))
 
     def style(self, element: Element, parent: Style) -> Style:
-        """Every property's value, given those of the element that it is drawn in."""
+        """Return every property's value for an element, given the style of the one it is drawn in."""
         if element not in self._declared:
             self._declared[element] = self._cascade(element)
         style = _INITIAL | {name: parent[name] for name in INHERITED}
@@ -98,10 +100,11 @@ class Cascade:
         return style
 
     def style_in_place(self, element: Element) -> Style:
-        """As it stands in the file: a clip or a mask inherits from there, not from what it is used on."""
+        """Return an element's style as it stands in the file, from where a clip or a mask inherits."""
         return self.style(element, self.style_in_place(element.parent) if element.parent else INHERITED)
 
     def _cascade(self, element: Element) -> Style:
+        """Return the properties declared for an element, with each conflict settled by CSS's order."""
         candidates = (rule for name in self._names[element] for rule in self._rules.get(name, ()))
         rules = sorted((rule for rule in candidates if self._matches(rule, element)), key=lambda r: r.rank)
         normal, important = _declarations(_without_comments(element.attributes.get("style", "")))
@@ -142,6 +145,7 @@ class Cascade:
             depth = depth + 1 if opens else max(depth - 1, 0)
 
     def _add(self, head: str, body: str) -> None:
+        """Index a rule under each of its selectors. Rules that cannot affect a still picture are skipped."""
         if _IDLE_AT_RULE.match(head[:200].lower()):
             return
         if head.startswith("@") or "{" in body:
@@ -160,12 +164,14 @@ class Cascade:
 
 
 def _names(element: Element) -> set[str]:
+    """Return the simple selectors that match an element: its tag, id, classes and so on."""
     classes = (f".{name}" for name in element.attributes.get("class", "").split())
     root = [":root"] if element.parent is None else []
     return {"*", element.tag, f"#{element.attributes.get('id', '')}", *classes, *root}
 
 
 def _steps(selector: str) -> tuple[tuple[frozenset[str], bool], ...]:
+    """Parse a selector into the steps of a `_Rule`, or refuse one that is not supported."""
     steps, direct = [], False
     parts = selector.replace(">", " > ").split()
     understood = len(selector) < 1000 and all(part == ">" or re.fullmatch(_COMPOUND, part) for part in parts)
@@ -184,7 +190,7 @@ def _without_comments(text: str) -> str:
 
 
 def _declarations(body: str) -> tuple[Style, Style]:
-    """The normal and the important ones, of the properties that change the picture."""
+    """Return a rule's normal and its important declarations, of properties that change the picture."""
     normal: Style = {}
     important: Style = {}
     for declaration in body.split(";"):

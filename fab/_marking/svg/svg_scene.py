@@ -12,9 +12,9 @@ from fab._base.errors import InputError, about
 from fab._marking.svg import values
 from fab._marking.svg.document import MAX_ELEMENTS, MAX_NESTING, TRACE_BITMAP, Element, too_deep, too_much
 from fab._marking.svg.paints import UNSEEN, Paints
-from fab._marking.svg.patches import Context, Patch, own_transform
-from fab._marking.svg.paths import MAX_POINTS, SHAPES, Subpath, diagonal, shape_subpaths, too_many_points
-from fab._marking.svg.stencils import Stencils, framed
+from fab._marking.svg.patches import Context, Patch, element_transform
+from fab._marking.svg.path_data import MAX_POINTS, SHAPES, Subpath, diagonal, shape_subpaths, too_many_points
+from fab._marking.svg.stencils import Stencils, clipped_to_viewport
 from fab._marking.svg.strokes import stroke_contours
 from fab._marking.svg.style import INHERITED, Cascade, Style
 from fab._marking.svg.values import affine, apply
@@ -36,7 +36,7 @@ _EFFECTS = {
 
 
 class Scene:
-    """`patches` run from the bottom up. `page` is its top left and bottom right corner, if it has a size."""
+    """The `patches` that a document paints, bottom first, and the corners (2, 2) of its `page` or None."""
 
     def __init__(self, root: Element) -> None:
         elements = root.descendants()
@@ -56,7 +56,7 @@ class Scene:
         self._draw(root, Context(INHERITED, affine(), (100.0, 100.0)))
 
     def _draw(self, element: Element, outer: Context, clone: Style | None = None) -> None:
-        """`clone` is the style of the `use` that shows this element, if one does."""
+        """Add the patches of an element and its children. `clone` is the style of any `use` that shows it."""
         self._visits += 1
         if self._visits > MAX_ELEMENTS:
             raise too_much(f"{MAX_ELEMENTS:,} elements, counting those of clones")
@@ -89,14 +89,14 @@ class Scene:
         for child in children:
             self._draw(child, inner, inner.style if element.tag == "use" else None)
         if frame is not None:
-            self.patches[first:] = framed(self.patches[first:], frame, context.role)
+            self.patches[first:] = clipped_to_viewport(self.patches[first:], frame, context.role)
         if len(self.patches) > first and not context.style["clip-path"] == context.style["mask"] == "none":
             with about(element.place):
                 stencils = self._stencils.of(context, self._geometry[first_shape:], self.page)
             self.patches[first:] = [patch.through(*stencils) for patch in self.patches[first:]]
 
     def _drawn_apart(self, elements: list[Element], context: Context) -> list[Patch]:
-        """What a clip or a mask holds, which is no part of the picture."""
+        """Return the patches of a clip's or a mask's elements, without adding them to the picture."""
         first, first_shape = len(self.patches), len(self._geometry)
         for element in elements:
             self._draw(element, context)
@@ -105,7 +105,7 @@ class Scene:
         return patches
 
     def _enter(self, element: Element, outer: Context) -> Context | None:
-        """None if the element is hidden."""
+        """Return an element's own context within `outer`, or None if it is hidden."""
         style = self._cascade.style(element, outer.style)
         self._text_read += sum(map(len, (*style.values(), *element.attributes.values())))
         if self._text_read > _MAX_TEXT_READ:
@@ -113,7 +113,7 @@ class Scene:
         opacity = 1.0 if outer.role == "clip" else outer.opacity * values.share(style["opacity"])
         if style["display"] == "none" or opacity < UNSEEN:
             return None
-        matrix = outer.matrix @ own_transform(style, outer.viewport)
+        matrix = outer.matrix @ element_transform(style, outer.viewport)
         if not np.abs(matrix).max() < 1e15:
             raise values.unreadable(style["transform"], "a transform of a sensible size")
         if abs(np.linalg.det(matrix)) < 1e-30:
@@ -126,14 +126,14 @@ class Scene:
     def _open_viewport(
         self, element: Element, context: Context, clone: Style
     ) -> tuple[Context, Floats | None]:
-        """Also the matrix that takes the unit square to the frame, if that clips."""
+        """Return the context in an `svg` or `symbol`, and the unit square's matrix if its frame clips."""
         style, is_root = context.style, context.depth == 1
         box = values.numbers(element.attributes.get("viewbox", ""))
         if box and (len(box) != 4 or min(box[2:]) < 1e-9):
             raise values.unreadable(element.attributes["viewbox"], "a viewBox of four numbers")
         wholes = (box[2], box[3]) if is_root and box else context.viewport
-        own = element.attributes if is_root else style  # a web page's sizing is no part of the picture
-        sizes = [clone.get(name) or own.get(name, "") for name in ("width", "height")]
+        declared = element.attributes if is_root else style  # a web page's sizing is no part of the picture
+        sizes = [clone.get(name) or declared.get(name, "") for name in ("width", "height")]
         width, height = (values.page_length(size, whole) for size, whole in zip(sizes, wholes, strict=True))
         if min(width, height) < 1e-9:
             raise InputError("its width or height is zero, so it shows nothing. Give it a size.")
@@ -170,6 +170,7 @@ class Scene:
             raise too_many_points()
 
     def _draw_leaf(self, element: Element, context: Context) -> None:
+        """Add a shape's fill and stroke as patches. Text, images and markers are refused."""
         style = context.style
         if element.tag in _TEXTS:
             if self._shows_text(element, style):
@@ -213,20 +214,22 @@ class Scene:
     def _shows_text(self, element: Element, style: Style) -> bool:
         if style["display"] == "none" or element.tag in ("title", "desc"):
             return False
-        own = element.tag == "foreignobject" or "".join(element.texts).strip()
-        if own and style["visibility"] == "visible":
+        has_text = element.tag == "foreignobject" or "".join(element.texts).strip()
+        if has_text and style["visibility"] == "visible":
             return True
         self._count(len(element.children))
         return any(self._shows_text(child, self._cascade.style(child, style)) for child in element.children)
 
 
 def _conditions_hold(element: Element) -> bool:
+    """Return whether a viewer in English, with no extensions, would draw the element."""
     languages = element.attributes.get("systemlanguage", "en")
     english = any(language.partition("-")[0] == "en" for language in values.words(languages))
     return english and not element.foreign and "requiredextensions" not in element.attributes
 
 
 def _stroke(element: Element, subpaths: list[Subpath], context: Context) -> list[Contour]:
+    """Return the contours that an element's stroke paints, in the page's pixels."""
     style, whole = context.style, diagonal(context.viewport)
     if "pathlength" in element.attributes and style["stroke-dasharray"] != "none":
         raise InputError(

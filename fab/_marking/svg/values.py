@@ -45,7 +45,7 @@ def unreadable(text: str, what: str) -> InputError:
 
 
 def number(text: str) -> float:
-    """From text that matches `NUMBER`."""
+    """Convert text that matches `NUMBER`, and refuse a number of absurd size."""
     if not abs(value := float(text)) < _LARGEST:
         raise unreadable(text, "a number of a sensible size")
     return value
@@ -62,6 +62,7 @@ def numbers(text: str) -> list[float]:
 
 
 def _measure(text: str, units: dict[str, float], what: str) -> float:
+    """Read a number with one of the `units`, times that unit's factor. `what` names it in a refusal."""
     match = re.fullmatch(rf"({NUMBER})\s*([a-z%]*)", text.strip().lower())
     if not match or match[2] not in units:
         raise unreadable(text, what)
@@ -69,23 +70,23 @@ def _measure(text: str, units: dict[str, float], what: str) -> float:
 
 
 def length(text: str, whole: float) -> float:
-    """User units; a percentage is of `whole`."""
+    """Read a length in user units. A percentage is of `whole`."""
     return _measure(text, {**_PIXELS, "%": whole / 100}, "a length such as 4.5, 12pt or 3mm")
 
 
 def page_length(text: str, whole: float) -> float:
-    """As `length`. Icons often size their page in ems, which changes only the scale."""
+    """Read a page's width or height in user units. Ems are allowed, since they change only the scale."""
     units = {**_PIXELS, **_FONT_PIXELS, "%": whole / 100}
     return whole if text in ("", "auto") else _measure(text, units, "a size such as 24 or 10.5mm")
 
 
 def share(text: str, whole: float = 1.0) -> float:
-    """From 0 to 1, given as a percentage or out of `whole`."""
+    """Read a percentage, or a number out of `whole`, as a share clamped from 0 to 1."""
     return min(max(_measure(text, {"": 1 / whole, "%": 0.01}, "a number or a percentage"), 0.0), 1.0)
 
 
 def affine(a: float = 1, b: float = 0, c: float = 0, d: float = 1, e: float = 0, f: float = 0) -> Floats:
-    """The 3 x 3 matrix that SVG writes as matrix(a b c d e f)."""
+    """Return the 3 x 3 matrix that SVG writes as matrix(a b c d e f)."""
     return np.array([[a, c, e], [b, d, f], [0.0, 0.0, 1.0]])
 
 
@@ -94,6 +95,7 @@ def apply(matrix: Floats, points: Floats) -> Floats:
 
 
 def transform(text: str) -> Floats:
+    """Read a `transform` list as one 3 x 3 matrix."""
     matrix, at = affine(), 0
     step = re.compile(r"[\s,]*+([a-zA-Z]++)\s*+\(([^()]*+)\)[\s,]*+")
     while at < len(text) and text != "none":
@@ -137,7 +139,7 @@ def _transform_step(name: str, inside: str) -> Floats:
 
 
 def fit_view_box(box: list[float], width: float, height: float, aspect: str) -> Floats:
-    """Takes the view box to a viewport of this size at the origin, as `preserveAspectRatio` asks."""
+    """Return the matrix from a view box to a viewport at the origin, as `preserveAspectRatio` asks."""
     match = re.fullmatch(r"(?:defer\s+)?(none|x(min|mid|max)y(min|mid|max))?\s*(meet|slice)?", aspect.lower())
     if not match:
         raise unreadable(aspect, "a preserveAspectRatio")
@@ -150,6 +152,7 @@ def fit_view_box(box: list[float], width: float, height: float, aspect: str) -> 
 
 
 def colour(text: str) -> Colour:
+    """Read a CSS colour: a name, hexadecimal digits, rgb() or hsl()."""
     text = text.lower().partition(" icc-color(")[0].strip()
     text = {"black": "#000", "white": "#fff", "transparent": "#0000"}.get(text, text)
     if re.fullmatch(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", text):

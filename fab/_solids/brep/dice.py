@@ -37,7 +37,7 @@ from fab._die.regions import Dome, Flat, Region, Round, Vee
 from fab._mass.moments import Moments
 from fab._outline.arcs import arc_middle, arc_parts
 from fab._outline.contours import Contour, flatten, polyline, sample, straight
-from fab._outline.curves import curved_parts, straight_parts
+from fab._outline.curve_booleans import curved_parts, straight_parts
 from fab._outline.outline import Outline
 from fab._shapes.frame import Frame
 from fab._shapes.polytope import Polytope
