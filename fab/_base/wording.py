@@ -50,5 +50,10 @@ def span_text(low: float, high: float, form: str) -> str:
     return " to ".join(dict.fromkeys((format(low, form), format(high, form))))
 
 
+def first_few(names: Sequence[str], most: int) -> str:
+    """Such as "1, 2, 3", or "1, 2 and more" if there are over `most`."""
+    return ", ".join(names[:most]) + (" and more" if len(names) > most else "")
+
+
 def in_a_list(names: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

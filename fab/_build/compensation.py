@@ -178,9 +178,11 @@ def _left_over(compensation: Compensation, design: Design, shift: Floats) -> Ite
     before, after, settings = compensation.before, compensation.after, design.settings
     effect = largest_change(log_odds_of(design.die.shape, shift / design.die.blank.scale, None))
     could_deepen = settings.vary == "weight" and not (settings.raised or settings.depth_follows_stroke)
-    offers = [{"vary": "both"}] * (could_deepen and "weight" in compensation.varied)
+    offers = [{"vary": "both"}] if could_deepen and "weight" in compensation.varied else []
     bounds = "a finer <<layer_height>>" if settings.layer_height else "wider <<min_depth>> and <<max_depth>>"
-    ways = ["<<vary both>>"] * len(offers) + [bounds] * ("depth" in compensation.varied)
+    ways = ["<<vary both>>"] if offers else []
+    if "depth" in compensation.varied:
+        ways.append(bounds)
     advice = f"For a better balance, try {', or '.join([*ways, 'labels that are more alike in area'])}."
     if after.centroid_shift_um > NO_SHIFT_UM and effect > _WORTH_A_WORD * settings.warn_above:
         left = f"{after.centroid_shift_um:.2f} um (from {before.centroid_shift_um:.1f})"

@@ -62,11 +62,10 @@ def _check_pips_fit(job: DieJob, fit: Fit) -> None:
         pitch = placement.scale * own.scale
         most = round_down(min(pitch - WALL, 2.4 * own.motif.dot_radius * pitch))
         if own.pip_radius and 2 * own.pip_radius > most:
-            is_plunged = "pip_size" not in job.settings.given
-            advice = f"Use <<pip_size {most:g}>> or less, or a larger die."
+            origin = "" if "pip_size" in job.settings.given else ", as the ball mill makes them,"
             wording = (
-                f"pips {2 * own.pip_radius:.2f} mm wide{', as the ball mill makes them,' * is_plunged} are "
-                f"too crowded. {advice}"
+                f"pips {2 * own.pip_radius:.2f} mm wide{origin} are too crowded. Use <<pip_size {most:g}>> "
+                "or less, or a larger die."
             )
             raise InputError(
                 wording,

@@ -37,9 +37,8 @@ def with_draft(design: Design) -> Design:
             "draft-closes", "warning", f"{advice}. {reason}, as on face {die.face_name(worst)}."
         )
         cause = f"Use less <<draft>>, or more <<weight>>. {reason}."
-        findings.append(
-            offering(sharing(finding, cause, f"up to {most:g} degrees"), *[{"draft": most}] * bool(most))
-        )
+        remedies = [{"draft": most}] if most else []
+        findings.append(offering(sharing(finding, cause, f"up to {most:g} degrees"), *remedies))
     return design.noting(
         *findings, die=replace(die, faces=tuple(drafted(face, degrees) for face in die.faces))
     )

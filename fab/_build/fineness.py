@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fab._base.errors import InputError, Remedy
 from fab._base.findings import Finding, offering, sharing
 from fab._base.units import apart
+from fab._base.wording import first_few
 from fab._build.design import Design
 from fab._build.sizing import largest_advised
 from fab._die.thinness import smallest_counter, thinnest_stroke, thinnest_wall
@@ -47,12 +48,14 @@ def fine_findings(design: Design, designed: Callable[[DieJob], Design]) -> Itera
         noun, otherwise, _ = _DETAILS[kind]
         if design.die.faces[next(iter(widths))].label.lower().endswith(PICTURE_SUFFIXES):
             otherwise = "a simpler picture"
-        offers = [*[lettering] * (kind in cured), *[larger] * bool(larger)]
-        ways = [*map(_typed, offers), *[otherwise] * (kind not in cured and not settings.braille)]
+        offers = [remedy for remedy in (lettering if kind in cured else {}, larger) if remedy]
+        ways = list(map(_typed, offers))
+        if kind not in cured and not settings.braille:
+            ways.append(otherwise)
         names = list(dict.fromkeys(map(design.die.face_name, widths)))
-        others = f" (also on {', '.join(names[1:8])}{' and more' * (len(names) > 8)})" * (len(names) > 1)
+        others = f" (also on {first_few(names[1:], 7)})" if names[1:] else ""
         found = f"{noun} {apart(_finest(thin, kind), limit, 2)} mm wide"
-        advice = f"Use {', or '.join(ways)}. " * bool(ways)
+        advice = f"Use {', or '.join(ways)}. " if ways else ""
         finding = Finding(
             f"thin-{kind}",
             "warning",
@@ -82,7 +85,7 @@ def _lettering(design: Design, thin: _Thin, designed: Callable[[DieJob], Design]
     trial, left = design, thin
     remedy: Remedy = {}
     best: tuple[Remedy, set[str]] = {}, set()
-    for _ in range(_TRIES * (not design.settings.single_line)):
+    for _ in range(0 if design.settings.single_line else _TRIES):
         if not (change := _next_change(trial, left, may_lighten="stroke" not in thin)):
             break
         remedy = {**remedy, **change}

@@ -27,7 +27,7 @@ def add_blank(piece: Piece, made: Made) -> None:
         raise InputError(
             f"nothing would be left of the insert blank. {advice}",
             option=key,
-            remedies=[{key: less}] * (less >= 0.05),
+            remedies=[{key: less}] if less >= 0.05 else [],
         )
     pose, inset = np.eye(3, 4) * settings.enlargement, depth + settings.blank_gap
     mesh = sound_mesh(convex_solid(die.blank, -inset).transform(pose))

@@ -55,13 +55,13 @@ def misfit(fitter: Fitter, size: float) -> Curable:
         option, cause = (
             "text_height" if settings.text_height else "size",
             (
-                f"face {face}: the label{f' {label}' * (label != face)} is too large for its face. "
+                f"face {face}: the label{f' {label}' if label != face else ''} is too large for its face. "
                 f"At size {size:g} and depth {fitter.depth:g}, the largest height that fits is {height:g} mm."
             ),
         )
         if settings.fit == "same" and fit.lead == "numeral" and culprit.digits > 1:
             narrower = [("use <<fit condense>>", {"fit": "condense"})]
-        hints = ["shorten the label"] * (len(label) > 3)
+        hints = ["shorten the label"] if len(label) > 3 else []
         if height >= LEAST_HEIGHT and settings.text_height:
             lower = [(f"use <<text_height {height:g}>> or less", {"text_height": height})]
 

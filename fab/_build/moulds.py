@@ -66,9 +66,9 @@ class Moulds:
             found.append(Finding("slab-split", "info", message))
         across = np.ptp(np.reshape(made.parts["base"].bounding_box(), (2, 3)), axis=0)[:2]
         if (np.sort(across) > np.sort(settings.plate)).any():
-            advice = "Give your printer's <<plate>>" + ", or a smaller <<pot>> to split the slab" * (
-                settings.mould == "slab"
-            )
+            advice = "Give your printer's <<plate>>"
+            if settings.mould == "slab":
+                advice += ", or a smaller <<pot>> to split the slab"
             message = "{}. The mould's base is {:.0f} x {:.0f} mm, and the plate {:g} x {:g}."
             found.append(
                 Finding("mould-off-plate", "warning", message.format(advice, *across, *settings.plate))

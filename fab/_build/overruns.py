@@ -66,7 +66,7 @@ def _lesser(label: Inscription) -> Iterator[tuple[str, str, list[Any]]]:
             [tuple(round(part * share, 2) + 0.0 for part in label.offset) for share in shares],
         )
     if label.scale > 1 or reach:
-        at = " at this offset" * bool(reach)
+        at = " at this offset" if reach else ""
         yield "scale", f"The largest scale that fits{at} is {{:g}}.", _steps(LEAST_SCALE, label.scale)
     if label.weight > 0:
         yield "weight", "The most <<weight>> that fits is {:g}.", _steps(0, label.weight)

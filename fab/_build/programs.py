@@ -135,8 +135,8 @@ def program_findings(design: Design, passes: Sequence[Pass], written: Sequence[P
     if machining.rough and machining.probe is None and not POSTS[machining.post].change:
         can_probe = machining.program != "indexed"
         message = (
-            f"Set both tools to one length, with collars{', or use <<probe>>' * can_probe}. The program "
-            "pauses for the change, and most controls cannot touch off while paused."
+            f"Set both tools to one length, with collars{', or use <<probe>>' if can_probe else ''}. The "
+            "program pauses for the change, and most controls cannot touch off while paused."
         )
         yield Finding("tool-lengths", "warning", message)
 

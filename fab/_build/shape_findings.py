@@ -23,7 +23,8 @@ def shape_findings(design: Design, strays: Strays) -> Iterator[Finding]:
     settings, shape = design.settings, design.die.shape
     own = {proportion.key for proportion in proportions_of(shape)}
     passed_over = [f"<<proportions {key}>>" for key, _ in settings.proportions if key not in own]
-    passed_over += ["<<stretch>>"] * (settings.stretch != 1 and not stretches(shape))
+    if settings.stretch != 1 and not stretches(shape):
+        passed_over.append("<<stretch>>")
     if passed_over:
         options = " or ".join(passed_over)
         message = f"{with_article(shape.name)} has no use for {options}, which only other dice take."
@@ -89,7 +90,7 @@ def _other_proportions(design: Design, blank: Blank) -> _Advice:
             return "Go back to its usual proportions.", [{"proportions": None, "stretch": None}]
         if not shape.proportions:
             return "Roll again when it stops blank.", []
-        lessened = ", but a smaller cut lessens it" * ("cut" in dict(shape.proportions))
+        lessened = ", but a smaller cut lessens it" if "cut" in dict(shape.proportions) else ""
         return f"Roll again when it stops blank: no change of proportion ends that{lessened}.", []
     measures = dict(settings.proportions) | dict(nearest)
     return f"Use <<proportions {measures_text(tuple(measures.items()))}>>.", [{"proportions": measures}]

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from fab._base.findings import Finding, offering, sharing
 from fab._base.units import face_key
+from fab._base.wording import first_few
 from fab._die.inscribing import Inscribed
 from fab._job.options import Settings
 from fab._marking.text import runs_together
@@ -25,7 +26,9 @@ def small_labels(least: float, most: float, settings: Settings) -> Iterator[Find
     if least >= _SMALL_HEIGHT or (settings.text_height and most - least < 0.1):
         return
     can_narrow = settings.fit != "condense"
-    advice = "Make the die larger, or the labels shorter" + ", or try <<fit condense>>" * can_narrow
+    advice = "Make the die larger, or the labels shorter" + (
+        ", or try <<fit condense>>" if can_narrow else ""
+    )
     message = f"{advice}. The labels fit only at {least:.1f} mm high."
     cause = f"{advice}. Labels under {_SMALL_HEIGHT:g} mm high are hard to read."
     yield sharing(Finding("small-labels", "warning", message), cause, f"{least:.1f} mm")
@@ -54,7 +57,7 @@ def spoilt_by_weight(labels: Sequence[Inscribed]) -> Iterator[Finding]:
 
 def named_faces(names: Collection[str], most: int = 8) -> str:
     listed = sorted(names, key=lambda name: (len(name), name))
-    return f"face{'s' * (len(listed) > 1)} {', '.join(listed[:most])}{' and more' * (len(listed) > most)}"
+    return f"{'faces' if listed[1:] else 'face'} {first_few(listed, most)}"
 
 
 def _uneven(typeset: Collection[tuple[str, Typeface]], settings: Settings) -> Iterator[Finding]:
@@ -81,10 +84,9 @@ def _fused(labels: Sequence[tuple[str, Typeface]]) -> Iterator[Finding]:
     percents = range(math.floor(labels[0][1].spacing * 100) + 1, 100)
     enough = percents.start + bisect_left(percents, True, key=parts_them) + 1  # one more leaves a wall
     names = sorted({" ".join(text.split()) for text, _ in labels}, key=lambda name: (len(name), name))
-    which = f"{', '.join(names[:8])}{' and more' * (len(names) > 8)}"
+    which = f"{first_few(names, 8)}"
     advice = "Choose another font" if enough > 100 else f"Use <<spacing {enough}>> or more"
     finding = Finding("fused-labels", "warning", f"{advice}. The characters of {which} run together.")
     cause = "Add <<spacing>>. The characters of some labels run together."
-    yield offering(
-        sharing(finding, cause, f"{advice}, for {which}"), *[{"spacing": enough}] * (enough <= 100)
-    )
+    remedies = [{"spacing": enough}] if enough <= 100 else []
+    yield offering(sharing(finding, cause, f"{advice}, for {which}"), *remedies)

@@ -43,7 +43,7 @@ def misses(tool: Tool, drawn: Die, cut: Die) -> list[Finding]:
     if shares[worst] < _WORTH_A_WORD:
         return []
     is_much = shares[worst] > _WORTH_A_WARNING
-    advice = "Use a finer tool. " * is_much
+    advice = "Use a finer tool. " if is_much else ""
     share = f"up to {shares[worst]:.1%} of face {drawn.face_name(worst)}"
     finding = Finding(
         "tool-misses",

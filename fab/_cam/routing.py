@@ -121,7 +121,7 @@ def _bridge(start: Floats, end: Floats, walls: BaseGeometry, tool: Tool, above: 
     if length >= _WORTH_STAYING_DOWN * (1 - 2 * level):  # the deeper it is, the longer the way back down
         return None
     line = shapely.LineString([start[:2], end[:2] + 1e-9])  # GEOS finds no distance to a line of no length
-    for height in (level, *[max(level, -above)] * (above > 0)):
+    for height in (level, max(level, -above)) if above > 0 else (level,):
         if not length or not shapely.dwithin(walls, line, max(tool.radius(-height) - _GRAZE, _GRAZE)):
             return np.array([[*start[:2], height], [*end[:2], height]])
     return np.array([[*start[:2], _SKIM], [*end[:2], _SKIM]]) if length < _WORTH_STAYING_DOWN / 2 else None

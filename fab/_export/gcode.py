@@ -62,7 +62,7 @@ class _Writer:
                 if post.change:
                     yield from post.change.format(n=number, z=self._length(height)).split(";")
                     self._is_high = True
-                yield "M0" * (not post.change and not is_first)
+                yield "M0" if not post.change and not is_first else ""
             case Probe():
                 yield from self._probe(step)
                 self._is_high = True

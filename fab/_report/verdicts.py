@@ -70,7 +70,9 @@ def summary(page: "PageView", noun: str) -> str:
         name, bias = max(
             judged, key=lambda pair: (bool(pair[1].unstable_faces), pair[1].worst_value_relative[1])
         )
-        sentences += [f"The least fair is {name}."] * (len(judged) > 1) + [explanation(bias, noun)]
+        if len(judged) > 1:
+            sentences.append(f"The least fair is {name}.")
+        sentences.append(explanation(bias, noun))
     return " ".join(sentences)
 
 

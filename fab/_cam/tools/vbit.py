@@ -48,11 +48,11 @@ class VBit:
         return VBit(degrees, across if across >= _FINEST_TIP else 0.0)
 
     def __str__(self) -> str:
-        return f"vbit:{self.angle:.12g}" + f":{self.tip:.12g}" * bool(self.tip)
+        return f"vbit:{self.angle:.12g}" + (f":{self.tip:.12g}" if self.tip else "")
 
     @property
     def description(self) -> str:
-        return f"{self.angle:g} degree V-bit" + f" with a {self.tip:g} mm tip" * bool(self.tip)
+        return f"{self.angle:g} degree V-bit" + (f" with a {self.tip:g} mm tip" if self.tip else "")
 
     @property
     def profile(self) -> Vee:
@@ -92,7 +92,7 @@ class VBit:
         least, most, limit = min(depths), max(depths), max(face.depth for face in drawn.faces)
         span = span_text(least, most, ".2f")
         is_faint = least < min(_FAINT, limit / 2)
-        advice = "Use a sharper bit or more <<weight>>, to cut deeper. " * is_faint
+        advice = "Use a sharper bit or more <<weight>>, to cut deeper. " if is_faint else ""
         finding = Finding(
             "tool-depth",
             "warning" if is_faint else "info",

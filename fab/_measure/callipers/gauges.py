@@ -52,7 +52,7 @@ class Gauges:
 
     @property
     def method(self) -> str:
-        twins = " Where faces look alike, letter them a, b and so on with a pencil." * self.has_twins
+        twins = " Where faces look alike, letter them a, b and so on with a pencil." if self.has_twins else ""
         if self.are_pairs:
             return f"Measure across each pair of opposite faces, with the jaws flat on both.{twins}"
         return (

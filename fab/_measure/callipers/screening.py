@@ -86,9 +86,9 @@ def _noted(mistakes: list[InputError], reading: Reading, gauge: Gauge | None = N
     try:
         yield
     except InputError as error:
-        place = [f"{reading.file}, line {reading.line}"] * bool(reading.file) + (
-            [gauge.title] if gauge else []
-        )
+        place = [f"{reading.file}, line {reading.line}"] if reading.file else []
+        if gauge:
+            place.append(gauge.title)
         face = gauge.names[0] if gauge else None
         mistakes.append(placed(error, ": ".join(place), face=face, file=reading.file, line=reading.line))
 
@@ -161,4 +161,4 @@ def _odd_ones(gauges: Gauges, lengths: Floats) -> list[Finding]:
 
 
 def _layout_hint(gauge: Gauge) -> str:
-    return " If your die is numbered another way, name its <<layout>>." * (len(gauge.outcomes) > 1)
+    return " If your die is numbered another way, name its <<layout>>." if len(gauge.outcomes) > 1 else ""
