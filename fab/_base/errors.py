@@ -80,8 +80,8 @@ def combined(errors: Sequence[InputError], wording: str) -> InputError:
     return error
 
 
-def wording_of(error: InputError) -> str:
-    """Its text, with the options not yet spelt."""
+def wording_of(error: InputError | Problem) -> str:
+    """Return the text of an error or a problem, with each <<option>> not yet spelt."""
     return error._wording
 
 

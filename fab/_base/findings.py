@@ -51,6 +51,11 @@ def sharing(finding: Finding, cause: str, detail: str = "") -> Finding:
     return replace(finding, _cause=cause, _detail=detail)
 
 
+def finding_parts(finding: Finding) -> tuple[str, str, str, tuple[Remedy, ...]]:
+    """Return a finding's whole wording, shared cause, detail and remedies, with options not yet spelt."""
+    return finding._wording, finding._cause or finding._wording, finding._detail, finding._remedies
+
+
 def grouped(findings: Iterable[tuple[str, Finding]]) -> list[Group]:
     """Takes (die, finding) pairs, and gives one group for each cause, the gravest first."""
     by_cause: dict[str, list[tuple[str, Finding]]] = {}

@@ -22,7 +22,7 @@ from fab._die.inscribing import Inscribed, inscribe
 from fab._die.labels import Fit, Inscription
 from fab._job.die_job import DieJob
 from fab._job.options import MAX_SIZE, MIN_SIZE
-from fab._numbering.layout_lookup import Layout
+from fab._numbering.layout_files import Layout
 from fab._outline.outline import MITRE_LIMIT
 
 FITTED_FROM = 16  # mm; a die with no usual size grows from this

@@ -11,7 +11,7 @@ from fab._die.die import Die
 from fab._job.die_job import DieJob
 from fab._mass.closed_form import die_moments, face_moments
 from fab._numbering.die_kind import DieKind
-from fab._numbering.layout_lookup import Layout
+from fab._numbering.layout_files import Layout
 
 
 def engraving_shift(kind: DieKind) -> Callable[[Sequence[Fraction | None]], float]:

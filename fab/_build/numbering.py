@@ -7,7 +7,8 @@ import numpy as np
 from fab._base.errors import InputError, about
 from fab._build.description import describe
 from fab._job.die_job import DieJob
-from fab._numbering.layout_lookup import Layout, find_layout, preset_name
+from fab._numbering.layout_files import Layout
+from fab._numbering.layout_lookup import find_layout, preset_name
 from fab._numbering.presets import INK
 from fab._numbering.value_scale import Placement
 

@@ -105,6 +105,7 @@ def _show(args: argparse.Namespace) -> int:
 
 
 def _solve(args: argparse.Namespace) -> int:
+    """Run `layout solve` and print what it found. The exit status is 1 if it found no layout."""
     settings = (
         "shape",
         "values",

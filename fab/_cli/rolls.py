@@ -59,6 +59,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_one(result: "Rolls") -> None:
+    """Print one die's verdict, each value's count and share, and the chi-square test."""
     _print_verdict(result)
     print_table(
         ("value", "rolls", "share %", "fair %", "95 % interval"),
@@ -80,6 +81,7 @@ def _print_one(result: "Rolls") -> None:
 
 
 def _print_several(result: "Rolls") -> None:
+    """Print the overall verdict, each die's own, and a table that compares the dice."""
     from fab._measure.rolls.summary import VERDICT_WORDS, overall
 
     print(wrapped(overall(result.dice)), end="\n\n")

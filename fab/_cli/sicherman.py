@@ -35,6 +35,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_summary(found: SichermanDice) -> None:
+    """Print the distribution of sums as a bar chart, and then each set of dice that rolls it."""
     most = max(odds.ways for odds in found.distribution)
     print_table(
         ("sum", "ways", "chance", ""),

@@ -70,6 +70,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_summary(result: "Simulation") -> None:
+    """Print how often each value or side came up, the mean roll, and the test against a fair die."""
     has_values = any(rest.value is not None for rest in result.rests)
     first = ("value",) if has_values else ("side", "side down")
     print_table((*first, "throws", "chance %", "95 % interval", "fair %"), _rows(result, has_values))

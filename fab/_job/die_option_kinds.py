@@ -48,6 +48,8 @@ class Formats(Kind[tuple[Format, ...]]):
 
 
 class Values(Kind[tuple[Fraction, ...]]):
+    """A list of a die's values, each read as an exact fraction."""
+
     metavar, annotation = "LIST", "str | Iterable[float | Fraction | str]"
 
     def read(self, given: object, folder: Path = HERE) -> tuple[Fraction, ...]:
@@ -61,6 +63,8 @@ class Values(Kind[tuple[Fraction, ...]]):
 
 
 class Names(Kind[tuple[str, ...]]):
+    """A list of one or more names of dice."""
+
     metavar, annotation = "NAME,...", "str | Iterable[str]"
 
     def read(self, given: object, folder: Path = HERE) -> tuple[str, ...]:
@@ -107,6 +111,8 @@ class KindAndLength(Kind[Sized]):
 
 
 class Cutter(Kind["Tool"]):
+    """A cutting tool, such as vbit:60 or endmill:0.4."""
+
     metavar, annotation = "TOOL", "str"
 
     def __init__(self, examples: Sequence[str] = ("vbit:60", "vbit:30:0.2", "endmill:0.4", "ball:3")) -> None:

@@ -113,6 +113,8 @@ class OneLabel(Kind[Label]):
 
 
 class Labels(Kind[tuple[Label, ...]]):
+    """A list of labels, one for each of the die's values."""
+
     metavar, annotation = "LIST", "str | Iterable[str | int | Path]"
 
     def read(self, given: object, folder: Path = HERE) -> tuple[Label, ...]:

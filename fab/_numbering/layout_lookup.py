@@ -8,8 +8,7 @@ from fab._base.errors import InputError, about, suggest
 from fab._base.resources import bundled, cache_folder
 from fab._base.writing import write_cached
 from fab._numbering.die_kind import DieKind, die_kind
-from fab._numbering.layout_files import Layout as Layout
-from fab._numbering.layout_files import layout_text, read_layout
+from fab._numbering.layout_files import Layout, layout_text, read_layout
 from fab._numbering.presets import INK, PRESETS
 from fab._numbering.value_scale import by_rank, pattern
 from fab._shapes.catalog import row_of

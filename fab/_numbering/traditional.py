@@ -74,6 +74,7 @@ def _shop_d10(graph: OutcomeGraph) -> Iterator[_Numbers]:
 
 
 def _shop_d20(graph: OutcomeGraph) -> Iterator[_Numbers]:
+    """Yield every numbering in which each value has the neighbours that it has on a shop d20."""
     touches = dict(enumerate(map(set, _SHOP_D20), 1))
     touches |= {21 - number: {21 - other for other in others} for number, others in touches.items()}
 

@@ -109,6 +109,7 @@ def _merged(drawing: Drawing, weight: float) -> list[Contour]:
 
 
 def skia_path(contours: Iterable[Contour], even_odd: bool = False) -> Any:
+    """Return contours as a Skia path in the same units, with straight segments as lines."""
     path = pathops.Path(fillType=pathops.FillType.EVEN_ODD if even_odd else pathops.FillType.WINDING)
     for contour in contours:
         path.moveTo(*contour[0, 0])

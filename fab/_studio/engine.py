@@ -50,6 +50,7 @@ class Engine:
     async def _run_once(
         self, function: Callable[..., Result], arguments: tuple[Any, ...], is_wanted: Callable[[], bool]
     ) -> Result:
+        """Submit the call and wait for it, ending the worker if it takes long and is no longer wanted."""
         answer, started = asyncio.wrap_future(self._pool.submit(function, *arguments)), time.monotonic()
         while not (await asyncio.wait([answer], timeout=0.25))[0]:
             if time.monotonic() > started + _PATIENCE_SECONDS and not is_wanted():

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from fab._base.errors import InputError, Problem, Remedy, wording_of
-from fab._base.findings import Finding
+from fab._base.findings import Finding, finding_parts
 from fab._base.wording import spelt
 from fab._job.options import OPTIONS
 from fab._job.schema import option_schema
@@ -39,7 +39,7 @@ def shown_problem(problem: Problem) -> dict[str, Any]:
     """Return a problem as JSON for the page, with a button for each remedy."""
     return {
         "severity": "error",
-        "message": sentence(problem._wording),
+        "message": sentence(wording_of(problem)),
         "option": problem.option,
         "face": problem.face,
         "remedies": _buttons(problem.remedies),
@@ -48,9 +48,9 @@ def shown_problem(problem: Problem) -> dict[str, Any]:
 
 def shown_mistake(problem: Problem) -> dict[str, Any]:
     """Return a problem with an entry of the job file as JSON, with the entry's line in its message."""
-    key, cause = problem.option or "", sentence(problem._wording)
+    key, cause = problem.option or "", sentence(wording_of(problem))
     place = f"Line {problem.line} of the job file" if problem.line else "In the job file"
-    if problem._wording.startswith("is "):
+    if wording_of(problem).startswith("is "):
         cause = f"\u201c{key}\u201d i{cause[1:]}"
     elif key:
         place += f", at \u201c{key}\u201d"
@@ -59,13 +59,14 @@ def shown_mistake(problem: Problem) -> dict[str, Any]:
 
 def shown_finding(finding: Finding) -> dict[str, Any]:
     """Return a finding as JSON for the page, with a button for each remedy."""
+    wording, cause, detail, remedies = finding_parts(finding)
     return {
         "code": finding.code,
         "severity": finding.severity,
-        "message": sentence(finding._wording),
-        "cause": sentence(finding._cause or finding._wording),
-        "detail": _in_page_words(finding._detail),
-        "remedies": _buttons(finding._remedies),
+        "message": sentence(wording),
+        "cause": sentence(cause),
+        "detail": _in_page_words(detail),
+        "remedies": _buttons(remedies),
     }
 
 

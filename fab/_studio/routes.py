@@ -266,6 +266,7 @@ async def _rolls(studio: Studio, request: Request) -> Any:
 
 @_route("POST", "/api/tasks")
 async def _start_task(studio: Studio, request: Request) -> Any:
+    """Start an export, a comparison of layouts, a solve or a Sicherman search, and return its name."""
     match await request.json():
         case {"task": "export"}:
             return studio.tasks.start(task_functions.export, studio.set_job())

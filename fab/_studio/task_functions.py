@@ -85,6 +85,7 @@ def find_sicherman(folder: Path, roll: str) -> list[Any]:
 def check_model(folder: Path, name: str, content: bytes, units: str | None) -> dict[str, Any]:
     """Judge the dice in an uploaded model, and leave their meshes, each centred, at `folder/result`."""
     from fab._commands.check import check
+    from fab._commands.checking.results import geometry_of
     from fab._report.scene import PackedMesh, packed_view
     from fab._report.view import DieView
     from fab._studio.previews import odds
@@ -94,9 +95,10 @@ def check_model(folder: Path, name: str, content: bytes, units: str | None) -> d
     dice = []
     meshes: list[PackedMesh] = []
     for die in checked.dice:
-        is_shown = sum(mesh.triangles for mesh in meshes) + len(die._mesh.triangles) <= _MAX_TRIANGLES_SHOWN
+        outer, face_planes = geometry_of(die)
+        is_shown = sum(mesh.triangles for mesh in meshes) + len(outer.triangles) <= _MAX_TRIANGLES_SHOWN
         if is_shown:
-            mesh, planes = Mesh(die._mesh.vertices - die.centre_mm, die._mesh.triangles), die._planes.copy()
+            mesh, planes = Mesh(outer.vertices - die.centre_mm, outer.triangles), face_planes.copy()
             planes[:, 3] -= planes[:, :3] @ die.centre_mm
             meshes.append(packed_view(DieView(die.name, mesh, planes=planes)))
         dice.append(

@@ -13,7 +13,8 @@ from fab._build.description import describe
 from fab._marking.fonts.bundled import BUNDLED, SYMBOLS
 from fab._mass.closed_form import die_moments
 from fab._numbering.die_kind import die_kind
-from fab._numbering.layout_lookup import Layout, find_layout
+from fab._numbering.layout_files import Layout
+from fab._numbering.layout_lookup import find_layout
 from fab._numbering.scores import score_layout
 from fab._numbering.ties import equally_balanced
 

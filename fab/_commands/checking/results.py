@@ -44,3 +44,8 @@ class Check:
     dice: tuple[CheckedDie, ...]
     findings: tuple[Finding, ...]
     files: tuple[Path, ...] = ()
+
+
+def geometry_of(die: CheckedDie) -> tuple[Mesh, Floats]:
+    """Return a checked die's outer mesh, and its faces' planes (n, 4) as normals and offsets in mm."""
+    return die._mesh, die._planes

@@ -105,6 +105,7 @@ def open_font(source: FontSource) -> Font:
 
 @lru_cache(maxsize=8)
 def _open(source: FontSource, data: bytes) -> Font:
+    """Open a font from its file's bytes. The cache goes by them, so an edited file is read again."""
     face = font_faces(data, source.path)
     if source.index >= len(face):
         raise InputError(

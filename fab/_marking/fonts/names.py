@@ -28,6 +28,8 @@ _PLAIN_STYLES = ("regular", "book", "roman", "normal", "medium")
 
 @dataclass(frozen=True)
 class NamedFont:
+    """One style of a bundled or an installed font, and where to find it."""
+
     family: str
     style: str
     source: FontSource
@@ -116,6 +118,7 @@ def _fonts_in(path: Path) -> Iterator[NamedFont]:
 
 
 def _system_folders() -> tuple[Path, ...]:
+    """Return the folders in which Linux, macOS and Windows keep fonts, whether or not they exist here."""
     home, env = Path.home(), os.environ
     shared = env.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share"
     data = [env.get("XDG_DATA_HOME") or home / ".local/share", *filter(None, shared.split(":"))]

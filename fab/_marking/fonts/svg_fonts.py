@@ -91,6 +91,7 @@ def as_truetype(data: bytes, path: Path) -> bytes:
 
 
 def _build_truetype(font: Any) -> bytes:
+    """Return a TrueType file with each one-character glyph of an SVG `font` element."""
     face = font.find("{*}font-face")
     scale = _UNITS * 1000 / float(face.get("units-per-em", 1000))
     glyphs, metrics, codes = {".notdef": _StrokePen().glyph(1)}, {".notdef": (0, 0)}, {}

@@ -163,6 +163,7 @@ class _Pen:
 
 
 def _draw_rectangle(pen: _Pen, corner: complex, size: complex, radii: complex) -> None:
+    """Draw a rectangle from its top left `corner`, with corners rounded by `radii`. Each is x + iy."""
     if not (size.real and size.imag):
         return
     width, height = size.real, size.imag * 1j

@@ -114,6 +114,7 @@ class Cascade:
         return declared
 
     def _matches(self, rule: _Rule, element: Element) -> bool:
+        """Return whether a rule's selector matches the element, within the limit on comparisons."""
         candidates = {element}
         for names, direct in rule.steps:
             self._comparisons += len(candidates)
@@ -131,6 +132,7 @@ class Cascade:
         return True
 
     def _read_sheet(self, sheet: str) -> None:
+        """Split a style sheet into its outermost rules, and add each."""
         sheet = _without_comments(sheet).replace("<!--", " ").replace("-->", " ")
         if "@import" in sheet.lower():
             raise InputError(EMBED_STYLES)

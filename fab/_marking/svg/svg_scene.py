@@ -154,6 +154,7 @@ class Scene:
         return inner, None if is_root or style["overflow"] in ("visible", "auto") else frame
 
     def _target(self, link: str) -> Element:
+        """Return the element that a link such as `#id` names, or refuse one that is not in this file."""
         if not link.startswith("#"):
             raise InputError(
                 f"it refers to another file ('{link[:40]}'), which is never fetched. Paste that in."

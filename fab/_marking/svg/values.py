@@ -107,6 +107,7 @@ def transform(text: str) -> Floats:
 
 
 def _transform_step(name: str, inside: str) -> Floats:
+    """Return the 3 x 3 matrix of one transform, such as `rotate` with `inside` its brackets."""
     item = rf"{NUMBER}[a-z]*+"
     stray = re.sub(item, "", inside).strip(", \t\n")
     units = {**_PIXELS, **_DEGREES}
