@@ -81,7 +81,7 @@ def combined(errors: Sequence[InputError], wording: str) -> InputError:
 
 
 def wording_of(error: InputError | Problem) -> str:
-    """Return the text of an error or a problem, with each <<option>> not yet spelt."""
+    """Return the text of an error or a problem, with each option not yet spelt."""
     return error._wording
 
 

@@ -19,7 +19,7 @@ def sentence(wording: str) -> str:
 
 
 def _in_page_words(wording: str) -> str:
-    """Swap the command line's phrases for the page's, and spell each <<option>> by its title."""
+    """Swap the command line's phrases for the page's, and spell each option by its title."""
     for pattern, plain in PHRASES.items():
         wording = re.sub(pattern, plain, wording)
     return spelt(
