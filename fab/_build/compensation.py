@@ -37,7 +37,7 @@ def compensated(design: Design) -> Design:
         settings.vary == "both" and scales.imbalance(die).centroid_shift_um > NO_SHIFT_UM
     ):
         die = scales.balanced(die, scales.face_knobs(die))
-    varied = {kind: (round(min(own), 4), round(max(own), 4)) for kind, own in scales.turned.items()}
+    varied = {kind: (round(min(values), 4), round(max(values), 4)) for kind, values in scales.turned.items()}
     if settings.vary == "both" and "depth" in varied:
         depths = [face.depth for face in die.faces if face.regions]
         varied["depth"] = round(min(depths), 4), round(max(depths), 4)
@@ -77,7 +77,7 @@ class _Scales:
 
     def balanced_to_pass(self, die: Die, knobs: Sequence[Knob]) -> Die:
         """Where uneven inertia alone would draw a warning, just enough of that is taken out too."""
-        earlier = {kind: list(own) for kind, own in self.turned.items()}
+        earlier = {kind: list(values) for kind, values in self.turned.items()}
         balanced, limit = self.balanced(die, knobs), self._settings.warn_above
         moments = sum(map(self._weigh, balanced.faces), self._body)
         bias = estimate_bias(
@@ -105,7 +105,7 @@ class _Scales:
         from fab._compensate.weights import weight_knobs
 
         tool = self._settings.tool
-        dotted = [index for index, face in enumerate(die.faces) if any(own.disc for own in face.regions)]
+        dotted = [index for index, face in enumerate(die.faces) if any(region.disc for region in face.regions)]
         finest = self._settings.finest
         if draft := self._settings.draft:  # the walls of a stroke must not meet
             finest = max(finest, 2.1 * math.tan(math.radians(draft)) * max(face.depth for face in die.faces))
@@ -146,7 +146,7 @@ class _Scales:
             settings.tool
             and isinstance(settings.tool.profile, Round)
             and regions
-            and all(own.disc for own in regions)
+            and all(region.disc for region in regions)
         ):
             return plunge_knob(die, index, depths, settings.tool.radius)
         return knob_for(

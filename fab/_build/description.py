@@ -58,13 +58,13 @@ def _with_pip_size(label: Inscription, size: float | None) -> Inscription:
 
 def _check_pips_fit(job: DieJob, fit: Fit) -> None:
     """The pattern is fitted with pips of the usual size, and leaves them only a little to grow."""
-    for _, own, placement in fit.placements:
-        pitch = placement.scale * own.scale
-        most = round_down(min(pitch - WALL, 2.4 * own.motif.dot_radius * pitch))
-        if own.pip_radius and 2 * own.pip_radius > most:
+    for _, label, placement in fit.placements:
+        pitch = placement.scale * label.scale
+        most = round_down(min(pitch - WALL, 2.4 * label.motif.dot_radius * pitch))
+        if label.pip_radius and 2 * label.pip_radius > most:
             origin = "" if "pip_size" in job.settings.given else ", as the ball mill makes them,"
             wording = (
-                f"pips {2 * own.pip_radius:.2f} mm wide{origin} are too crowded. Use <<pip_size {most:g}>> "
+                f"pips {2 * label.pip_radius:.2f} mm wide{origin} are too crowded. Use <<pip_size {most:g}>> "
                 "or less, or a larger die."
             )
             raise InputError(
@@ -86,7 +86,7 @@ def _lettered(job: DieJob, fitter: Fitter, size: float) -> tuple[Fit, Die, list[
         _check_pips_fit(job, fit)
         die, labels = inscribed(fit)
         culprits = [label.inscription for label in overrunning(die, labels)]
-        if all(own.scale != 1 or any(own.offset) or own.weight != weight for own in culprits):
+        if all(each.scale != 1 or any(each.offset) or each.weight != weight for each in culprits):
             break
     if culprits:
         raise overrun(job, culprits[0], fit, inscribed)
@@ -95,14 +95,14 @@ def _lettered(job: DieJob, fitter: Fitter, size: float) -> tuple[Fit, Die, list[
 
 
 def _check_strokes_remain(job: DieJob, labels: Sequence[Inscribed]) -> None:
-    for _, own, regions in labels:
+    for _, label, regions in labels:
         if any(region.outline.polygon.is_empty for region in regions):
-            face = face_key(own.value)
+            face = face_key(label.value)
             change: Remedy = {"weight": None}
             error = InputError(
-                f"<<weight {own.weight:g}>> leaves nothing of the label. Use a weight nearer to 0.",
+                f"<<weight {label.weight:g}>> leaves nothing of the label. Use a weight nearer to 0.",
                 option="weight",
-                remedies=[{"face": {face: change}} if "weight" in job.faces[own.value].given else change],
+                remedies=[{"face": {face: change}} if "weight" in job.faces[label.value].given else change],
             )
             raise placed(error, f"face {face}", face=face)
 
@@ -114,11 +114,11 @@ def _heights(fit: Fit) -> tuple[float | None, tuple[float, float] | None]:
     numerals = [each for each in fit.placements if each.inscription.motif.sizing == "numeral"]
     if not numerals:
         return round(fit.scale, 3), None
-    cut = [own.motif.height * placement.scale * own.scale + 2 * own.weight for _, own, placement in numerals]
-    plain = [own for _, own, _ in numerals if not own.own_type] or [own for _, own, _ in numerals]
-    usual = median_high(own.motif.height for own in plain)
+    cut = [label.motif.height * placement.scale * label.scale + 2 * label.weight for _, label, placement in numerals]
+    plain = [label for _, label, _ in numerals if not label.own_type] or [label for _, label, _ in numerals]
+    usual = median_high(label.motif.height for label in plain)
     height = fit.scale * (usual if abs(usual - 1) > _OVERSHOOT else 1) + 2 * median_high(
-        own.weight for own in plain
+        label.weight for label in plain
     )
     return round(height, 3), (round(min(cut), 3), round(max(cut), 3))
 

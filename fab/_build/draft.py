@@ -15,7 +15,7 @@ def with_draft(design: Design) -> Design:
     places = range(len(die.faces))
     for index, face in enumerate(die.faces):
         if face.depth > deepest_dome(face, degrees):
-            depth = round_down(min(deepest_dome(own, degrees) for own in die.faces))
+            depth = round_down(min(deepest_dome(each, degrees) for each in die.faces))
             cause = (
                 f"face {die.face_name(index)}: a round dot this deep leans less than <<draft {degrees:g}>>."
             )

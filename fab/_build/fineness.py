@@ -70,7 +70,7 @@ def _too_fine(design: Design) -> _Thin:
     limit, found = design.settings.finest, {}
     artwork = {index: face.artwork for index, face in enumerate(design.die.faces) if face.regions}
     for kind, detail in _DETAILS.items():
-        widths = sorted((detail.measure(own, limit), index) for index, own in artwork.items())
+        widths = sorted((detail.measure(figure, limit), index) for index, figure in artwork.items())
         if thin := {index: width for width, index in widths if width < limit}:
             found[kind] = thin
     return found

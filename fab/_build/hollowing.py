@@ -62,7 +62,7 @@ def _thinner(least: float, most: float, works: Trial) -> tuple[str, list[Remedy]
 
 def _smaller_drain(die: Die, wall: float, diameter: float, works: Trial) -> tuple[str, list[Remedy]]:
     smaller = (step * _STEP for step in range(int(diameter / _STEP - 1e-9), 1, -1))
-    found = next((own for own in smaller if placed_drains(die, wall, own) and works({"drain": own})), None)
+    found = next((width for width in smaller if placed_drains(die, wall, width) and works({"drain": width})), None)
     if found:
         return f"Use <<drain {found:g}>>, or smaller labels or a larger die.", [{"drain": found}]
     return "Use smaller labels or a larger die, or seal it with <<drain 0>>.", [{"drain": 0}]

@@ -54,7 +54,7 @@ def add_machining_files(piece: Piece, made: Made) -> None:
         written = programs(design, passes, order, mounting)
         _add_programs(per_face, shared, written, stems, machining.program)
         made.findings += program_findings(design, passes, written)
-        minutes, moves = sum(own.moves.minutes for own in written), sum(own.moves.blocks for own in written)
+        minutes, moves = sum(program.moves.minutes for program in written), sum(program.moves.blocks for program in written)
         made.report = replace(made.report, machining=Machining(round(minutes, 2), moves))
 
     jigs = {}
@@ -62,7 +62,7 @@ def add_machining_files(piece: Piece, made: Made) -> None:
         jigs = _named("jig", [replace(holder, count=machining.jig_count) for holder in holders])
         _add_drawings(per_face, shared, piece, jigs, stems)
 
-    times = {own.faces[0]: own.moves.minutes for own in written if machining.program == "faces"}
+    times = {program.faces[0]: program.moves.minutes for program in written if machining.program == "faces"}
     by_face = [
         *per_face.values(),
         *(
@@ -76,8 +76,8 @@ def add_machining_files(piece: Piece, made: Made) -> None:
     others = [path for kind, files in shared.items() if kind != "passes" for path, _ in files] + [
         "rotary.csv"
     ]
-    groups = [own.faces for own in written if machining.program == "indexed"]
-    minutes = sum(own.moves.minutes for own in written)
+    groups = [program.faces for program in written if machining.program == "indexed"]
+    minutes = sum(program.moves.minutes for program in written)
     setup = Setup(
         design.die,
         machining,
@@ -106,7 +106,7 @@ def _add_programs(
         names = [f"gcode/{stem}.nc" for stem in stems]
     else:
         names = [f"gcode/setup-{number}.nc" for number in (1, 2)] if written[1:] else [f"gcode/{kind}.nc"]
-    files = [(name, own.text.encode("ascii")) for name, own in zip(names, written, strict=True)]
+    files = [(name, program.text.encode("ascii")) for name, program in zip(names, written, strict=True)]
     (per_face if kind == "faces" else shared)["gcode" if kind == "faces" else "program"] = files
 
 
@@ -152,8 +152,8 @@ def _add_step_files(
     from fab._solids.brep.fixture import fixture_step, jaws_step
     from fab._solids.brep.step import step_bytes
 
-    shared["fixture"] += [(f"{name}.step", fixture_step(own)) for name, own in holders.items()]
-    shared["jaws"] = [(f"{name}.step", jaws_step(own)) for name, own in jaws.items()]
+    shared["fixture"] += [(f"{name}.step", fixture_step(holder)) for name, holder in holders.items()]
+    shared["jaws"] = [(f"{name}.step", jaws_step(holder)) for name, holder in jaws.items()]
     shared["stock"].append(("blank.step", step_bytes(blank_brep(blank, blank_moments(blank)), "blank")))
 
 
@@ -175,12 +175,12 @@ def _writer(kind: str) -> Callable[[Page], bytes]:
 
 
 def _named(stem: str, holders: list[Fixture]) -> dict[str, Fixture]:
-    return {f"{stem}-{number}" if holders[1:] else stem: own for number, own in enumerate(holders, 1)}
+    return {f"{stem}-{number}" if holders[1:] else stem: holder for number, holder in enumerate(holders, 1)}
 
 
 def _meshes(holders: dict[str, Fixture]) -> list[tuple[str, bytes]]:
-    return [(f"{name}.stl", stl_bytes(sound_mesh(fixture_solid(own)))) for name, own in holders.items()]
+    return [(f"{name}.stl", stl_bytes(sound_mesh(fixture_solid(holder)))) for name, holder in holders.items()]
 
 
 def _under(folder: str, files: Files) -> Files:
-    return {key: [(f"{folder}/{path}", content) for path, content in own] for key, own in files.items()}
+    return {key: [(f"{folder}/{path}", content) for path, content in entries] for key, entries in files.items()}

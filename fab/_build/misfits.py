@@ -89,7 +89,7 @@ def _offers(fitter: Fitter, size: float) -> Iterator[Iterable[_Offer]]:
     settings, (finish, amount) = fitter.settings, fitter.settings.edge
 
     def fits_at_depth(depth: float) -> bool:
-        return replace(fitter, inscriptions=[replace(own, depth=depth) for own in fitter.inscriptions]).fits(
+        return replace(fitter, inscriptions=[replace(each, depth=depth) for each in fitter.inscriptions]).fits(
             size
         )
 
@@ -112,7 +112,7 @@ def _offers(fitter: Fitter, size: float) -> Iterator[Iterable[_Offer]]:
     )
     if least := fitter.smallest_size(int(size) + 1):
         sizes = dict.fromkeys(min(math.ceil(least * factor), MAX_SIZE) for factor in (1, 1.05, 1.2, 1.5, 2))
-        asked = (own for own in map(settings.size_for, sizes) if MIN_SIZE <= own <= MAX_SIZE)
+        asked = (each for each in map(settings.size_for, sizes) if MIN_SIZE <= each <= MAX_SIZE)
         yield ((f"use a size of {larger:g} or more", {"size": larger}) for larger in asked)
 
 
@@ -127,5 +127,5 @@ def _below(present: float, fits: Callable[[float], bool]) -> list[float]:
 
 
 def _widest(fitter: Fitter, fit: Fit) -> Inscription:
-    leaders = [own for own in fitter.inscriptions if own.motif and own.motif.sizing == fit.lead]
-    return max(leaders, key=lambda own: (own.hull() ** 2).sum(axis=1).max())
+    leaders = [label for label in fitter.inscriptions if label.motif and label.motif.sizing == fit.lead]
+    return max(leaders, key=lambda label: (label.hull() ** 2).sum(axis=1).max())

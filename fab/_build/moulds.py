@@ -89,7 +89,7 @@ def _result(made: Box, paths: list[str]) -> Mould:
         parts=tuple(map(Path, paths)),
         lifts_mm=tuple(round(made.bottom(part) - made.bottom("base"), 6) for part in made.parts),
         masters=tuple(
-            tuple(map(tuple, (np.round(own.pose + onto_base, 9) + 0.0).tolist())) for own in masters
+            tuple(map(tuple, (np.round(matrix.pose + onto_base, 9) + 0.0).tolist())) for matrix in masters
         ),
     )
 

@@ -27,8 +27,8 @@ def overrun(
             continue  # a die's scale is another thing
         is_own = key in given or key == "scale"
 
-        def is_meant(own: Inscription, key: str = key, is_own: bool = is_own) -> bool:
-            return own.value == culprit.value if is_own else key not in job.faces[own.value].given
+        def is_meant(other: Inscription, key: str = key, is_own: bool = is_own) -> bool:
+            return other.value == culprit.value if is_own else key not in job.faces[other.value].given
 
         def fails(value: Any, key: str = key) -> bool:
             placements = tuple(

@@ -50,9 +50,9 @@ def described(dice: Sequence[DieJob]) -> str:
     def each(fact: Callable[[Settings], str]) -> str:
         return " or ".join(dict.fromkeys(fact(die.settings) for die in dice))
 
-    def marks(own: Settings) -> str:
-        kind = "Braille" if own.braille else "pips" if own.pips else f"numerals in {find_font(own.font).name}"
-        return f"{kind}, {own.depth:g} mm {'high' if own.raised else 'deep'}"
+    def marks(settings: Settings) -> str:
+        kind = "Braille" if settings.braille else "pips" if settings.pips else f"numerals in {find_font(settings.font).name}"
+        return f"{kind}, {settings.depth:g} mm {'high' if settings.raised else 'deep'}"
 
-    balance = each(lambda own: "not balanced" if own.compensate == "none" else "balanced")
-    return f"Made of {each(lambda own: own.material.name)}; {each(marks)}; {balance}."
+    balance = each(lambda settings: "not balanced" if settings.compensate == "none" else "balanced")
+    return f"Made of {each(lambda settings: settings.material.name)}; {each(marks)}; {balance}."

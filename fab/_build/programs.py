@@ -62,7 +62,7 @@ def programs(
 ) -> list[Program]:
     """One for each face, in the order of the outcomes; or the die's one, or its one for each setup."""
     die, machining = design.die, design.settings.machining
-    tools, post = [own.tool for own in passes], POSTS[machining.post]
+    tools, post = [each.tool for each in passes], POSTS[machining.post]
 
     def checked(
         place: int,
@@ -71,7 +71,7 @@ def programs(
         notes: list[Note],
         held: Mounting | None = None,
     ) -> Program:
-        named = [Note("Rough", own.description) for own in tools[:-1]] + [Note("Tool", tools[-1].description)]
+        named = [Note("Rough", each.description) for each in tools[:-1]] + [Note("Tool", tools[-1].description)]
         depth = Note("Depth", f"{max((die.faces[face].depth for face in faces), default=0):.3f} mm")
         caution = Note("Caution", "checked in simulation only. Cut air first."), Note("Seal", UNSEALED)
         heading = [Note("Die", die.name), *notes[:1], *named, depth, *notes[1:], *caution]
@@ -121,11 +121,11 @@ def program_findings(design: Design, passes: Sequence[Pass], written: Sequence[P
         f"Cut air first: no machine has run these programs. They are set for {material.name} (see "
         f"<<material>>), at {feeds.spindle:g} rpm and {feeds.feed:g} mm/min"
     )
-    time = f"about {duration(sum(own.moves.minutes for own in written))}"
+    time = f"about {duration(sum(program.moves.minutes for program in written))}"
     yield sharing(Finding("cut-air-first", "info", f"{cause}, and take {time} in all."), f"{cause}.", time)
     yield from _ridges(design, passes[-1].tool, feeds)
     yield from rash_feeds(machining, passes[-1].tool, material, _shallowest(design))
-    if machining.program == "indexed" and (second := [own for own in written if own.faces][1:]):
+    if machining.program == "indexed" and (second := [program for program in written if program.faces][1:]):
         cause = (
             "Turn the die over for its second program. Some faces lie beyond a tilt of "
             f"{machining.max_tilt:g} degrees"

@@ -21,8 +21,8 @@ _Advice = tuple[str, list[Remedy]]
 def shape_findings(design: Design, strays: Strays) -> Iterator[Finding]:
     yield from _stray_findings(design, strays)
     settings, shape = design.settings, design.die.shape
-    own = {proportion.key for proportion in proportions_of(shape)}
-    passed_over = [f"<<proportions {key}>>" for key, _ in settings.proportions if key not in own]
+    keys = {proportion.key for proportion in proportions_of(shape)}
+    passed_over = [f"<<proportions {key}>>" for key, _ in settings.proportions if key not in keys]
     if settings.stretch != 1 and not stretches(shape):
         passed_over.append("<<stretch>>")
     if passed_over:

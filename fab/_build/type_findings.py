@@ -61,7 +61,7 @@ def named_faces(names: Collection[str], most: int = 8) -> str:
 
 
 def _uneven(typeset: Collection[tuple[str, Typeface]], settings: Settings) -> Iterator[Finding]:
-    typefaces = dict.fromkeys(own for text, own in typeset if own.figures == "lining" and text.isdigit())
+    typefaces = dict.fromkeys(each for text, each in typeset if each.figures == "lining" and text.isdigit())
     for typeface in typefaces:
         if (
             "figures" not in settings.given

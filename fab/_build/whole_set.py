@@ -45,8 +45,8 @@ def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
             if isinstance(made, InputError):
                 mistakes.append((index, made))
             elif not mistakes:
-                own = {kind: [keep_sealed(*file) for file in files] for kind, files in made.own.items()}
-                made.report = replace(made.report, files=own, findings=(*made.report.findings, *unused))
+                kept = {kind: [keep_sealed(*file) for file in files] for kind, files in made.own.items()}
+                made.report = replace(made.report, files=kept, findings=(*made.report.findings, *unused))
                 reports.append(made.report)
                 keep_shared(SetFile(kind, *file) for kind, files in made.shared.items() for file in files)
                 keep_shared(whole.add(made, job.dice[index].settings.format))
@@ -59,8 +59,8 @@ def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
         return Build(tuple(reports), files)
     dice = (replace(die, findings=(*die.findings, *whole.moulds.findings[die.name])) for die in reports)
     moulds = (
-        replace(own, parts=tuple(paths[part.as_posix()] for part in own.parts))
-        for own in whole.moulds.results
+        replace(each, parts=tuple(paths[part.as_posix()] for part in each.parts))
+        for each in whole.moulds.results
     )
     return Build(tuple(dice), files, tuple(moulds))
 

@@ -42,7 +42,7 @@ class Mounting:
 
     def angles(self, frame: Frame) -> RotaryAngles:
         return rotary_angles(
-            Frame(*(self.rotation @ own for own in (frame.origin, frame.up, frame.normal))), self.axes
+            Frame(*(self.rotation @ vector for vector in (frame.origin, frame.up, frame.normal))), self.axes
         )
 
     def turned_over(self) -> "Mounting":

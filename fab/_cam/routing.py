@@ -33,9 +33,9 @@ def route(stages: Iterable[Stage], pocket: BaseGeometry, tool: Tool) -> list[Flo
     for paths, level in filter(lambda stage: stage.paths, stages):
         owners = np.ravel(pieces.nearest(shapely.points([path[0, :2] for path in paths]))).tolist()
         for piece in dict.fromkeys(owners):
-            own = [path for path, owner in zip(paths, owners, strict=True) if owner == piece]
-            by_piece.setdefault(piece, []).append(Stage(own, level))
-    return _joined([stage for own in by_piece.values() for stage in own], pocket, tool)
+            piece_paths = [path for path, owner in zip(paths, owners, strict=True) if owner == piece]
+            by_piece.setdefault(piece, []).append(Stage(piece_paths, level))
+    return _joined([stage for piece_paths in by_piece.values() for stage in piece_paths], pocket, tool)
 
 
 def _joined(stages: Iterable[Stage], pocket: BaseGeometry, tool: Tool) -> list[Floats]:

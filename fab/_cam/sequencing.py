@@ -32,9 +32,9 @@ def by_hand(die: Die, faces: Sequence[int], passes: Sequence[Pass], machining: M
     height, loaded = max(machining.park, machining.safe_height), 0
     names_tools = len(passes) > 1 or POSTS[machining.post].names_first_tool
     for place, face in enumerate(faces):
-        work = [own for own in passes if own.runs[face]] or passes[-1:]
-        for own in work:
-            is_turned, is_changed = bool(place) and own is work[0], own.number != loaded
+        work = [cutting for cutting in passes if cutting.runs[face]] or passes[-1:]
+        for cutting in work:
+            is_turned, is_changed = bool(place) and cutting is work[0], cutting.number != loaded
             if loaded:
                 yield Park(height, machining.park)
             if is_turned:
@@ -42,11 +42,11 @@ def by_hand(die: Die, faces: Sequence[int], passes: Sequence[Pass], machining: M
                     Note("Turn", f"step {place + 1} of the setup sheet, face {noted_name(die, face)}")
                 )
             if is_changed and names_tools:
-                yield Change(own.number, own.tool, height, not loaded)
-            if machining.probe is not None and own.runs[face]:
+                yield Change(cutting.number, cutting.tool, height, not loaded)
+            if machining.probe is not None and cutting.runs[face]:
                 yield Probe(*_bare_spot(die, face), machining.probe, height + machining.probe)
-            loaded = own.number
-            yield Cut(own.runs[face], own.feeds)
+            loaded = cutting.number
+            yield Cut(cutting.runs[face], cutting.feeds)
 
 
 def indexed(
@@ -57,13 +57,13 @@ def indexed(
         mounting.radius + max(machining.park, machining.safe_height),
         machining.rotary[0].upper(),
     )
-    work = [own for own in passes if any(own.runs[face] for face in faces)]
-    for own in work:
-        if own is not work[0]:
+    work = [cutting for cutting in passes if any(cutting.runs[face] for face in faces)]
+    for cutting in work:
+        if cutting is not work[0]:
             yield Park(height, 0.0)
         if len(passes) > 1 or POSTS[machining.post].change:  # which also applies the tool's length
-            yield Change(own.number, own.tool, height, own is work[0])
-        for face in (face for face in faces if own.runs[face]):
+            yield Change(cutting.number, cutting.tool, height, cutting is work[0])
+        for face in (face for face in faces if cutting.runs[face]):
             frame = die.faces[face].frame
             angles, top = mounting.angles(frame), float(np.linalg.norm(frame.origin)) + mounting.lift
             turn = turning(-np.radians(angles.turn))
@@ -72,8 +72,8 @@ def indexed(
                 ((tilt_axis, mounting.way * angles.tilt), ("C", mounting.way * angles.table)), height
             )
             yield Cut(
-                [np.column_stack([run[:, :2] @ turn, run[:, 2] + top]) for run in own.runs[face]],
-                own.feeds,
+                [np.column_stack([run[:, :2] @ turn, run[:, 2] + top]) for run in cutting.runs[face]],
+                cutting.feeds,
                 top,
             )
     yield Rotate(((tilt_axis, 0.0), ("C", 0.0)), height)
@@ -91,10 +91,10 @@ def setups(die: Die, mounting: Mounting, max_tilt: float) -> list[tuple[Mounting
             remedies=[{"max_tilt": least}],
         )
     found = []
-    for own, is_first in ((mounting, True), (mounting.turned_over(), False)):
+    for lying, is_first in ((mounting, True), (mounting.turned_over(), False)):
         faces = [index for index, tilt in tilts.items() if (tilt <= max_tilt + 1e-6) == is_first]
-        angles = {index: own.angles(die.faces[index].frame) for index in faces}
-        found.append((own, sorted(faces, key=lambda index: (angles[index].tilt, angles[index].table))))
+        angles = {index: lying.angles(die.faces[index].frame) for index in faces}
+        found.append((lying, sorted(faces, key=lambda index: (angles[index].tilt, angles[index].table))))
     return [setup for setup in found if setup[1] or (setup is found[0] and not tilts)]
 
 

@@ -76,7 +76,7 @@ def roughed(cut: Region, finisher: Tool, tool: Tool) -> Outline:
 
 def _moves(outline: Outline, widest: float, tool: Tool, levels: list[Level]) -> float:
     return len(outline.points) * sum(
-        1 + max(0, widest - tool.radius(own.depth)) / own.stepover for own in levels
+        1 + max(0, widest - tool.radius(level.depth)) / level.stepover for level in levels
     )
 
 
@@ -100,7 +100,7 @@ def _staged(passes: Iterable[list[Floats]], levels: list[Level]) -> Iterator[Sta
     """A stage belongs to the level that its deepest point lies in."""
     for paths in filter(None, passes):
         deepest = -min(path[:, 2].min() for path in paths)
-        yield Stage(paths, next(own for own in levels if own.depth > deepest - 1e-9))
+        yield Stage(paths, next(level for level in levels if level.depth > deepest - 1e-9))
 
 
 def _unroughed(stages: Iterable[Stage], cleared: Outline, tool: Tool, depth: float) -> Iterator[Stage]:

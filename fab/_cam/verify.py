@@ -33,8 +33,8 @@ def verify(
     ):
         raise unsafe("stops or turns before it has lifted clear of the die")
     for number, (tool, turns, *angles) in enumerate(moves.settings):
-        own = moves.setting == number
-        ends, face = moves.ends[own], faces[min(turns, len(faces) - 1)]
+        each = moves.setting == number
+        ends, face = moves.ends[each], faces[min(turns, len(faces) - 1)]
         if mounting:
             if not (ends[:, :, 2] <= mounting.radius).any():
                 continue
@@ -42,9 +42,9 @@ def verify(
                 raise unsafe("comes down where no face of this setup is level")
             face, ends = on_top[0], ends @ on_top[1] - [0, 0, on_top[2]]
         if tool < len(tools):
-            floors = (replace(own, outline=floor_of(own, tools[-1])) for own in face.regions)
+            floors = (replace(each, outline=floor_of(each, tools[-1])) for each in face.regions)
             face = replace(face, regions=tuple(floors))
-        _check(ends, moves.feeds[own], face, tools[tool - 1])
+        _check(ends, moves.feeds[each], face, tools[tool - 1])
     return moves
 
 
@@ -59,9 +59,9 @@ def _check(ends: Floats, feeds: Floats, face: Face, tool: Tool) -> None:
         pocket = region.outline.polygon
         middles = cuts.mean(axis=1)
         near = shapely.contains_xy(pocket.buffer(GOUGE_TOLERANCE / 5), middles[:, 0], middles[:, 1])
-        own, cuts = cuts[near], cuts[~near]
-        _forbid(own[own[:, :, 2].min(axis=1) < -region.depth - _ROUNDING], "goes below the depth limit")
-        _forbid(_gouges(own, pocket, tool), "cuts into a wall")
+        near_cuts, cuts = cuts[near], cuts[~near]
+        _forbid(near_cuts[near_cuts[:, :, 2].min(axis=1) < -region.depth - _ROUNDING], "goes below the depth limit")
+        _forbid(_gouges(near_cuts, pocket, tool), "cuts into a wall")
     _forbid(cuts, "cuts outside the artwork")
 
 

@@ -62,7 +62,7 @@ def _shape_entry(name: str) -> ShapeEntry:
     row, shape, offered = CATALOG[name], find_shape(name), offers(name)
     counts = {text: kind_and_count(text, int(die[1:]))[1] for die, text in offered}
     proportions = {
-        text: tuple(ProportionEntry(*own) for own in row.proportions_for(count))
+        text: tuple(ProportionEntry(*proportion) for proportion in row.proportions_for(count))
         for text, count in counts.items()
     }
     return ShapeEntry(

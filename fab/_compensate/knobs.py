@@ -144,7 +144,7 @@ def _size_knob(blank: Blank, index: int, face: Face, low: float, high: float) ->
         low,
         max(1.0, min(high, widest / radius)),
         0.5,
-        lambda factor: {index: replace(face, regions=tuple(resized(own, factor) for own in face.regions))},
+        lambda factor: {index: replace(face, regions=tuple(resized(each, factor) for each in face.regions))},
     )
 
 

@@ -19,8 +19,8 @@ def weight_knobs(die: Die, finest: float, can_be_cut: Callable[[Face], bool]) ->
     for index, face in enumerate(die.faces):
         if not any(region.disc for region in face.regions):
             for outcome in dict.fromkeys(region.outcome for region in face.regions):
-                own = tuple(region for region in face.regions if region.outcome == outcome)
-                parts.setdefault(face if outcome is None else outcome, {})[index] = replace(face, regions=own)
+                regions = tuple(region for region in face.regions if region.outcome == outcome)
+                parts.setdefault(face if outcome is None else outcome, {})[index] = replace(face, regions=regions)
     return [_knob(die, part, finest, can_be_cut) for part in parts.values()]
 
 
@@ -28,7 +28,7 @@ def _knob(die: Die, part: Part, finest: float, can_be_cut: Callable[[Face], bool
     def changed(change: Callable[[Outline, float], Outline], by: float) -> Part:
         return {
             index: replace(
-                face, regions=tuple(replace(own, outline=change(own.outline, by)) for own in face.regions)
+                face, regions=tuple(replace(region, outline=change(region.outline, by)) for region in face.regions)
             )
             for index, face in part.items()
         }
@@ -36,7 +36,7 @@ def _knob(die: Die, part: Part, finest: float, can_be_cut: Callable[[Face], bool
     def has_room(index: int, face: Face) -> bool:
         room = die.blank.room(index, face.frame, face.pocket_depth, LEAST_MARGIN)
         # Labels that share a face may each take half of the gap between them.
-        others = [own.outline.polygon for own in die.faces[index].regions if own not in part[index].regions]
+        others = [region.outline.polygon for region in die.faces[index].regions if region not in part[index].regions]
         is_apart = all(
             other.distance(face.artwork) >= other.distance(part[index].artwork) / 2 + LEAST_MARGIN
             for other in others

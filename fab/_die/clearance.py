@@ -72,7 +72,7 @@ def _is_buried(blank: Blank, index: int, face: Face) -> bool:
 
 
 def _may_meet(face: Face, other: Face) -> bool:
-    reach = sum(float(np.hypot(*own.points.T).max()) + own.depth for own in (face, other))
+    reach = sum(float(np.hypot(*each.points.T).max()) + each.depth for each in (face, other))
     return bool(np.linalg.norm(face.frame.origin - other.frame.origin) < reach + WALL)
 
 

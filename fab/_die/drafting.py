@@ -24,7 +24,7 @@ def drafted(face: Face, degrees: float) -> Face:
 
 def most_draft(face: Face) -> float:
     """In degrees: past this, some piece of a label no longer reaches its depth."""
-    pieces = [(part, own.depth) for own in _upright(face) for part in own.outline.polygon.geoms]
+    pieces = [(part, region.depth) for region in _upright(face) for part in region.outline.polygon.geoms]
     largest = max((part.area for part, _ in pieces), default=0.0)
     return min(
         (_meeting(widest(part), depth) for part, depth in pieces if part.area > largest / 50), default=90.0
@@ -35,8 +35,8 @@ def draft_that_keeps_floors(face: Face, degrees: float) -> float:
     """`degrees`, or less if the walls of the thinnest stroke would meet."""
     closed = 2 * math.tan(math.radians(degrees))
     kept = (
-        _meeting(thinnest_stroke(own.outline.polygon, closed * own.depth), own.depth)
-        for own in _upright(face)
+        _meeting(thinnest_stroke(region.outline.polygon, closed * region.depth), region.depth)
+        for region in _upright(face)
     )
     return min([degrees, *kept])
 
@@ -45,7 +45,7 @@ def deepest_dome(face: Face, degrees: float) -> float:
     """The greatest depth at which its round pips or dots still lean that much at their rim."""
     share = math.tan(math.radians(90 - degrees) / 2)
     return min(
-        (own.profile.radius * share for own in face.regions if isinstance(own.profile, Dome)),
+        (region.profile.radius * share for region in face.regions if isinstance(region.profile, Dome)),
         default=math.inf,
     )
 

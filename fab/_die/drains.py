@@ -62,7 +62,7 @@ def _candidates(die: Die, wall: float, radius: float) -> list[Drain]:
         depths = _free_depths(die, index, wall, radius, points).reshape(slices, _RINGS)
         firsts = np.arange(slices) * _RINGS + np.isfinite(depths).argmax(axis=1)
         nearest.append(_drains(index, radius, points[firsts], depths.ravel()[firsts]))
-    found = [drain for own in nearest for drain in own]
+    found = [drain for drains in nearest for drain in drains]
     for index, across in enumerate(die.shape.graph.opposites or ()):
         centres = np.reshape([drain.centre for drain in nearest[across]], (-1, 2))
         points = die.faces[index].frame.to_face(-die.faces[across].frame.to_die(centres))[:, :2]

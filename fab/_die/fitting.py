@@ -58,42 +58,42 @@ class _Team:
 
     def __init__(self, leaders: Sequence[Inscription], wide: str) -> None:
         self._leaders, self._wide = leaders, wide
-        self._has_plain = any(own.own_type is None for own in leaders)
+        self._has_plain = any(label.own_type is None for label in leaders)
         # A label in its own typeface leaves the others as they would be without that.
         self._plain = [
-            replace(own, motif=own.stand_in) if self._type(own) and own.stand_in else own
-            for own in leaders
-            if own.stand_in or not self._type(own)
+            replace(label, motif=label.stand_in) if self._type(label) and label.stand_in else label
+            for label in leaders
+            if label.stand_in or not self._type(label)
         ]
         shortest = min(map(self._length, self._plain))
-        self.hull = np.concatenate([own.hull(self._widths(own)[-1]) for own in self._plain])
+        self.hull = np.concatenate([label.hull(self._widths(label)[-1]) for label in self._plain])
         self.setting_hull = np.concatenate(
-            [own.hull(self._widths(own)[-1]) for own in self._plain if self._length(own) == shortest]
+            [label.hull(self._widths(label)[-1]) for label in self._plain if self._length(label) == shortest]
         )
 
     def placements(
         self, scale: float, areas: Collection[SeatArea]
     ) -> dict[tuple[Inscription, SeatArea], Placement]:
         plain = {
-            length: self._together([own for own in self._plain if self._length(own) == length], scale, areas)
+            length: self._together([label for label in self._plain if self._length(label) == length], scale, areas)
             for length in set(map(self._length, self._plain))
         }
         groups: dict[tuple[Hashable, int], list[Inscription]] = {}
-        for own in self._leaders:
-            groups.setdefault((self._type(own), self._length(own)), []).append(own)
+        for label in self._leaders:
+            groups.setdefault((self._type(label), self._length(label)), []).append(label)
         found: dict[tuple[Inscription, SeatArea], Placement] = {}
         for (own_type, length), group in groups.items():
             placed = plain.get(length, {})
             fits = bool(placed) and all(
-                area.holds(own.hull(placed[area].width), placed[area])
-                for own in group
+                area.holds(label.hull(placed[area].width), placed[area])
+                for label in group
                 for area in areas
                 if own_type
             )
             if not fits:
                 tallest = min((placement.scale for placement in placed.values()), default=scale)
                 placed = self._together(group, tallest, areas)
-            found |= {(own, area): placed[area] for own in group for area in areas}
+            found |= {(label, area): placed[area] for label in group for area in areas}
         return found
 
     def _together(
@@ -102,7 +102,7 @@ class _Team:
         """At `scale` and as little narrowed as can be, or else smaller."""
 
         def hull(width: float) -> Floats:
-            return np.concatenate([own.hull(width) for own in group])
+            return np.concatenate([label.hull(width) for label in group])
 
         def fits(width: float) -> bool:
             return _largest(hull(width), areas) >= scale - 1e-9
@@ -114,14 +114,14 @@ class _Team:
         size = scale if largest >= scale - 1e-9 else largest
         return {area: replace(area.placed(points, size), width=width) for area in areas}
 
-    def _type(self, own: Inscription) -> Hashable:
-        return own.own_type if self._has_plain else None
+    def _type(self, label: Inscription) -> Hashable:
+        return label.own_type if self._has_plain else None
 
-    def _length(self, own: Inscription) -> int:
-        return 0 if self._wide == "same" else own.digits
+    def _length(self, label: Inscription) -> int:
+        return 0 if self._wide == "same" else label.digits
 
-    def _widths(self, own: Inscription) -> Sequence[float]:
-        return _WIDTHS if self._wide == "condense" and own.digits > 1 else _WIDTHS[:1]
+    def _widths(self, label: Inscription) -> Sequence[float]:
+        return _WIDTHS if self._wide == "condense" and label.digits > 1 else _WIDTHS[:1]
 
 
 def _largest(hull: Floats, areas: Collection[SeatArea]) -> float:

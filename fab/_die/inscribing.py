@@ -34,13 +34,13 @@ def inscribe(
     labels = []
     regions: list[list[Region]] = [[] for _ in frames]
     for placed in fit.placements:
-        face, own = placed.seat.face, placed.inscription
-        with about(f"face {' '.join(own.label.split())}", face=face_key(own.value)):
-            labels.append(Inscribed(face, own, _regions(placed, frames[face], style, inscriptions[face])))
+        face, label = placed.seat.face, placed.inscription
+        with about(f"face {' '.join(label.label.split())}", face=face_key(label.value)):
+            labels.append(Inscribed(face, label, _regions(placed, frames[face], style, inscriptions[face])))
         regions[face] += labels[-1].regions
     faces = (
-        Face(frame, own.value, own.label, tuple(cut), own.cover is not None)
-        for frame, own, cut in zip(frames, inscriptions, regions, strict=True)
+        Face(frame, label.value, label.label, tuple(cut), label.cover is not None)
+        for frame, label, cut in zip(frames, inscriptions, regions, strict=True)
     )
     return Die(name, blank, tuple(faces)), labels
 

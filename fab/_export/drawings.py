@@ -101,8 +101,8 @@ def sheet_page(title: str, pages: Sequence[Page]) -> Page:
     for place, page in enumerate(pages):
         row, column = divmod(place, columns)
         centre = np.array([column - (columns - 1) / 2, (rows - 1) / 2 - row]) * pitch
-        for layer, own in page.loops.items():
-            loops[layer] += [loop + centre for loop in own]
+        for layer, each in page.loops.items():
+            loops[layer] += [loop + centre for loop in each]
     return Page(title, columns * pitch, rows * pitch, loops)
 
 

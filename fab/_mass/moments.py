@@ -50,8 +50,8 @@ class Moments:
 
     def unevenness(self, like: "Moments") -> Floats:
         """How far the inertia tensor is from a multiple of that solid's, in shares of its mean moment."""
-        own, other = self.inertia, like.inertia
-        excess: Floats = 3 * (own / np.trace(own) - other / np.trace(other))
+        inertia, other = self.inertia, like.inertia
+        excess: Floats = 3 * (inertia / np.trace(inertia) - other / np.trace(other))
         return excess
 
     def felt_unevenness(self, blank: "Moments") -> Floats:

@@ -50,11 +50,11 @@ def sanding_rows(die: MeasuredDie, *, in_inches: bool = False) -> list[tuple[str
         return [("face", "at the corner marked", "take off"), *slants]
     pairs = (
         (
-            f"{own.label} to {own.opposite}",
-            *map(length, (own.mm, own.sanded_mm, (own.mm - own.sanded_mm) / 2)),
+            f"{pair.label} to {pair.opposite}",
+            *map(length, (pair.mm, pair.sanded_mm, (pair.mm - pair.sanded_mm) / 2)),
         )
-        for own in die.across
-        if own.sanded_mm < own.mm
+        for pair in die.across
+        if pair.sanded_mm < pair.mm
     )
     return [("faces", "now", "sand to", "off each face"), *pairs]
 

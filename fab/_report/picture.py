@@ -167,7 +167,7 @@ def _shade(subject: _Subject, shown: Ints, across: Floats, detail: int) -> Float
     inked = coats == Coat.INK
     if die is None or not die.has_raised_regions:  # paint in a pocket lights its own walls
         lit = np.where(inked, 0.24 + 0.76 * lit, lit)
-    own = palette(subject.view) ** _GAMMA
-    own[Coat.BODY] /= max(1, own[Coat.BODY].mean() / _PALEST_BODY)
-    colours: Floats = np.minimum(own[coats] * lit[:, None] + np.where(inked, gloss / 3, gloss)[:, None], 1)
+    linear = palette(subject.view) ** _GAMMA
+    linear[Coat.BODY] /= max(1, linear[Coat.BODY].mean() / _PALEST_BODY)
+    colours: Floats = np.minimum(linear[coats] * lit[:, None] + np.where(inked, gloss / 3, gloss)[:, None], 1)
     return colours

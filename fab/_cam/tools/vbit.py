@@ -101,7 +101,7 @@ class VBit:
         )
         cause = f"{advice}The {self.description} goes only as deep as a stroke's width lets it."
         missed = misses(self, drawn, cut) if self.tip else []
-        return [sharing(finding, cause, f"{span} mm"), *(own for own in missed if own.severity != "info")]
+        return [sharing(finding, cause, f"{span} mm"), *(each for each in missed if each.severity != "info")]
 
     def usual_reach(self) -> float:
         return math.inf
@@ -136,5 +136,5 @@ class VBit:
             yield at_depth(depth, borders(offset(outline.polygon, -radius)))
 
     def ridges(self, drawn: Face, stepover: float) -> float:
-        floor = sum(offset(own.outline.polygon, -self.radius(own.depth)).area for own in drawn.regions)
+        floor = sum(offset(region.outline.polygon, -self.radius(region.depth)).area for region in drawn.regions)
         return floor * max(stepover - self.tip, 0) ** 2 / (4 * self.profile.spread * stepover)

@@ -46,7 +46,7 @@ def find_flaw(shape: Shape, placed: Sequence[Fraction | None], counts: Mapping[F
     values = sorted({value for value in placed if value is not None})
     if not shape.is_symmetric or len(values) < 3:  # the blank's own odds, or a coin's, would mislead
         return Flaw("unclear")
-    shows = np.array([[own == value for own in placed] for value in values], dtype=np.float64)
+    shows = np.array([[shown == value for shown in placed] for value in values], dtype=np.float64)
     seen = np.array([counts.get(value, 0) for value in values], dtype=np.float64)
     linear = shape.tops
     square = (linear[:, :, None] * linear[:, None, :]).reshape(-1, 9)

@@ -60,8 +60,8 @@ def strays(blank: Blank, centroid: Floats) -> Strays:
         chances = landings(blank.shape).stray
     else:
         core = blank.grown(blank.proud)[0]
-        own, others = (face_measures(core, centroid, list(each)) for each in (blank.shape.resting, faces))
-        likeliest = STRAY_WEIGHT * np.exp(others @ POWERS).sum() / np.exp(own @ POWERS).sum()
+        of_resting, others = (face_measures(core, centroid, list(each)) for each in (blank.shape.resting, faces))
+        likeliest = STRAY_WEIGHT * np.exp(others @ POWERS).sum() / np.exp(of_resting @ POWERS).sum()
         odds = likeliest * np.array([1 / SPREAD, SPREAD])
         chances = odds / (1 + odds)
     return Strays(faces, (float(f"{chances.min():.3g}"), float(f"{chances.max():.3g}")))

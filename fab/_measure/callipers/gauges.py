@@ -108,7 +108,7 @@ def _lettered(written: list[str], groups: list[tuple[int, ...]]) -> list[str]:
     """A label that stands in several gauges gets a letter in each."""
     names = list(written)
     for label in set(map(spelling, written)):
-        holders = [own for group in groups if (own := [o for o in group if spelling(written[o]) == label])]
+        holders = [each for group in groups if (each := [o for o in group if spelling(written[o]) == label])]
         for place, outcomes in enumerate(holders if len(holders) > 1 else ()):
             for outcome in outcomes:
                 names[outcome] += ascii_lowercase[place % 26] * (1 + place // 26)

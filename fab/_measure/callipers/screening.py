@@ -31,15 +31,15 @@ def screened(
     taken, mistakes = assigned(gauges, readings, unit=unit, size_known=size_known)
     lengths, findings = [], []
     for gauge in gauges.each:
-        own = taken.get(gauge, [])
-        if len(own) > 1:
-            repeats = f"{gauge.title} is given {len(own)} times, from {min(own):g} to {max(own):g} mm"
-            if round(max(own) - min(own), 9) > max(2 * error, _REPEATS_WITHIN):
+        repeated = taken.get(gauge, [])
+        if len(repeated) > 1:
+            repeats = f"{gauge.title} is given {len(repeated)} times, from {min(repeated):g} to {max(repeated):g} mm"
+            if round(max(repeated) - min(repeated), 9) > max(2 * error, _REPEATS_WITHIN):
                 mistakes.append(
                     InputError(f"{repeats}. Measure it again, in the middle.{_layout_hint(gauge)}")
                 )
             findings.append(Finding("repeated-reading", "info", f"{repeats}. Their mean was taken."))
-        lengths.append(fmean(own or [0.0]))
+        lengths.append(fmean(repeated or [0.0]))
     named = {problem.face for mistake in mistakes for problem in mistake.problems}
     if missing := [gauge for gauge in gauges.each if gauge not in taken and gauge.names[0] not in named]:
         titles = ", ".join(gauge.title for gauge in missing)

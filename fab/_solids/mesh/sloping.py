@@ -62,7 +62,7 @@ def _tipped_solid(outline: Outline, depth: float, profile: Vee, overshoot: float
         ]
         circles = [(complex(x, y) + (radius - _SHY) * _CIRCLE, max(z, -depth)) for radius, z in rings]
         return np.concatenate(
-            [np.column_stack([own.real, own.imag, np.full(len(own), z)]) for own, z in circles]
+            [np.column_stack([circle.real, circle.imag, np.full(len(circle), z)]) for circle, z in circles]
         )
 
     rising = links[(clearances > flat) & (clearances < widest + _SHY)].tolist()

@@ -61,7 +61,7 @@ class Master:
         low, high = self.points[self.points[:, 2] <= below], self.points[self.points[:, 2] > below]
         crossings = []
         if len(high) and below > 0.1:
-            low, high = (own[:: len(own) // 60 + 1] for own in (low, high))
+            low, high = (end[:: len(end) // 60 + 1] for end in (low, high))
             shares = (below - low[:, None, 2:]) / (high[:, 2:] - low[:, None, 2:])
             crossings = [(low[:, None] + shares * (high - low[:, None])).reshape(-1, 3)]
         points = np.concatenate([self.points[self.points[:, 2] <= below], *crossings])
