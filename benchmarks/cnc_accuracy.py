@@ -15,8 +15,8 @@ from swept import errors_of, followed, interpret, swept_face
 from variety import die_job
 
 from fab._base.errors import InputError
-from fab._build.outputs import outputs
-from fab._build.stages import piece
+from fab._build.outputs import write_outputs
+from fab._build.stages import build_geometry
 
 SET = ("d4", "d6", "d8", "d10", "d00", "d12", "d20")
 WAYS = {
@@ -34,8 +34,8 @@ def measure(jobs, folder):
     rows, seconds = [], 0.0
     for job in jobs:
         started = time.process_time()
-        made = piece(job)
-        programs = outputs(made).own["gcode"]
+        made = build_geometry(job)
+        programs = write_outputs(made).die_files["gcode"]
         seconds += time.process_time() - started
         drawn, cut, machining = made.design.drawn, made.design.die, job.settings.machining
         for before, after, (_, program) in zip(drawn.faces, cut.faces, programs, strict=True):

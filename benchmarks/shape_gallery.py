@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 import fab
 from fab._build.pictures import die_view
-from fab._build.stages import piece
+from fab._build.stages import build_geometry
 from fab._job.job import Job
 from fab._job.resolving import resolve
 from fab._report.picture import die_picture
@@ -25,7 +25,7 @@ def main():
     sheet = Image.new("RGB", (CELL * COLUMNS, (CELL + CAPTION) * rows), (246, 245, 242))
     font = ImageFont.truetype(ROOT / "fonts/Barlow-Bold.ttf", 15)
     for index, (die, shape) in enumerate(offers):
-        made = piece(resolve(Job({"dice": [{"die": die, "shape": shape}]})).dice[0])
+        made = build_geometry(resolve(Job({"dice": [{"die": die, "shape": shape}]})).dice[0])
         left, top = index % COLUMNS * CELL, index // COLUMNS * (CELL + CAPTION)
         sheet.paste(Image.open(io.BytesIO(die_picture(die_view(made), CELL))), (left, top))
         caption = f"{die} {shape.partition(':')[0]}"

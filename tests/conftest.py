@@ -25,7 +25,9 @@ def _in_this_process(request, monkeypatch):
     if not request.node.get_closest_marker("workers"):
         from fab._build import whole_set
 
-        monkeypatch.setattr(whole_set, "_each_made", lambda job: (whole_set.make(die) for die in job.dice))
+        monkeypatch.setattr(
+            whole_set, "_each_made", lambda job: (whole_set.outputs_or_error(die) for die in job.dice)
+        )
 
 
 @pytest.fixture(autouse=True, scope="session")

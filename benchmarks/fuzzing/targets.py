@@ -16,7 +16,7 @@ from slicer_files import as_3mf
 
 import fab
 from fab._base.units import parse_length, parse_percent
-from fab._build.stages import designed
+from fab._build.stages import design_die
 from fab._commands.rolls import rolls as judge_rolls
 from fab._job.job import Job
 from fab._job.resolving import resolve
@@ -65,7 +65,7 @@ def threemf(folder: Path) -> Target:
 
 def lengths(folder: Path) -> Target:
     """Each input is tried as a length, as a percentage, and as a d6's readings, typed and in a file."""
-    gauges = gauges_of(designed(resolve(Job.of_arguments(["d6"]), {}).dice[0]).die)
+    gauges = gauges_of(design_die(resolve(Job.of_arguments(["d6"]), {}).dice[0]).die)
 
     def read(data: bytes) -> object:
         text = data.decode(errors="surrogateescape")  # as a command line is

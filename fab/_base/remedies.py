@@ -9,7 +9,7 @@ Trial: TypeAlias = Callable[[Remedy], bool]  # whether the die builds with these
 Search: TypeAlias = Callable[[Trial], tuple[str, list[Remedy]]]  # gives the advice, and its remedies
 
 
-class Curable(InputError):
+class RemediableError(InputError):
     """The stage that fails knows what might help. Only the whole chain of stages knows what does."""
 
     def __init__(

@@ -12,9 +12,9 @@ from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
 
+from fab._base.checksums import Content, is_untouched, with_checksum
 from fab._base.errors import InputError
 from fab._base.findings import Finding
-from fab._base.seals import Content, is_untouched, sealed
 
 _MOST_NAMED = 12
 
@@ -147,9 +147,9 @@ def batch(tag: str = "", inputs: Iterable[Path] = (), *, keeps_others: bool = Tr
 
 
 def write_output(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> list[Finding]:
-    """Seals and writes a command's one file, and says if another was moved aside. See `Batch`."""
+    """Writes a command's one file, with its checksum, and says if another was moved aside. See `Batch`."""
     with batch(inputs=inputs) as together:
-        together.write(path, sealed(path, content))
+        together.write(path, with_checksum(path, content))
     return together.findings
 
 

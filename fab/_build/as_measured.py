@@ -78,8 +78,8 @@ def as_measured(
 
 def _judge(design: Design, gauges: Gauges, with_marks: bool) -> Callable[[Floats], Bias]:
     """A function from a length for each gauge, in mm, to the odds of a die that reads so."""
-    die, makeup = design.die, design.makeup
-    weighted = makeup.of_die(die) if with_marks else blank_moments(die.blank.finished)
+    die, mass_model = design.die, design.mass_model
+    weighted = mass_model.of_die(die) if with_marks else blank_moments(die.blank.finished)
     finished = finished_die(die, weighted, strays(die.blank.finished, weighted.centroid))
     return lambda lengths: judged(design, finished, possible_log_odds(gauges, lengths)).bias
 

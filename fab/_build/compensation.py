@@ -10,10 +10,17 @@ from fab._base.arrays import Floats
 from fab._base.findings import Finding, offering, sharing
 from fab._build.design import Design
 from fab._build.results import Compensation, Imbalance
-from fab._compensate.knobs import Knob, at_depth, knob_for, minding, plunge_knob, printable
 from fab._compensate.solve import NO_SHIFT_UM, balance
+from fab._compensate.variables import (
+    Variable,
+    at_depth,
+    limited_to_avoid_collisions,
+    plunge_variable,
+    printable,
+    variable_for,
+)
 from fab._die.cavity import UNDER_LABELS
-from fab._die.clearance import trespassers
+from fab._die.clearance import faces_beyond_their_room
 from fab._die.die import Die, Face
 from fab._die.drafting import drafted
 from fab._die.regions import Round
@@ -28,57 +35,64 @@ _NEARLY, _COMFORTABLY = 0.95, 0.8  # of the limit to warn
 
 def compensated(design: Design) -> Design:
     """With a tool, it is what the tool leaves of the drawn die that comes to balance."""
-    scales, die, settings = _Scales(design), design.drawn, design.settings
+    balancer, die, settings = _Balancer(design), design.drawn, design.settings
     if settings.vary == "both":
-        die = _halfway(die, scales.balanced(die, scales.face_knobs(die)), settings.layer)
+        die = _halfway(die, balancer.balanced(die, balancer.face_variables(die)), settings.layer)
     if settings.vary != "depth":
-        die = scales.balanced_to_pass(die, scales.weight_knobs(die))
+        die = balancer.balanced_to_pass(die, balancer.weight_variables(die))
     if settings.vary == "depth" or (
-        settings.vary == "both" and scales.imbalance(die).centroid_shift_um > NO_SHIFT_UM
+        settings.vary == "both" and balancer.imbalance(die).centroid_shift_um > NO_SHIFT_UM
     ):
-        die = scales.balanced(die, scales.face_knobs(die))
-    varied = {kind: (round(min(values), 4), round(max(values), 4)) for kind, values in scales.turned.items()}
+        die = balancer.balanced(die, balancer.face_variables(die))
+    varied = {
+        kind: (round(min(values), 4), round(max(values), 4))
+        for kind, values in balancer.settings_used.items()
+    }
     if settings.vary == "both" and "depth" in varied:
         depths = [face.depth for face in die.faces if face.regions]
         varied["depth"] = round(min(depths), 4), round(max(depths), 4)
     compensation = Compensation(
-        settings.compensate, scales.imbalance(design.drawn), scales.imbalance(die), varied
+        settings.compensate, balancer.imbalance(design.drawn), balancer.imbalance(die), varied
     )
     return design.noting(
-        *_left_over(compensation, design, scales.shift(die)), drawn=die, die=die, compensation=compensation
+        *_left_over(compensation, design, balancer.shift(die)), drawn=die, die=die, compensation=compensation
     )
 
 
-class _Scales:
-    """Weighs and balances one design's faces. `turned` gathers the settings of each kind of knob."""
+class _Balancer:
+    """Weighs and balances one design's faces. `settings_used` has them for each kind of variable."""
 
     def __init__(self, design: Design) -> None:
-        self._drawn, self._settings, self._makeup = design.drawn, design.settings, design.makeup
+        self._drawn, self._settings, self._mass_model = design.drawn, design.settings, design.mass_model
         self._face_settings = design.job.faces
         self._machining = design.settings.machining
         self._idle = design.drawn.shape.idle_directions  # a shift along a crystal favours no value
-        self._body = design.makeup.of_body(design.drawn).ignoring(self._idle)
+        self._body = design.mass_model.of_body(design.drawn).ignoring(self._idle)
         self._blank = blank_moments(design.drawn.blank.finished)
-        self.turned: dict[str, list[float]] = {}
+        self.settings_used: dict[str, list[float]] = {}
 
-    def balanced(self, die: Die, knobs: Sequence[Knob], inertia_like: Moments | None = None) -> Die:
-        strays = {index: die.faces[index] for index in trespassers(die, range(len(die.faces)))}
+    def balanced(self, die: Die, variables: Sequence[Variable], inertia_like: Moments | None = None) -> Die:
+        strays = {index: die.faces[index] for index in faces_beyond_their_room(die, range(len(die.faces)))}
         strays |= {
             -1 - place: die.drilled_face(drain)
             for place, drain in enumerate(die.cavity.drains if die.cavity else ())
         }
-        knobs = [minding(knob, strays) for knob in knobs if not self._is_held(knob)]
-        knobs = [printable(knob, self._settings.finest) for knob in knobs]
+        variables = [
+            limited_to_avoid_collisions(variable, strays)
+            for variable in variables
+            if not self._is_held(variable)
+        ]
+        variables = [printable(variable, self._settings.finest) for variable in variables]
         like = self._blank if self._settings.compensate == "inertia" else inertia_like
-        die, settings = balance(die, knobs, self._body, self._weigh, like, self._settings.layer)
-        for knob, setting in zip(knobs, settings, strict=True):
-            self.turned.setdefault(knob.kind, []).append(setting)
+        die, settings = balance(die, variables, self._body, self._weigh, like, self._settings.layer)
+        for variable, setting in zip(variables, settings, strict=True):
+            self.settings_used.setdefault(variable.kind, []).append(setting)
         return die
 
-    def balanced_to_pass(self, die: Die, knobs: Sequence[Knob]) -> Die:
+    def balanced_to_pass(self, die: Die, variables: Sequence[Variable]) -> Die:
         """Where uneven inertia alone would draw a warning, just enough of that is taken out too."""
-        earlier = {kind: list(values) for kind, values in self.turned.items()}
-        balanced, limit = self.balanced(die, knobs), self._settings.warn_above
+        earlier = {kind: list(values) for kind, values in self.settings_used.items()}
+        balanced, limit = self.balanced(die, variables), self._settings.warn_above
         moments = sum(map(self._weigh, balanced.faces), self._body)
         bias = estimate_bias(
             die.shape,
@@ -89,30 +103,34 @@ class _Scales:
         )
         if self._settings.compensate == "inertia" or bias.inertia_relative[1] <= _NEARLY * limit:
             return balanced
-        kept, self.turned = _COMFORTABLY * limit / bias.inertia_relative[1], earlier
+        kept, self.settings_used = _COMFORTABLY * limit / bias.inertia_relative[1], earlier
         like = moments * (kept / np.trace(moments.second)) + self._blank * (
             (1 - kept) / np.trace(self._blank.second)
         )
-        return self.balanced(die, knobs, like * np.trace(moments.second))
+        return self.balanced(die, variables, like * np.trace(moments.second))
 
-    def face_knobs(self, die: Die) -> list[Knob]:
+    def face_variables(self, die: Die) -> list[Variable]:
         """`both` leaves the size of pips to the weights' turn."""
         is_shared = self._settings.vary == "both"
-        knobs = (self._face_knob(die, index) for index in range(len(die.faces)))
-        return [knob for knob in knobs if knob and (knob.kind == "depth" or not is_shared)]
+        variables = (self._face_variable(die, index) for index in range(len(die.faces)))
+        return [
+            variable for variable in variables if variable and (variable.kind == "depth" or not is_shared)
+        ]
 
-    def weight_knobs(self, die: Die) -> list[Knob]:
-        from fab._compensate.weights import weight_knobs
+    def weight_variables(self, die: Die) -> list[Variable]:
+        from fab._compensate.weights import weight_variables
 
         tool = self._settings.tool
-        dotted = [index for index, face in enumerate(die.faces) if any(region.disc for region in face.regions)]
+        dotted = [
+            index for index, face in enumerate(die.faces) if any(region.disc for region in face.regions)
+        ]
         finest = self._settings.finest
         if draft := self._settings.draft:  # the walls of a stroke must not meet
             finest = max(finest, 2.1 * math.tan(math.radians(draft)) * max(face.depth for face in die.faces))
-        knobs = weight_knobs(die, finest, lambda face: not (tool and tool.spoils(face)))
+        variables = weight_variables(die, finest, lambda face: not (tool and tool.spoils(face)))
         if tool:  # a cutter's path needs a clean outline
-            knobs = [replace(knob, sketch=None) for knob in knobs]
-        return [*filter(None, (self._face_knob(die, index) for index in dotted)), *knobs]
+            variables = [replace(variable, rough_at=None) for variable in variables]
+        return [*filter(None, (self._face_variable(die, index) for index in dotted)), *variables]
 
     def shift(self, die: Die) -> Floats:
         """The centroid in mm, less any part that favours no value."""
@@ -125,19 +143,19 @@ class _Scales:
             round(float(np.ptp(np.linalg.eigvalsh(moments.unevenness(self._blank)))) * 1e6, 2),
         )
 
-    def _is_held(self, knob: Knob) -> bool:
+    def _is_held(self, variable: Variable) -> bool:
         """Whether the job sets this very depth or weight for a face. The other faces balance that one."""
-        for index, face in knob.turn(knob.start).items():
+        for index, face in variable.at(variable.start).items():
             # A face has one depth, but on a d4 it carries the labels of three other outcomes.
-            labelled = (region.outcome for region in face.regions if knob.kind == "weight")
+            labelled = (region.outcome for region in face.regions if variable.kind == "weight")
             outcomes = {index if outcome is None else outcome for outcome in labelled} or {index}
             if any(
-                knob.kind in self._face_settings[self._drawn.faces[each].value].given for each in outcomes
+                variable.kind in self._face_settings[self._drawn.faces[each].value].given for each in outcomes
             ):
                 return True
         return False
 
-    def _face_knob(self, die: Die, index: int) -> Knob | None:
+    def _face_variable(self, die: Die, index: int) -> Variable | None:
         settings, depth = self._settings, self._drawn.faces[index].depth
         deepest = min(settings.max_depth or 2 * depth, (settings.hollow or math.inf) - UNDER_LABELS)
         depths = min(settings.min_depth, depth), max(deepest, depth)
@@ -148,8 +166,8 @@ class _Scales:
             and regions
             and all(region.disc for region in regions)
         ):
-            return plunge_knob(die, index, depths, settings.tool.radius)
-        return knob_for(
+            return plunge_variable(die, index, depths, settings.tool.radius)
+        return variable_for(
             die, index, depths, fixed_depth=settings.depth_follows_stroke, braille=settings.braille
         )
 
@@ -160,7 +178,7 @@ class _Scales:
             face = cut_face(face, self._machining)
         if self._settings.draft:
             face = drafted(face, self._settings.draft)
-        return self._makeup.of_face(face).ignoring(self._idle)
+        return self._mass_model.of_face(face).ignoring(self._idle)
 
 
 def _halfway(die: Die, balanced: Die, layer: float | None) -> Die:

@@ -10,8 +10,8 @@ from fab._base.errors import InputError, Remedy, placed
 from fab._base.findings import Finding
 from fab._base.units import face_key, round_down
 from fab._build.design import Design
+from fab._build.label_refusals import misfit
 from fab._build.labels import inscriptions
-from fab._build.misfits import misfit
 from fab._build.overruns import overrun
 from fab._build.sizing import Fitter
 from fab._build.type_findings import small_labels, spoilt_by_weight
@@ -19,7 +19,7 @@ from fab._die.blank import WALL
 from fab._die.clearance import overrunning
 from fab._die.die import Die
 from fab._die.inscribing import Inscribed, inscribe
-from fab._die.labels import Fit, Inscription
+from fab._die.inscriptions import Fit, Inscription
 from fab._job.die_job import DieJob
 from fab._job.options import MAX_SIZE, MIN_SIZE
 from fab._numbering.layout_files import Layout
@@ -114,7 +114,10 @@ def _heights(fit: Fit) -> tuple[float | None, tuple[float, float] | None]:
     numerals = [each for each in fit.placements if each.inscription.motif.sizing == "numeral"]
     if not numerals:
         return round(fit.scale, 3), None
-    cut = [label.motif.height * placement.scale * label.scale + 2 * label.weight for _, label, placement in numerals]
+    cut = [
+        label.motif.height * placement.scale * label.scale + 2 * label.weight
+        for _, label, placement in numerals
+    ]
     plain = [label for _, label, _ in numerals if not label.own_type] or [label for _, label, _ in numerals]
     usual = median_high(label.motif.height for label in plain)
     height = fit.scale * (usual if abs(usual - 1) > _OVERSHOOT else 1) + 2 * median_high(

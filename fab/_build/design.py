@@ -8,7 +8,7 @@ from fab._build.results import Compensation
 from fab._die.die import Die
 from fab._job.die_job import DieJob
 from fab._job.options import Settings
-from fab._mass.weighing import Makeup
+from fab._mass.mass_model import MassModel
 from fab._numbering.layout_files import Layout
 
 
@@ -31,10 +31,10 @@ class Design:
         return self.job.settings
 
     @property
-    def makeup(self) -> Makeup:
+    def mass_model(self) -> MassModel:
         settings = self.settings
         balls = tuple(filter(None, (settings.bubble, settings.inclusion)))
-        return Makeup(settings.material, settings.fill, balls, settings.core)
+        return MassModel(settings.material, settings.fill, balls, settings.core)
 
     def noting(self, *findings: Finding, **changes: Any) -> "Design":
         return replace(self, findings=(*self.findings, *findings), **changes)

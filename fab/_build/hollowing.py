@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fab._base.errors import InputError, Remedy
 from fab._base.findings import Finding, Severity, offering
-from fab._base.remedies import Curable, Trial
+from fab._base.remedies import RemediableError, Trial
 from fab._base.units import round_down
 from fab._build.design import Design
 from fab._die.cavity import UNDER_LABELS, Cavity
@@ -20,7 +20,7 @@ def hollowed(design: Design, wall: float) -> Design:
     _check_wall(die, wall, design.size)
     drains = placed_drains(die, wall, settings.drain) if settings.drain else ()
     if drains is None:
-        raise Curable(
+        raise RemediableError(
             f"two drains {settings.drain:g} mm wide find no room beside the labels.",
             lambda works: _smaller_drain(die, wall, settings.drain, works),
             option="drain",
@@ -47,7 +47,7 @@ def _check_wall(die: Die, wall: float, size: float) -> None:
             remedies=[{"hollow": least}],
         )
     if wall > most:
-        raise Curable(
+        raise RemediableError(
             f"a wall of {wall:g} mm leaves no hollow.",
             lambda works: _thinner(least, most, works),
             option="hollow",
@@ -62,7 +62,9 @@ def _thinner(least: float, most: float, works: Trial) -> tuple[str, list[Remedy]
 
 def _smaller_drain(die: Die, wall: float, diameter: float, works: Trial) -> tuple[str, list[Remedy]]:
     smaller = (step * _STEP for step in range(int(diameter / _STEP - 1e-9), 1, -1))
-    found = next((width for width in smaller if placed_drains(die, wall, width) and works({"drain": width})), None)
+    found = next(
+        (width for width in smaller if placed_drains(die, wall, width) and works({"drain": width})), None
+    )
     if found:
         return f"Use <<drain {found:g}>>, or smaller labels or a larger die.", [{"drain": found}]
     return "Use smaller labels or a larger die, or seal it with <<drain 0>>.", [{"drain": 0}]

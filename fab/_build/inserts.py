@@ -4,7 +4,7 @@ import numpy as np
 
 from fab._base.errors import InputError
 from fab._base.units import round_down
-from fab._build.piece import Made, Piece
+from fab._build.geometry import DieGeometry, DieOutputs
 from fab._die.regions import disc_outline
 from fab._export.stl import stl_bytes
 from fab._job.die_names import BLANKS_FOLDER, PLUGS_FOLDER
@@ -17,8 +17,8 @@ _PLUG_GAP = 0.05  # mm all round, for glue
 _LEAST_INSERT = 0.4  # mm from its centre to a face
 
 
-def add_blank(piece: Piece, made: Made) -> None:
-    die, settings = piece.design.die, piece.design.settings
+def add_blank(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    die, settings = geometry.design.die, geometry.design.settings
     depth = max(face.depth for face in die.faces) or settings.depth
     if depth + settings.blank_gap > (most := die.blank.inradius - _LEAST_INSERT):
         key = "blank_gap" if depth < most else "depth"
@@ -32,16 +32,16 @@ def add_blank(piece: Piece, made: Made) -> None:
     pose, inset = np.eye(3, 4) * settings.enlargement, depth + settings.blank_gap
     mesh = sound_mesh(convex_solid(die.blank, -inset).transform(pose))
     check_mesh(mesh, grown_moments(die.blank, -inset).moved(pose))
-    made.own["blank"] = [(f"{BLANKS_FOLDER}/{die.name}-blank.stl", stl_bytes(mesh))]
+    outputs.die_files["blank"] = [(f"{BLANKS_FOLDER}/{die.name}-blank.stl", stl_bytes(mesh))]
 
 
-def add_plugs(piece: Piece, made: Made) -> None:
-    die, pose = piece.design.die, np.eye(3, 4) * piece.design.settings.enlargement
+def add_plugs(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    die, pose = geometry.design.die, np.eye(3, 4) * geometry.design.settings.enlargement
     assert die.cavity
-    made.own["plugs"] = []
+    outputs.die_files["plugs"] = []
     for number, drain in enumerate(die.cavity.drains, 1):
         disc = disc_outline((0, 0), drain.radius - _PLUG_GAP)
         plug = prism(disc.rings, 0, die.cavity.wall + die.blank.stock).transform(pose)
-        made.own["plugs"].append(
+        outputs.die_files["plugs"].append(
             (f"{PLUGS_FOLDER}/{die.name}-plug-{number}.stl", stl_bytes(sound_mesh(plug)))
         )

@@ -16,7 +16,7 @@ from fab._base.errors import InputError, about
 from fab._base.findings import Finding
 from fab._base.units import face_key, parse_fraction, value_text
 from fab._build.type_findings import type_findings
-from fab._die.labels import Inscription
+from fab._die.inscriptions import Inscription
 from fab._job.die_job import DieJob
 from fab._job.file_kinds import NO_LABELS, Label
 from fab._job.options import Settings

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from fab._base.arrays import unit
+from fab._base.checksums import checksum_comment
 from fab._base.errors import InputError
-from fab._base.seals import vouching
-from fab._build.piece import Files, Made, Piece
+from fab._build.geometry import DieGeometry, DieOutputs, Files
 from fab._build.programs import Program, mounting_of, planned_passes, program_findings, programs
 from fab._build.results import Machining
 from fab._cam.kinematics import turning_order
@@ -24,15 +24,15 @@ from fab._solids.mesh.dice import blank_solid
 from fab._solids.mesh.soundness import sound_mesh
 
 
-def add_machining_files(piece: Piece, made: Made) -> None:
-    design, settings = piece.design, piece.design.settings
+def add_machining_files(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    design, settings = geometry.design, geometry.design.settings
     machining, formats, name = settings.machining, settings.format, design.die.name
     blank = measured_blank(design.die, machining.blank_size)
     holders = fixtures(design.drawn, blank, machining.fixture_clearance)
     single = _named("fixture", [holder.bolted(machining.bolt) for holder in holders])
     order = turning_order(blank.shape.graph)
     stems = [_file_stem(design.die, face, order.index(face) + 1) for face in range(len(order))]
-    mounting = mounting_of(design, blank, unit(piece.solid.pose[:, :3]))
+    mounting = mounting_of(design, blank, unit(geometry.solid.pose[:, :3]))
     per_face: Files = {}
     shared: Files = {
         "fixture": _meshes(single),
@@ -53,14 +53,17 @@ def add_machining_files(piece: Piece, made: Made) -> None:
         passes = planned_passes(design)
         written = programs(design, passes, order, mounting)
         _add_programs(per_face, shared, written, stems, machining.program)
-        made.findings += program_findings(design, passes, written)
-        minutes, moves = sum(program.moves.minutes for program in written), sum(program.moves.blocks for program in written)
-        made.report = replace(made.report, machining=Machining(round(minutes, 2), moves))
+        outputs.findings += program_findings(design, passes, written)
+        minutes, moves = (
+            sum(program.moves.minutes for program in written),
+            sum(program.moves.blocks for program in written),
+        )
+        outputs.report = replace(outputs.report, machining=Machining(round(minutes, 2), moves))
 
     jigs = {}
     if {"dxf", "svg"} & set(formats):
         jigs = _named("jig", [replace(holder, count=machining.jig_count) for holder in holders])
-        _add_drawings(per_face, shared, piece, jigs, stems)
+        _add_drawings(per_face, shared, geometry, jigs, stems)
 
     times = {program.faces[0]: program.moves.minutes for program in written if machining.program == "faces"}
     by_face = [
@@ -93,10 +96,10 @@ def add_machining_files(piece: Piece, made: Made) -> None:
         others,
     )
     angles = rotary_csv(setup)
-    shared["setup"] = [("setup.html", setup_html(setup) + vouching(angles))]
+    shared["setup"] = [("setup.html", setup_html(setup) + checksum_comment(angles))]
     shared["rotary"] = [("rotary.csv", angles)]
-    made.own |= _under(name, per_face)
-    made.shared |= _under(name, shared)
+    outputs.die_files |= _under(name, per_face)
+    outputs.set_files |= _under(name, shared)
 
 
 def _add_programs(
@@ -111,13 +114,13 @@ def _add_programs(
 
 
 def _add_drawings(
-    per_face: Files, shared: Files, piece: Piece, jigs: dict[str, Fixture], stems: Sequence[str]
+    per_face: Files, shared: Files, geometry: DieGeometry, jigs: dict[str, Fixture], stems: Sequence[str]
 ) -> None:
     """They show the die as drawn, since a CAM program allows for its own tool; but a single line is another
     figure altogether, so then they show the groove.
     """
-    settings, drawn = piece.design.settings, piece.design.drawn
-    shown = piece.design.die if settings.single_line else drawn
+    settings, drawn = geometry.design.settings, geometry.design.drawn
+    shown = geometry.design.die if settings.single_line else drawn
     pages = [
         face_page(shown, face, centres=settings.centre_lines, hatch=settings.hatch)
         for face in range(len(stems))
@@ -183,4 +186,6 @@ def _meshes(holders: dict[str, Fixture]) -> list[tuple[str, bytes]]:
 
 
 def _under(folder: str, files: Files) -> Files:
-    return {key: [(f"{folder}/{path}", content) for path, content in entries] for key, entries in files.items()}
+    return {
+        key: [(f"{folder}/{path}", content) for path, content in entries] for key, entries in files.items()
+    }

@@ -9,7 +9,7 @@ import numpy as np
 from fab._base.arrays import Floats, perpendicular
 from fab._base.errors import InputError
 from fab._build.design import Design
-from fab._build.piece import Cast, Made, Piece
+from fab._build.geometry import Cast, DieGeometry, DieOutputs
 from fab._job.options import Settings
 from fab._marking.fonts.names import DEFAULT_FONT, find_font
 from fab._marking.text import set_text
@@ -25,8 +25,8 @@ from fab._solids.moulds.plan import Master, Sizes, plan
 RAISED_LID = 0.1  # mm; about the thickness of the flash under a lid
 
 
-def add_master(piece: Piece, made: Made) -> None:
-    made.cast = cast_of(piece.design, piece.solid.pose)
+def add_master(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    outputs.cast = cast_of(geometry.design, geometry.solid.pose)
 
 
 def cast_of(design: Design, pose: Floats) -> Cast:

@@ -8,8 +8,8 @@ from htpy import Element
 
 from fab._base.findings import Finding
 from fab._base.progress import progress
+from fab._build.geometry import Cast, SetFile
 from fab._build.masters import RAISED_LID, mould_sizes
-from fab._build.piece import Cast, SetFile
 from fab._build.results import Mould
 from fab._export.stl import stl_bytes
 from fab._job.die_names import MOULDS_FOLDER

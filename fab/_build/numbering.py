@@ -36,7 +36,7 @@ def _least_lopsided(job: DieJob, balanced: Placement) -> Layout:
             design = start if placed == balanced else describe(job, Layout(INK, placed))
         except InputError:  # a label that was moved may meet its new neighbour
             return np.inf
-        moments = design.makeup.of_die(design.die).ignoring(design.die.shape.idle_directions)
+        moments = design.mass_model.of_die(design.die).ignoring(design.die.shape.idle_directions)
         return round(float(np.linalg.norm(moments.centroid)), 7)
 
     return Layout(INK, min(likely, key=shift), _FOUND.format(len(ties)))

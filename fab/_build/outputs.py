@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from fab._build import printing
-from fab._build.piece import Made as Made
-from fab._build.piece import Piece
+from fab._build.geometry import DieGeometry, DieOutputs
 from fab._job.options import MACHINED, Settings
 
 
-def _writers(settings: Settings) -> Iterator[Callable[[Piece, Made], None]]:
+def _writers(settings: Settings) -> Iterator[Callable[[DieGeometry, DieOutputs], None]]:
     """Each function adds one kind of file. Most are imported only if needed, since imports are slow."""
     formats = set(settings.format)
     if "stl" in formats:
@@ -40,15 +39,15 @@ def _writers(settings: Settings) -> Iterator[Callable[[Piece, Made], None]]:
         yield masters.add_master
 
 
-def outputs(piece: Piece) -> Made:
+def write_outputs(geometry: DieGeometry) -> DieOutputs:
     """The die's files in memory, and its report with whatever their writers found."""
-    made = Made(piece.report)
-    for add_files in _writers(piece.design.settings):
-        add_files(piece, made)
-    made.report = replace(
-        made.report,
-        centre_mm=next(iter(made.centres.values()), piece.report.centre_mm),
-        centres_mm=made.centres,
-        findings=(*piece.report.findings, *made.findings),
+    outputs = DieOutputs(geometry.report)
+    for add_files in _writers(geometry.design.settings):
+        add_files(geometry, outputs)
+    outputs.report = replace(
+        outputs.report,
+        centre_mm=next(iter(outputs.centres.values()), geometry.report.centre_mm),
+        centres_mm=outputs.centres,
+        findings=(*geometry.report.findings, *outputs.findings),
     )
-    return made
+    return outputs

@@ -10,7 +10,7 @@ from fab._base.units import face_key
 from fab._die.clearance import overrunning
 from fab._die.die import Die
 from fab._die.inscribing import LEAST_SCALE, Inscribed
-from fab._die.labels import Fit, Inscription
+from fab._die.inscriptions import Fit, Inscription
 from fab._job.die_job import DieJob
 
 _STEP = 0.01  # of a scale, or mm

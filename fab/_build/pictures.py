@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from fab._build.piece import Made, Piece
+from fab._build.geometry import DieGeometry, DieOutputs
 from fab._build.results import changes_text
 from fab._job.die_job import DieJob
 from fab._job.options import Settings
@@ -10,19 +10,19 @@ from fab._marking.fonts.names import find_font
 from fab._report.view import DieView, Numbering
 
 
-def add_picture(piece: Piece, made: Made) -> None:
+def add_picture(geometry: DieGeometry, outputs: DieOutputs) -> None:
     from fab._report.picture import die_picture
 
-    made.view = die_view(piece)
-    made.own["png"] = [(f"{piece.report.name}.png", die_picture(made.view))]
+    outputs.view = die_view(geometry)
+    outputs.die_files["png"] = [(f"{geometry.report.name}.png", die_picture(outputs.view))]
 
 
-def add_view(piece: Piece, made: Made) -> None:
-    made.view = die_view(piece)
+def add_view(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    outputs.view = die_view(geometry)
 
 
-def die_view(piece: Piece) -> DieView:
-    report, die, settings = piece.report, piece.design.die, piece.design.settings
+def die_view(geometry: DieGeometry) -> DieView:
+    report, die, settings = geometry.report, geometry.design.die, geometry.design.settings
     rows = [("Size", f"{report.size_mm:g} mm")]
     if report.text_height_mm:
         rows.append(("Numeral height", f"{report.text_height_mm:.1f} mm"))
@@ -30,10 +30,10 @@ def die_view(piece: Piece) -> DieView:
         rows.append(("Balanced by", changes_text(report.compensation)))
     return DieView(
         name=report.name,
-        mesh=piece.solid.mesh,
+        mesh=geometry.solid.mesh,
         die=die,
-        surfaces=piece.solid.surfaces,
-        pose=piece.solid.pose,
+        surfaces=geometry.solid.surfaces,
+        pose=geometry.solid.pose,
         mass=report.mass,
         bias=report.bias,
         findings=report.findings,
@@ -51,7 +51,13 @@ def described(dice: Sequence[DieJob]) -> str:
         return " or ".join(dict.fromkeys(fact(die.settings) for die in dice))
 
     def marks(settings: Settings) -> str:
-        kind = "Braille" if settings.braille else "pips" if settings.pips else f"numerals in {find_font(settings.font).name}"
+        kind = (
+            "Braille"
+            if settings.braille
+            else "pips"
+            if settings.pips
+            else f"numerals in {find_font(settings.font).name}"
+        )
         return f"{kind}, {settings.depth:g} mm {'high' if settings.raised else 'deep'}"
 
     balance = each(lambda settings: "not balanced" if settings.compensate == "none" else "balanced")

@@ -9,7 +9,7 @@ from fab._base.cad import require_cad
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 from fab._build.design import Design
-from fab._build.piece import Made, Piece, PosedSolid
+from fab._build.geometry import DieGeometry, DieOutputs, PosedSolid
 from fab._die.die import Die
 from fab._export.stl import stl_bytes
 from fab._job.options import Settings
@@ -39,35 +39,37 @@ def posed_solid(design: Design) -> PosedSolid:
     return PosedSolid(pose, mesh, surfaces, tuple(_island_findings(die, mesh)))
 
 
-def add_stl(piece: Piece, made: Made) -> None:
-    made.own["stl"] = [(f"{piece.report.name}.stl", stl_bytes(piece.solid.mesh))]
-    made.centres["stl"] = piece.report.centre_mm
+def add_stl(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    outputs.die_files["stl"] = [(f"{geometry.report.name}.stl", stl_bytes(geometry.solid.mesh))]
+    outputs.centres["stl"] = geometry.report.centre_mm
 
 
-def add_step(piece: Piece, made: Made) -> None:
+def add_step(geometry: DieGeometry, outputs: DieOutputs) -> None:
     """Runs in a worker: `make_set` sees to that whenever STEP is asked for."""
     require_cad()
     from fab._solids.brep.dice import die_brep
     from fab._solids.brep.step import step_bytes
 
-    die = piece.design.die
-    solid = die_brep(die, piece.design.settings.enlargement, die_moments(die).moved(piece.solid.pose))
-    made.own["step"] = [(f"{die.name}.step", step_bytes(solid, die.name))]
-    made.centres["step"] = piece.report.centre_mm
+    die = geometry.design.die
+    solid = die_brep(die, geometry.design.settings.enlargement, die_moments(die).moved(geometry.solid.pose))
+    outputs.die_files["step"] = [(f"{die.name}.step", step_bytes(solid, die.name))]
+    outputs.centres["step"] = geometry.report.centre_mm
 
 
-def add_3mf(piece: Piece, made: Made) -> None:
+def add_3mf(geometry: DieGeometry, outputs: DieOutputs) -> None:
     from fab._export.plate import overhangs, stand_alone
     from fab._export.threemf import threemf_bytes
 
-    settings = piece.design.settings
-    made.model = _model(piece)
-    move = stand_alone(made.model, *settings.plate)
-    made.own["3mf"] = [(f"{piece.report.name}.3mf", threemf_bytes([(made.model, move)], settings.slicer))]
-    if overhangs(made.model, *settings.plate):
+    settings = geometry.design.settings
+    outputs.model = _model(geometry)
+    move = stand_alone(outputs.model, *settings.plate)
+    outputs.die_files["3mf"] = [
+        (f"{geometry.report.name}.3mf", threemf_bytes([(outputs.model, move)], settings.slicer))
+    ]
+    if overhangs(outputs.model, *settings.plate):
         message = "it is larger than the {:g} x {:g} mm plate. Give your printer's with <<plate>>."
-        made.findings.append(Finding("off-plate", "warning", message.format(*settings.plate)))
-    made.centres["3mf"] = as_vector(piece.solid.pose[:, 3] + move, 6)
+        outputs.findings.append(Finding("off-plate", "warning", message.format(*settings.plate)))
+    outputs.centres["3mf"] = as_vector(geometry.solid.pose[:, 3] + move, 6)
 
 
 def has_two_parts(design: Design) -> bool:
@@ -81,11 +83,16 @@ def _fins(settings: Settings) -> Fins | None:
     return Fins(settings.fin_contact, settings.fin_body, settings.fin_lift) if settings.fins else None
 
 
-def _model(piece: Piece) -> "Model":
+def _model(geometry: DieGeometry) -> "Model":
     from fab._export.threemf import Model, Part
 
-    die, settings, pose, body = piece.design.die, piece.design.settings, piece.solid.pose, piece.solid.mesh
-    if not has_two_parts(piece.design):
+    die, settings, pose, body = (
+        geometry.design.die,
+        geometry.design.settings,
+        geometry.solid.pose,
+        geometry.solid.mesh,
+    )
+    if not has_two_parts(geometry.design):
         return Model(die.name, (Part("body", settings.colour, body, settings.material.name),))
     blank, marks = (part.transform(pose) for part in die_parts(die))
     if die.has_raised_regions:

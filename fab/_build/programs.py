@@ -7,18 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from fab._base.arrays import Floats
+from fab._base.checksums import NO_CHECKSUM
 from fab._base.errors import Remedy, about
 from fab._base.findings import Finding, sharing
 from fab._base.progress import progress
-from fab._base.remedies import Curable, Trial
-from fab._base.seals import UNSEALED
+from fab._base.remedies import RemediableError, Trial
 from fab._base.units import duration
 from fab._build.design import Design
 from fab._cam.feeds import Feeds, choose_feeds, rash_feeds, roughing_feeds
+from fab._cam.interpreter import Moves
 from fab._cam.kinematics import Mounting
 from fab._cam.posts import POSTS
 from fab._cam.program import Note, Step
-from fab._cam.reading import Moves
 from fab._cam.sequencing import Pass, by_hand, indexed, noted_name, setups
 from fab._cam.toolpaths import finishing_runs, roughed, roughing_runs
 from fab._cam.tools.tool import Tool
@@ -71,9 +71,11 @@ def programs(
         notes: list[Note],
         held: Mounting | None = None,
     ) -> Program:
-        named = [Note("Rough", each.description) for each in tools[:-1]] + [Note("Tool", tools[-1].description)]
+        named = [Note("Rough", each.description) for each in tools[:-1]] + [
+            Note("Tool", tools[-1].description)
+        ]
         depth = Note("Depth", f"{max((die.faces[face].depth for face in faces), default=0):.3f} mm")
-        caution = Note("Caution", "checked in simulation only. Cut air first."), Note("Seal", UNSEALED)
+        caution = Note("Caution", "checked in simulation only. Cut air first."), Note("Seal", NO_CHECKSUM)
         heading = [Note("Die", die.name), *notes[:1], *named, depth, *notes[1:], *caution]
         text = gcode_text(heading, list(steps), post, inches=machining.gcode_units == "in", place=place)
         with about(f"face {die.face_name(faces[0])}" if len(faces) == 1 else ""):
@@ -161,7 +163,9 @@ def _check_roughing(design: Design, finisher: Tool, rough: Tool) -> None:
         ]
 
     if not helps(rough):
-        raise Curable(f"a {rough.description} is too wide for the labels' floors.", search, option="rough")
+        raise RemediableError(
+            f"a {rough.description} is too wide for the labels' floors.", search, option="rough"
+        )
 
 
 def _ridges(design: Design, tool: Tool, feeds: Feeds) -> Iterator[Finding]:

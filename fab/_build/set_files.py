@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from fab._base.progress import progress
 from fab._base.spool import Spool
-from fab._build.piece import Cast, Made, SetFile
+from fab._build.geometry import Cast, DieOutputs, SetFile
 from fab._job.die_names import REPORT_NAME, SET_NAME
 from fab._job.resolving import SetJob
 
@@ -33,16 +33,16 @@ class SetFiles:
 
             self._plates = plate.Plates(*self._settings.plate)
 
-    def add(self, made: Made, formats: Sequence[str]) -> Iterator[SetFile]:
+    def add(self, outputs: DieOutputs, formats: Sequence[str]) -> Iterator[SetFile]:
         """Any plate that is now full."""
-        if made.view and "png" in formats:
-            self._pictured.append(made.view)
-        if made.view and "html" in formats:
-            names = tuple(name for entries in made.own.values() for name, _ in entries)
-            self._paged.append(replace(made.view, findings=made.report.findings, files=names))
-        self._casts += filter(None, [made.cast])
-        if made.model and self._plates:
-            yield from map(self._plate_file, self._plates.add(made.model))
+        if outputs.view and "png" in formats:
+            self._pictured.append(outputs.view)
+        if outputs.view and "html" in formats:
+            names = tuple(name for entries in outputs.die_files.values() for name, _ in entries)
+            self._paged.append(replace(outputs.view, findings=outputs.report.findings, files=names))
+        self._casts += filter(None, [outputs.cast])
+        if outputs.model and self._plates:
+            yield from map(self._plate_file, self._plates.add(outputs.model))
 
     def finish(self) -> Iterator[SetFile]:
         if self._plates:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from fab._die.blank import Blank
 from fab._die.fitting import fit_labels
-from fab._die.labels import Fit, Inscription, Style
+from fab._die.inscriptions import Fit, Inscription, Style
 from fab._job.options import MAX_SIZE, Settings
 from fab._shapes.shape import Shape
 

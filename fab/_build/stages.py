@@ -1,20 +1,20 @@
-"""The stages that make one die. Each takes what the one before gave, and none touches the disk.
+"""The one chain of stages that makes a die, for every command and the studio. None touches the disk.
 
-layout_of -> describe -> hollow -> compensate -> cut -> posed_solid -> weigh -> outputs
+layout_of -> describe -> hollow -> compensate -> cut -> posed_solid -> weigh -> write_outputs
 """
 
 from dataclasses import replace
 
 from fab._base.errors import InputError, Remedy
-from fab._base.remedies import Curable
+from fab._base.remedies import RemediableError
 from fab._build.description import describe
 from fab._build.design import Design
-from fab._build.findings import design_findings
-from fab._build.fineness import fine_findings
+from fab._build.geometry import DieGeometry, DieOutputs
 from fab._build.numbering import layout_of
-from fab._build.outputs import Made, outputs
-from fab._build.piece import Piece
+from fab._build.outputs import write_outputs
 from fab._build.printing import posed_solid
+from fab._build.setting_findings import design_findings
+from fab._build.thin_details import fine_findings
 from fab._build.weighing import weigh
 from fab._job.clashes import check_die
 from fab._job.die_job import DieJob
@@ -23,6 +23,7 @@ _NOT_WORTH_TRYING = {"step", "png", "html"}  # slow, and no remedy bears on them
 
 
 def hollow(design: Design) -> Design:
+    """The design with its cavity and drains, if its settings ask for a hollow die."""
     if not (wall := design.settings.hollow):
         return design
     from fab._build.hollowing import hollowed
@@ -31,6 +32,7 @@ def hollow(design: Design) -> Design:
 
 
 def compensate(design: Design) -> Design:
+    """The design with its labels varied until it balances, if its settings ask for that."""
     if design.settings.compensate == "none":
         return design
     from fab._build.compensation import compensated
@@ -39,7 +41,7 @@ def compensate(design: Design) -> Design:
 
 
 def cut(design: Design) -> Design:
-    """What a tool, or a draft, makes of the labels as they are drawn."""
+    """The design with the walls that its draft, or its cutter, gives to the labels as they are drawn."""
     if design.settings.draft:
         from fab._build.draft import with_draft
 
@@ -52,45 +54,51 @@ def cut(design: Design) -> Design:
     return design.noting(*findings, die=die)
 
 
-def designed(job: DieJob) -> Design:
+def design_die(job: DieJob) -> Design:
+    """Number, describe, hollow, balance and cut one die, without making its mesh."""
     return cut(compensate(hollow(describe(job, layout_of(job)))))
 
 
-def piece(job: DieJob, *, is_trial: bool = False) -> Piece:
-    """Every stage but the last. A trial only shows whether the die can be made, so it is never thrown."""
-    design = designed(job)
-    design.makeup.check_inclusions(design.die)
+def build_geometry(job: DieJob, *, is_trial: bool = False) -> DieGeometry:
+    """Design, mesh and judge one die, without making any file.
+
+    A trial only shows whether the die can be made, so it is never thrown.
+    """
+    design = design_die(job)
+    design.mass_model.check_inclusions(design.die)
     solid = posed_solid(design)
-    design = design.noting(*design_findings(design), *fine_findings(design, designed), *solid.findings)
-    return Piece(design, solid, weigh(design, solid.pose, is_trial=is_trial))
+    design = design.noting(*design_findings(design), *fine_findings(design, design_die), *solid.findings)
+    return DieGeometry(design, solid, weigh(design, solid.pose, is_trial=is_trial))
 
 
-def tried(job: DieJob) -> Piece | InputError:
+def geometry_or_error(job: DieJob) -> DieGeometry | InputError:
+    """`build_geometry`, but a refusal is returned, so that those of all the dice can be told together."""
     try:
-        return piece(job)
+        return build_geometry(job)
     except InputError as error:
-        return advised(error, job)
+        return with_tested_advice(error, job)
 
 
-def make(job: DieJob) -> Made | InputError:
-    """A mistake is returned rather than raised, so that those of all the dice can be told together."""
+def outputs_or_error(job: DieJob) -> DieOutputs | InputError:
+    """One die's files in memory, or else the refusal, as `geometry_or_error` gives that."""
     try:
-        return outputs(piece(job))
+        return write_outputs(build_geometry(job))
     except InputError as error:
-        return advised(error, job)
+        return with_tested_advice(error, job)
 
 
-def advised(error: InputError, job: DieJob) -> InputError:
-    """`error`, with only such remedies as were seen to work."""
+def with_tested_advice(error: InputError, job: DieJob) -> InputError:
+    """`error`, with only such remedies as were tried on this die and seen to work."""
 
     def works(remedy: Remedy) -> bool:
         formats = tuple(name for name in job.settings.format if name not in _NOT_WORTH_TRYING)
         try:
             changed = job.changed(remedy)
             check_die(changed)
-            outputs(piece(replace(changed, entries={**changed.entries, "format": formats}), is_trial=True))
+            trial = replace(changed, entries={**changed.entries, "format": formats})
+            write_outputs(build_geometry(trial, is_trial=True))
         except InputError:
             return False
         return True
 
-    return error.with_advice(works) if isinstance(error, Curable) else error
+    return error.with_advice(works) if isinstance(error, RemediableError) else error

@@ -6,8 +6,8 @@ import numpy as np
 
 from fab._base.arrays import Floats, as_vector, unit
 from fab._build.design import Design
-from fab._build.findings import rim_above
 from fab._build.results import BuiltDie, Hollow, Outcome
+from fab._build.setting_findings import rim_above
 from fab._build.shape_findings import shape_findings
 from fab._die.die import Die
 from fab._mass.bias.estimate import Limits, bias_findings
@@ -21,9 +21,9 @@ from fab._mass.rolling.hull import Hull
 
 def weigh(design: Design, pose: Floats, *, is_trial: bool = False) -> BuiltDie:
     """Directions are given in the frame that `pose` leads to. A trial's odds are not to be shown."""
-    die, settings, makeup = design.die, design.settings, design.makeup
+    die, settings, mass_model = design.die, design.settings, design.mass_model
     shape, rotation = die.shape, unit(pose[:, :3])
-    weighted = makeup.of_die(die)
+    weighted = mass_model.of_die(die)
     tops = shape.tops @ rotation.T
     turned = weighted.moved(np.column_stack([rotation, np.zeros(3)]))
     stray = strays(die.blank.finished, weighted.centroid)
@@ -53,7 +53,7 @@ def weigh(design: Design, pose: Floats, *, is_trial: bool = False) -> BuiltDie:
         files={},
         outcomes=outcomes,
         mass=mass_report(
-            makeup.volume(die), turned, settings.material, tops, [face.label for face in die.faces]
+            mass_model.volume(die), turned, settings.material, tops, [face.label for face in die.faces]
         ),
         bias=bias,
         compensation=design.compensation,
@@ -120,7 +120,7 @@ def _remedy(design: Design) -> str | None:
         return f"Keep its raised labels off the table, with <<bumpers {rim_above(design.die):g}>>."
     if (cavity := design.die.cavity) and cavity.drains and not cavity.is_plugged:
         return "Use <<plugs>>, or a smaller <<drain>>."
-    if not design.makeup.inclusions:
+    if not design.mass_model.inclusions:
         return None
     if design.compensation is None and any(face.regions for face in design.die.faces):
         return (

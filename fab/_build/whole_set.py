@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
+from fab._base.checksums import Content, with_checksum
 from fab._base.errors import InputError
 from fab._base.progress import progress
-from fab._base.seals import Content, sealed
-from fab._build.piece import Made, Piece, SetFile
+from fab._build.geometry import DieGeometry, DieOutputs, SetFile
 from fab._build.results import Build
 from fab._build.set_files import SetFiles
-from fab._build.stages import make, tried
+from fab._build.stages import geometry_or_error, outputs_or_error
 from fab._job.die_job import DieJob
 from fab._job.resolving import SetJob
 from fab._job.unused_options import unused_options
@@ -32,23 +32,26 @@ def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
     names: dict[str, list[str]] = {}
     paths: dict[str, Path] = {}
 
-    def keep_sealed(name: str, content: Content) -> Path:
-        return keep(name, sealed(name, content))
+    def keep_with_checksum(name: str, content: Content) -> Path:
+        return keep(name, with_checksum(name, content))
 
     def keep_shared(files: Iterable[SetFile]) -> None:
         for kind, name, content in files:
             names.setdefault(kind, []).append(name)
-            paths[name] = keep_sealed(name, content)
+            paths[name] = keep_with_checksum(name, content)
 
     with progress("Building", len(job.dice)) as report, closing(_each_made(job)) as results:
         for index, (made, unused) in enumerate(zip(results, unused_options(job.dice), strict=True)):
             if isinstance(made, InputError):
                 mistakes.append((index, made))
             elif not mistakes:
-                kept = {kind: [keep_sealed(*file) for file in files] for kind, files in made.own.items()}
+                kept = {
+                    kind: [keep_with_checksum(*file) for file in files]
+                    for kind, files in made.die_files.items()
+                }
                 made.report = replace(made.report, files=kept, findings=(*made.report.findings, *unused))
                 reports.append(made.report)
-                keep_shared(SetFile(kind, *file) for kind, files in made.shared.items() for file in files)
+                keep_shared(SetFile(kind, *file) for kind, files in made.set_files.items() for file in files)
                 keep_shared(whole.add(made, job.dice[index].settings.format))
             report(index + 1)
     job.raise_for_dice(mistakes)
@@ -65,20 +68,20 @@ def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
     return Build(tuple(dice), files, tuple(moulds))
 
 
-def pieces_of(job: SetJob) -> list[Piece]:
+def geometries_of(job: SetJob) -> list[DieGeometry]:
     """Each die, made and judged but with no files. Raises `InputError` with the mistakes of them all."""
-    results = [tried(die) for die in job.dice]
+    results = [geometry_or_error(die) for die in job.dice]
     job.raise_for_dice([(index, each) for index, each in enumerate(results) if isinstance(each, InputError)])
-    return [each for each in results if isinstance(each, Piece)]
+    return [each for each in results if isinstance(each, DieGeometry)]
 
 
-def _each_made(job: SetJob) -> Generator[Made | InputError, None, None]:
+def _each_made(job: SetJob) -> Generator[DieOutputs | InputError, None, None]:
     needs_cad = any("step" in die.settings.format for die in job.dice)
     is_slow = needs_cad or any(die.settings.tool for die in job.dice)
     faces = sum(die.kind.shape.sides for die in job.dice)
     workers = len(job.dice) if is_slow else min(faces // _FACES_PER_WORKER, len(job.dice))
     if not needs_cad and workers <= 1:
-        return (make(die) for die in job.dice)
+        return (outputs_or_error(die) for die in job.dice)
     from fab._base.workers import cores, in_workers
 
     count = min(workers, cores(), _MOST_WORKERS)
@@ -87,7 +90,9 @@ def _each_made(job: SetJob) -> Generator[Made | InputError, None, None]:
         if needs_cad
         else "It may have run out of memory: try again, with fewer dice or simpler artwork."
     )
-    return in_workers(make, job.dice, count=count, cost=_characters, crash_message=f"{_CRASHED} {advice}")
+    return in_workers(
+        outputs_or_error, job.dice, count=count, cost=_characters, crash_message=f"{_CRASHED} {advice}"
+    )
 
 
 def _characters(die: DieJob) -> float:

@@ -8,7 +8,7 @@ import shapely
 
 from fab._base.errors import Remedy
 from fab._base.findings import Finding, sharing
-from fab._base.remedies import Curable, Trial
+from fab._base.remedies import RemediableError, Trial
 from fab._base.units import face_key
 from fab._base.wording import with_article
 from fab._cam.details import DETAIL, counters
@@ -43,7 +43,7 @@ def cut_die(die: Die, machining: Machining) -> tuple[Die, list[Finding]]:
         return die, []
     if spoilt := _first_fault(die, machining, tool):
         index, fault = spoilt
-        raise Curable(
+        raise RemediableError(
             f"face {die.face_name(index)}: {with_article(tool.description)} {fault}.",
             lambda works: _smaller_tool(die, machining, tool, works),
             option="tool",

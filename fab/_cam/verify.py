@@ -8,8 +8,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats, Ints
+from fab._cam.interpreter import Moves, read_moves, unsafe
 from fab._cam.kinematics import Mounting
-from fab._cam.reading import Moves, read_moves, unsafe
 from fab._cam.toolpaths import floor_of
 from fab._cam.tools.tool import Tool
 from fab._die.die import Face
@@ -60,7 +60,10 @@ def _check(ends: Floats, feeds: Floats, face: Face, tool: Tool) -> None:
         middles = cuts.mean(axis=1)
         near = shapely.contains_xy(pocket.buffer(GOUGE_TOLERANCE / 5), middles[:, 0], middles[:, 1])
         near_cuts, cuts = cuts[near], cuts[~near]
-        _forbid(near_cuts[near_cuts[:, :, 2].min(axis=1) < -region.depth - _ROUNDING], "goes below the depth limit")
+        _forbid(
+            near_cuts[near_cuts[:, :, 2].min(axis=1) < -region.depth - _ROUNDING],
+            "goes below the depth limit",
+        )
         _forbid(_gouges(near_cuts, pocket, tool), "cuts into a wall")
     _forbid(cuts, "cuts outside the artwork")
 

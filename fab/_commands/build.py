@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
+from fab._base.checksums import Content
 from fab._base.locking import sole_use
-from fab._base.seals import Content
 from fab._base.termination import clearing_up_on_sigterm
 from fab._base.writing import batch
 from fab._build.results import Build
 from fab._build.whole_set import make_set
-from fab._commands.leftovers import leftover_findings, partial_set_findings, superseded
+from fab._commands.stale_files import partial_set_findings, stale_file_findings, superseded
 from fab._job.clashes import refuse_clashes
 from fab._job.job import Job
 from fab._job.keywords import BuildOptions
@@ -46,7 +46,7 @@ def build_into(job: SetJob, folder: Path) -> Build:
         removed = {path for path in superseded(built) if files.remove_if_untouched(path)}
         of_folder = [
             *partial_set_findings(built, folder, job.left_out),
-            *leftover_findings(built, folder, files.paths | removed, files.is_input, job.left_out),
+            *stale_file_findings(built, folder, files.paths | removed, files.is_input, job.left_out),
         ]
     of_folder += files.findings
     return replace(

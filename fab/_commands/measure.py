@@ -7,7 +7,7 @@ from typing import Any
 from fab._base.errors import InputError, about_option, choose
 from fab._base.units import parse_length
 from fab._build.as_measured import CALLIPER_ERROR, as_measured
-from fab._build.whole_set import pieces_of
+from fab._build.whole_set import geometries_of
 from fab._job.clashes import refuse_clashes
 from fab._job.job import Job
 from fab._job.resolving import resolve
@@ -53,7 +53,7 @@ def measure(
         names = ", ".join(each.name for each in dice)
         raise InputError(f"the job has {len(dice)} dice: {names}. Name one, like <<only {dice[-1].name}>>.")
     unit, error = choose(units, UNITS, "unit") if units else "", read_error(calliper_error)
-    design = pieces_of(resolved)[0].design
+    design = geometries_of(resolved)[0].design
     gauges = gauges_of(design.die)
     if not (readings := read_readings(across) if across else []):
         raise InputError(f"there are no readings of the {design.die.name} yet. {gauges.request}")

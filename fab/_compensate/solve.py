@@ -1,6 +1,6 @@
 """Finds the smallest change, in the least-squares sense, that balances a die.
 
-What is out of balance is a sum over the faces, each term depending on one knob. Depth enters
+What is out of balance is a sum over the faces, each term depending on one variable. Depth enters
 almost linearly, so a few rounds of bounded linear least squares settle it.
 """
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from fab._base.arrays import Floats
 from fab._base.progress import progress
-from fab._compensate.knobs import Knob, furthest
+from fab._compensate.variables import Variable, furthest
 from fab._die.die import Die, Face
 from fab._die.regions import Region
 from fab._mass.moments import Moments
@@ -22,7 +22,7 @@ from fab._mass.moments import Moments
 _PER_MICROMETRE, _PER_PPM = 1000.0, 0.05
 _ROUNDED_PER_MICROMETRE = 5.0  # whole layers cannot reach zero, so the last nanometres are not chased
 _ROUNDS = 10
-_LAST_SKETCHED_STEP = 0.005  # of a span; it misses by far less than a sketch is worth checking for
+_LAST_ROUGH_STEP = 0.005  # of a span; it misses by far less than a rough shape is worth checking for
 _RETRIES = 8
 NO_SHIFT_UM = 0.2
 _SAME_SHIFT_UM = 0.005
@@ -30,13 +30,13 @@ _SAME_SHIFT_UM = 0.005
 
 def balance(
     die: Die,
-    knobs: Sequence[Knob],
+    variables: Sequence[Variable],
     body: Moments,
     weigh: Callable[[Face], Moments],
     inertia_like: Moments | None,
     layer: float | None,
 ) -> tuple[Die, list[float]]:
-    """The balanced die, and each knob's setting. Between them, knobs have all of a face or none of it.
+    """The balanced die, and each variable's setting. Together the variables have all of a face or none.
 
     `weigh` gives what a face adds to `body`. With `inertia_like`, the inertia tensor is made a
     multiple of that solid's. With `layer`, depths come out as whole layers.
@@ -50,43 +50,47 @@ def balance(
         excess = moments.second - target * (np.trace(moments.second) / np.trace(target))
         return np.concatenate([shift, excess.ravel() / (np.trace(target) * 2 / 3) * 1e6 * _PER_PPM])
 
-    def share(knob: Knob, setting: float) -> Floats:
-        first, *others = map(weigh, (knob.sketch or knob.turn)(setting).values())
+    def share(variable: Variable, setting: float) -> Floats:
+        first, *others = map(weigh, (variable.rough_at or variable.at)(setting).values())
         return imbalance(sum(others, first))
 
-    def solved(knobs: Sequence[Knob]) -> list[float]:
-        free = [knob for knob in knobs if knob.high - knob.low > 1e-9]
+    def solved(variables: Sequence[Variable]) -> list[float]:
+        free = [variable for variable in variables if variable.high - variable.low > 1e-9]
         faces = [
             *(face for index, face in enumerate(die.faces) if index not in owned),
-            *(face for knob in knobs if knob not in free for face in parts[knob.turn].values()),
+            *(face for variable in variables if variable not in free for face in parts[variable.at].values()),
         ]
         found = (
             _shift_first(free, share, imbalance(sum(map(weigh, faces), body)), layer).tolist() if free else []
         )
-        by_knob = dict(zip(free, found, strict=True))
-        return [by_knob.get(knob, knob.start) for knob in knobs]
+        by_variable = dict(zip(free, found, strict=True))
+        return [by_variable.get(variable, variable.start) for variable in variables]
 
-    parts = {knob.turn: knob.turn(knob.start) for knob in knobs}
+    parts = {variable.at: variable.at(variable.start) for variable in variables}
     owned = {index for part in parts.values() for index in part}
-    settings = _allowed(knobs, solved)
+    settings = _allowed(variables, solved)
     regions: dict[int, tuple[Region, ...]] = {}
-    for knob, setting in zip(knobs, settings, strict=True):
-        for index, face in knob.turn(setting).items():
+    for variable, setting in zip(variables, settings, strict=True):
+        for index, face in variable.at(setting).items():
             regions[index] = regions.get(index, ()) + face.regions
     faces = (replace(face, regions=regions.get(index, face.regions)) for index, face in enumerate(die.faces))
     return replace(die, faces=tuple(faces)), settings
 
 
-def _allowed(knobs: Sequence[Knob], solved: Callable[[Sequence[Knob]], list[float]]) -> list[float]:
-    """Solves, and draws in the bounds of any knob that went too far, until none does."""
-    bounded = list(knobs)
+def _allowed(
+    variables: Sequence[Variable], solved: Callable[[Sequence[Variable]], list[float]]
+) -> list[float]:
+    """Solves, and draws in the bounds of any variable that went too far, until none does."""
+    bounded = list(variables)
     for _ in range(_RETRIES):
         settings, is_settled = solved(bounded), True
-        for place, (knob, setting) in enumerate(zip(bounded, settings, strict=True)):
-            settings[place] = limit = furthest(knob.start, setting, knob.allows, 4)
+        for place, (variable, setting) in enumerate(zip(bounded, settings, strict=True)):
+            settings[place] = limit = furthest(variable.start, setting, variable.allows, 4)
             if limit != setting:
                 bounded[place] = (
-                    replace(knob, high=limit) if setting > knob.start else replace(knob, low=limit)
+                    replace(variable, high=limit)
+                    if setting > variable.start
+                    else replace(variable, low=limit)
                 )
                 is_settled = False
         if is_settled:
@@ -95,33 +99,37 @@ def _allowed(knobs: Sequence[Knob], solved: Callable[[Sequence[Knob]], list[floa
 
 
 def _shift_first(
-    knobs: list[Knob], share: Callable[[Knob, float], Floats], rest: Floats, layer: float | None
+    variables: list[Variable], share: Callable[[Variable, float], Floats], rest: Floats, layer: float | None
 ) -> Floats:
     """Evening the inertia never leaves more shift than there would be without it."""
 
-    def solved(share: Callable[[Knob, float], Floats], rest: Floats) -> Floats:
-        exact = _continuous(knobs, share, rest)
-        return _in_layers(knobs, share, rest, exact, layer) if layer else exact
+    def solved(share: Callable[[Variable, float], Floats], rest: Floats) -> Floats:
+        exact = _continuous(variables, share, rest)
+        return _in_layers(variables, share, rest, exact, layer) if layer else exact
 
     def shift(settings: Floats) -> float:
-        total = sum((share(*pair) for pair in zip(knobs, settings.tolist(), strict=True)), rest)
+        total = sum((share(*pair) for pair in zip(variables, settings.tolist(), strict=True)), rest)
         return float(np.linalg.norm(total[:3])) / _PER_MICROMETRE
 
     found = solved(share, rest)
     if len(rest) == 3 or shift(found) <= NO_SHIFT_UM:
         return found
-    centred = solved(lambda knob, setting: share(knob, setting)[:3], rest[:3])
+    centred = solved(lambda variable, setting: share(variable, setting)[:3], rest[:3])
     allowed = max(shift(centred), NO_SHIFT_UM)
     if shift(found) <= allowed + _SAME_SHIFT_UM:
         return found
-    return _in_layers(knobs, share, rest, centred, layer, allowed) if layer else centred
+    return _in_layers(variables, share, rest, centred, layer, allowed) if layer else centred
 
 
-def _continuous(knobs: list[Knob], share: Callable[[Knob, float], Floats], rest: Floats) -> Floats:
-    start, low, high, span = np.array([(knob.start, knob.low, knob.high, knob.span) for knob in knobs]).T
+def _continuous(
+    variables: list[Variable], share: Callable[[Variable, float], Floats], rest: Floats
+) -> Floats:
+    start, low, high, span = np.array(
+        [(variable.start, variable.low, variable.high, variable.span) for variable in variables]
+    ).T
 
     def shares(settings: Floats) -> Floats:
-        return np.column_stack([share(*pair) for pair in zip(knobs, settings.tolist(), strict=True)])
+        return np.column_stack([share(*pair) for pair in zip(variables, settings.tolist(), strict=True)])
 
     with progress("Balancing", _ROUNDS) as report:
         here = np.clip(start, low, high)
@@ -139,7 +147,9 @@ def _continuous(knobs: list[Knob], share: Callable[[Knob, float], Floats], rest:
             step = _least_squares(matrix, wanted, low, high) - here
             if np.abs(step / span).max() < 1e-5:
                 break
-            if np.abs(step / span).max() < _LAST_SKETCHED_STEP and any(knob.sketch for knob in knobs):
+            if np.abs(step / span).max() < _LAST_ROUGH_STEP and any(
+                variable.rough_at for variable in variables
+            ):
                 return np.asarray(here + step)
             at_next = shares(here + step)
             moved = np.abs(step / span) > 1e-3  # over shorter steps a secant would be mostly noise
@@ -149,7 +159,7 @@ def _continuous(knobs: list[Knob], share: Callable[[Knob, float], Floats], rest:
 
 
 def _least_squares(matrix: Floats, wanted: Floats, low: Floats, high: Floats) -> Floats:
-    """Within bounds. Holding a few knobs at theirs mostly gives the optimum, sooner than scipy can load."""
+    """The least-squares solution within bounds. This mostly finds it sooner than scipy can load."""
     solved, held = np.zeros(len(low)), np.zeros(len(low), dtype=np.bool_)
     while not held.all():
         solved[~held] = np.linalg.lstsq(matrix[:, ~held], wanted - matrix[:, held] @ solved[held], rcond=-1)[
@@ -170,8 +180,8 @@ def _least_squares(matrix: Floats, wanted: Floats, low: Floats, high: Floats) ->
 
 
 def _in_layers(
-    knobs: list[Knob],
-    share: Callable[[Knob, float], Floats],
+    variables: list[Variable],
+    share: Callable[[Variable, float], Floats],
     rest: Floats,
     exact: Floats,
     layer: float,
@@ -179,18 +189,23 @@ def _in_layers(
 ) -> Floats:
     """Round each depth to a layer, then move one or two faces by a layer or two for as long as it helps."""
     owners, levels = [], []
-    for index, (knob, setting) in enumerate(zip(knobs, exact.tolist(), strict=True)):
-        layers = round((setting - knob.start) / layer)  # a depth starts at a whole layer
-        near = [round(knob.start + (layers + step) * layer, 9) for step in (0, -1, 1, -2, 2)]
-        allowed = [depth for depth in near if knob.low - 1e-9 <= depth <= knob.high + 1e-9] or [knob.start]
-        choices = allowed if knob.kind == "depth" else [setting]
+    for index, (variable, setting) in enumerate(zip(variables, exact.tolist(), strict=True)):
+        layers = round((setting - variable.start) / layer)  # a depth starts at a whole layer
+        near = [round(variable.start + (layers + step) * layer, 9) for step in (0, -1, 1, -2, 2)]
+        allowed = [depth for depth in near if variable.low - 1e-9 <= depth <= variable.high + 1e-9] or [
+            variable.start
+        ]
+        choices = allowed if variable.kind == "depth" else [setting]
         owners += [index] * len(choices)
         levels += choices
     owner = np.array(owners)
     weights = np.where(np.arange(len(rest)) < 3, _ROUNDED_PER_MICROMETRE / _PER_MICROMETRE, 1.0)
-    shares = np.array([share(knobs[i], level) for i, level in zip(owners, levels, strict=True)]) * weights
+    shares = np.array([share(variables[i], level) for i, level in zip(owners, levels, strict=True)]) * weights
     effort = np.array(
-        [((level - knobs[i].start) / knobs[i].span) ** 2 for i, level in zip(owners, levels, strict=True)]
+        [
+            ((level - variables[i].start) / variables[i].span) ** 2
+            for i, level in zip(owners, levels, strict=True)
+        ]
     )
     chosen = np.unique(owner, return_index=True)[1]
     while True:

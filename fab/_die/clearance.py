@@ -1,6 +1,6 @@
 """The real limits on a label: its face's edge, the die's other faces, and the other labels' pockets.
 
-A pocket that keeps to its own face's room is safe from all that do the same. Only those that trespass
+A pocket that keeps to its own face's room is safe from all that do the same. Only those that reach
 beyond it need to be measured against the others.
 """
 
@@ -22,7 +22,7 @@ _SLACK = 1e-3  # mm
 def overrunning(die: Die, labels: Sequence[Inscribed]) -> Iterator[Inscribed]:
     """Those of the adjusted labels that break a limit."""
     adjusted = [label for label in labels if label.inscription.is_adjusted]
-    strays = trespassers(die, {label.face for label in adjusted})
+    strays = faces_beyond_their_room(die, {label.face for label in adjusted})
     for label in adjusted:
         face = die.faces[label.face]
         alone = Face(face.frame, face.value, face.label, tuple(label.regions))
@@ -42,7 +42,7 @@ def overrunning(die: Die, labels: Sequence[Inscribed]) -> Iterator[Inscribed]:
             yield label
 
 
-def trespassers(die: Die, among: Iterable[int]) -> set[int]:
+def faces_beyond_their_room(die: Die, among: Iterable[int]) -> set[int]:
     """The faces whose pockets go beyond their own room, by more than flattening can account for."""
     faces = {index: die.faces[index].pockets for index in among if die.faces[index].pocket_depth}
     return {

@@ -10,7 +10,7 @@ import numpy as np
 
 from fab._base.arrays import Floats
 from fab._die.blank import Blank
-from fab._die.labels import Fit, Inscription, Placed, Placement, Style, seats, whole_seat
+from fab._die.inscriptions import Fit, Inscription, Placed, Placement, Style, seats, whole_seat
 from fab._die.seat_area import SeatArea, area_key
 from fab._marking.motif import Sizing
 
@@ -27,7 +27,7 @@ def fit_labels(
     leaders = [inscription for inscription in drawn if inscription.motif.sizing == lead]
     if not leaders:
         return Fit(lead, math.inf, tuple(_covers(blank, inscriptions, style)))
-    team = _Team(leaders, style.wide if lead == "numeral" else "same")
+    team = _LeadLabels(leaders, style.wide if lead == "numeral" else "same")
 
     alike: dict[bytes, SeatArea] = {}
     areas = []
@@ -53,7 +53,7 @@ def fit_labels(
     return Fit(lead, scale, (*placements, *_covers(blank, inscriptions, style)))
 
 
-class _Team:
+class _LeadLabels:
     """The labels of the lead kind. Those in one typeface, and of one length if that matters, stand alike."""
 
     def __init__(self, leaders: Sequence[Inscription], wide: str) -> None:
@@ -75,7 +75,9 @@ class _Team:
         self, scale: float, areas: Collection[SeatArea]
     ) -> dict[tuple[Inscription, SeatArea], Placement]:
         plain = {
-            length: self._together([label for label in self._plain if self._length(label) == length], scale, areas)
+            length: self._together(
+                [label for label in self._plain if self._length(label) == length], scale, areas
+            )
             for length in set(map(self._length, self._plain))
         }
         groups: dict[tuple[Hashable, int], list[Inscription]] = {}

@@ -9,7 +9,7 @@ from fab._base.errors import InputError, about
 from fab._base.units import face_key
 from fab._die.blank import Blank
 from fab._die.die import Die, Face
-from fab._die.labels import Fit, Inscription, Placed, Style, seats
+from fab._die.inscriptions import Fit, Inscription, Placed, Style, seats
 from fab._die.regions import Region, dot
 from fab._outline.drawing import turning
 from fab._outline.outline import Outline

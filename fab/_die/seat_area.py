@@ -6,7 +6,7 @@ import numpy as np
 
 from fab._base.arrays import Floats
 from fab._die.blank import Blank
-from fab._die.labels import Placement, Seat, Style
+from fab._die.inscriptions import Placement, Seat, Style
 from fab._marking.motif import Sizing
 from fab._outline.drawing import turning
 from fab._shapes.convex_area import ConvexArea

@@ -6,7 +6,7 @@ import re
 from ezdxf.filemanagement import new
 from ezdxf.units import MM
 
-from fab._base.seals import UNSEALED
+from fab._base.checksums import NO_CHECKSUM
 from fab._export.drawings import Page, as_circle, rounded
 
 # ezdxf stamps the time and fresh GUIDs, but the same input must give the same bytes.
@@ -26,7 +26,7 @@ def dxf_bytes(page: Page) -> bytes:
 
 def _written(page: Page) -> str:
     document = new("R2000", units=MM)
-    document.ezdxf_metadata()["SEAL"] = UNSEALED
+    document.ezdxf_metadata()["SEAL"] = NO_CHECKSUM
     space = document.modelspace()
     for layer, loops in page.loops.items():
         document.layers.add(layer.name, color=layer.colour_index)

@@ -75,7 +75,9 @@ class _Writer:
 
     def comment(self, note: Note, prompt: str = "") -> str:
         """The heading keeps LinuxCNC from reading the text as one of its commands, such as MSG or LOGOPEN."""
-        spelt = "".join(letter if letter in _PLAIN else f"U+{ord(letter):04X}" for letter in " ".join(note.text.split()))
+        spelt = "".join(
+            letter if letter in _PLAIN else f"U+{ord(letter):04X}" for letter in " ".join(note.text.split())
+        )
         line = f"{prompt}{note.heading}: {spelt}"
         line = line if len(line) <= _COMMENT_WIDTH else line[: _COMMENT_WIDTH - 3] + "..."
         # In the ISO code that such controls read, a colon starts a new program.

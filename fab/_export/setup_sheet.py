@@ -6,7 +6,7 @@ import htpy as h
 from markupsafe import Markup
 
 from fab._base.units import duration
-from fab._cam.reading import RAPID_RATE
+from fab._cam.interpreter import RAPID_RATE
 from fab._cam.sequencing import Pass
 from fab._export.markup import encoded, file_link
 from fab._export.setup import Setup

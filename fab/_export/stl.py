@@ -6,9 +6,9 @@ numpy-stl would stamp the time into the header, and importing it takes a tenth o
 import numpy as np
 
 from fab._base.arrays import Mesh, doubled_areas, unit
-from fab._base.seals import UNSEALED
+from fab._base.checksums import NO_CHECKSUM
 
-_HEADER = f"dicefab, millimetres, {UNSEALED}".encode().ljust(80)
+_HEADER = f"dicefab, millimetres, {NO_CHECKSUM}".encode().ljust(80)
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from fab._base.arrays import Floats
-from fab._base.seals import UNSEALED
+from fab._base.checksums import NO_CHECKSUM
 from fab._export.drawings import Layer, Page, as_circle, rounded
 
 _NAMESPACES = (
@@ -21,7 +21,7 @@ def svg_bytes(page: Page) -> bytes:
         '<?xml version="1.0" encoding="UTF-8"?>',
         f'<svg {_NAMESPACES} width="{width:g}mm" height="{height:g}mm" '
         f'viewBox="{-width / 2:g} {-height / 2:g} {width:g} {height:g}">',
-        f"<title>{_as_text(page.title)}</title><desc>{UNSEALED}</desc>",
+        f"<title>{_as_text(page.title)}</title><desc>{NO_CHECKSUM}</desc>",
         *(_layer(layer, loops) for layer, loops in page.loops.items()),
         "</svg>\n",
     ]

@@ -10,8 +10,8 @@ from fab._base.errors import InputError, choose, suggest
 from fab._base.kinds import HERE, Kind, Length, Schema, listed, plain_number, plain_text
 from fab._base.units import parse_fraction, parse_length, parse_number, value_text
 from fab._job.file_kinds import read_path
+from fab._mass.mass_model import Inclusion
 from fab._mass.materials import DENSITIES, Material, find_material
-from fab._mass.weighing import Inclusion
 from fab._shapes.catalog import CATALOG, kind_and_count
 from fab._shapes.proportions import Measures
 

@@ -44,8 +44,8 @@ from fab._marking.dots import BRAILLE_HEIGHT
 from fab._marking.fonts.files import Axes, Features, FontSource
 from fab._marking.fonts.names import DEFAULT_FONT
 from fab._marking.marks import MARKS
+from fab._mass.mass_model import Inclusion
 from fab._mass.materials import Material
-from fab._mass.weighing import Inclusion
 from fab._shapes.proportions import Measures
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import htpy as h
 
-from fab._base.seals import UNSEALED
+from fab._base.checksums import NO_CHECKSUM
 from fab._base.units import face_key
 from fab._export.markup import svg_file
 from fab._numbering.die_kind import DieKind
@@ -92,7 +92,7 @@ def _as_svg(
     return svg_file(
         root[
             h.title[title],
-            h.desc[UNSEALED],
+            h.desc[NO_CHECKSUM],
             h.rect(width=width, height=height, fill="#fff"),
             h.text(x=_GAP, y=66, font_size=40, font_weight=700)[title],
             [h.text(x=_GAP, y=106 + 36 * row)[line] for row, line in enumerate(key)],

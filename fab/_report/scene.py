@@ -14,7 +14,7 @@ from fab._base.arrays import Floats, Mesh
 from fab._base.units import face_key
 from fab._die.blank import Blank
 from fab._die.die import Die
-from fab._die.labels import Seat, seats, whole_seat
+from fab._die.inscriptions import Seat, seats, whole_seat
 from fab._numbering.scores import score_layout
 from fab._report.nets import unfold
 from fab._report.paint import Paint, paint, with_dark_hollow

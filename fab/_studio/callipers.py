@@ -6,7 +6,7 @@ from typing import Any
 from fab._base.errors import InputError, choose
 from fab._build.as_measured import CALLIPER_ERROR, as_measured
 from fab._build.design import Design
-from fab._build.stages import tried
+from fab._build.stages import geometry_or_error
 from fab._commands.measure import UNITS, read_error
 from fab._job.die_job import DieJob
 from fab._measure.callipers.gauges import gauges_of
@@ -55,7 +55,7 @@ def _design(job: DieJob) -> Design:
     """Design the die, or reuse the last design if the job is unchanged."""
     if (key := preview_key(job)) not in _last_design:
         _last_design.clear()
-        if isinstance(piece := tried(job), InputError):
+        if isinstance(piece := geometry_or_error(job), InputError):
             raise piece
         _last_design[key] = piece.design
     return _last_design[key]

@@ -10,11 +10,11 @@ from fab._base.errors import InputError
 from fab._base.json_form import to_json
 from fab._base.units import face_key
 from fab._build.design import Design
+from fab._build.geometry import Cast, PosedSolid
 from fab._build.masters import cast_of
-from fab._build.piece import Cast, PosedSolid
 from fab._build.printing import posed_solid
 from fab._build.results import BuiltDie
-from fab._build.stages import advised, piece
+from fab._build.stages import build_geometry, with_tested_advice
 from fab._die.die import Die
 from fab._job.die_job import DieJob
 from fab._mass.bias.estimate import Bias, only_strays, percent_range, worst_range
@@ -47,7 +47,7 @@ def preview(job: DieJob) -> bytes:
     try:
         return _drawn(job).content if job.settings.mould == "none" else moulded(job)[1]
     except InputError as error:
-        return mesh_message({"problems": list(map(shown_problem, advised(error, job).problems))})
+        return mesh_message({"problems": list(map(shown_problem, with_tested_advice(error, job).problems))})
 
 
 def moulded(job: DieJob) -> tuple[Cast, bytes]:
@@ -62,7 +62,7 @@ def moulded(job: DieJob) -> tuple[Cast, bytes]:
 
 def _drawn(job: DieJob) -> _Drawn:
     """Made by the very stages of a build, so that the page shows no die that an export refuses."""
-    made = piece(job)
+    made = build_geometry(job)
     design, report, pose = made.design, made.report, made.solid.pose
     is_posed = bool(job.settings.fins or job.settings.shrinkage)
     meshes = [_packed(design, made.solid)]
@@ -124,7 +124,7 @@ def _inside(die: Die, meshes: list[PackedMesh]) -> dict[str, Any]:
 def _strays(design: Design, report: BuiltDie) -> tuple[int, ...]:
     if not any(finding.code == "stray-rests" for finding in report.findings):
         return ()
-    return stray_faces(design.die.blank.finished, design.makeup.of_die(design.die).centroid)
+    return stray_faces(design.die.blank.finished, design.mass_model.of_die(design.die).centroid)
 
 
 def odds(bias: Bias) -> dict[str, Any]:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from fab._base.arrays import Mesh
+from fab._base.checksums import Content
 from fab._base.errors import InputError
 from fab._base.json_form import to_json
 from fab._base.progress import progress
-from fab._base.seals import Content
 from fab._base.units import face_key, face_letter
 from fab._build.numbering import layout_of
 from fab._build.whole_set import make_set

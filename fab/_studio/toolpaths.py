@@ -12,9 +12,9 @@ from fab._base.units import duration, face_key
 from fab._build.design import Design
 from fab._build.printing import posed_solid
 from fab._build.programs import mounting_of, planned_passes, program_findings, programs
-from fab._build.stages import advised, designed
+from fab._build.stages import design_die, with_tested_advice
+from fab._cam.interpreter import RAPID_RATE, Moves
 from fab._cam.kinematics import turning_order
-from fab._cam.reading import RAPID_RATE, Moves
 from fab._job.die_job import DieJob
 from fab._solids.fixture import measured_blank
 from fab._studio.messages import shown_finding, shown_problem
@@ -24,9 +24,9 @@ from fab._studio.svg_paths import area_data, box_round, moves_data
 def toolpaths(job: DieJob) -> dict[str, Any]:
     """The faces are in the order of turning."""
     try:
-        return {"problems": [], "plan": _plan(designed(job))}
+        return {"problems": [], "plan": _plan(design_die(job))}
     except InputError as error:
-        return {"problems": list(map(shown_problem, advised(error, job).problems)), "plan": None}
+        return {"problems": list(map(shown_problem, with_tested_advice(error, job).problems)), "plan": None}
 
 
 def _plan(design: Design) -> dict[str, Any]:

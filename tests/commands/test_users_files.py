@@ -10,7 +10,7 @@ import trimesh
 from PIL import Image, ImageDraw
 
 import fab
-from fab._base.seals import is_untouched
+from fab._base.checksums import is_untouched
 
 EVERYTHING = {"format": "stl,step,3mf,svg,dxf,gcode,png,html", "tool": "endmill:0.5", "labels": "1,,,,,"}
 

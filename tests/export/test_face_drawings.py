@@ -15,8 +15,8 @@ import trimesh
 from PIL import Image
 from variety import die_job
 
-from fab._build.outputs import outputs
-from fab._build.stages import piece
+from fab._build.outputs import write_outputs
+from fab._build.stages import build_geometry
 
 
 def dxf_loops(path):
@@ -117,15 +117,17 @@ def test_a_rendered_svg_has_true_size_and_is_not_mirrored(cli):
 
 def test_labels_stay_text_and_make_safe_distinct_names():
     labels = ["<script>alert(1)</script>", "a&b\n\x0b\"'", "../../x", "A", "a", "骰 (\\)"]
-    plain = piece(die_job("d6", depth=0.1, tool="endmill:0.8", material="wood", format="svg,dxf,gcode"))
+    plain = build_geometry(
+        die_job("d6", depth=0.1, tool="endmill:0.8", material="wood", format="svg,dxf,gcode")
+    )
 
     def relabelled(die):
         faces = (replace(face, label=label) for face, label in zip(die.faces, labels, strict=True))
         return replace(die, faces=tuple(faces))
 
     design = replace(plain.design, drawn=relabelled(plain.design.drawn), die=relabelled(plain.design.die))
-    made = outputs(replace(plain, design=design))
-    files = [file for own in (*made.own.values(), *made.shared.values()) for file in own]
+    made = write_outputs(replace(plain, design=design))
+    files = [file for own in (*made.die_files.values(), *made.set_files.values()) for file in own]
     assert len({path.casefold() for path, _ in files}) == len(files)
     for path, _ in files:
         assert (
@@ -133,9 +135,9 @@ def test_labels_stay_text_and_make_safe_distinct_names():
             and ".." not in path
             and set(path) <= set("abcdefghijklmnopqrstuvwxyz0123456789-./")
         )
-    titles = [lxml.etree.fromstring(content).findtext("{*}title") for _, content in made.own["svg"]]
+    titles = [lxml.etree.fromstring(content).findtext("{*}title") for _, content in made.die_files["svg"]]
     assert titles == [f"d6, face {' '.join(label.split())}" for label in labels]
-    sheet = lxml.html.fromstring(made.shared["setup"][0][1])
+    sheet = lxml.html.fromstring(made.set_files["setup"][0][1])
     assert not sheet.findall(".//script")
     assert {bold.text.partition(". ")[2] for bold in sheet.iter("b")} == {
         f"Face {' '.join(label.split())}" for label in labels

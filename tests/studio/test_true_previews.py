@@ -8,7 +8,7 @@ import shapely
 import trimesh
 
 from fab._build.numbering import layout_of
-from fab._build.stages import designed, piece
+from fab._build.stages import build_geometry, design_die
 from fab._job.job import Job
 from fab._job.resolving import resolve
 from fab._numbering.scores import score_layout
@@ -36,7 +36,7 @@ def die_of(entries):
 
 @pytest.mark.parametrize("entries", DICE, ids=str)
 def test_a_preview_has_the_mesh_the_figures_and_the_findings_of_a_build(entries):
-    built, content = piece(die_of(entries)), preview(die_of(entries))
+    built, content = build_geometry(die_of(entries)), preview(die_of(entries))
     heading = json.loads(content[4 : 4 + int.from_bytes(content[:4], "little")])
     assert heading["odds"] == odds(built.report.bias)
     assert heading["figures"]["grams"] == built.report.mass.mass_g
@@ -46,7 +46,7 @@ def test_a_preview_has_the_mesh_the_figures_and_the_findings_of_a_build(entries)
 
 @pytest.mark.parametrize("die", ["d4", "d6", "d10"])
 def test_a_cut_away_passes_through_the_wall_and_both_drains(die):
-    cut = cutaway(designed(die_of({"die": die, "size": 30, "hollow": 2})).die)
+    cut = cutaway(design_die(die_of({"die": die, "size": 30, "hollow": 2})).die)
     section = shapely.union_all(
         shapely.polygons(cut.mesh.vertices[cut.mesh.triangles[cut.paint.coats == Coat.CUT], :2])
     )
@@ -56,7 +56,7 @@ def test_a_cut_away_passes_through_the_wall_and_both_drains(die):
 
 
 def test_a_drafted_hollow_die_is_inked_in_its_labels_and_dark_only_inside():
-    built = piece(die_of({"die": "d6", "size": 20, "hollow": 2, "draft": 5}))
+    built = build_geometry(die_of({"die": "d6", "size": 20, "hollow": 2, "draft": 5}))
     view = DieView("", built.solid.mesh, built.design.die, surfaces=built.solid.surfaces)
     coats = with_dark_hollow(view, paint(view)).coats
     areas = trimesh.Trimesh(*view.mesh, process=False).area_faces

@@ -11,7 +11,7 @@ import numpy as np
 
 from fab._base.errors import InputError
 from fab._build.description import describe
-from fab._build.piece import Made, Piece
+from fab._build.geometry import DieGeometry, DieOutputs
 from fab._build.printing import add_3mf, add_step, add_stl, posed_solid
 from fab._build.stages import cut, hollow
 from fab._job.clashes import refuse_clashes
@@ -91,16 +91,16 @@ def sample_of(options, formats):
     (die_job,) = job.dice
     design = cut(hollow(describe(die_job, Layout("in order", die_job.kind.face_values))))
     solid, die = posed_solid(design), design.die
-    made = Made(SimpleNamespace(name=die.name, centre_mm=(0, 0, 0)))
+    made = DieOutputs(SimpleNamespace(name=die.name, centre_mm=(0, 0, 0)))
     for name in formats:
         try:
             refuse_clashes(resolve(Job(options | {"format": [name]})))
-            WRITERS[name](Piece(design, solid, made.report), made)
+            WRITERS[name](DieGeometry(design, solid, made.report), made)
         except InputError:
             continue
     moments, sides = die_moments(die), die.shape.sides
     return Sample(
-        {name: files[0][1] for name, files in made.own.items()},
+        {name: files[0][1] for name, files in made.die_files.items()},
         die.shape,
         die.shape.solid.normals[:sides] @ solid.pose[:, :3].T,
         die.blank.heights[:sides] + die.blank.stock,

@@ -94,5 +94,7 @@ class BallMill:
             yield at_depth(level.depth, borders(offset(outline.polygon, -radius)))
 
     def ridges(self, drawn: Face, stepover: float) -> float:
-        floor = sum(offset(region.outline.polygon, -self.radius(region.depth)).area for region in drawn.regions)
+        floor = sum(
+            offset(region.outline.polygon, -self.radius(region.depth)).area for region in drawn.regions
+        )
         return floor * stepover**2 / (12 * self.diameter)

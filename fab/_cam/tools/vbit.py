@@ -136,5 +136,7 @@ class VBit:
             yield at_depth(depth, borders(offset(outline.polygon, -radius)))
 
     def ridges(self, drawn: Face, stepover: float) -> float:
-        floor = sum(offset(region.outline.polygon, -self.radius(region.depth)).area for region in drawn.regions)
+        floor = sum(
+            offset(region.outline.polygon, -self.radius(region.depth)).area for region in drawn.regions
+        )
         return floor * max(stepover - self.tip, 0) ** 2 / (4 * self.profile.spread * stepover)

@@ -60,7 +60,9 @@ def strays(blank: Blank, centroid: Floats) -> Strays:
         chances = landings(blank.shape).stray
     else:
         core = blank.grown(blank.proud)[0]
-        of_resting, others = (face_measures(core, centroid, list(each)) for each in (blank.shape.resting, faces))
+        of_resting, others = (
+            face_measures(core, centroid, list(each)) for each in (blank.shape.resting, faces)
+        )
         likeliest = STRAY_WEIGHT * np.exp(others @ POWERS).sum() / np.exp(of_resting @ POWERS).sum()
         odds = likeliest * np.array([1 / SPREAD, SPREAD])
         chances = odds / (1 + odds)

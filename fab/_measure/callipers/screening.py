@@ -33,7 +33,8 @@ def screened(
     for gauge in gauges.each:
         repeated = taken.get(gauge, [])
         if len(repeated) > 1:
-            repeats = f"{gauge.title} is given {len(repeated)} times, from {min(repeated):g} to {max(repeated):g} mm"
+            span = f"from {min(repeated):g} to {max(repeated):g} mm"
+            repeats = f"{gauge.title} is given {len(repeated)} times, {span}"
             if round(max(repeated) - min(repeated), 9) > max(2 * error, _REPEATS_WITHIN):
                 mistakes.append(
                     InputError(f"{repeats}. Measure it again, in the middle.{_layout_hint(gauge)}")

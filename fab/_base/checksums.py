@@ -1,6 +1,6 @@
 """Tells dicefab's own files from a user's, by their content alone.
 
-Each file carries a seal: a checksum of the rest of it, in a place that its readers pass over. While that
+Each file carries a checksum of the rest of it, in a place that its readers pass over. While that
 holds, nobody has edited the file, so a later run may replace it.
 """
 
@@ -14,14 +14,14 @@ from typing import NamedTuple, TypeAlias
 
 Content: TypeAlias = bytes | Iterable[bytes]
 
-UNSEALED = "dicefab 00000000"
+NO_CHECKSUM = "dicefab 00000000"
 
 
 class _Ending(NamedTuple):
-    """The last bytes of a kind of file, and what they become with a seal among them."""
+    """The last bytes of a kind of file, and what they become with a checksum among them."""
 
     plain: bytes
-    with_seal: Callable[[bytes], bytes]
+    with_checksum: Callable[[bytes], bytes]
 
 
 def _png_text(text: bytes) -> bytes:
@@ -31,16 +31,20 @@ def _png_text(text: bytes) -> bytes:
 
 _PNG_END, _STEP_END = b"\0\0\0\0IEND\xaeB`\x82", b"END-ISO-10303-21;\n"
 _ENDINGS = {
-    ".html": _Ending(b"", lambda seal: b"<!-- %s -->\n" % seal),
-    ".toml": _Ending(b"", lambda seal: b"\n# By this checksum, %s, dicefab knows of any edit.\n" % seal),
-    ".step": _Ending(_STEP_END, lambda seal: b"/* %s */\n" % seal + _STEP_END),
-    ".png": _Ending(_PNG_END, lambda seal: _png_text(seal) + _PNG_END),
-    ".3mf": _Ending(b"\0\0", lambda seal: struct.pack("<H", len(seal)) + seal),  # the zip's comment
+    ".html": _Ending(b"", lambda checksum: b"<!-- %s -->\n" % checksum),
+    ".toml": _Ending(
+        b"", lambda checksum: b"\n# By this checksum, %s, dicefab knows of any edit.\n" % checksum
+    ),
+    ".step": _Ending(_STEP_END, lambda checksum: b"/* %s */\n" % checksum + _STEP_END),
+    ".png": _Ending(_PNG_END, lambda checksum: _png_text(checksum) + _PNG_END),
+    ".3mf": _Ending(
+        b"\0\0", lambda checksum: struct.pack("<H", len(checksum)) + checksum
+    ),  # the zip's comment
 }
-# Their writers leave `UNSEALED` in these. Faces' files differ by name, so the name is sealed in too.
-_SEALED_WITH_NAME = (".nc", ".dxf", ".svg")
+# Their writers leave `NO_CHECKSUM` in these. Faces' files differ by name, so the name counts too.
+_NAME_COUNTS = (".nc", ".dxf", ".svg")
 _STL_HEADER_BYTES = 80
-_SEAL = re.compile(rb"(dicefab|DICEFAB) [0-9a-fA-F]{8}")
+_CHECKSUM = re.compile(rb"(dicefab|DICEFAB) [0-9a-fA-F]{8}")
 _HEAD_BYTES = 16_000
 _MOST_BYTES = 1_000_000_000  # no file of ours is larger
 _MARKS = {
@@ -56,18 +60,18 @@ _MARKS = {
 }
 
 
-def sealed(name: str | PurePath, content: Content) -> Content:
-    """`content` with the seal that suits a file of this name. A CSV has no room for one: see `vouching`."""
+def with_checksum(name: str | PurePath, content: Content) -> Content:
+    """`content` with the checksum that suits a file of this name. A CSV has no room for one."""
     path = PurePath(name)
     if ending := _ENDINGS.get(path.suffix.lower()):
         chunks = _with_ending([content] if isinstance(content, bytes) else content, ending)
         return b"".join(chunks) if isinstance(content, bytes) else chunks
-    return _sealed_in_place(path, content if isinstance(content, bytes) else b"".join(content))
+    return _filled_in(path, content if isinstance(content, bytes) else b"".join(content))
 
 
-def vouching(csv: bytes) -> bytes:
-    """A comment for the `setup.html` beside a CSV, which seals that CSV."""
-    return b"<!-- its table: %s -->\n" % _seal(zlib.crc32(csv))
+def checksum_comment(csv: bytes) -> bytes:
+    """A comment for the `setup.html` beside a CSV, which holds that CSV's checksum."""
+    return b"<!-- its table: %s -->\n" % _checksum_text(zlib.crc32(csv))
 
 
 def is_untouched(path: Path) -> bool:
@@ -77,36 +81,40 @@ def is_untouched(path: Path) -> bool:
             return False
         content, suffix = path.read_bytes(), path.suffix.lower()
         if suffix == ".csv":
-            return vouching(content) in path.with_name("setup.html").read_bytes()
+            return checksum_comment(content) in path.with_name("setup.html").read_bytes()
         if ending := _ENDINGS.get(suffix):
-            unsealed = content[: -len(ending.with_seal(_seal(0)))] + ending.plain
-            return sealed(path, unsealed) == content
-        has_seal = _SEAL.search(content[:_STL_HEADER_BYTES] if suffix == ".stl" else content)
-        return suffix in (".stl", *_SEALED_WITH_NAME) and bool(has_seal) and sealed(path, content) == content
+            plain = content[: -len(ending.with_checksum(_checksum_text(0)))] + ending.plain
+            return with_checksum(path, plain) == content
+        has_checksum = _CHECKSUM.search(content[:_STL_HEADER_BYTES] if suffix == ".stl" else content)
+        return (
+            suffix in (".stl", *_NAME_COUNTS)
+            and bool(has_checksum)
+            and with_checksum(path, content) == content
+        )
     return False
 
 
-def _seal(checksum: int) -> bytes:
-    return b"dicefab %08x" % checksum
+def _checksum_text(crc: int) -> bytes:
+    return b"dicefab %08x" % crc
 
 
 def _with_ending(chunks: Iterable[bytes], ending: _Ending) -> Iterator[bytes]:
-    checksum, last = 0, b""
+    crc, last = 0, b""
     for chunk in chunks:
         yield last
-        checksum, last = zlib.crc32(chunk, checksum), chunk
-    yield last.removesuffix(ending.plain) + ending.with_seal(_seal(checksum))
+        crc, last = zlib.crc32(chunk, crc), chunk
+    yield last.removesuffix(ending.plain) + ending.with_checksum(_checksum_text(crc))
 
 
-def _sealed_in_place(path: PurePath, content: bytes) -> bytes:
-    """Any `UNSEALED`, or earlier seal, in `content` becomes its seal."""
+def _filled_in(path: PurePath, content: bytes) -> bytes:
+    """Any `NO_CHECKSUM`, or earlier checksum, in `content` becomes its checksum."""
     if path.suffix.lower() == ".stl":
         head, rest, named = content[:_STL_HEADER_BYTES], content[_STL_HEADER_BYTES:], b""
     else:
         head, rest, named = content, b"", path.name.encode(errors="replace")
-    blank = _SEAL.sub(rb"\1 00000000", head)
-    seal = _seal(zlib.crc32(rest, zlib.crc32(blank, zlib.crc32(named))))
-    return _SEAL.sub(lambda found: seal.upper() if found[1].isupper() else seal, blank) + rest
+    blank = _CHECKSUM.sub(rb"\1 00000000", head)
+    checksum = _checksum_text(zlib.crc32(rest, zlib.crc32(blank, zlib.crc32(named))))
+    return _CHECKSUM.sub(lambda found: checksum.upper() if found[1].isupper() else checksum, blank) + rest
 
 
 def is_ours(path: Path) -> bool:

@@ -25,7 +25,7 @@ class Inclusion:
 
 
 @dataclass(frozen=True)
-class Makeup:
+class MassModel:
     """`fill` is what the pockets are filled with, or what raised marks are made of. `core` fills a cavity."""
 
     material: Material

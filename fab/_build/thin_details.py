@@ -33,12 +33,12 @@ _DETAILS = {
 _Thin = dict[str, dict[int, float]]  # for each kind of detail, the faces where it is too fine, finest first
 
 
-def fine_findings(design: Design, designed: Callable[[DieJob], Design]) -> Iterator[Finding]:
+def fine_findings(design: Design, design_die: Callable[[DieJob], Design]) -> Iterator[Finding]:
     settings, limit = design.settings, design.settings.finest
     if not limit or not (thin := _too_fine(design)):
         return
     printer = f"a {limit:g} mm nozzle" if settings.process.kind == "fdm" else "resin"
-    lettering, cured = _lettering(design, thin, designed)
+    lettering, cured = _lettering(design, thin, design_die)
     larger = _larger(design, 1.02 * limit / max(min(_finest(thin, kind) for kind in thin), 0.005))
     cause = (
         f"Use bolder, more open or larger labels. Some details are too fine for {printer}, "
@@ -80,7 +80,9 @@ def _finest(thin: _Thin, kind: str) -> float:
     return next(iter(thin[kind].values()))
 
 
-def _lettering(design: Design, thin: _Thin, designed: Callable[[DieJob], Design]) -> tuple[Remedy, set[str]]:
+def _lettering(
+    design: Design, thin: _Thin, design_die: Callable[[DieJob], Design]
+) -> tuple[Remedy, set[str]]:
     """The changes that leave the fewest kinds of detail too fine, and the kinds that they cure."""
     trial, left = design, thin
     remedy: Remedy = {}
@@ -90,7 +92,7 @@ def _lettering(design: Design, thin: _Thin, designed: Callable[[DieJob], Design]
             break
         remedy = {**remedy, **change}
         try:
-            trial = designed(design.job.changed(remedy))
+            trial = design_die(design.job.changed(remedy))
         except InputError:
             break
         left = _too_fine(trial)

@@ -23,11 +23,12 @@ _MOST_WEIGHT = 0.4  # of a stroke's width, gained or lost
 
 
 @dataclass(frozen=True, eq=False)
-class Knob:
-    """`turn` makes its part of the die at any setting from `low` to `high`; at `start` that is unchanged.
+class Variable:
+    """One thing that balancing may change, such as a face's depth in mm.
 
-    A change of one `span` about doubles the face's volume, which makes unlike knobs comparable.
-    `sketch` is a quicker `turn`, for weighing. `allows` is a slow check that the bounds leave to the end.
+    `at` gives the faces that it bears on, at any setting from `low` to `high`; at `start` they are as drawn.
+    A change of one `span` about doubles a face's volume, which makes unlike variables comparable.
+    `rough_at` is a quicker `at`, good only for mass. `allows` is a slow check that is left to the end.
     """
 
     kind: Literal["depth", "size", "weight"]
@@ -35,22 +36,26 @@ class Knob:
     low: float
     high: float
     span: float
-    turn: Callable[[float], Part]
-    sketch: Callable[[float], Part] | None = None
+    at: Callable[[float], Part]
+    rough_at: Callable[[float], Part] | None = None
     allows: Callable[[float], bool] = lambda setting: True
 
 
-def knob_for(
+def variable_for(
     die: Die, index: int, depths: tuple[float, float], *, fixed_depth: bool, braille: bool
-) -> Knob | None:
-    """`depths` bounds a pocket's depth. With `fixed_depth`, strokes vary in weight instead."""
+) -> Variable | None:
+    """What may vary on face `index`: the size of its dots, or else its depth; None if it is blank.
+
+    `depths` is the least and the greatest depth in mm. With `fixed_depth`, or on a face with raised
+    regions, the strokes vary in weight instead.
+    """
     face = die.faces[index]
     if not face.regions:
         return None
     if any(region.disc for region in face.regions):
-        return _size_knob(die.blank, index, face, *(_BRAILLE_SIZES if braille else _PIP_SIZES))
+        return _size_variable(die.blank, index, face, *(_BRAILLE_SIZES if braille else _PIP_SIZES))
     if fixed_depth or face.height:
-        return _weight_knob(die.blank, index, face)
+        return _weight_variable(die.blank, index, face)
 
     points = face.points
     deepest = furthest(
@@ -58,49 +63,56 @@ def knob_for(
         depths[1],
         lambda depth: die.blank.room(index, face.frame, depth, 0).clearance(points) >= 0,
     )
-    return Knob(
+    return Variable(
         "depth", face.depth, depths[0], deepest, face.depth, lambda depth: {index: at_depth(face, depth)}
     )
 
 
 def at_depth(face: Face, depth: float) -> Face:
+    """The face with all its regions at this depth, or height, in mm."""
     return replace(face, regions=tuple(region.at_depth(depth) for region in face.regions))
 
 
-def minding(knob: Knob, trespassers: Part) -> Knob:
-    """`knob`, kept from growing into pockets that have left their own face's room."""
+def limited_to_avoid_collisions(variable: Variable, nearby: Part) -> Variable:
+    """`variable` with its upper bound lowered, so that its pockets cannot meet those on the other faces."""
 
     def is_apart(setting: float) -> bool:
         return all(
-            keeps_apart(face, (other for place, other in trespassers.items() if place != index))
-            for index, face in knob.turn(setting).items()
+            keeps_apart(face, (other for place, other in nearby.items() if place != index))
+            for index, face in variable.at(setting).items()
         )
 
-    return replace(knob, high=furthest(knob.start, knob.high, is_apart, 6)) if trespassers else knob
+    return (
+        replace(variable, high=furthest(variable.start, variable.high, is_apart, 6)) if nearby else variable
+    )
 
 
-def printable(knob: Knob, finest: float) -> Knob:
-    """`knob`, kept from making a stroke, a loop or a gap finer than `finest` mm, or than it was drawn."""
-    if knob.kind == "depth" or not finest:
-        return knob
+def printable(variable: Variable, finest: float) -> Variable:
+    """`variable`, kept from making a stroke, a loop or a gap finer than `finest` mm, or than it was drawn."""
+    if variable.kind == "depth" or not finest:
+        return variable
 
     @cache
     def finest_details(setting: float) -> Floats:
         measures = (thinnest_stroke, smallest_counter, thinnest_wall)
-        faces = knob.turn(setting).values()
+        faces = variable.at(setting).values()
         return np.array([measure(face.artwork, finest) for face in faces for measure in measures])
 
     def allows(setting: float) -> bool:
-        return knob.allows(setting) and bool((finest_details(setting) >= finest_details(knob.start)).all())
+        return variable.allows(setting) and bool(
+            (finest_details(setting) >= finest_details(variable.start)).all()
+        )
 
-    return replace(knob, allows=allows)
+    return replace(variable, allows=allows)
 
 
-def plunge_knob(die: Die, index: int, depths: tuple[float, float], mark: Callable[[float], float]) -> Knob:
-    """For pips that a ball mill makes, whose `mark` is its radius at a depth."""
+def plunge_variable(
+    die: Die, index: int, depths: tuple[float, float], mark: Callable[[float], float]
+) -> Variable:
+    """The depth of the pips that a ball mill makes on a face. `mark` gives its radius in mm at a depth."""
     face = die.faces[index]
     discs = [region.disc for region in face.regions if region.disc]
-    widest = _size_knob(die.blank, index, face, *_PIP_SIZES).high * discs[0].radius
+    widest = _size_variable(die.blank, index, face, *_PIP_SIZES).high * discs[0].radius
     is_one_plunge = abs(discs[0].radius - mark(face.depth)) < 1e-6
 
     def at(depth: float) -> Face:
@@ -117,10 +129,12 @@ def plunge_knob(die: Die, index: int, depths: tuple[float, float], mark: Callabl
         )
 
     high = furthest(face.depth, depths[1], fits)
-    return Knob("depth", face.depth, depths[0], high, face.depth / 2, lambda depth: {index: at(depth)})
+    return Variable("depth", face.depth, depths[0], high, face.depth / 2, lambda depth: {index: at(depth)})
 
 
-def _size_knob(blank: Blank, index: int, face: Face, low: float, high: float) -> Knob:
+def _size_variable(blank: Blank, index: int, face: Face, low: float, high: float) -> Variable:
+    """The size of a face's dots, as a factor from `low` up to `high` or to what there is room for."""
+
     def resized(region: Region, factor: float) -> Region:
         if not region.disc:
             return region
@@ -138,7 +152,7 @@ def _size_knob(blank: Blank, index: int, face: Face, low: float, high: float) ->
             widest = min(
                 widest, radius + min(region.outline.polygon.distance(other) for other in others) - WALL
             )
-    return Knob(
+    return Variable(
         "size",
         1.0,
         low,
@@ -148,7 +162,9 @@ def _size_knob(blank: Blank, index: int, face: Face, low: float, high: float) ->
     )
 
 
-def _weight_knob(blank: Blank, index: int, face: Face) -> Knob:
+def _weight_variable(blank: Blank, index: int, face: Face) -> Variable:
+    """The mm added to each side of a face's strokes, for as long as they keep their pieces and loops."""
+
     def thickened(by: float) -> Face:
         return replace(face, regions=tuple(replace(f, outline=f.outline.thickened(by)) for f in face.regions))
 
@@ -165,7 +181,7 @@ def _weight_knob(blank: Blank, index: int, face: Face) -> Knob:
         return pieces == rings and apart and (by < 0 or room.clearance(trial.points) >= 0)
 
     low, high = (furthest(0.0, sign * _MOST_WEIGHT * half_stroke, keeps_its_form, 4) for sign in (-1, 1))
-    return Knob("weight", 0.0, low, high, half_stroke, lambda by: {index: thickened(by)})
+    return Variable("weight", 0.0, low, high, half_stroke, lambda by: {index: thickened(by)})
 
 
 def furthest(start: float, limit: float, allowed: Callable[[float], bool], halvings: int = 10) -> float:

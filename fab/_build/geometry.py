@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from fab._base.arrays import Floats, Ints, Mesh, Vector
+from fab._base.checksums import Content
 from fab._base.findings import Finding
-from fab._base.seals import Content
 from fab._build.design import Design
 from fab._build.results import BuiltDie
 
@@ -31,7 +31,7 @@ class PosedSolid:
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class DieGeometry:
     """A finished die, before it has any files."""
 
     design: Design
@@ -40,6 +40,8 @@ class Piece:
 
 
 class SetFile(NamedTuple):
+    """A file of the whole set. `kind` is its key in `set_files`, and `name` its path within the folder."""
+
     kind: str
     name: str
     content: Content
@@ -55,12 +57,16 @@ class Cast(NamedTuple):
 
 
 @dataclass(eq=False)
-class Made:
-    """A die's files. `shared` are listed with the set's. The last three go into the set's own files."""
+class DieOutputs:
+    """A die's files in memory, with its report. `set_files`, such as its fixture, are listed with the set's.
+
+    `centres` says where the die's centre is in each solid file. The `model`, the `view` and the `cast` go
+    into the set's plate, its pictures and its moulds.
+    """
 
     report: BuiltDie
-    own: Files = field(default_factory=dict)
-    shared: Files = field(default_factory=dict)
+    die_files: Files = field(default_factory=dict)
+    set_files: Files = field(default_factory=dict)
     centres: dict[str, Vector] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     model: "Model | None" = None

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Set
 from contextlib import suppress
 from pathlib import Path
 
+from fab._base.checksums import is_ours
 from fab._base.findings import Finding
-from fab._base.seals import is_ours
 from fab._base.wording import in_a_list
 from fab._base.writing import was_moved_aside
 from fab._build.results import Build
@@ -44,7 +44,7 @@ def partial_set_findings(built: Build, folder: Path, left_out: Collection[str]) 
     return [Finding("partial-set", "warning", message)]
 
 
-def leftover_findings(
+def stale_file_findings(
     built: Build,
     folder: Path,
     current: Set[Path],

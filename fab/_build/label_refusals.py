@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from fab._base.errors import Remedy
-from fab._base.remedies import Curable, Trial
+from fab._base.remedies import RemediableError, Trial
 from fab._base.units import face_key, round_down
 from fab._build.sizing import LEAST_HEIGHT, Fitter, largest_advised
-from fab._die.labels import Fit, Inscription
+from fab._die.inscriptions import Fit, Inscription
 from fab._job.die_option_kinds import Sized
 from fab._job.options import MAX_SIZE, MIN_SIZE
 
@@ -17,7 +17,7 @@ _STEP = 0.05  # mm
 _Offer = tuple[str, Remedy]
 
 
-def misfit(fitter: Fitter, size: float) -> Curable:
+def misfit(fitter: Fitter, size: float) -> RemediableError:
     blank, settings = fitter.blank(size), fitter.settings
     fit = fitter.fit(blank)
     hints, face = [], None
@@ -81,7 +81,7 @@ def misfit(fitter: Fitter, size: float) -> Curable:
         )
         return f"{advice[0].upper()}{advice[1:]}.", [remedy for _, remedy in found]
 
-    return Curable(cause, search, option=option, face=face)
+    return RemediableError(cause, search, option=option, face=face)
 
 
 def _offers(fitter: Fitter, size: float) -> Iterator[Iterable[_Offer]]:
@@ -89,9 +89,9 @@ def _offers(fitter: Fitter, size: float) -> Iterator[Iterable[_Offer]]:
     settings, (finish, amount) = fitter.settings, fitter.settings.edge
 
     def fits_at_depth(depth: float) -> bool:
-        return replace(fitter, inscriptions=[replace(each, depth=depth) for each in fitter.inscriptions]).fits(
-            size
-        )
+        return replace(
+            fitter, inscriptions=[replace(each, depth=depth) for each in fitter.inscriptions]
+        ).fits(size)
 
     def fits_with_edge(less: float) -> bool:
         return replace(fitter, settings=replace(settings, edge=Sized(finish, less))).fits(size)
