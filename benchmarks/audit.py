@@ -8,6 +8,7 @@ It exits 1 if a die that was called fair is shown to be biased, or if a value li
 import sys
 import tempfile
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -15,35 +16,38 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
 from audited_dice import STANDARD_ERRORS, audit
 
-THROWS = 20_000
+THROWS = 15_000
 
 
 def standing(result):
     return result.bias.verdict if result.bias.settled else "cannot tell"
 
 
+def audited(seed):
+    """The die's result; or else a word on why there is none."""
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            return audit(seed, Path(folder), THROWS) or "refused by check"
+        except Exception as error:  # the other dice are still worth throwing
+            return f"CRASH {type(error).__name__}: {str(error)[:80]!r}"
+
+
 def main(count=1000, first=0):
     results, refused, crashed = [], 0, 0
-    for seed in range(first, first + count):
-        with tempfile.TemporaryDirectory() as folder:
-            try:
-                result = audit(seed, Path(folder), THROWS)
-            except Exception as error:  # the other dice are still worth throwing
-                crashed += 1
-                print(f"{seed:5} CRASH {type(error).__name__}: {str(error)[:80]!r}", flush=True)
+    with ProcessPoolExecutor() as pool:
+        for seed, result in enumerate(pool.map(audited, range(first, first + count)), first):
+            if isinstance(result, str):
+                refused, crashed = refused + ("refused" in result), crashed + ("CRASH" in result)
+                print(f"{seed:5} {result}", flush=True)
                 continue
-        if result is None:
-            refused += 1
-            print(f"{seed:5} refused by check", flush=True)
-            continue
-        results.append(result)
-        low, high = result.bias.worst_value_relative
-        print(
-            f"{seed:5} {'WRONG' if result.is_wrong else 'ok':5} {standing(result):11} "
-            f"{low:6.1%} to {high:6.1%} thrown {result.bias.throws:5} beyond {result.beyond_range:4.1f} "
-            f"{result.flaw:8} {result.job}",
-            flush=True,
-        )
+            results.append(result)
+            low, high = result.bias.worst_value_relative
+            print(
+                f"{seed:5} {'WRONG' if result.is_wrong else 'ok':5} {standing(result):11} "
+                f"{low:6.1%} to {high:6.1%} thrown {result.bias.throws:5} beyond {result.beyond_range:4.1f} "
+                f"{result.flaw:8} {result.job}",
+                flush=True,
+            )
     fair = [result for result in results if result.bias.verdict == "pass"]
     freedom, shown = sum(len(each.bias.values) - 1 for each in fair), sum(each.shown for each in fair)
     excess, error = (sum(each.chi_square for each in fair) - freedom) / shown, np.sqrt(2 * freedom) / shown

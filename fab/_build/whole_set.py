@@ -19,7 +19,7 @@ from fab._job.unused_options import unused_options
 
 _FACES_PER_WORKER = 150  # fewer are made sooner than a worker starts
 _MOST_WORKERS = 8
-_CRASHED = "a worker process ended without a word, so nothing was written and earlier files are unchanged."
+_UNCHANGED = "so nothing was written and earlier files are unchanged"
 
 
 def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
@@ -85,14 +85,12 @@ def _each_made(job: SetJob) -> Generator[DieOutputs | InputError, None, None]:
     from fab._base.workers import cores, in_workers
 
     count = min(workers, cores(), _MOST_WORKERS)
-    advice = (
-        "The CAD kernel may have crashed: try without STEP, or with another font or simpler artwork."
+    crashed = (
+        f"the CAD kernel crashed, {_UNCHANGED}. Try without STEP, or with another font or simpler artwork."
         if needs_cad
-        else "It may have run out of memory: try again, with fewer dice or simpler artwork."
+        else f"a worker process died, {_UNCHANGED}. Memory may have run out: try again with fewer dice."
     )
-    return in_workers(
-        outputs_or_error, job.dice, count=count, cost=_characters, crash_message=f"{_CRASHED} {advice}"
-    )
+    return in_workers(outputs_or_error, job.dice, count=count, cost=_characters, crash_message=crashed)
 
 
 def _characters(die: DieJob) -> float:

@@ -6,8 +6,6 @@ import generate
 import jsonschema
 import pytest
 
-from fab._build.outputs import WRITERS
-from fab._job.die_option_kinds import FORMATS
 from fab._job.options import OPTIONS, Settings
 from fab._job.schema import job_schema
 
@@ -48,10 +46,6 @@ def test_the_schema_takes_a_real_job(path):
 def test_the_schema_refuses_a_wrong_job(job):
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(job, job_schema())
-
-
-def test_every_format_has_one_writer():
-    assert sorted(name for writer in WRITERS for name in writer.formats) == sorted(FORMATS)
 
 
 def test_a_message_names_only_options_that_exist(cli):

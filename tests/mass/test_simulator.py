@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -88,6 +89,14 @@ def test_a_needle_is_refused_and_its_throws_end_even_so(cli):
     needle = trimesh.creation.box((1, 1, 200))
     body = make_body(needle.vertices, mesh_moments(needle.vertices, needle.faces))
     assert count_rests(body, SURFACES["glass"], 3, seed=1).sum() < 3
+
+
+def test_a_throw_that_stops_behind_a_very_low_barrier_is_counted():
+    cube = trimesh.creation.box((2, 2, 2))
+    body = make_body(cube.vertices, mesh_moments(cube.vertices, cube.faces))
+    body = replace(body, barriers=np.append(body.barriers[:-1], body.heights[-1] * 1.005))
+    counts = count_rests(body, SURFACES["wood"], 1200, seed=1)
+    assert counts.sum() > 1190 and counts[-1] == pytest.approx(200, abs=45)
 
 
 def test_a_rod_that_rolls_on_is_thrown_less_often_unless_more_is_asked_for(cli):

@@ -1,6 +1,7 @@
 """Every shape in the gallery, judged from its exported file."""
 
 import hashlib
+import html
 import os
 import pickle
 import subprocess
@@ -97,7 +98,8 @@ def test_finishes_and_formats(tmp_path, die, shape, options):
 
 def test_a_coins_setup_sheet_turns_it_over(tmp_path):
     sheet = fab.build("d2", shape="coin", format="svg", out=tmp_path).set_files["setup"][0]
-    assert "turn it right over. Seat it with the mark at 12 o'clock" in sheet.read_text(encoding="utf-8")
+    words = html.unescape(sheet.read_text(encoding="utf-8"))
+    assert "turn it right over. Seat it with the mark at 12 o'clock" in words
 
 
 def test_compensation_centres_a_shard_on_its_axis(tmp_path):

@@ -1,4 +1,5 @@
 import csv
+import html
 import io
 import re
 from dataclasses import replace
@@ -171,7 +172,10 @@ def test_following_the_setup_sheet_puts_every_label_where_the_report_has_it(cli)
         )
 
     for row, (last, path) in zip(rows[1:], pairwise(paths), strict=True):
-        assert re.findall(r"(\d+) o'clock", row) == [str(hour(last, path)), str(hour(path, last))]
+        assert re.findall(r"(\d+) o'clock", html.unescape(row)) == [
+            str(hour(last, path)),
+            str(hour(path, last)),
+        ]
         assert "0.80 mm deep" in row and "endmill:0.5" in row
         moves, rapid = moves_of(interpret(Path(path).resolve()))
         cutting = np.linalg.norm(np.diff(moves[~rapid], axis=1), axis=2).sum() / 90

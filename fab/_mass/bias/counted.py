@@ -14,12 +14,12 @@ from fab._mass.rolling.surfaces import SURFACES
 if TYPE_CHECKING:
     from fab._mass.rolling.body import Body
 
-_ROUNDS = (3_000, 12_000, 48_000)  # throws on each surface, in all; a gross bias needs only the first
-_ENOUGH_A_VALUE = 1_500
+_ROUNDS = (3_000, 12_000, 36_000)  # throws on each surface, in all; a gross bias needs only the first
+_SUSPICIOUS = 0.01  # the last round is thrown only if a fair die would seldom be so uneven
 _OFTEN = 0.1  # a die that shows nothing in so many throws is no die to prove fair, and is slow to throw
 _NO_THROWS = 1e-9  # added to each count, so that a die that never shows a face has odds too
 _SURELY = 4  # standard errors
-_STANDARD_ERRORS = 2  # by which each range is widened
+_STANDARD_ERRORS = 3  # by which each range is widened
 _BY_LUCK = 0.0005  # how often the counts of a fair die, on one surface, may be called uneven
 
 
@@ -42,10 +42,13 @@ def tally_throws(body: "Body", outcomes: Ints, values: Sequence[Fraction | None]
             for place, surface in enumerate(SURFACES.values())
         ]
         tally = Tally(tally.counts + np.array(rests) @ shows, throws)
-        odds, errors, fair = _value_odds(tally.counts.astype(np.float64) + _NO_THROWS, values)
+        counts = tally.counts.astype(np.float64) + _NO_THROWS
+        odds, errors, fair = _value_odds(counts, values)
         surely_fails = (np.abs(odds - fair) - _SURELY * errors > limits.fail * fair).any()
         often_shows_nothing = tally.counts.sum() < (1 - _OFTEN) * len(SURFACES) * throws
-        if surely_fails or often_shows_nothing or throws >= max(_ENOUGH_A_VALUE * len(fair), _ROUNDS[1]):
+        _, p_values = _without_luck(odds, fair, counts @ value_table(values).shows)
+        looks_even = throws > _ROUNDS[0] and p_values.min() > _SUSPICIOUS
+        if surely_fails or often_shows_nothing or looks_even:
             break
     return tally
 
@@ -69,7 +72,8 @@ def counted_bias(
     odds, errors, fair = _value_odds(counts, values)
     low, high = (np.clip(odds + sign * _STANDARD_ERRORS * errors, 0, 1) for sign in (-1, 1))
     at_most = float(np.maximum(high / fair - 1, 1 - low / fair).max())
-    changes, is_uneven = _without_luck(odds, fair, (counts @ value_table(values).shows).sum(axis=1))
+    changes, p_values = _without_luck(odds, fair, counts @ value_table(values).shows)
+    is_uneven = p_values < _BY_LUCK
     worst = np.abs(changes).max(axis=1)
     shown = float(worst[is_uneven].max(initial=0))
     strays = 1 - tally.counts.sum(axis=1) / tally.throws
@@ -132,17 +136,17 @@ def _value_odds(counts: Floats, values: Sequence[Fraction | None]) -> tuple[Floa
     return odds, np.sqrt(np.maximum(odds * (1 - odds), fair * (1 - fair)) / totals), fair
 
 
-def _without_luck(odds: Floats, fair: Floats, totals: Floats) -> tuple[Floats, Floats]:
-    """Each value's relative change, less the share that is luck; and which rows are more than luck.
+def _without_luck(odds: Floats, fair: Floats, counts: Floats) -> tuple[Floats, Floats]:
+    """Each value's relative change, less the share that is luck; and each row's p-value.
 
     Otherwise the luckiest of many faces would fail a fair body.
     """
     from scipy.special import chdtrc
 
     freedom = max(len(fair) - 1, 1)
-    chi_squares = np.maximum(totals * ((odds - fair) ** 2 / fair).sum(axis=1), 1e-30)
+    chi_squares = np.maximum(counts.sum(axis=1) * ((odds - fair) ** 2 / fair).sum(axis=1), 1e-30)
     kept = np.maximum(1 - freedom / chi_squares, 0)
-    return (odds / fair - 1) * kept[:, None], chdtrc(freedom, chi_squares) < _BY_LUCK
+    return (odds / fair - 1) * kept[:, None], chdtrc(freedom, chi_squares)
 
 
 def _span(figures: Floats) -> tuple[float, float]:

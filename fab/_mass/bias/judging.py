@@ -18,7 +18,7 @@ from fab._shapes.shape import Shape
 
 _MEASURED_RANGE = 0.3  # the stored gains were measured for changes up to this in a face's log odds
 _NEARLY_SHARP = 0.97  # of the sharp blank's barrier
-_MOST_LEAN = 0.45  # of the turn to the next face; halfway there, a die shows two faces alike
+_MOST_LEAN = 0.45  # of the turn to the next outcome; halfway there, a die shows two faces alike
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,9 +104,9 @@ def outcomes_of_rests(shape: Shape, normals: Floats, downs: Floats) -> Ints:
     `normals` (faces, 3) are those of the shape's faces, in the same frame. A die may lean a little.
     """
     cosines = downs @ normals.T
-    faces = cosines.argmax(axis=1)
-    to_next = np.arccos(np.sort(normals[faces] @ normals.T, axis=1)[:, -2].clip(-1, 1))
-    is_level = cosines.max(axis=1) >= np.cos(_MOST_LEAN * to_next)
+    resting = normals[list(shape.resting)]
+    to_next = min(np.arccos(np.sort(resting @ resting.T, axis=1)[:, -2].max().clip(-1, 1)), np.pi / 2)
+    faces, is_level = cosines.argmax(axis=1), cosines.max(axis=1) >= np.cos(_MOST_LEAN * to_next)
     return np.where(is_level, [shape.resting.get(face, -1) for face in faces.tolist()], -1)
 
 

@@ -237,7 +237,7 @@ def _trapping_rest(up: Vector, energy: float, downs: Floats, heights: Floats, ba
 
 @inlined
 def _has_stopped(lanes: _Lanes, lane: int) -> bool:
-    """Whether it has lain still for a while, in none of its rests."""
+    """Whether it has lain still for a while."""
     if lanes.clock[lane] < lanes.moved_at[lane] + _STILL_TIME:
         return False
     up, spin = column(lanes.up, lane), column(lanes.spin, lane)
@@ -278,7 +278,10 @@ def _run_lanes(
             if lanes.energy[lane] < barriers[0]:
                 rest = _trapping_rest(column(lanes.up, lane), lanes.energy[lane], downs, heights, barriers)
             has_time = lanes.clock[lane] < _LONGEST_THROW and lanes.steps[lane] < _MOST_STEPS
-            if rest == UNSETTLED and has_time and not _has_stopped(lanes, lane):
+            if rest == UNSETTLED and _has_stopped(lanes, lane):
+                # The steps leave it a tremor, whose energy can be more than a very low barrier.
+                rest = _trapping_rest(column(lanes.up, lane), 0.0, downs, heights, barriers)
+            elif rest == UNSETTLED and has_time:
                 continue
             ends[lanes.throw[lane]] = rest
             if launched < len(starts):
@@ -296,7 +299,7 @@ _run = compiled(_run_lanes, nogil=True)
 def roll(body: Body, surface: Surface, step: float, starts: Floats) -> Ints:
     """The rest that each throw ends in. `starts[i]` holds its `up`, velocity and spin as rows.
 
-    A throw ends as soon as it lacks the energy to leave a rest.
+    A throw ends as soon as it lacks the energy to leave a rest, or else when it lies still.
     """
     x, y, z = body.inertia.tolist()
     reach = float(np.linalg.norm(body.corners, axis=1).max())
