@@ -19,7 +19,7 @@ THROWS = 100_000
 
 
 def main(first):
-    within = values = agreeing = passing = 0
+    within = values = agreeing = evened = 0
     for seed in range(first, first + 20):
         die, surface = random_die(seed), list(SURFACES)[(seed + seed // 6) % 3]
         judged, shares = fab.measure(die.die, die.readings()), die.shares(surface, THROWS, seed)
@@ -32,7 +32,8 @@ def main(first):
         worst = max(abs(share / fair - 1) for share in shares.values())
         low, high = judged.bias.worst_value_relative
         sanded = reduce(Misshapen.sanded, judged.sand, die)
-        verdict = fab.measure(die.die, sanded.readings()).bias.verdict
+        again = fab.measure(die.die, sanded.readings())
+        verdict = again.bias.verdict if again.bias.settled else "cannot tell"
         left = max(abs(share / fair - 1) for share in sanded.shares(surface, THROWS, seed).values())
         print(
             f"{die.die:4}{die.fault:20}{surface:6} stated {low:4.0%} to {high:4.0%}, thrown {worst:4.0%}; "
@@ -41,9 +42,9 @@ def main(first):
         )
         within, values = within + sum(inside), values + len(inside)
         agreeing += low - noise / fair <= worst <= high + noise / fair
-        passing += verdict == "pass"
+        evened += not again.sand
     print(
-        f"Worst value in range: {agreeing} of 20. Values: {within} of {values}. Pass once sanded: {passing}."
+        f"Worst value in range: {agreeing} of 20. Values: {within} of {values}. Even once sanded: {evened}."
     )
 
 

@@ -17,7 +17,7 @@ from defects import D120, at_its_worst
 SHIFTS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.75)  # mm, on a die 50 mm across; 0 shows what luck alone does
 
 
-def main(throws=400_000):
+def main(throws=300_000):
     print("shift mm  layout    worst value  caught by 2,000 rolls")
     for shift in SHIFTS:
         thrown = (
