@@ -49,7 +49,7 @@ class Batch:
         moves = [f"{path} is now {aside.name}" for path, aside in self._moved_aside.items()]
         more = f"; and {len(moves) - _MOST_NAMED} more likewise" if len(moves) > _MOST_NAMED else ""
         message = (
-            "a file that dicefab did not write, or that has been edited, was in the way and was moved aside: "
+            "what was in the way was moved aside, since dicefab did not write it or it has been edited: "
             f"{'; '.join(moves[:_MOST_NAMED])}{more}."
         )
         return [Finding("moved-aside", "warning", message)]

@@ -130,11 +130,11 @@ def _findings(design: Design, plan: Plan, at_best: Bias, is_own: bool) -> list[F
     if at_best.verdict != "pass" and at_best.settled:
         cause = "no symmetry makes its shape fair"
         if any(map(design.die.stands_on, design.die.faces)):
-            cause = "it leans on its raised labels. Give the next one a rim, with `dicefab build <<bumpers>>`"
+            cause = "it leans on its raised labels. Give the next one a rim, by building it with <<bumpers>>"
         elif is_own and design.die.shape.fair_by == "symmetry":
             cause = (
-                f"its uneven weight puts a value off by {worst_range(at_best)}. Balance the next one, with "
-                "`dicefab build <<compensate centroid>>`"
+                f"its uneven weight puts a value off by {worst_range(at_best)}. Build the next one with "
+                "<<compensate centroid>>"
             )
         message = f"No sanding can make it pass: even at its exact size, {cause}."
         findings.append(Finding("beyond-sanding", "warning", message))

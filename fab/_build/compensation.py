@@ -48,7 +48,7 @@ def compensated(design: Design) -> Design:
         kind: (round(min(values), 4), round(max(values), 4))
         for kind, values in balancer.settings_used.items()
     }
-    if settings.vary == "both" and "depth" in varied:
+    if "depth" in varied:
         depths = [face.depth for face in die.faces if face.regions]
         varied["depth"] = round(min(depths), 4), round(max(depths), 4)
     compensation = Compensation(

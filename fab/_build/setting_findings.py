@@ -19,9 +19,8 @@ def design_findings(design: Design) -> Iterator[Finding]:
     die, settings = design.die, design.settings
     if any(map(die.stands_on, die.faces)):
         rim = rim_above(die)
-        message = (
-            f"Add a higher rim, with <<bumpers {rim:g}>>. The die rests on its raised labels, and leans."
-        )
+        remedy = "Raise its rim" if die.blank.rim else "Add a rim"
+        message = f"{remedy}, with <<bumpers {rim:g}>>. The die rests on its raised labels, and leans."
         yield offering(Finding("rests-on-numerals", "warning", message), {"bumpers": rim})
     if settings.process.kind == "fdm" or settings.material.name in _PRINTED_BY_LAYER:
         message = "Print at 100 % infill. The weight and the odds hold only if it is as solid as the file."

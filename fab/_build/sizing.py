@@ -80,7 +80,10 @@ class Fitter:
 
     @property
     def _fixed_scale(self) -> float | None:
-        return 1.0 if self.settings.braille else self.settings.text_height
+        if self.settings.braille:
+            return 1.0
+        has_text = any(each.motif and each.motif.sizing in ("numeral", "word") for each in self.inscriptions)
+        return self.settings.text_height if has_text else None
 
     def cramped(self, fit: Fit) -> tuple[Inscription, float] | None:
         """A label, sized on its own, that has come out too small."""

@@ -179,8 +179,8 @@ def _throws_left_out(throws: int, counts: Ints, sides: int) -> list[Finding]:
     findings, settled = [], int(counts.sum())
     if unsettled := throws - settled:
         message = (
-            f"{unsettled:,} of {throws:,} throws ({unsettled / throws * 100:.2g} %) never came to rest, and "
-            "are left out. They roll on along a curve, or spin faster than the simulator can follow."
+            f"{unsettled:,} of {throws:,} throws ({unsettled / throws * 100:.2g} %) never came to rest. Such "
+            "throws are left out: they roll on along a curve, or spin faster than the simulator can follow."
         )
         findings.append(Finding("unsettled", _severity(unsettled / throws), message))
     if strays := int(counts[sides:].sum()):

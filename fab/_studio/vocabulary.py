@@ -68,6 +68,8 @@ CHOICES = {
 PHRASES = {
     r"Balance it, with <<compensate centroid>>": "Balance it",
     r"<<compensate centroid>>": "Balancing",
+    r"give the rolls to `dicefab rolls`|use `dicefab rolls`": "enter the rolls under Real rolls",
+    r"give its model to `dicefab simulate` with <<throws \d+>>": "make it, and test its real rolls",
     r"that `dicefab shapes` lists as fair by symmetry": "whose odds do not depend on the table",
     r"no shape in `dicefab shapes`": "no shape that dicefab knows",
     r" `dicefab shapes` lists the others\.": " Choose another <<shape>>.",

@@ -175,3 +175,9 @@ def test_a_plain_build_loads_no_tracer(tmp_path):
     script = "import sys, fab; fab.build('d6', format='stl'); print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, check=True)
     assert not {b"contourpy", b"scipy", b"PIL", b"fab._marking.svg"} & set(run.stdout.split())
+
+
+def test_a_numeral_height_leaves_a_lone_picture_as_it_is(tmp_path):
+    job = {"dice": ["d6"], "labels": ["", "", "", "", "", str(RING)]}
+    plain, sized = (fab.build(job | more, out=tmp_path).dice[0] for more in ({}, {"text_height": 5}))
+    assert sized.mass.volume_mm3 == plain.mass.volume_mm3 < 16**3 - 1

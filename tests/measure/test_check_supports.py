@@ -76,5 +76,11 @@ def test_spikes_all_round_are_no_supports(cli):
     assert die["mass"]["volume_mm3"] == pytest.approx(spiked.volume())
 
 
+def test_a_lone_lump_is_part_of_the_die(cli):
+    lumpy = blank("cube", 8) + Manifold.sphere(3, 24).translate((0, 0, 10.5))
+    (die,) = cli("check", saved(lumpy, "lumpy.stl"), "--json").json["dice"]
+    assert (die["bias"]["verdict"], die["mass"]["volume_mm3"]) == ("fail", pytest.approx(lumpy.volume()))
+
+
 def test_simulate_says_that_it_throws_the_supports_too(cli):
     assert "supports" in codes(cli("simulate", built(cli, "d6", "--fins")[0], "--throws", 20, "--json").json)

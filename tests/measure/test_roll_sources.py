@@ -209,6 +209,33 @@ def test_a_title_does_not_make_a_chat(title):
     assert tallies(judge(rows("Ann: {d}", f"{title}\n"))) == [Counter(D20)]
 
 
+@pytest.mark.parametrize(
+    "form", ["{} \u2014 Today at 9:00 PM\n1d6: [{}] = 1\n", "[9:00] {}: 1d6: [{}] = 1\n"]
+)
+def test_two_peoples_unlike_rolls_in_a_chat_are_not_pooled(form):
+    pairs = zip([1, 1, 2, 2, 3, 4] * 30, [3, 4, 5, 5, 6, 6] * 30, strict=True)
+    text = "".join(form.format("Ann", one) + form.format("Bob", other) for one, other in pairs)
+    with pytest.raises(fab.InputError, match=r"one die, or several.*'Ann', 'Bob'"):
+        judge(text)
+    assert [(die.name, die.verdict) for die in judge(text, each=True).dice] == [
+        ("Ann d6", "biased"),
+        ("Bob d6", "biased"),
+    ]
+    assert judge(text, one_die=True).verdict == "even"
+
+
+def test_counts_may_come_before_their_values():
+    result = judge(
+        "".join(f"{count:7} {value}\n" for value, count in enumerate([99, 94, 98, 109, 101, 91], 1))
+    )
+    assert (result.die, result.n) == ("d6", 592)
+
+
+def test_the_header_that_pandas_gives_a_list_is_no_roll():
+    result = judge(",0\n" + "".join(f"{throw},{throw * 7 % 20 + 1}\n" for throw in range(200)))
+    assert (result.die, result.n) == ("d20", 200)
+
+
 def test_a_bot_that_names_no_dice_is_warned_of():
     result = judge(rows("Ann Roll: [{d}] Result: {t}"))
     assert tallies(result) == [Counter(D20)]

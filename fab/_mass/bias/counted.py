@@ -109,6 +109,7 @@ def counted_bias(
         stray_rests=_span(strays),
         throws=tally.throws,
         settled=verdict != "warn" or shown > limits.warn,
+        shown_relative=round(shown, 9),
     )
 
 

@@ -70,6 +70,7 @@ class Bias:
 
     `throws` is how often this very die was thrown on each table, or 0 if its odds are from the stored
     gains. Unless it is `settled`, the die was shown neither fair nor biased, and the verdict is `warn`.
+    A thrown die's verdict goes by `shown_relative`: the worst value's error on the worst table, less luck.
     """
 
     verdict: Literal["pass", "warn", "fail"]
@@ -88,6 +89,7 @@ class Bias:
     inertia_relative: tuple[float, float] = (0.0, 0.0)
     throws: int = 0
     settled: bool = True
+    shown_relative: float = 0.0
 
 
 class ValueTable(NamedTuple):
@@ -236,8 +238,10 @@ def bias_findings(bias: Bias, *, goal: str = "none", remedy: str | None = None) 
         message = f"It is so lopsided that it cannot rest on {len(bias.unstable_faces)} of its faces."
         return [Finding("unstable-face", "error", f"{remedy} {message}")]
     limit = f"{(bias.limits.fail if failed else bias.limits.warn) * 100:g} %"
+    shown = percent_range((bias.shown_relative,) * 2, (bias.limits.warn, bias.limits.fail))
+    on_worst_table = f", and the throws show {shown} on the worst table" if bias.throws else ""
     message = (
-        f"{remedy} The worst value's chance is off by {worst_range(bias)} (simulated); "
+        f"{remedy} The worst value's chance is off by {worst_range(bias)} (simulated){on_worst_table}; "
         f"the limit to {bias.verdict} is {limit}."
     )
     cause = f"{remedy} A value's chance is off by over {limit} (simulated)."

@@ -10,6 +10,8 @@ from fab._mass.bias.sensitivity import sensitivities
 from fab._mass.rolling.hull import Hull, roughness_height
 from fab._shapes.shape import Shape
 
+UNLIKE_EDGES = "its edges and corners are not all alike"
+
 _TILTS = np.linspace(0, 1, 13)  # shares of the turn from one face to the next
 _LEAST_BARRIER = 0.3  # of the sharp blank's; `benchmarks/blunt_edges.py` measures the gains down to this
 _LEAST_FOOTPRINT = 0.85  # of what a rounding with the same barrier leaves
@@ -66,7 +68,7 @@ def fit_hull(
     if barrier < _LEAST_BARRIER:
         misfit = "little is left of its edges"
     elif not _is_finished_alike(shape, allowed, sharp, hull, sharp_heights - heights):
-        misfit = "its edges and corners are not all alike"
+        misfit = UNLIKE_EDGES
     elif _worst_slant(shape, normals) * scale > _SLANT_OVER_EDGES * allowed:
         misfit = "one of its faces lies askew"
     else:

@@ -92,7 +92,8 @@ class Solid:
             message = "the mesh is inside out, and was turned back for this run. Flip its normals."
             found.append(Finding("inside-out", "warning", message))
         if volume := sum(void.volume for void in self.voids) + self._sealed_between_parts():
-            message = f"it has {in_figures(volume)} mm3 of sealed void inside, which is counted as empty."
+            message = f"it has {in_figures(volume)} mm3 of sealed void inside, which is counted as empty"
+            message += ", apart from any inlay in it." if self.inlays else "."
             found.append(Finding("sealed-void", "info", message))
         return found
 

@@ -18,6 +18,7 @@ _DENSEST = 0.6  # of the room that they take up; anything denser is a part of th
 _FINE_MESH, _BARE = 100_000, 0.93
 _LEAST_ONE_SIDED = 0.3
 _LEAST_HELD = 0.02  # of the room that supports take up; smaller lumps are only details of a die
+_LEAST_SIZE = 1.25  # of a die's radius; what is smaller every way may be a stud, a loop or a tall mark
 
 
 class _Parted(NamedTuple):
@@ -117,7 +118,8 @@ def _are_supports(parted: _Parted, cores: list[Core]) -> bool:
     dice = np.concatenate([core.points for core in cores])
     held = sum(core.volume for core in cores)
     room = ConvexHull(np.concatenate([dice, parted.points])).volume - held
-    if held < _LEAST_HELD * room:
+    width = np.ptp(parted.points, axis=0).max() / min(core.radius for core in cores)
+    if max(width, heights_above(cores, parted.points).max()) < _LEAST_SIZE or held < _LEAST_HELD * room:
         return False
     if volume >= _DENSEST * room:  # loose ones overlap, and what they share has been counted twice
         loose = [old for old, new in parted.changes.items() if not new]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fab._base.errors import InputError
 from fab._measure.rolls import headings
 from fab._measure.rolls.cells import Cell, Reading, is_numeric
-from fab._measure.rolls.columns import Column, are_alike, sum_columns
+from fab._measure.rolls.columns import ENOUGH_ROWS, Column, are_alike, sum_columns
 from fab._measure.rolls.options import ReadOptions
 from fab._measure.rolls.table import Table
 from fab._measure.rolls.thrown import Thrown, named_in
@@ -50,6 +50,13 @@ class _Grouping:
         is_headed = self.column.name in headings.DIE_NAMES and not self.column.has_numbers
         return is_headed or (len(self.kinds) > 1 and self.column.name not in _NOT_DICE)
 
+    @property
+    def doubt(self) -> str:
+        """Why it may divide the rolls, for a question."""
+        if self.column.is_label:
+            return "the rolls differ from one label or heading to another"
+        return f"{self.column.title} may tell dice apart"
+
     def may_divide(self, reading: Reading, options: ReadOptions) -> bool:
         """Whether this may tell dice apart. Labels and notes do so only where the rolls under them differ."""
         groups = self.groups(reading)
@@ -76,11 +83,30 @@ def split_by_die(table: Table, dice: dict[str, Reading], options: ReadOptions) -
     for grouping in sorted(varied, key=lambda grouping: not grouping.names_dice):
         if grouping.names_dice or any(grouping.may_divide(each, options) for each in divided.values()):
             if not (grouping.names_dice or options.each or options.each_sheet):
-                raise _question(grouping)
+                raise _question(grouping.doubt, grouping.names)
             divided = _divided(divided, grouping)
     if options.each and len(divided) == 1 and (labels := [each for each in varied if each.column.is_label]):
         divided = _divided(divided, labels[0])
     return {name: each._replace(kind=_kind(table, groupings, each)) for name, each in divided.items()}
+
+
+def split_by_speaker(
+    dice: dict[str, Reading], speakers: list[str], options: ReadOptions
+) -> dict[str, Reading]:
+    """A chat's `dice`, divided by the name on each line if that is asked for. Asks if their rolls differ."""
+    divided = {}
+    for die, reading in dice.items():
+        groups: dict[str, list[Cell]] = {}
+        for cell in reading.values:
+            groups.setdefault(speakers[cell.line - 1], []).append(cell)
+        if options.each and len(groups) > 1:
+            for name, cells in groups.items():
+                divided[f"{name or 'the rest'} {die}".strip()] = reading._replace(values=cells)
+        elif options.one_die or are_alike(cells for cells in groups.values() if len(cells) >= ENOUGH_ROWS):
+            divided[die] = reading
+        else:
+            raise _question("the rolls differ from one name in the chat to another", list(groups))
+    return divided
 
 
 def _groupings(table: Table, dice: dict[str, Reading], options: ReadOptions) -> list[_Grouping]:
@@ -122,13 +148,10 @@ def _divided(dice: dict[str, Reading], grouping: _Grouping) -> dict[str, Reading
     return divided
 
 
-def _question(grouping: _Grouping) -> InputError:
-    names = ", ".join(f"'{name[:20]}'" for name in list(dict.fromkeys(filter(None, grouping.names)))[:3])
-    cause = f"{grouping.column.title} may tell dice apart"
-    if grouping.column.is_label:
-        cause = "the rolls differ from one label or heading to another"
+def _question(cause: str, names: list[str]) -> InputError:
+    listed = ", ".join(f"'{name[:20]}'" for name in list(dict.fromkeys(filter(None, names)))[:3])
     return InputError(
-        f"is this one die, or several? {cause[0].upper()}{cause[1:]}: {names}. "
+        f"is this one die, or several? {cause[0].upper()}{cause[1:]}: {listed}. "
         "Add <<each>> to judge each, or <<one_die>> if all are of one die."
     )
 

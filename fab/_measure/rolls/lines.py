@@ -35,6 +35,7 @@ def tidied(text: str) -> str:
     if len(text) - len(re.sub(r"[\n,;|\t]|[ -](?=\d)", "", text)) > MAX_CELLS:
         raise InputError(f"it has more than the limit of {MAX_CELLS:,} cells. Give the counts of each value.")
     text = re.sub(r"(\d{0,6})([\xbc-\xbe\u2150-\u215e])", _as_fraction, text)
+    text = re.sub(r"\A,0(?=\n)", "throw,roll", text)  # the header that pandas gives a bare list
     return unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS)
 
 

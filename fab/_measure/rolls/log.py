@@ -8,12 +8,12 @@ from fab._base.errors import InputError, about, suggest
 from fab._base.reading import read_typed_text
 from fab._measure.rolls.cells import Reading
 from fab._measure.rolls.columns import Column, after_numbering, are_alike, are_independent, sum_columns
-from fab._measure.rolls.grouping import split_by_die
+from fab._measure.rolls.grouping import split_by_die, split_by_speaker
 from fab._measure.rolls.lines import read_lines, tidied
 from fab._measure.rolls.options import ReadOptions
 from fab._measure.rolls.plain_table import plain_table
 from fab._measure.rolls.readers import counts, lists
-from fab._measure.rolls.readers.chat import read_chat
+from fab._measure.rolls.readers.chat import read_chat, speakers
 from fab._measure.rolls.sheets import SUFFIXES, split_sheets, spreadsheet_text
 from fab._measure.rolls.signs import as_numbers
 from fab._measure.rolls.skipped import Skipped
@@ -79,7 +79,7 @@ def _chosen_sheets(sheets: dict[str, str], options: ReadOptions) -> list[str]:
 
 def _read_sheet(text: str, options: ReadOptions, skipped: Skipped) -> dict[str, Reading]:
     if options.column is None and (dice := read_chat(text, options.thrown, skipped)):
-        return dice
+        return split_by_speaker(dice, speakers(text), options)
     lines = read_lines(as_numbers(text, options.thrown, skipped), skipped)
     table = headed_table(lines, skipped) or plain_table(lines, skipped)
     if not table.numeric:

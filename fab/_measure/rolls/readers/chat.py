@@ -39,9 +39,15 @@ _QUOTE = re.compile(
     r'|(?<=\w: )["\u201c][^"\u201d]*\dd\d'
 )
 _LONG_QUOTE = re.compile(r"(?ims)^>>> .*?(?=\n\s*\n|\Z)|\[quote\b.{0,4000}?\[/quote\]")
+# A name before a message, or on a line above it. The bots' own words are no names.
+_SPEAKER = re.compile(
+    r"(?i)\s*(?:\[[^\]]{0,30}\] ?)?(?:@(?P<mentioned>\w{1,32})"
+    r"|<?(?!(?:result|total|roll|rolling|request|set)\b)(?P<named>[^\W\d][\w .'-]{0,31}?)"
+    r"(?::|>| [-\u2014] | Request:| rolls\b| rolled\b))"
+)
 _FIGURES = re.compile(r"\D*+[\d\W]++")
 _FOUNDRY = re.compile(r"(?P<asked>[^=]+) = (?P<shown>[-+*/ \d.]+) = -?[\d.]+\s*")
-_OTHER = re.compile(r"(?P<asked>[^\[(]++)(?P<shown>[\[(].*)(?:=|\u2192)\s*-?\d")
+_OTHER = re.compile(r"(?:\[[^\]]*:\d\d[^\]]*\])?(?P<asked>[^\[(]++)(?P<shown>[\[(].*)(?:=|\u2192)\s*-?\d")
 # Under these rules the bots still show every die as it fell. A re-roll may hide one.
 _HARMLESS = re.compile(r"(?i)k[hlm]?|d[hl]?|c[sf]|i?e|s[ad]?|[tf]|(?<!!)!(?![!p])|[<>=\d]")
 _REROLLS = re.compile(r"(?i)(?<![a-z])i?r[gor]?[<>=]*\d")
@@ -98,6 +104,16 @@ def read_chat(text: str, thrown: Thrown | None, skipped: Skipped) -> dict[str, R
             "such as 1d20+5."
         )
     return {name: Reading(values, None, SOURCE) for name, values in cells.items()}
+
+
+def speakers(text: str) -> list[str]:
+    """For each line of a chat, the last name given on it or above it; or else no name."""
+    names, name = [], ""
+    for line in text.split("\n"):
+        if match := _SPEAKER.match(line.replace("*", "")):
+            name = match["mentioned"] or match["named"].strip()
+        names.append(name)
+    return names
 
 
 def _rolls(group: _Group, thrown: Thrown | None) -> tuple[str, list[int]] | None:

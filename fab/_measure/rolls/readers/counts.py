@@ -23,6 +23,8 @@ def read_counts_beside_values(table: Table, options: ReadOptions) -> Match | Non
     ]
     rest = [column for column in table.numeric if column not in headed]
     named = [column for name in headings.VALUE_NAMES for column in rest if column.name == name]
+    if not table.has_header and len(rest) == 2 and _holds_faces(rest[1]) and not _holds_faces(rest[0]):
+        rest.reverse()  # the counts come first, as from `uniq -c`
     values = next(iter(named or rest), None)
     if values is None or values in picked:
         return None
@@ -44,6 +46,12 @@ def read_counts_beside_values(table: Table, options: ReadOptions) -> Match | Non
     if not is_certain and (picked or (is_unnamed and not is_in_order)):
         return None
     return Match({name: _paired(values, each) for name, each in by_die_name(columns).items()}, is_certain)
+
+
+def _holds_faces(column: Column) -> bool:
+    """Whether it has a die's values from 1, each once and in any order. One may be missing."""
+    numbers = list(column.numbers.values())
+    return 2 < len(set(numbers)) == len(numbers) and min(numbers) > 0 and max(numbers) <= len(numbers) + 1
 
 
 def _count_columns(table: Table, values: Column, headed: list[Column]) -> list[Column]:

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { chartedDie, type Judged, type JudgedDie } from "../../store/rolls";
+import { chartedDie, type Judged, type JudgedDie, rollsAnswer } from "../../store/rolls";
 import { Badge, type Standing } from "../common/Badge";
 import { type Bar, BarChart } from "../common/BarChart";
 
@@ -20,6 +20,9 @@ export function RollsBadge({ die }: { die: JudgedDie }) {
 
 export function RollsChart() {
   const die = chartedDie.value;
+  const refusal = rollsAnswer.value?.refusal;
+  if (refusal)
+    return <p class="empty">These rolls are not judged yet. The reason is below the box that holds them.</p>;
   if (!die) return <p class="empty">Roll your die, and enter what it shows. The chart grows here.</p>;
   // One throw of a very rare total would dwarf every other bar.
   const rare = Math.min(1 / die.n, Math.max(...die.values.map(({ fair }) => fair)) / 10);

@@ -49,6 +49,7 @@ export function Verdict() {
         <>
           <Badge standing={standing} />
           <p>{sentence(dice, standing)}</p>
+          <RimButton dice={dice} />
           <BalanceButton dice={dice} />
           {tab.value !== "fairness" && (
             <button
@@ -83,6 +84,23 @@ function worstStanding(dice: DieState[]): Standing {
   return WORST_FIRST.find((each) => dice.some((state) => standingOf(statusOf(state)) === each)) ?? "waiting";
 }
 
+/** The rim that would keep a die's raised labels off the table, if it rests on them. */
+function rimFor(state: DieState): number {
+  const note = statusOf(state).preview?.findings.find(({ code }) => code === "rests-on-numerals");
+  return Number(note?.remedies[0]?.changes.bumpers ?? 0);
+}
+
+function RimButton({ dice }: { dice: DieState[] }) {
+  const leaning = dice.filter(rimFor);
+  const changes = { bumpers: Math.max(...leaning.map(rimFor)) };
+  const addRim = () => telling(edit("remedy", { dice: leaning.map((state) => state.name), changes }));
+  return leaning.length ? (
+    <button type="button" class="primary" onClick={addRim}>
+      Add a rim
+    </button>
+  ) : null;
+}
+
 function BalanceButton({ dice }: { dice: DieState[] }) {
   const canGain = (state: DieState) => {
     const preview = statusOf(state).preview;
@@ -95,7 +113,7 @@ function BalanceButton({ dice }: { dice: DieState[] }) {
   };
   const balance = () =>
     telling(edit("remedy", { dice: dice.map((state) => state.name), changes: { compensate: "centroid" } }));
-  return dice.some(canGain) ? (
+  return dice.some(canGain) && !dice.some(rimFor) ? (
     <button type="button" class="primary" onClick={balance}>
       {dice.length > 1 ? "Balance them" : "Balance it"}
     </button>
