@@ -43,7 +43,7 @@ REFUSED = [
 WARNED = [
     ("thin-wall", {"die": "d20", "process": "fdm:0.4"}),
     ("thin-stroke", {"die": "d4", "process": "fdm:0.8", "text_height": 2.45}),
-    ("thin-counter", {"die": "d20", "process": "fdm:0.8", "edge": "round:1"}),
+    ("thin-counter", {"die": "d20", "process": "fdm:0.6", "weight": 0.2}),
     ("rests-on-numerals", {"die": "d8", "emboss": True}),
     ("bias-warn", {"die": "d4"}),
     ("fused-labels", {"die": "d20", "spacing": -20}),

@@ -70,7 +70,7 @@ def test_a_die_that_cannot_be_made_is_data(tmp_path):
     )
     tall, scaled = problems(tmp_path, text)
     assert (tall.option, tall.die, tall.line) == ("text_height", "big", 1)
-    assert [list(remedy) for remedy in tall.remedies] == [["text_height"], ["size"]]
+    assert [list(remedy) for remedy in tall.remedies] == [["fit"], ["text_height"], ["size"]]
     assert "text_height = " in tall.message and "--" not in tall.message
     assert (scaled.option, scaled.die, scaled.face, scaled.line) == ("scale", "d10", "10", 9)
 

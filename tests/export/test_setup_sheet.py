@@ -39,7 +39,9 @@ def test_the_depth_on_the_sheet_is_that_of_the_solids_pockets(tmp_path, options)
     mesh = trimesh.load_mesh(built.dice[0].files["stl"][0])
     levels = np.unique(mesh.triangles_center[mesh.face_normals[:, 2] > 0.9999, 2].round(4))
     floor, face = levels[levels > 7][:2]
-    assert set(re.findall(r"([\d.]+) mm deep", sheet(built).replace(".svg", " "))) == {f"{face - floor:.2f}"}
+    assert set(re.findall(r"(\d+\.\d+) mm deep", sheet(built).replace(".svg", " "))) == {
+        f"{face - floor:.2f}"
+    }
 
 
 @pytest.mark.parametrize("options", [{}, {"fins": True}])

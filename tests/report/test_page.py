@@ -221,7 +221,7 @@ def test_the_headline_names_the_worst_dice():
     assert headline([fair, fair, fair]) == "All 3 dice should roll fairly."
     assert headline([fair, off]) == "b may be slightly biased."
     assert headline([fair, off, loaded, replace(loaded, name="d")]) == "c and d will probably be biased."
-    assert headline([fair, bare_view()]) == "ball could not be judged."
+    assert headline([fair, bare_view()]) == "ball could not be shown to be fair."
 
 
 def test_the_remedy_comes_first_and_works_and_the_files_are_links(visit, built, cli, tmp_path):

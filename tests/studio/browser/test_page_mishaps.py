@@ -36,7 +36,7 @@ def test_a_makers_text_stays_text(visit):
 
     drop(page, "log.txt", f"1 2 3 {MARKUP}".encode())
     expect(page.get_by_label("The rolls")).to_have_value(f"1 2 3 {MARKUP}")
-    expect(studio.verdict).to_contain_text("3 rolls.")
+    expect_as_text(studio.panel.get_by_role("alert"))
 
     studio.open_panel("Design")
     studio.press("Open")
