@@ -10,14 +10,14 @@ from fab._base.kinds import listed
 from fab._base.reading import read_text
 from fab._base.toml_text import MAX_TOML_BYTES, parse_toml, plain_key
 from fab._base.units import REROLL, parse_fraction
+from fab._base.wording import first_few
 from fab._job.die_job import DieJob
 from fab._job.file_kinds import Label
 from fab._job.job import Job
 from fab._job.resolving import resolve
-from fab._measure.rolls.cells import is_numeric
-from fab._measure.rolls.lines import tidied
-from fab._measure.rolls.series import Series
-from fab._measure.rolls.thrown import MAX_DICE, Thrown, Value, from_notation, named_in, plain
+from fab._measure.rolls.cells import is_numeric, normalised
+from fab._measure.rolls.die_log import DieLog
+from fab._measure.rolls.thrown import MAX_DICE, Thrown, Value, dice_named_in, from_notation, int_if_whole
 from fab._numbering.die_kind import die_name
 
 
@@ -32,43 +32,43 @@ class RolledDice:
 
     @cached_property
     def thrown(self) -> Thrown | None:
-        """What a log of one series is, if that is settled."""
+        """What a log of one die is of, if that is settled."""
         if len(self.jobs) == 1:
-            return _laid_out(self.jobs[0])
-        return _added(self.jobs) if self.are_picked else self.notation
+            return _with_layout(self.jobs[0])
+        return _sum_of(self.jobs) if self.are_picked else self.notation
 
     def passes_over(self, name: str) -> bool:
         """Whether a log's name for a die shows that it is not one of those asked for."""
-        kind = named_in(name)
+        kind = dice_named_in(name)
         if name.casefold() in self.left_out:
             return True
         if self.notation:
             return kind is not None and kind.name != self.notation.name
         kinds = {job.die for job in self.jobs}
-        return bool(self.jobs and kind and kind.name not in kinds and not self._called(name))
+        return bool(self.jobs and kind and kind.name not in kinds and not self._job_called(name))
 
-    def of(self, series: Series) -> Thrown | None:
-        """None if only its rolls can say."""
+    def thrown_in(self, log: DieLog) -> Thrown | None:
+        """Return what was thrown for this part of a log, or None if only its rolls can say."""
         if not self.jobs:
-            return self.notation or named_in(series.name)
-        if job := self._called(series.name):
-            return _laid_out(job)
-        if series.name and len(self.jobs) > 1:
-            advice = suggest(series.name, [job.name for job in self.jobs])
-            raise InputError(f"which of the job's dice is '{series.name}'? Give it that die's name. {advice}")
+            return self.notation or dice_named_in(log.name)
+        if job := self._job_called(log.name):
+            return _with_layout(job)
+        if log.name and len(self.jobs) > 1:
+            advice = suggest(log.name, [job.name for job in self.jobs])
+            raise InputError(f"which of the job's dice is '{log.name}'? Give it that die's name. {advice}")
         if self.thrown:
             return self.thrown
-        if len(self.jobs) == 2 and not any(set(series.counts) <= {0, *job.kind.values} for job in self.jobs):
-            return _added(self.jobs)  # neither die could have rolled these alone
+        if len(self.jobs) == 2 and not any(set(log.counts) <= {0, *job.kind.values} for job in self.jobs):
+            return _sum_of(self.jobs)  # neither die could have rolled these alone
         names = [job.name for job in self.jobs]
-        listing = ", ".join(names[:12]) + (" and more" if len(names) > 12 else "")
         raise InputError(
             f"which of the job's dice was rolled? Add <<only {names[0]}>>, or for a total "
-            f"<<only {','.join(names[:2])}>>. It has {listing}."
+            f"<<only {','.join(names[:2])}>>. It has {first_few(names, 12)}."
         )
 
-    def _called(self, name: str) -> DieJob | None:
-        kind = named_in(name)
+    def _job_called(self, name: str) -> DieJob | None:
+        """Return the job's one die that has this name, or is of the kind that it mentions; or None."""
+        kind = dice_named_in(name)
         by_name = [job for job in self.jobs if job.name.casefold() == name.casefold()]
         found = by_name or [job for job in self.jobs if kind and job.die == kind.name]
         return found[0] if len(found) == 1 else None
@@ -77,6 +77,7 @@ class RolledDice:
 def rolled_dice(
     die: str | Path | None, only: str | Iterable[str] | None, layout: str | Path | None
 ) -> RolledDice:
+    """Read the options `die`, `only` and `layout` of `rolls`."""
     if isinstance(die, Path) or (die and any(mark in die for mark in "./\\")):
         job = _job_in(Path(die))
     elif only is not None:
@@ -91,13 +92,12 @@ def rolled_dice(
     if only is None:
         return RolledDice(jobs=resolved.dice)
     with about_option("only"):
-        return _picked(
-            resolved.dice, [str(name).strip() for name in listed(only if isinstance(only, str) else [*only])]
-        )
+        names = listed(only if isinstance(only, str) else [*only])
+        return _pick_dice(resolved.dice, [str(name).strip() for name in names])
 
 
-def _picked(dice: Sequence[DieJob], names: Sequence[str]) -> RolledDice:
-    """A die that is named twice is thrown twice."""
+def _pick_dice(dice: Sequence[DieJob], names: Sequence[str]) -> RolledDice:
+    """Pick the job's dice that have these `names`. A die that is named twice is thrown twice."""
     by_name = {die.name.casefold(): die for die in dice}
     if not 1 <= len(names) <= MAX_DICE:
         raise InputError(f"name from 1 to {MAX_DICE} dice.")
@@ -109,22 +109,21 @@ def _picked(dice: Sequence[DieJob], names: Sequence[str]) -> RolledDice:
 
 
 def _job_in(path: Path) -> Job:
-    """A layout file makes a job of one die."""
+    """Read a job file, or make a job of one die from a layout file."""
     if path.suffix.lower() != ".toml":
         return Job.of_file(path)
-    fields = {
-        plain_key(key): given for key, given in parse_toml(read_text(path, MAX_TOML_BYTES), path).items()
-    }
+    document = parse_toml(read_text(path, MAX_TOML_BYTES), path)
+    fields = {plain_key(key): given for key, given in document.items()}
     if "faces" not in fields or "dice" in fields:
         return Job.of_file(path)
     with about(str(path)):
-        table = _layout_die(fields["faces"], fields.get("die"))
+        table = _die_table(fields["faces"], fields.get("die"))
     shape = {"shape": fields["shape"]} if "shape" in fields else {}
     return Job({"dice": [{**table, **shape, "layout": path}]})
 
 
-def _layout_die(faces: object, die: object) -> dict[str, object]:
-    """A value that stands on several faces is listed as often as the die's name leaves room for."""
+def _die_table(faces: object, die: object) -> dict[str, object]:
+    """Return the job's table for the die whose layout file has these `faces` and this `die`."""
     shown = [face for face in listed(faces) if plain_key(str(face)).replace("_", "") != REROLL]
     values = sorted(map(parse_fraction, shown))
     name = die_name(f"d{len(values)}" if die is None else str(die))
@@ -134,31 +133,31 @@ def _layout_die(faces: object, die: object) -> dict[str, object]:
     return {"die": name, "values": list(map(str, values[:: max(len(values) // len(usual), 1)]))}
 
 
-def _laid_out(job: DieJob) -> Thrown:
+def _with_layout(job: DieJob) -> Thrown:
+    """Describe one die of a job, with its shape, the place of each value, and its labels."""
     from fab._build.numbering import layout_of
 
     with about(job.name):
         placed = tuple(layout_of(job).values)
-        return replace(_added([job]), shape=job.kind.shape, placed=placed, labels=_labels(job))
+        return replace(_sum_of([job]), shape=job.kind.shape, placed=placed, labels=_values_by_label(job))
 
 
-def _labels(job: DieJob) -> tuple[tuple[str, Value], ...]:
-    """Those that are no figure, and that only one value has. A picture goes by its file's name."""
+def _values_by_label(job: DieJob) -> tuple[tuple[str, Value], ...]:
+    """Return each label that is no figure and that only one value has. A picture goes by its file's name."""
     shown = list(zip(job.settings.labels or (), job.kind.values, strict=False))
     shown += [(Label("blank"), value) for label, value in shown if label == Label() and len(shown) > 1]
     for value, face in job.faces.items():
         if value is not None:
-            shown.append(
-                (Label(face.label.text if "label" in face.given else "", face.art or face.art_above), value)
-            )
+            text = face.label.text if "label" in face.given else ""
+            shown.append((Label(text, face.art or face.art_above), value))
     meanings: dict[str, set[Value]] = {}
     for label, value in shown:
         for name in (label.text, label.art.stem if label.art else ""):
-            meanings.setdefault(tidied(name).strip().casefold(), set()).add(plain(value))
+            meanings.setdefault(normalised(name).strip().casefold(), set()).add(int_if_whole(value))
     clear = {name: min(values) for name, values in meanings.items() if len(values) == 1}
     return tuple((name, value) for name, value in clear.items() if name and not is_numeric(name))
 
 
-def _added(jobs: Sequence[DieJob]) -> Thrown:
-    dice = tuple(tuple(sorted(map(plain, job.kind.values))) for job in jobs)
+def _sum_of(jobs: Sequence[DieJob]) -> Thrown:
+    dice = tuple(tuple(sorted(map(int_if_whole, job.kind.values))) for job in jobs)
     return Thrown("+".join(job.name for job in jobs), dice)

@@ -8,14 +8,12 @@ from fab._base.errors import InputError, about, choose
 from fab._base.findings import Finding
 from fab._commands.rolled_dice import RolledDice, rolled_dice
 from fab._mass.bias.roll_statistics import FEWEST_EXPECTED
-from fab._measure.rolls.cells import Reading
+from fab._measure.rolls.die_log import DieLog, ReadOptions
 from fab._measure.rolls.guessing import guess_die, mentioned_die
-from fab._measure.rolls.judging import judge, together
+from fab._measure.rolls.judging import combine_results, judge_dice
 from fab._measure.rolls.log import log_text, read_log
-from fab._measure.rolls.options import ReadOptions
 from fab._measure.rolls.readers import chat
 from fab._measure.rolls.results import Rolls
-from fab._measure.rolls.series import Series, tallied
 from fab._measure.rolls.skipped import Skipped
 
 
@@ -62,40 +60,41 @@ def judge_log(
     column, sheet = (None if given is None else str(given) for given in (column, sheet))
     skipped = Skipped()
     options = ReadOptions(dice.thrown, form, column, sheet, each=each, one_die=one_die)
-    readings = _wanted(read_log(text, options, skipped), dice, skipped)
+    logs = _without_other_dice(read_log(text, options, skipped), dice, skipped)
     pairs, guessed = [], []
-    for name, reading in readings.items():
-        with about(name):
-            series = tallied(name, reading)
-            known = dice.of(series) or mentioned_die(series)
-            pairs.append((series, known or guess_die(series)))
+    for log in logs:
+        with about(log.name):
+            log.check()
+            known = dice.thrown_in(log) or mentioned_die(log)
+            pairs.append((log, known or guess_die(log)))
             guessed.append(known is None)
     results = [
-        _with_doubts(result, series, is_guessed, form)
-        for result, (series, _), is_guessed in zip(judge(pairs), pairs, guessed, strict=True)
+        _with_doubts(result, log, is_guessed, form)
+        for result, log, is_guessed in zip(judge_dice(pairs), logs, guessed, strict=True)
     ]
-    result = results[0] if len(results) == 1 else together(results)
+    result = results[0] if len(results) == 1 else combine_results(results)
     sources = list(dict.fromkeys(die.read_from for die in results))
     source = " and ".join(sources if len(sources) <= 3 else [sources[0], f"{len(sources) - 1} more"])
     result = replace(result, read_from=source, passed_over=skipped.entries())
-    return replace(result, findings=(*result.findings, *_account(result, skipped)))
+    return replace(result, findings=(*result.findings, *_skipped_findings(result, skipped)))
 
 
-def _wanted(readings: dict[str, Reading], dice: RolledDice, skipped: Skipped) -> dict[str, Reading]:
-    wanted = {name: reading for name, reading in readings.items() if not dice.passes_over(name)}
+def _without_other_dice(logs: list[DieLog], dice: RolledDice, skipped: Skipped) -> list[DieLog]:
+    """Return the logs of the dice that were asked for, and add the rest to `skipped`."""
+    wanted = [log for log in logs if not dice.passes_over(log.name)]
     if not wanted:
-        raise InputError(f"it has rolls of {', '.join(list(readings)[:12])} only. Check <<die>>.")
-    for name in [name for name in readings if name not in wanted]:
-        for cell in readings[name].counts or readings[name].values:
-            skipped.add(cell.line, cell.text, "of other dice")
+        raise InputError(f"it has rolls of {', '.join(log.name for log in logs[:12])} only. Check <<die>>.")
+    for cell in (cell for log in logs if dice.passes_over(log.name) for cell in log.cells):
+        skipped.add(cell.line, cell.text, "of other dice")
     return wanted
 
 
-def _with_doubts(result: Rolls, series: Series, is_guessed: bool, form: str | None) -> Rolls:
+def _with_doubts(result: Rolls, log: DieLog, is_guessed: bool, form: str | None) -> Rolls:
+    """Add a finding for each thing that was assumed: the kind of die, or that its numbers are rolls."""
     findings = list(result.findings)
     is_few = result.n < FEWEST_EXPECTED * len(result.values)
-    may_be_counts = series.form == "list" and form is None and (result.n == len(result.values) or is_guessed)
-    if may_be_counts and is_few and result.n > 3 and not series.name:
+    may_be_counts = not log.counted and form is None and (result.n == len(result.values) or is_guessed)
+    if may_be_counts and is_few and result.n > 3 and not log.name:
         message = "if these numbers are the counts of each value, add <<read_as counts>>."
         findings.append(Finding("may-be-counts", "info", message))
     if is_guessed and result.die != "dF":
@@ -103,13 +102,14 @@ def _with_doubts(result: Rolls, series: Series, is_guessed: bool, form: str | No
             f"it was taken for a {result.die}, from its highest value. If it is not, name it with <<die>>."
         )
         findings.insert(0, Finding("die-guessed", "warning" if is_few else "info", message))
-    if series.reading.source == chat.SOURCE and not series.name:
+    if log.source == chat.SOURCE and not log.name:
         message = f"the bot does not say which dice it threw, so all were taken for a {result.die}."
         findings.append(Finding("dice-unnamed", "warning", message))
     return replace(result, findings=tuple(findings))
 
 
-def _account(result: Rolls, skipped: Skipped) -> list[Finding]:
+def _skipped_findings(result: Rolls, skipped: Skipped) -> list[Finding]:
+    """Report the titles and the other numbers that were passed over."""
     findings = []
     if skipped.titles:
         message = f"a title with a figure in it was left out: {_lines_text(tuple(skipped.titles))}."
@@ -124,6 +124,7 @@ def _account(result: Rolls, skipped: Skipped) -> list[Finding]:
 
 
 def _lines_text(lines: tuple[int, ...]) -> str:
+    """Word line numbers as `line 3`, `lines 1 to 9` or `lines 2, 5, 8`."""
     if len(lines) > 2 and lines[-1] - lines[0] == len(lines) - 1:
         return f"lines {lines[0]} to {lines[-1]}"
     more = f" and {len(lines) - 5} more" if len(lines) > 5 else ""

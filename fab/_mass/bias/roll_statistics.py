@@ -40,7 +40,7 @@ def pooled_starts(expected: Floats) -> Ints:
     return starts
 
 
-def adjusted(p_values: Sequence[float]) -> list[float]:
+def holm_adjusted(p_values: Sequence[float]) -> list[float]:
     """Holm's: among any number of fair dice, one falls under a level no more often than a lone die would."""
     order = np.argsort(p_values)
     raised = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))

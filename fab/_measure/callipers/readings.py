@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fab._base.errors import InputError, placed
 from fab._base.reading import read_typed_text
-from fab._measure.rolls.lines import Line, find_delimiter, split_cells
+from fab._measure.rolls.cells import Line, find_delimiter, split_cells
 from fab._measure.rolls.sheets import SUFFIXES as SPREADSHEETS
 from fab._measure.rolls.sheets import split_sheets, spreadsheet_text
 

@@ -2,21 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, pairwise
+from typing import TypeVar
 
 import numpy as np
 from scipy.special import chdtrc
 
-from fab._base.errors import InputError, suggest
+from fab._base.arrays import Floats
 from fab._measure.rolls.cells import Cell, count_in, is_numeric, number_in
 from fab._measure.rolls.headings import NOTE_NAMES, plain_name
 
 ENOUGH_ROWS = 12  # rolls fall into a pattern for so many rows less than once in 10,000 logs
-_SELDOM = 1e-4  # how often true rolls of one die may be questioned, for each reason
+_FALSE_ALARMS = 1e-4  # how often true rolls of one die may be questioned, for each reason
 _MOST_COMPARED = 24  # columns
+
+_Key = TypeVar("_Key")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,68 +47,62 @@ class Column:
     @cached_property
     def numbers(self) -> dict[int, float]:
         """Each row's number, where it has one."""
-        return {
-            cell.row: float(number) for cell in self.cells if (number := number_in(cell.text)) is not None
-        }
+        numbers = {cell.row: number_in(cell.text) for cell in self.cells}
+        return {row: float(number) for row, number in numbers.items() if number is not None}
 
     @property
-    def is_whole(self) -> bool:
-        """Whether all its numbers could be counts."""
+    def could_be_counts(self) -> bool:
         return all(count_in(cell.text) is not None for cell in self.cells if is_numeric(cell.text))
 
     @cached_property
-    def is_orderly(self) -> bool:
+    def is_numbering(self) -> bool:
         """Whether it runs as the numbers of throws (1 2 3 1 2 3) or of sittings (1 1 1 2 2 2) do."""
         numbers = list(self.numbers.values())
         if len(numbers) < ENOUGH_ROWS or len(set(numbers)) < 2:
-            return len(numbers) > 1 and counts_up(self.cells) and numbers[0] <= 1
+            return len(numbers) > 1 and is_consecutive(self.cells) and numbers[0] <= 1
         is_cycle = all(after in (before + 1, numbers[0]) for before, after in pairwise(numbers))
         return is_cycle or numbers == sorted(numbers)
 
 
-def after_numbering(columns: list[Column]) -> list[Column]:
-    """`columns` without the first ones, where those number the throws or the sittings."""
-    first = next((at for at, column in enumerate(columns) if not column.is_orderly), len(columns) - 1)
+def group_cells(cells: Iterable[Cell], key: Callable[[Cell], _Key]) -> dict[_Key, list[Cell]]:
+    groups: dict[_Key, list[Cell]] = {}
+    for cell in cells:
+        groups.setdefault(key(cell), []).append(cell)
+    return groups
+
+
+def die_names(columns: list[Column]) -> dict[Column, str]:
+    """Give each column a different name for its die. If there is only one, its name is empty."""
+    headings = [column.heading for column in columns]
+    if "d1" in map(str.casefold, headings):  # then a D2 and a D4 are the second die and the fourth
+        headings = [re.sub(r"(?i)^d(?=\d+$)", "die ", heading) for heading in headings]
+    names = {}
+    for heading, column in zip(headings, columns, strict=True):
+        is_unique = heading and headings.count(heading) == 1
+        names[column] = heading if is_unique else f"{heading} column {column.place}".strip()
+    return names if len(columns) > 1 else dict.fromkeys(columns, "")
+
+
+def without_numbering(columns: list[Column]) -> list[Column]:
+    """Drop the first columns, where those number the throws or the sittings."""
+    first = next((at for at, column in enumerate(columns) if not column.is_numbering), len(columns) - 1)
     return columns[first if len(columns[0].cells) >= ENOUGH_ROWS else min(first, 1) :]
 
 
-def counts_up(cells: list[Cell]) -> bool:
+def is_consecutive(cells: list[Cell]) -> bool:
     """Whether each cell holds a number that is one more than the last."""
     first = number_in(cells[0].text)
     return first is not None and all(number_in(cell.text) == first + at for at, cell in enumerate(cells))
 
 
-def picked_columns(columns: list[Column], typed: str) -> list[Column]:
-    """The columns that `typed` names: a heading, a place from 1, a span such as `2-5`, or several."""
-    headings = [column.heading.casefold() for column in columns]
-    width, picked = columns[-1].place, set()
-    for part in [typed] if typed.strip().casefold() in headings else typed.split(","):
-        name = part.strip().casefold()
-        named = [column for column in columns if name and column.heading.casefold() == name]
-        span = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", name)
-        if len(named) > 1:
-            raise InputError(
-                f"several columns are headed '{part}'. Pick by place: <<column {named[0].place}>>."
-            )
-        if span and not named and int(span[2] or span[1]) <= width:
-            named = [column for column in columns if int(span[1]) <= column.place <= int(span[2] or span[1])]
-        if not named:
-            advice = f"Give its place, from 1 to {width}."
-            if any(headings) and not span:
-                advice = suggest(part, [column.heading for column in columns if column.heading])
-            raise InputError(f"it has no column '{part}'. {advice}")
-        picked.update(named)
-    return [column for column in columns if column in picked]
-
-
-def _full_rows(columns: list[Column]) -> np.ndarray:
-    """An array (column, row) of the first rows in which every column has a number."""
+def _full_rows(columns: list[Column]) -> Floats:
+    """Return an array (column, row) of the first rows in which every column has a number."""
     rows = [row for row in list(columns[0].numbers)[:500] if all(row in each.numbers for each in columns)]
     return np.array([[column.numbers[row] for row in rows] for column in columns])
 
 
-def sum_columns(columns: list[Column]) -> list[Column]:
-    """The columns that add up a run of the others, row by row. One row in ten may have a slip."""
+def columns_of_totals(columns: list[Column]) -> list[Column]:
+    """Return the columns that add up a run of the others, row by row. One row in ten may have a slip."""
     if not 2 < len(columns) <= _MOST_COMPARED:
         return []
     table = _full_rows(columns)
@@ -122,20 +119,20 @@ def sum_columns(columns: list[Column]) -> list[Column]:
 
 
 def are_independent(columns: list[Column]) -> bool:
-    """False if a column never changes, or follows another as a total follows its roll."""
+    """Whether every column varies, and none follows another as a total follows its roll."""
     table = _full_rows(columns[:_MOST_COMPARED])
     if len(table) < 2 or table.shape[1] < ENOUGH_ROWS:
         return True
     if not np.ptp(table, axis=1).all():
         return False
     closest = np.abs(np.corrcoef(table) - np.eye(len(table))).max()
-    return bool(closest < 0.999 and chdtrc(1, table.shape[1] * closest**2) > _SELDOM / len(table) ** 2)
+    return bool(closest < 0.999 and chdtrc(1, table.shape[1] * closest**2) > _FALSE_ALARMS / len(table) ** 2)
 
 
-def are_alike(groups: Iterable[Sequence[Cell]]) -> bool:
-    """Whether these groups of rolls could all be of one die, by a chi-square test."""
+def could_be_one_die(groups: Iterable[Sequence[Cell]]) -> bool:
+    """Whether these groups of rolls differ by no more than chance, by a chi-square test."""
     tallies = [Counter(number_in(cell.text) for cell in group) for group in groups]
     totals = Counter(value for tally in tallies for value in tally.elements())
     freedom = (len(tallies) - 1) * (len(totals) - 1)
     ratios = sum(n * n / (tally.total() * totals[value]) for tally in tallies for value, n in tally.items())
-    return freedom < 1 or bool(chdtrc(freedom, max(totals.total() * (ratios - 1), 0)) > _SELDOM)
+    return freedom < 1 or bool(chdtrc(freedom, max(totals.total() * (ratios - 1), 0)) > _FALSE_ALARMS)

@@ -1,154 +1,119 @@
-"""Splits a table's rolls among the dice that its other columns, labels and headings tell apart."""
+"""Splits a log's rolls among the dice that its other columns, labels, headings or speakers tell apart."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 from fab._base.errors import InputError
 from fab._measure.rolls import headings
-from fab._measure.rolls.cells import Cell, Reading, is_numeric
-from fab._measure.rolls.columns import ENOUGH_ROWS, Column, are_alike, sum_columns
-from fab._measure.rolls.options import ReadOptions
+from fab._measure.rolls.cells import Cell, is_numeric
+from fab._measure.rolls.columns import ENOUGH_ROWS, Column, columns_of_totals, could_be_one_die, group_cells
+from fab._measure.rolls.die_log import DieLog, ReadOptions
 from fab._measure.rolls.table import Table
-from fab._measure.rolls.thrown import Thrown, named_in
+from fab._measure.rolls.thrown import Thrown, dice_named_in
 
-# On average for each name. With fewer, a column holds notes, or measurements or the throws' numbers.
+# Rolls for each name, on average. With fewer, a column holds notes, or measurements or the throws' numbers.
 _FEWEST_FOR_A_WORD, _FEWEST_FOR_A_NUMBER = 2, 5
 _NOT_DICE = (*headings.NOTE_NAMES, *headings.MODIFIER_NAMES, *headings.THROW_NAMES, "roll", "number")
 
 
-@dataclass(frozen=True)
 class _Grouping:
     """The name that a column gives each row. An empty cell repeats the one above, as a merged cell does."""
 
-    column: Column
-    names: list[str]
-
-    @classmethod
-    def of(cls, column: Column, rows: int) -> "_Grouping":
+    def __init__(self, column: Column, rows: int) -> None:
         spellings: dict[str, str] = {}
         filled = {
             cell.row: spellings.setdefault(cell.text.casefold().strip("."), cell.text)
             for cell in column.cells
         }
-        names, name = [], ""
+        self.column, self.names, name = column, list[str](), ""
         for row in range(rows):
             name = filled.get(row, "" if column.name in headings.NOTE_NAMES else name)
-            names.append(f"{column.heading or 'die'} {name}" if is_numeric(name) else name)
-        return cls(column, names)
+            self.names.append(f"{column.heading or 'die'} {name}" if is_numeric(name) else name)
+        self.kinds = set(filter(None, map(dice_named_in, set(self.names))))
+        is_headed = column.name in headings.DIE_NAMES and not column.has_numbers
+        self.names_dice = is_headed or (len(self.kinds) > 1 and column.name not in _NOT_DICE)
 
-    def groups(self, reading: Reading) -> dict[str, list[Cell]]:
-        groups: dict[str, list[Cell]] = {}
-        for cell in reading.counts or reading.values:
-            groups.setdefault(self.names[cell.row], []).append(cell)
-        return groups
+    def cells_by_name(self, log: DieLog) -> dict[str, list[Cell]]:
+        return group_cells(log.cells, lambda cell: self.names[cell.row])
 
-    @property
-    def kinds(self) -> set[Thrown]:
-        return {kind for name in set(self.names) if (kind := named_in(name))}
-
-    @property
-    def names_dice(self) -> bool:
-        is_headed = self.column.name in headings.DIE_NAMES and not self.column.has_numbers
-        return is_headed or (len(self.kinds) > 1 and self.column.name not in _NOT_DICE)
-
-    @property
-    def doubt(self) -> str:
-        """Why it may divide the rolls, for a question."""
-        if self.column.is_label:
-            return "the rolls differ from one label or heading to another"
-        return f"{self.column.title} may tell dice apart"
-
-    def may_divide(self, reading: Reading, options: ReadOptions) -> bool:
-        """Whether this may tell dice apart. Labels and notes do so only where the rolls under them differ."""
-        groups = self.groups(reading)
+    def may_tell_dice_apart(self, log: DieLog, options: ReadOptions) -> bool:
+        """Whether its names may be those of dice. Labels and notes are only where their rolls differ."""
+        column, groups = self.column, self.cells_by_name(log)
         if len(groups) < 2:
             return False
-        if reading.counts is not None:
-            is_repeated = len({cell.text for cell in reading.values}) < len(reading.values)
-            return is_repeated and len(groups) < len(reading.values)
-        fewest = _FEWEST_FOR_A_NUMBER if self.column.has_numbers else _FEWEST_FOR_A_WORD
-        if len(reading.values) < fewest * len(groups) and self.column.name not in ("die", "dice"):
+        if log.counted:
+            return max(len(groups), len({cell.text for cell in log.value_cells})) < len(log.cells)
+        fewest = _FEWEST_FOR_A_NUMBER if column.has_numbers else _FEWEST_FOR_A_WORD
+        if len(log.cells) < fewest * len(groups) and column.name not in ("die", "dice"):
             return False
-        is_free_text = self.column.is_label or self.column.name in _NOT_DICE or not self.column.is_whole
+        is_free_text = column.is_label or column.name in _NOT_DICE or not column.could_be_counts
         if not is_free_text and (options.each or not options.column):
             return True
         # A note such as `crit` goes with one value, and says nothing of the die.
-        return not are_alike(cells for cells in groups.values() if len({cell.text for cell in cells}) > 1)
+        return not could_be_one_die(
+            cells for cells in groups.values() if len({cell.text for cell in cells}) > 1
+        )
+
+    def split(self, log: DieLog) -> list[DieLog]:
+        """Return a log for each name on the rows of `log`."""
+        groups = self.cells_by_name(log)
+        if len(groups) == 1 and not self.kinds:
+            return [log]
+        if "" in groups and self.column.name in headings.DIE_NAMES:
+            raise InputError(f"line {groups[''][0].line} names no die in {self.column.title}. Fill it in.")
+        return [
+            replace(log, cells=cells, name=f"{log.name} {name}".strip() or "the rest")
+            for name, cells in groups.items()
+        ]
 
 
-def split_by_die(table: Table, dice: dict[str, Reading], options: ReadOptions) -> dict[str, Reading]:
-    """`dice`, divided by each column that names dice. Asks about any other column that may do so."""
-    groupings = _groupings(table, dice, options)
+def split_by_die(table: Table, logs: list[DieLog], options: ReadOptions) -> list[DieLog]:
+    """Divide `logs` by each column that names dice, and ask about any other column that may do so."""
+    groupings = _groupings(table, logs, options)
     varied = [] if options.one_die else [each for each in groupings if len(set(each.names)) > 1]
-    divided = dice
     for grouping in sorted(varied, key=lambda grouping: not grouping.names_dice):
-        if grouping.names_dice or any(grouping.may_divide(each, options) for each in divided.values()):
+        if grouping.names_dice or any(grouping.may_tell_dice_apart(log, options) for log in logs):
             if not (grouping.names_dice or options.each or options.each_sheet):
-                raise _question(grouping.doubt, grouping.names)
-            divided = _divided(divided, grouping)
-    if options.each and len(divided) == 1 and (labels := [each for each in varied if each.column.is_label]):
-        divided = _divided(divided, labels[0])
-    return {name: each._replace(kind=_kind(table, groupings, each)) for name, each in divided.items()}
+                cause = f"{grouping.column.title} may tell dice apart"
+                by_label = "The rolls differ from one label or heading to another"
+                raise _one_die_or_several(by_label if grouping.column.is_label else cause, grouping.names)
+            logs = [part for log in logs for part in grouping.split(log)]
+    if options.each and len(logs) == 1 and (labels := [each for each in varied if each.column.is_label]):
+        logs = labels[0].split(logs[0])
+    return [replace(log, mentioned=_mentioned_die(table, groupings, log)) for log in logs]
 
 
-def split_by_speaker(
-    dice: dict[str, Reading], speakers: list[str], options: ReadOptions
-) -> dict[str, Reading]:
-    """A chat's `dice`, divided by the name on each line if that is asked for. Asks if their rolls differ."""
-    divided = {}
-    for die, reading in dice.items():
-        groups: dict[str, list[Cell]] = {}
-        for cell in reading.values:
-            groups.setdefault(speakers[cell.line - 1], []).append(cell)
-        if options.each and len(groups) > 1:
-            for name, cells in groups.items():
-                divided[f"{name or 'the rest'} {die}".strip()] = reading._replace(values=cells)
-        elif options.one_die or are_alike(cells for cells in groups.values() if len(cells) >= ENOUGH_ROWS):
-            divided[die] = reading
-        else:
-            raise _question("the rolls differ from one name in the chat to another", list(groups))
-    return divided
+def split_by_speaker(log: DieLog, speakers: list[str], options: ReadOptions) -> list[DieLog]:
+    """Divide a chat's `log` by the speaker of each line if that is asked for. Ask if their rolls differ."""
+    groups = group_cells(log.cells, lambda cell: speakers[cell.line - 1])
+    if options.each and len(groups) > 1:
+        return [
+            replace(log, cells=cells, name=f"{name or 'the rest'} {log.name}".strip())
+            for name, cells in groups.items()
+        ]
+    if options.one_die or could_be_one_die(cells for cells in groups.values() if len(cells) >= ENOUGH_ROWS):
+        return [log]
+    raise _one_die_or_several("The rolls differ from one name in the chat to another", list(groups))
 
 
-def _groupings(table: Table, dice: dict[str, Reading], options: ReadOptions) -> list[_Grouping]:
-    """One for each column that was not read, but for totals and for other dice than those asked for."""
-    cells = [cell for reading in dice.values() for cell in (*reading.values, *(reading.counts or ()))]
-    if any(reading.counts and reading.values[0].row != reading.counts[0].row for reading in dice.values()):
+def _groupings(table: Table, logs: list[DieLog], options: ReadOptions) -> list[_Grouping]:
+    """Return one for each column that was not read, but for totals and for dice that were not picked."""
+    if any(log.counted and log.value_cells[0].row != log.cells[0].row for log in logs):
         return []  # each row of counts is a die already
-    read, sums = {cell.place for cell in cells}, sum_columns(table.numeric)
+    cells = [cell for log in logs for cell in (*log.cells, *log.value_cells)]
+    read, totals = {cell.place for cell in cells}, columns_of_totals(table.numeric)
     is_picked = options.column or any(
-        each.place in read and each.name in ("total", "sum") for each in table.numeric
+        each.place in read and each.name in headings.SUM_NAMES for each in table.numeric
     )
-    columns = [
-        column
-        for column in (*table.columns, table.sections)
-        if column.place not in read and column not in sums and column.name not in headings.TOTAL_NAMES
-        if not (is_picked and column.has_numbers) or column.is_orderly or column.name in headings.PART_NAMES
-    ]
     rows = max((cell.row for cell in cells), default=0) + 1
-    return [_Grouping.of(column, rows) for column in columns]
+    return [
+        _Grouping(column, rows)
+        for column in (*table.columns, Column(0, "", table.sections, is_label=True))
+        if column.place not in read and column not in totals and column.name not in headings.TOTAL_NAMES
+        if not (is_picked and column.has_numbers) or column.is_numbering or column.name in headings.PART_NAMES
+    ]
 
 
-def _divided(dice: dict[str, Reading], grouping: _Grouping) -> dict[str, Reading]:
-    divided: dict[str, Reading] = {}
-    for die, reading in dice.items():
-        groups = grouping.groups(reading)
-        if len(groups) == 1 and not grouping.kinds:
-            divided[die] = reading
-            continue
-        if "" in groups and grouping.column.name in headings.DIE_NAMES:
-            raise InputError(
-                f"line {groups[''][0].line} names no die in {grouping.column.title}. Fill it in."
-            )
-        values = {cell.row: cell for cell in reading.values}
-        for name, cells in groups.items():
-            part = Reading(cells, None, reading.source)
-            if reading.counts is not None:
-                part = Reading([values[cell.row] for cell in cells], cells, reading.source)
-            divided[f"{die} {name}".strip() or "the rest"] = part
-    return divided
-
-
-def _question(cause: str, names: list[str]) -> InputError:
+def _one_die_or_several(cause: str, names: list[str]) -> InputError:
     listed = ", ".join(f"'{name[:20]}'" for name in list(dict.fromkeys(filter(None, names)))[:3])
     return InputError(
         f"is this one die, or several? {cause[0].upper()}{cause[1:]}: {listed}. "
@@ -156,10 +121,12 @@ def _question(cause: str, names: list[str]) -> InputError:
     )
 
 
-def _kind(table: Table, groupings: list[_Grouping], reading: Reading) -> Thrown | None:
-    """The one kind of die that the reading's heading, the names on its rows or else the titles mention."""
-    places = {cell.place for cell in reading.counts or reading.values}
+def _mentioned_die(table: Table, groupings: list[_Grouping], log: DieLog) -> Thrown | None:
+    """Return the one kind of die that the log's heading, the names on its rows or else the titles mention."""
+    places = {cell.place for cell in log.cells}
     texts = [column.heading for column in table.columns if column.place in places]
-    texts += [name for grouping in groupings for name in grouping.groups(reading)]
-    kinds = set(filter(None, map(named_in, texts))) or set(filter(None, map(named_in, table.titles)))
+    texts += [name for grouping in groupings for name in grouping.cells_by_name(log)]
+    kinds = set(filter(None, map(dice_named_in, texts))) or set(
+        filter(None, map(dice_named_in, table.titles))
+    )
     return kinds.pop() if len(kinds) == 1 else None

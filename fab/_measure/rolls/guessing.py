@@ -1,12 +1,12 @@
 """Which die a log is of, where nobody has said."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 
 from fab._base.errors import InputError
 from fab._base.units import value_text
-from fab._measure.rolls.series import Series
+from fab._measure.rolls.die_log import DieLog
 from fab._measure.rolls.thrown import FATE, Thrown, Value, from_notation
 from fab._shapes.catalog import MAX_FACES
 
@@ -18,27 +18,27 @@ _FEWEST_ROLLS = 25
 _LIKELIER = math.log(20)  # by which a sum must beat one die; one with a modifier needs three times this
 
 
-def mentioned_die(series: Series) -> Thrown | None:
-    """The die that the log's heading, labels or title name, if it has every value that was rolled."""
-    kind = series.reading.kind
-    return kind if kind and set(series.counts) <= {0, *kind.faces} else None
+def mentioned_die(log: DieLog) -> Thrown | None:
+    """Return the die that the log's heading, labels or title name, if it has every value that was rolled."""
+    kind = log.mentioned
+    return kind if kind and set(log.counts) <= {0, *kind.faces} else None
 
 
-def guess_die(series: Series) -> Thrown:
-    """The die that the rolls show. Raises an InputError if they could be another's that lacks a value."""
-    counts = series.counts
+def guess_die(log: DieLog) -> Thrown:
+    """Return the die that the rolls show. Asks if they could be totals, or another's that lacks a value."""
+    counts = log.counts
     if set(counts) <= set(FATE) and {-1, 1} <= set(counts):
         return from_notation("dF")
     if odd := [value for value in counts if value < 0 or value.denominator > 1]:
         advice = "<<die dF>>, <<die 4dF>> or a job file" if odd[0] < 0 else "a job file under <<die>>"
         raise InputError(
-            f"line {series.lines[odd[0]]}: no usual die has a {value_text(odd[0])}. Correct it, or name the "
-            f"die, with {advice}."
+            f"line {log.first_line_of(odd[0])}: no usual die has a {value_text(odd[0])}. Correct it, or "
+            f"name the die, with {advice}."
         )
     highest = max(counts)
     if highest > MAX_FACES:
         raise InputError(
-            f"line {series.lines[highest]}: no die has a {highest}. If these are counts, add "
+            f"line {log.first_line_of(highest)}: no die has a {highest}. If these are counts, add "
             "<<read_as counts>>."
         )
     if len(counts) > 3 and not any(value % 10 for value in counts):
@@ -54,9 +54,8 @@ def guess_die(series: Series) -> Thrown:
             f"those than like one die's rolls. Add <<die {total}>>, or <<die d{single}>> if it is one die."
         )
     # A short log may lack its highest value by chance, and is too short to be called even.
-    if (0 in counts and highest not in (10, 100)) or (
-        highest not in _PLAIN_SIDES and sum(counts.values()) >= 3 * highest
-    ):
+    is_unusual = highest not in _PLAIN_SIDES and sum(counts.values()) >= 3 * highest
+    if is_unusual or (0 in counts and highest not in (10, 100)):
         larger = next((sides for sides in _PLAIN_SIDES if sides > highest), MAX_FACES)
         larger = max(larger, 10) if 0 in counts else larger
         raise InputError(
@@ -67,13 +66,13 @@ def guess_die(series: Series) -> Thrown:
 
 
 def likely_sum(counts: Mapping[Value, int]) -> str | None:
-    """The usual sum that explains the counts far better than any one die numbered from 1, if one does."""
+    """Return the usual sum, such as `2d6`, that explains the counts far better than one die; or None."""
     rolls = sum(counts.values())
     if rolls < _FEWEST_ROLLS or min(counts) < 2 or sum(map(bool, counts.values())) < 3:
         return None
     mean = sum(value * count for value, count in counts.items()) / rolls
     best, name = _LIKELIER - rolls * math.log(max(counts)), None
-    for dice, chances in _usual_sums():
+    for dice, chances in ((thrown.name, thrown.chances) for thrown in _usual_sums()):
         middle = (min(chances) + max(chances)) / 2
         for modifier in {0, max(math.floor(mean - middle), 0), max(math.ceil(mean - middle), 0)}:
             if all(value - modifier in chances for value in counts):
@@ -83,13 +82,7 @@ def likely_sum(counts: Mapping[Value, int]) -> str | None:
     return name
 
 
-def _usual_sums() -> Iterator[tuple[str, dict[Value, float]]]:
-    for sides in _SIDES:
-        for count in range(1, _MOST_DICE + 1 if sides == 6 else 5):
-            thrown = _sum_of(count, sides)
-            yield thrown.name, thrown.chances
-
-
 @cache
-def _sum_of(count: int, sides: int) -> Thrown:
-    return from_notation(f"{count}d{sides}")
+def _usual_sums() -> list[Thrown]:
+    counts = {sides: range(1, _MOST_DICE + 1 if sides == 6 else 5) for sides in _SIDES}
+    return [from_notation(f"{count}d{sides}") for sides in _SIDES for count in counts[sides]]

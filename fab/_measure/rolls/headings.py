@@ -6,7 +6,8 @@ FACE_NAMES = ("face", "value", "side", "pips")
 RESULT_NAMES = (*FACE_NAMES, "result", "outcome", "score", "rolled")
 VALUE_NAMES = (*RESULT_NAMES, "number", "roll")  # the last two may also number the throws
 COUNT_NAMES = ("count", "frequency", "freq", "tally", "observed", "occurrence", "times")
-TOTAL_NAMES = ("total", "sum", "grand total", "subtotal", "mean", "average", "avg", "median", "expected")
+SUM_NAMES = ("total", "sum")
+TOTAL_NAMES = (*SUM_NAMES, "grand total", "subtotal", "mean", "average", "avg", "median", "expected")
 THROW_NAMES = ("throw", "toss", "trial", "try", "attempt", "turn", "no", "#")
 MODIFIER_NAMES = ("modifier", "mod", "bonus")
 NOTE_NAMES = ("note", "comment", "remark", "date", "time", "timestamp", "share", "percent", "%")
@@ -17,7 +18,7 @@ FACT_NAMES = ("count", "n", "die", "dice", "side", "size", "date", "year", "seed
 
 
 def plain_name(text: str) -> str:
-    """One spelling for a heading: no letter case, plural, `die` in front or note in brackets."""
+    """Return one spelling for a heading: no letter case, plural, `die` in front or note in brackets."""
     name = " ".join(re.sub(r"\(.*?\)|[_:.\"'-]", " ", text[:100].casefold()).split())
     if re.fullmatch(r"(number of|no of|times|# of) \w+", name):
         return "count"

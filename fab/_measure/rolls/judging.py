@@ -15,10 +15,10 @@ from fab._base.units import value_text
 from fab._mass.bias.estimate import DEFAULT_LIMITS
 from fab._mass.bias.flaws import Flaw, find_flaw
 from fab._mass.bias.power import SIGNIFICANCE, noticeable_excess
-from fab._mass.bias.roll_statistics import FEWEST_EXPECTED, adjusted, chi_square, interval, pooled_starts
+from fab._mass.bias.roll_statistics import FEWEST_EXPECTED, chi_square, holm_adjusted, interval, pooled_starts
+from fab._measure.rolls.die_log import DieLog
 from fab._measure.rolls.guessing import likely_sum
 from fab._measure.rolls.results import RolledValue, Rolls
-from fab._measure.rolls.series import Series
 from fab._measure.rolls.thrown import Thrown, Value, total_chances
 
 GROSS = 0.25  # a change in one value's chance that an evening's rolling can reveal
@@ -26,7 +26,7 @@ FINE = DEFAULT_LIMITS.fail
 _BEYOND_DOUBT = 0.001
 
 
-class _Test(NamedTuple):
+class _ChiSquareTest(NamedTuple):
     tally: list[int]
     starts: Ints  # where each class of values begins
     statistic: float
@@ -34,23 +34,23 @@ class _Test(NamedTuple):
     missing: dict[Value, float]  # each value whose absence is beyond chance, with the p-value of that
 
 
-def judge(dice: Sequence[tuple[Series, Thrown]]) -> list[Rolls]:
-    tests = [_test(series, thrown) for series, thrown in dice]
-    p_values = adjusted([min([test.p_value, *test.missing.values()]) for test in tests])
+def judge_dice(dice: Sequence[tuple[DieLog, Thrown]]) -> list[Rolls]:
+    """Return a result for each log of the die beside it, allowing for how many are tested at once."""
+    tests = [_test_against_fair(log, thrown) for log, thrown in dice]
+    p_values = holm_adjusted([min([test.p_value, *test.missing.values()]) for test in tests])
     return [
-        _result(series, thrown, test, p_value, SIGNIFICANCE / len(dice))
-        for (series, thrown), test, p_value in zip(dice, tests, p_values, strict=True)
+        _judge_die(log, thrown, test, p_value, SIGNIFICANCE / len(dice))
+        for (log, thrown), test, p_value in zip(dice, tests, p_values, strict=True)
     ]
 
 
-def together(dice: Sequence[Rolls]) -> Rolls:
+def combine_results(dice: Sequence[Rolls]) -> Rolls:
+    """Return one result for several dice: that of the least even, with the rolls of all."""
     worst = min(dice, key=lambda die: (die.adjusted_p_value, die.p_value))
     values: tuple[RolledValue, ...] = ()
     if len({tuple((each.value, each.fair) for each in die.values) for die in dice}) == 1:
-        tally = [
-            sum(each.count for each in alike) for alike in zip(*(die.values for die in dice), strict=True)
-        ]
-        values = _values({each.value: each.fair for each in worst.values}, tally)
+        tally = np.sum([[each.count for each in die.values] for die in dice], axis=0).tolist()
+        values = _rolled_values({each.value: each.fair for each in worst.values}, tally)
     return replace(
         worst,
         die=", ".join(dict.fromkeys(die.die for die in dice)),
@@ -62,14 +62,15 @@ def together(dice: Sequence[Rolls]) -> Rolls:
     )
 
 
-def _test(series: Series, thrown: Thrown) -> _Test:
+def _test_against_fair(log: DieLog, thrown: Thrown) -> _ChiSquareTest:
+    """Test the log's counts against the chances of fair dice."""
     if len(thrown.faces) < 2:
         raise InputError(f"{thrown.name} has only one value, so its rolls cannot show a bias.")
     tally = dict.fromkeys(thrown.faces, 0)
-    for value, count in series.counts.items():
-        tally[value if value in tally else _face_meant(value, series, thrown)] += count
+    for value, count in log.counts.items():
+        tally[value if value in tally else _face_meant(value, log, thrown)] += count
     counts, chances = list(tally.values()), np.array(list(thrown.chances.values()))
-    starts = _classes(thrown, sum(counts))
+    starts = _class_starts(thrown, sum(counts))
     pooled = np.add.reduceat(np.array(counts, dtype=np.float64), starts)
     statistic, p_value = chi_square(pooled.tolist(), np.add.reduceat(chances, starts))
     # Among many values the chi-square test can overlook one that never comes up.
@@ -79,95 +80,94 @@ def _test(series: Series, thrown: Thrown) -> _Test:
         if not tally[value]
     }
     missing = {value: chance for value, chance in absences.items() if chance < _BEYOND_DOUBT}
-    return _Test(counts, starts, statistic, p_value, missing)
+    return _ChiSquareTest(counts, starts, statistic, p_value, missing)
 
 
-def _face_meant(value: Value, series: Series, thrown: Thrown) -> Value:
+def _face_meant(value: Value, log: DieLog, thrown: Thrown) -> Value:
+    """Return the face that stands for a `value` that the die lacks, or raise an InputError with advice."""
     highest = thrown.faces[-1]
     # A d10's 0 and a percentile die's 00 are their highest values.
-    if value == 0 and len(thrown.dice) == 1 and highest in (10, 100) and highest not in series.counts:
+    if value == 0 and not thrown.is_sum and highest in (10, 100) and highest not in log.counts:
         return highest
     for face in map(Fraction, thrown.faces):
         if 1000 % face.denominator and abs(face - value) < 0.005:  # a third, as a spreadsheet shows it
             return face
     advice = "Correct it, or check <<die>> and <<read_as>>."
-    if len(thrown.dice) == 1 and (total := likely_sum(series.counts)):
+    if not thrown.is_sum and (total := likely_sum(log.counts)):
         advice = f"If these are totals, use <<die {total}>>."
-    elif len(thrown.dice) > 1 and set(series.counts) <= set().union(*thrown.dice):
+    elif thrown.is_sum and set(log.counts) <= set().union(*thrown.dice):
         advice = (
             "If each figure is what one die showed, name that die alone under <<die>>. It tells more, too."
         )
-    place = f"{series.name}: " if series.name else ""
-    raise InputError(
-        f"{place}line {series.lines[value]}: {_with_article(thrown)} has no {value_text(value)}. {advice}"
-    )
+    place = ": ".join(filter(None, (log.name, f"line {log.first_line_of(value)}")))
+    raise InputError(f"{place}: {_with_article(thrown)} has no {value_text(value)}. {advice}")
 
 
 def _with_article(thrown: Thrown) -> str:
-    return f"a {thrown.name}" if thrown.name[0] == "d" and len(thrown.dice) == 1 else thrown.name
+    return f"a {thrown.name}" if thrown.name[0] == "d" and not thrown.is_sum else thrown.name
 
 
-def _classes(thrown: Thrown, rolls: float) -> Ints:
-    """Equally likely values stay apart, since the test bears small counts well when all are alike."""
+def _class_starts(thrown: Thrown, rolls: float) -> Ints:
+    """Return the index at which each class of values begins. Only unequally likely ones are pooled."""
     chances = np.array(list(thrown.chances.values()))
     return pooled_starts(chances * rolls) if np.ptp(chances) else np.arange(len(chances))
 
 
-def _result(series: Series, thrown: Thrown, test: _Test, p_value: float, level: float) -> Rolls:
+def _judge_die(log: DieLog, thrown: Thrown, test: _ChiSquareTest, p_value: float, level: float) -> Rolls:
+    """Return one die's result. `p_value` and the significance `level` allow for the other dice."""
     rolls, freedom, uneven = sum(test.tally), len(test.starts) - 1, p_value < SIGNIFICANCE
     is_even_die = len(set(thrown.chances.values())) == 1
     fewest = FEWEST_EXPECTED * (len(thrown.faces) if is_even_die else min(len(thrown.faces), 6))
-    changes = _changes(thrown)
+    changes = _effects_of_doubling(thrown)
 
-    def needed(at: float) -> float:
-        """The rolls that would reveal a value off by 100 %, with the classes of `at` rolls."""
-        starts = _classes(thrown, at)
+    def rolls_needed(at: float) -> float:
+        """Return the rolls that would reveal a value off by 100 %, with the classes of `at` rolls."""
+        starts = _class_starts(thrown, at)
         chances = np.add.reduceat(list(thrown.chances.values()), starts)
         distance = (np.add.reduceat(changes, starts, axis=1) ** 2 / chances).sum(axis=1).min()
         return noticeable_excess(len(starts), level) / max(float(distance), 1e-9)
 
-    def more(change: float) -> int:
-        return _rounded_up(needed(needed(10_000) / change**2) / change**2 - rolls)
+    def more_to_reveal(change: float) -> int:
+        return _round_up(rolls_needed(rolls_needed(10_000) / change**2) / change**2 - rolls)
 
-    detectable = (needed(rolls) / rolls) ** 0.5
+    detectable = (rolls_needed(rolls) / rolls) ** 0.5
     verdict: Literal["biased", "suspect", "even", "too-few"]
     if not uneven:
-        verdict, more_rolls = "even" if detectable <= len(thrown.dice) else "too-few", more(FINE)
+        verdict, more_rolls = "even" if detectable <= len(thrown.dice) else "too-few", more_to_reveal(FINE)
     elif p_value < _BEYOND_DOUBT and rolls >= fewest:
         verdict, more_rolls = "biased", 0
     else:  # chance alone adds the degrees of freedom to the statistic
         again = rolls * noticeable_excess(freedom + 1) / max(test.statistic - freedom, 1)
-        verdict, more_rolls = "suspect", _rounded_up(max(again, fewest))
+        verdict, more_rolls = "suspect", _round_up(max(again, fewest))
     flaw = None
     if thrown.shape:
         counts = dict(zip(map(Fraction, thrown.faces), test.tally, strict=True))
-        flaw = (
-            find_flaw(thrown.shape, thrown.placed, counts) if uneven and rolls >= fewest else Flaw("unclear")
-        )
+        can_tell = uneven and rolls >= fewest
+        flaw = find_flaw(thrown.shape, thrown.placed, counts) if can_tell else Flaw("unclear")
     return Rolls(
         die=thrown.name,
-        read_as=series.form,
+        read_as="counts" if log.counted else "list",
         n=rolls,
         chi_square=test.statistic,
         degrees_of_freedom=freedom,
         p_value=test.p_value,
         uneven=uneven,
         detectable_relative=detectable,
-        values=_values(thrown.chances, test.tally),
-        findings=tuple(_findings(series, thrown, test, fewest)),
-        read_from=series.reading.source,
+        values=_rolled_values(thrown.chances, test.tally),
+        findings=tuple(_findings(log, thrown, test, fewest)),
+        read_from=log.source,
         verdict=verdict,
         adjusted_p_value=p_value,
         more_rolls=more_rolls,
-        more_rolls_roughly=0 if uneven else more(GROSS),
+        more_rolls_roughly=0 if uneven else more_to_reveal(GROSS),
         flaw=flaw,
-        name=series.name,
-        _is_sum=len(thrown.dice) > 1,
+        name=log.name,
+        _is_sum=thrown.is_sum,
     )
 
 
-def _changes(thrown: Thrown) -> Floats:
-    """A row for each value of each die: what doubling its chance does to those of the totals."""
+def _effects_of_doubling(thrown: Thrown) -> Floats:
+    """Return a row for each value of each die: what doubling its chance does to those of the totals."""
     fair = np.array(list(thrown.chances.values()))
     places = {total - thrown.modifier: place for place, total in enumerate(thrown.faces)}
     rows = []
@@ -182,7 +182,7 @@ def _changes(thrown: Thrown) -> Floats:
     return np.array(rows)
 
 
-def _values(chances: dict[Value, float], tally: list[int]) -> tuple[RolledValue, ...]:
+def _rolled_values(chances: dict[Value, float], tally: list[int]) -> tuple[RolledValue, ...]:
     rolls = sum(tally)
     return tuple(
         RolledValue(value, count, count / rolls, interval(count, rolls), fair)
@@ -190,7 +190,8 @@ def _values(chances: dict[Value, float], tally: list[int]) -> tuple[RolledValue,
     )
 
 
-def _findings(series: Series, thrown: Thrown, test: _Test, fewest: int) -> list[Finding]:
+def _findings(log: DieLog, thrown: Thrown, test: _ChiSquareTest, fewest: int) -> list[Finding]:
+    """Report values that never came up, under `fewest` rolls, pooled values and rolls that look like sums."""
     findings = []
     if test.missing:
         values = ", ".join(map(value_text, list(test.missing)[:10]))
@@ -211,15 +212,15 @@ def _findings(series: Series, thrown: Thrown, test: _Test, fewest: int) -> list[
         named = ", ".join(spans) if len(spans) <= 6 else f"{spans[0]}, {spans[-1]} and {len(spans) - 2} more"
         message = f"values too rare to test alone were counted together: {named}."
         findings.append(Finding("pooled", "info", message))
-    is_plain = len(thrown.dice) == 1 and thrown.faces == tuple(range(1, len(thrown.faces) + 1))
-    if is_plain and (total := likely_sum(series.counts)):
+    is_plain = not thrown.is_sum and thrown.faces == tuple(range(1, len(thrown.faces) + 1))
+    if is_plain and (total := likely_sum(log.counts)):
         message = f"these rolls look like totals. If they are, use <<die {total}>>."
         findings.append(Finding("looks-like-sum", "warning", message))
     return findings
 
 
-def _rounded_up(rolls: float) -> int:
-    """To two figures, which is all that such an estimate deserves."""
+def _round_up(rolls: float) -> int:
+    """Round a number of rolls up to two figures, which is all that an estimate deserves."""
     if rolls <= 0:
         return 0
     step = 10 ** max(math.floor(math.log10(rolls)) - 1, 0)

@@ -3,16 +3,23 @@
 import re
 from collections import Counter
 from itertools import groupby
-from typing import NamedTuple
 
 from fab._base.errors import InputError
-from fab._measure.rolls.cells import MISSING_NUMBER, THOUSANDS, Cell, is_numeric, not_a_number
-from fab._measure.rolls.columns import Column
+from fab._measure.rolls.cells import (
+    MISSING_NUMBER,
+    THOUSANDS,
+    Cell,
+    Line,
+    find_delimiter,
+    is_numeric,
+    not_a_number,
+    split_cells,
+)
+from fab._measure.rolls.columns import Column, group_cells
 from fab._measure.rolls.headings import FACT_NAMES, PART_NAMES, TOTAL_NAMES, VALUE_NAMES, plain_name
-from fab._measure.rolls.lines import Line, find_delimiter, split_cells
 from fab._measure.rolls.skipped import TITLE, Skipped
-from fab._measure.rolls.table import Table, grouped_cells
-from fab._measure.rolls.thrown import named_in
+from fab._measure.rolls.table import Table
+from fab._measure.rolls.thrown import dice_named_in
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DATE_TIME_OR_SHARE = re.compile(
@@ -41,34 +48,31 @@ _KEYED = r"[^:=,;]{0,20}\d[\"']?\s?(?:: |= ?)\d+"
 _AMOUNT = r"(?i:[\d,]+ (?:rolls|throws|tosses|dice|mm)\b)"
 
 
-class _Row(NamedTuple):
+_RowShape = tuple[str, tuple[bool, ...]]  # a label's style, and runs of numbers (True) and words (False)
+
+
+class _Row:
     """`style` is the group of `_LABEL` that matched, or "". `fields` has "" for each empty cell."""
 
-    line: Line
-    label: str
-    style: str
-    fields: list[str]
+    __slots__ = ("fields", "label", "line", "numbers", "shape", "style")  # a log may have a million
 
-    @property
-    def numbers(self) -> list[str]:
-        return list(filter(_is_number, self.fields))
-
-    @property
-    def shape(self) -> tuple[str, tuple[bool, ...]]:
-        """The style of its label, and its runs of numbers (True) and of words (False)."""
-        return self.style, tuple(kind for kind, _ in groupby(map(_is_number, filter(None, self.fields))))
+    def __init__(self, line: Line, label: str, style: str, fields: list[str]) -> None:
+        self.line, self.label, self.style, self.fields = line, label, style, fields
+        self.numbers = list(filter(_looks_like_number, fields))
+        self.shape: _RowShape = (
+            style,
+            tuple(kind for kind, _ in groupby(filter(None, fields), _looks_like_number)),
+        )
 
 
-def _is_number(field: str) -> bool:
-    """What only looks like a number, such as `4?`, is taken for one, to be refused and not dropped."""
+def _looks_like_number(field: str) -> bool:
+    """Whether a field is a number or a slip such as `4?`, which must be refused and not dropped."""
     return field.isdecimal() or bool(re.match(rf"(?!{_WORDS})(?:.*\d|{MISSING_NUMBER})", field))
 
 
 def plain_table(lines: list[Line], skipped: Skipped) -> Table:
-    """Raises an InputError for a line that is unlike the rest and may hold rolls."""
-    rows, titles, sections = _sorted_rows(_split_rows(lines, skipped), skipped)
-    if not rows:
-        raise InputError("it holds no rolls. Write one roll a line, or each value beside its count.")
+    """Put lines into columns. Raises an InputError for a line that is unlike the rest and may hold rolls."""
+    rows, titles, sections = _classify_rows(_split_rows(lines, skipped), skipped)
     labels = [Cell(row.line.number, at, 1, row.label) for at, row in enumerate(rows) if row.label]
     cells = [
         Cell(row.line.number, at, place, field)
@@ -76,38 +80,41 @@ def plain_table(lines: list[Line], skipped: Skipped) -> Table:
         for place, field in enumerate(row.fields, start=2 if labels else 1)
         if field
     ]
-    if slips := [cell for cell in cells if _is_number(cell.text) and not is_numeric(cell.text)]:
+    if slips := [cell for cell in cells if _looks_like_number(cell.text) and not is_numeric(cell.text)]:
         raise not_a_number(slips[0])
     heading = labels[0].text if len(labels) == 1 else "".join(titles[-1:]).strip(' \t,;|"')
     if len(rows) == 1 and (len(cells) > 2 or plain_name(heading) in VALUE_NAMES):  # a row reads as a column
         cells = [cell._replace(row=at, place=cells[0].place) for at, cell in enumerate(cells)]
-    by_place = grouped_cells(cells, "place")
-    columns = [Column(at, heading if len(by_place) == 1 else "", filled) for at, filled in by_place.items()]
+    by_place = group_cells(cells, lambda cell: cell.place)
+    columns = [Column(at, heading if len(by_place) == 1 else "", by_place[at]) for at in sorted(by_place)]
     if labels:
         columns.insert(0, _label_column(labels, rows))
-    return Table(columns, titles, Column(0, "", sections, is_label=True), has_header=False)
+    return Table(columns, titles, sections, has_header=False)
 
 
 def _label_column(labels: list[Cell], rows: list[_Row]) -> Column:
-    """In `1: 12` and `Face 1: 12` the label is a number. In `amber,3` it is a cell of a table."""
+    """Return the labels as numbers (`1: 12`, `Face 1: 12`), as cells (`amber,3`) or as labels (`Ann: 3`)."""
     values = [
-        _VALUE_LABEL.fullmatch(row.label) for row in rows if row.style == "named" and len(row.numbers) < 3
+        match
+        for row in rows
+        if row.style == "named" and len(row.numbers) < 3 and (match := _VALUE_LABEL.fullmatch(row.label))
     ]
-    if len(values) == len(rows) and all(values) and (first := values[0]):
-        numbers = [cell._replace(text=value[2]) for cell, value in zip(labels, values, strict=True) if value]
-        return Column(1, first[1] or "", numbers)
-    is_cell = rows[-1].style == "words" and re.search(
-        re.escape(rows[-1].label) + r'"? *[,;|\t]', rows[-1].line.text
-    )
+    if len(values) == len(rows):
+        numbers = [cell._replace(text=value[2]) for cell, value in zip(labels, values, strict=True)]
+        return Column(1, values[0][1] or "", numbers)
+    last = rows[-1]
+    is_cell = last.style == "words" and re.search(re.escape(last.label) + r'"? *[,;|\t]', last.line.text)
     return Column(1, "", labels, is_label=not is_cell)
 
 
 def _split_rows(lines: list[Line], skipped: Skipped) -> list[_Row]:
-    """Each line as a label and fields, without dates, times and shares."""
-    is_tight = 2 * sum(bool(re.fullmatch(r"\D*\d+:\d+\s*", line.text)) for line in lines) > len(lines)
+    """Split each line into its label and its fields, without dates, times and shares."""
+    has_tight_colons = 2 * sum(bool(re.fullmatch(r"\D*\d+:\d+\s*", line.text)) for line in lines) > len(lines)
     parts = []
     for line in lines:
-        text = line.text.replace(":", ": ") if is_tight else line.text  # `1:12` is then no time of day
+        text = (
+            line.text.replace(":", ": ") if has_tight_colons else line.text
+        )  # `1:12` is then no time of day
         for stamp in _DATE_TIME_OR_SHARE.findall(text):
             skipped.add(line.number, stamp, "in a date, time or share")
         text = _DATE_TIME_OR_SHARE.sub("", text)
@@ -123,14 +130,17 @@ def _split_rows(lines: list[Line], skipped: Skipped) -> list[_Row]:
     rows = []
     for line, label, style, rest in parts:
         is_count = _VALUE_LABEL.fullmatch(label) and THOUSANDS.fullmatch(rest.strip())  # `1: 53,222`
-        fields = [rest.strip()] if is_count or rest.isdecimal() else _fields(line.number, rest, delimiter)
+        fields = (
+            [rest.strip()] if is_count or rest.isdecimal() else _split_fields(line.number, rest, delimiter)
+        )
         if len(fields) > 1 and fields[-1].casefold() == "total":  # it heads the last number of the rows below
             fields.pop()
         rows.append(_Row(line, label, style, fields))
     return rows
 
 
-def _fields(number: int, text: str, delimiter: str | None) -> list[str]:
+def _split_fields(number: int, text: str, delimiter: str | None) -> list[str]:
+    """Split what follows the label on line `number` into numbers and runs of words."""
     if not re.search(r"\d\s*[(\[]", text):  # in `4 (3)` the brackets stay, and the line is refused
         text = re.sub(r"[()\[\]{}]", " ", text)
     if re.fullmatch(r"\s*\d{1,3}(-\d{1,3}){2,}+\s*", text):
@@ -144,32 +154,27 @@ def _fields(number: int, text: str, delimiter: str | None) -> list[str]:
     return fields
 
 
-def _sorted_rows(rows: list[_Row], skipped: Skipped) -> tuple[list[_Row], list[str], list[Cell]]:
-    """The rows of data, the titles above them, and the headings among them."""
-    label_counts = Counter(row.label for row in rows)
-    sizes = [len(row.numbers) for row in rows]
-    shapes = [row.shape for row in rows]
-    shape_counts = Counter(shapes)
-    weights: Counter[tuple[str, tuple[bool, ...]]] = Counter()
-    for shape, size in zip(shapes[::-1], sizes[::-1], strict=True):  # in a tie, the title is the first line
-        weights[shape] += size if all(shape[1]) or shape_counts[shape] > 2 else 0
-    usual = max(+weights, key=weights.__getitem__, default=None)
-    is_one_a_line = 2 * sizes.count(1) > len(sizes) - sizes.count(0)
+def _classify_rows(rows: list[_Row], skipped: Skipped) -> tuple[list[_Row], list[str], list[Cell]]:
+    """Return the rows of data, the titles above them, and the headings among them."""
+    label_counts, usual = Counter(row.label for row in rows), _usual_shape(rows)
+    sizes = [len(row.numbers) for row in rows if row.numbers]
+    is_one_a_line = 2 * sizes.count(1) > len(sizes)
     data: list[_Row] = []
     titles, sections = [], []
-    for row, shape, size in zip(rows, shapes, sizes, strict=True):
-        text = " ".join([row.label, *row.fields]).strip()
+    for row in rows:
+        text, size = " ".join([row.label, *row.fields]).strip(), len(row.numbers)
         name = row.label and plain_name(row.label)
-        is_lone = row.style == "named" and size == 1 and label_counts[row.label] == 1 and name.isalpha()
-        if (
-            name.split(" ")[0] in TOTAL_NAMES
-            or (is_lone and name in FACT_NAMES)
-            or re.fullmatch(_AMOUNT, text)
-        ):
+        may_be_fact = row.style == "named" and size == 1 and label_counts[row.label] == 1 and name.isalpha()
+        is_total = name.split(" ")[0] in TOTAL_NAMES or re.fullmatch(_AMOUNT, text)
+        if row.shape == usual:  # among longer sets, `Weight: 5` is no roll
+            is_data = is_one_a_line or not may_be_fact
+        else:
+            is_data = _is_plainly_rolls(row, has_begun=bool(data))
+        if is_total or (may_be_fact and name in FACT_NAMES):
             skipped.add(row.line.number, text, "in a total")
-        elif size and _is_data(row, shape == usual, is_lone and not is_one_a_line, has_begun=bool(data)):
+        elif size and is_data:
             data.append(row)
-        elif not data and not (is_lone and usual and usual[0] == "named") and _is_title(text, size):
+        elif not data and not (may_be_fact and usual and usual[0] == "named") and _is_title(text, size):
             titles.append(row.line.text)
             skipped.add(row.line.number, text, TITLE)
         elif not size and (not is_one_a_line or row.line.text in titles or _is_heading(row)):
@@ -185,23 +190,31 @@ def _sorted_rows(rows: list[_Row], skipped: Skipped) -> tuple[list[_Row], list[s
     return data, titles, sections
 
 
-def _is_data(row: _Row, is_usual: bool, is_out_of_place: bool, has_begun: bool) -> bool:
-    """Among longer sets, `Ann: 3` is a roll and `Weight: 5` is not, so such a line `is_out_of_place`."""
-    if is_usual or row.shape[1] != (True,):
-        return is_usual and not is_out_of_place
+def _usual_shape(rows: list[_Row]) -> _RowShape | None:
+    """Return the shape of row that holds the most numbers. One with words among them needs three rows."""
+    rows_of, numbers_in = Counter(row.shape for row in rows), Counter[_RowShape]()
+    for row in reversed(rows):  # in a tie, the first line is the title
+        numbers_in[row.shape] += len(row.numbers) if all(row.shape[1]) or rows_of[row.shape] > 2 else 0
+    return max(+numbers_in, key=numbers_in.__getitem__, default=None)
+
+
+def _is_plainly_rolls(row: _Row, has_begun: bool) -> bool:
+    """Whether a row that is unlike the rest holds only rolls. `has_begun` if there is data above it."""
+    if row.shape[1] != (True,):
+        return False
     if row.style == "named":
         return len(row.numbers) > 1 or plain_name(row.label).split(" ")[0] in PART_NAMES
     return len(row.numbers) > 2 or (has_begun and not row.label)
 
 
 def _is_title(text: str, size: int) -> bool:
-    """A title starts with a word, or with an amount such as `60 rolls`, and holds no list of numbers."""
+    """Whether `text`, with `size` numbers, starts with a word or an amount and holds no list of rolls."""
     starts_well = re.match(rf"[\W_]*(\d*[^\W\d]|{_AMOUNT})", text)
     return not size or bool(starts_well and not re.search(r"(?<!\S)\d+ +\d+ +\d", text))
 
 
 def _is_heading(row: _Row) -> bool:
-    """Among single rolls, any other word could be a roll that is written as `six` or `crit`."""
+    """Whether a row of words is plainly a heading, and no roll that is written as `six` or `crit`."""
     words = " ".join([row.label, *row.fields]).casefold().split()
     is_marked = row.style in ("named", "part") and not any(row.fields)
-    return is_marked or not words or "die" in words or named_in(row.line.text) is not None
+    return is_marked or not words or "die" in words or dice_named_in(row.line.text) is not None

@@ -53,3 +53,8 @@ class Rolls:
     name: str = ""
     dice: "tuple[Rolls, ...]" = ()
     _is_sum: bool = False
+
+
+def is_of_totals(result: Rolls) -> bool:
+    """Whether each roll is the total of several dice. That is no field, as the JSON has no key for it."""
+    return result._is_sum

@@ -29,7 +29,7 @@ _UNREADABLE = (
 
 
 def spreadsheet_text(path: Path, limit: int) -> str:
-    """A line for each row, with tabs between the cells. Where there are several sheets, each has a title."""
+    """Return a line for each row, with tabs between the cells. Each of several sheets gets a title."""
     content = read_bytes(path, limit)
     with about(str(path)):
         try:
@@ -40,28 +40,28 @@ def spreadsheet_text(path: Path, limit: int) -> str:
             raise InputError(
                 f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES / 1e6:g} MB. {_ADVICE}"
             )
-        sheets = _watched(content, limit)
+        sheets = _read_in_watched_worker(content, limit)
     if len(sheets) == 1:
         return sheets[0][1]
     return "".join(f"=== Sheet: {name} ===\n{text}" for name, text in sheets)
 
 
 def split_sheets(text: str) -> dict[str, str]:
-    """A text without titles is one sheet, with no name."""
+    """Return the text of each sheet by its name. A text without titles is one sheet, with no name."""
     before, *parts = _TITLE.split(text)
     if not parts or before.strip() or len(set(parts[::2])) < len(parts) // 2:
         return {"": text}
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
-def _watched(content: bytes, limit: int) -> list[tuple[str, str]]:
-    """calamine fills in every cell between the furthest two, so a tiny file can take all the memory."""
+def _read_in_watched_worker(content: bytes, limit: int) -> list[tuple[str, str]]:
+    """Run `_read_sheets` within limits of time and memory, since a tiny file can ask for gigabytes."""
     import psutil
 
     try:
         with worker_pool(1) as pool:
             worker = psutil.Process(result_of(pool.submit(os.getpid)))
-            reading, deadline = pool.submit(_sheets, content, limit), time.monotonic() + MAX_SECONDS
+            reading, deadline = pool.submit(_read_sheets, content, limit), time.monotonic() + MAX_SECONDS
             while not wait([reading], 0.02).done:
                 with suppress(psutil.NoSuchProcess):  # the pool is about to say so
                     if worker.memory_info().rss > MAX_MEMORY_BYTES:
@@ -73,7 +73,8 @@ def _watched(content: bytes, limit: int) -> list[tuple[str, str]]:
         raise InputError(_TOO_LARGE) from None
 
 
-def _sheets(content: bytes, limit: int) -> list[tuple[str, str]]:
+def _read_sheets(content: bytes, limit: int) -> list[tuple[str, str]]:
+    """Return the name and the text of each filled sheet, up to `limit` characters in all."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
     sheets, cells = [], 0

@@ -1,10 +1,9 @@
 """Writes as figures what some dice show in other ways: Fate signs, labels, re-rolls and decimal commas."""
 
 import re
-from fractions import Fraction
 
 from fab._base.errors import InputError
-from fab._measure.rolls.cells import is_numeric
+from fab._measure.rolls.cells import is_numeric, number_in
 from fab._measure.rolls.skipped import Skipped
 from fab._measure.rolls.thrown import Thrown, Value
 
@@ -22,29 +21,34 @@ _FEWEST_FOR_A_BLANK = 20  # a fair Fate die shows none in so many rolls once in 
 
 
 def sign_value(sign: str) -> int:
-    folded = sign.casefold()
-    return int("plus" in folded or any(mark in sign for mark in _PLUSES)) - (
-        "minus" in folded or any(mark in sign for mark in _MINUSES)
-    )
+    """Return 1 for a plus, -1 for a minus and 0 for a blank, however they are written."""
+    if "plus" in sign.casefold() or any(mark in sign for mark in _PLUSES):
+        return 1
+    return -1 if "minus" in sign.casefold() or any(mark in sign for mark in _MINUSES) else 0
 
 
-def as_numbers(text: str, thrown: Thrown | None, skipped: Skipped) -> str:
-    """`text` with each sign and label written as its value, on as many lines as before."""
+def _sign_values(text: str) -> list[int]:
+    return [sign_value(sign) for cluster in _CLUSTER.findall(text) for sign in _SIGN.findall(cluster)]
+
+
+def as_figures(text: str, thrown: Thrown | None, skipped: Skipped) -> str:
+    """Return `text` with each sign and label written as its value, on as many lines as before."""
     if thrown is None:
-        return _from_signs(text, 1, skipped) if _is_all_signs(text) else text
-    if labels := {
-        name: value for name, value in thrown.labels if not (thrown.is_fate and _SIGN.fullmatch(name))
-    }:
-        text = _from_labels(text, labels)
+        return _replace_signs(text, 1, skipped) if _is_fate_log(text) else text
+    labels = {name: value for name, value in thrown.labels if not (thrown.is_fate and _SIGN.fullmatch(name))}
+    if labels:
+        text = _replace_labels(text, labels)
     if None in thrown.placed:
         text = _without_rerolls(text, skipped)
     if thrown.is_fate:
-        return _from_signs(text, len(thrown.dice), skipped)
-    return _with_points(text, thrown) if any(value.denominator > 1 for value in thrown.faces) else text
+        return _replace_signs(text, len(thrown.dice), skipped)
+    return (
+        _with_decimal_points(text, thrown) if any(value.denominator > 1 for value in thrown.faces) else text
+    )
 
 
-def _from_labels(text: str, labels: dict[str, Value]) -> str:
-    """Only in cells that hold nothing else, so that a title such as `Skull die` stays one."""
+def _replace_labels(text: str, labels: dict[str, Value]) -> str:
+    """Write labels as values, in cells that hold nothing else. A title such as `Skull die` stays one."""
 
     def figures(cell: re.Match[str]) -> str:
         whole = cell[0].strip().casefold()
@@ -56,22 +60,24 @@ def _from_labels(text: str, labels: dict[str, Value]) -> str:
     return re.sub(r'[^,;|:"\t\n]+', figures, text)
 
 
-def _is_all_signs(text: str) -> bool:
+def _is_fate_log(text: str) -> bool:
+    """Whether the log ends in pluses and minuses, with no more figures than it takes to number them."""
     sample = text[-2000:]
-    signs = [sign_value(sign) for cluster in _CLUSTER.findall(sample) for sign in _SIGN.findall(cluster)]
-    is_led = len(re.findall(r"[1-9]\d*", sample)) <= len(signs) + 3
+    signs = _sign_values(sample)
+    has_few_figures = len(re.findall(r"[1-9]\d*", sample)) <= len(signs) + 3
     # The last test leaves alone the rules of a table that is drawn in text.
-    return is_led and -1 in signs and 1 in signs and not re.search(r"\+-{3,}\+-{3,}\+", sample)
+    return has_few_figures and -1 in signs and 1 in signs and not re.search(r"\+-{3,}\+-{3,}\+", sample)
 
 
-def _from_signs(text: str, dice: int, skipped: Skipped) -> str:
+def _replace_signs(text: str, dice: int, skipped: Skipped) -> str:
+    """Write each throw of `dice` Fate signs as its total. A log of figures is returned as it is."""
     lines = [re.split(r"(?=#|//)", line, maxsplit=1) for line in text.split("\n")]
     clusters = {cluster for line in lines for cluster in _CLUSTER.findall(line[0])} - {"+0", "-0"}
     # A log of figures may have dashes and noughts too, but never a plus by itself.
     has_plus = any(1 in map(sign_value, _SIGN.findall(cluster)) for cluster in clusters)
     if not has_plus and re.search("[1-9]", text):
         return text
-    met: list[int] = []
+    seen: list[int] = []
     for number, line in enumerate(lines, start=1):
         if re.fullmatch(r"[|:\s-]*", line[0]) and re.search(r"\| ?:?---", line[0]):
             continue  # the rule under a Markdown table's header
@@ -79,26 +85,31 @@ def _from_signs(text: str, dice: int, skipped: Skipped) -> str:
             raise InputError(
                 f"line {number}: are these dashes minuses? Space them out, or put # before them."
             )
-        if not met and re.search(r"[^\W\d]", _CLUSTER.sub("", line[0])) and not re.search(r"[\d:+]", line[0]):
+        if (
+            not seen
+            and re.search(r"[^\W\d]", _CLUSTER.sub("", line[0]))
+            and not re.search(r"[\d:+]", line[0])
+        ):
             continue  # a title or a header, where B and Blank are names
-        line[0] = _line_from_signs(number, line[0], dice, met, skipped)
-    if len(met) >= _FEWEST_FOR_A_BLANK and 0 not in met:
+        line[0] = _replace_signs_in_line(number, line[0], dice, seen, skipped)
+    if len(seen) >= _FEWEST_FOR_A_BLANK and 0 not in seen:
         raise InputError(
             "it has no blanks. If empty cells, lines or spaces stand for them, write 0 for each."
         )
     return "\n".join(map("".join, lines))
 
 
-def _line_from_signs(number: int, line: str, dice: int, met: list[int], skipped: Skipped) -> str:
+def _replace_signs_in_line(number: int, line: str, dice: int, seen: list[int], skipped: Skipped) -> str:
+    """Write each throw of `dice` signs on line `number` as its total, and add each sign to `seen`."""
+
     def figures(run: re.Match[str]) -> str:
         if _PROSE_DASH.match(line, run.start()):
             return run[0]
-        shown = run[0].removesuffix(run["total"] or "")
-        values = [sign_value(sign) for cluster in _CLUSTER.findall(shown) for sign in _SIGN.findall(cluster)]
         total = run["total"] or ""
+        values = _sign_values(shown := run[0].removesuffix(total))
         if len(values) == dice + 1 > 2 and shown.endswith("0") and not (total or sum(values)):
             values, total = values[:-1], "0"  # a total of nought, beside its signs
-        met.extend(values)
+        seen.extend(values)
         if len(values) == 1 and (dice == 1 or not values[0]):
             return f"{values[0]}{total}"
         if len(values) % dice:
@@ -116,7 +127,7 @@ def _line_from_signs(number: int, line: str, dice: int, met: list[int], skipped:
 
 
 def _without_rerolls(text: str, skipped: Skipped) -> str:
-    """People seldom write down every one, so they are left out of the test."""
+    """Take out the re-rolls, since people seldom write down every one."""
     lines = text.split("\n")
     for index, line in enumerate(lines):
         if (count := len(_REROLL.findall(line))) and not line.lstrip().startswith(("#", "//")):
@@ -129,13 +140,10 @@ def _without_rerolls(text: str, skipped: Skipped) -> str:
     return "\n".join(lines)
 
 
-def _with_points(text: str, thrown: Thrown) -> str:
-    """`0,5` is one value if all such figures are on the die, and none is in a row of commas."""
-    found = set(re.findall(r"\d[\d,]*,\d+", text))
+def _with_decimal_points(text: str, thrown: Thrown) -> str:
+    """Write `0,5` as `0.5`, if all such figures are on the die and none is in a row of commas."""
     sizes = {abs(value) for value in thrown.faces}
-    if all(
-        each.count(",") == 1 and len(each) < 20 and Fraction(each.replace(",", ".")) in sizes
-        for each in found
-    ):
-        return re.sub(r"(?<=\d),(?=\d)", ".", text)
-    return text
+    for figure in set(re.findall(r"\d[\d,]*,\d+", text)):
+        if figure.count(",") > 1 or number_in(figure) not in sizes:
+            return text
+    return re.sub(r"(?<=\d),(?=\d)", ".", text)

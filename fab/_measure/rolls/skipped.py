@@ -30,9 +30,11 @@ class Skipped:
             self.titles.append(line)
 
     def add_count(self, line: int, count: int, reason: str) -> None:
+        """Record `count` numbers that were left out on `line`."""
         self._lines.setdefault(reason, []).extend([line] * count)
 
     def entries(self) -> tuple[PassedOver, ...]:
+        """Return how many numbers were left out for each reason, and on which lines."""
         return tuple(
             PassedOver(reason, len(lines), tuple(sorted(set(lines)))) for reason, lines in self._lines.items()
         )

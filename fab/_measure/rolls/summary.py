@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fab._base.units import value_text
 from fab._base.wording import in_a_list
 from fab._measure.rolls.judging import FINE, GROSS
-from fab._measure.rolls.results import Rolls
+from fab._measure.rolls.results import Rolls, is_of_totals
 
 VERDICT_WORDS = {"biased": "Biased", "suspect": "In doubt", "even": "Even", "too-few": "Too few"}
 
@@ -36,10 +36,10 @@ class Summary(NamedTuple):
 
 
 def summary(die: Rolls) -> Summary:
-    many = die._is_sum and not die.name
-    called = (
-        f"'{die.name}'" if die.name and die.name != die.die else f"{'these' if many else 'this'} {die.die}"
-    )
+    """Word one die's verdict, its evidence, any cause and what to do next."""
+    many = is_of_totals(die) and not die.name
+    unnamed = f"these {die.die}" if many else f"this {die.die}"
+    called = f"'{die.name}'" if die.name and die.name != die.die else unnamed
     words = {"die": called, "Die": called[:1].upper() + called[1:]}
     words |= {"is": "are" if many else "is", "shows": "show" if many else "shows"}
     headline = _HEADLINES[die.verdict].format_map(words)
@@ -47,6 +47,7 @@ def summary(die: Rolls) -> Summary:
 
 
 def overall(dice: Sequence[Rolls]) -> str:
+    """Word the verdicts of several dice in one sentence."""
     found = {die.verdict for die in dice}
     if found == {"too-few"}:
         return f"It is too soon to judge any of these {len(dice)} dice."
@@ -63,7 +64,8 @@ def overall(dice: Sequence[Rolls]) -> str:
 
 
 def _evidence(die: Rolls) -> str:
-    subject = "Fair dice" if die._is_sum else "A fair die"
+    """Say whether fair dice could roll like this and, if not, which value is furthest out."""
+    subject = "Fair dice" if is_of_totals(die) else "A fair die"
     if not die.uneven:
         return f"{subject} could roll like this."
     odd = max(die.values, key=lambda each: (each.probability - each.fair) ** 2 / each.fair)
@@ -75,6 +77,7 @@ def _evidence(die: Rolls) -> str:
 
 
 def _cause(die: Rolls) -> str:
+    """Say which flaw uneven rolls look like, or nothing if the die's layout is unknown."""
     if die.flaw is None or not die.uneven:
         return ""
     flaw = die.flaw
@@ -88,23 +91,22 @@ def _cause(die: Rolls) -> str:
         return said
     parts = []
     if flaw.heavy_side is not None:
-        parts.append(
-            f"a heavy side, at or near the {value_text(flaw.heavy_side)}, which tends to land underneath"
-        )
+        side = value_text(flaw.heavy_side)
+        parts.append(f"a heavy side, at or near the {side}, which tends to land underneath")
     if flaw.short_axis:
-        parts.append(
-            f"a short axis: thinnest {_across(flaw.short_axis)}, and thickest {_across(flaw.long_axis)}"
-        )
+        short, long = _axis_text(flaw.short_axis), _axis_text(flaw.long_axis)
+        parts.append(f"a short axis: thinnest {short}, and thickest {long}")
     cause = f"It looks like {', and also '.join(parts)}."
     return f"{cause} Callipers can confirm that." if flaw.short_axis else cause
 
 
-def _across(ends: Sequence[Fraction]) -> str:
+def _axis_text(ends: Sequence[Fraction]) -> str:
     named = [f"the {value_text(value)}" for value in ends]
     return f"from {' to '.join(named)}" if len(named) == 2 else f"through {named[0]}"
 
 
 def _next_step(die: Rolls) -> str:
+    """Say what so many rolls can show, and how many more would settle the verdict."""
     rolls = "1 roll." if die.n == 1 else f"{die.n:,} rolls."
     if die.verdict == "biased":
         return f"{rolls} That settles it."
@@ -113,7 +115,7 @@ def _next_step(die: Rolls) -> str:
             f"{rolls} To settle it, make about {die.more_rolls:,} more and test those by themselves: they "
             "would usually confirm a bias of this size."
         )
-    value = "a value of one die" if die._is_sum else "a value"
+    value = "a value of one die" if is_of_totals(die) else "a value"
     percent = die.detectable_relative * 100
     reach = (
         f"That many would usually reveal {value} that is off by {percent:.{int(percent < 10)}f} % or more."
@@ -129,5 +131,7 @@ def _next_step(die: Rolls) -> str:
         more = f"About {die.more_rolls:,} more would settle it to {FINE * 100:g} %."
     else:
         more = "That settles it."
-    hidden = " Totals hide much, so it is quicker to log each die." if die._is_sum and die.more_rolls else ""
+    hidden = (
+        " Totals hide much, so it is quicker to log each die." if is_of_totals(die) and die.more_rolls else ""
+    )
     return f"{rolls} {reach} {more}{hidden}"

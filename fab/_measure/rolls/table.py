@@ -1,29 +1,27 @@
-"""A roll log as columns of cells, and how a log with a header is put into them."""
+"""A roll log as a table, and how a log with a header is made into one."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
 
-from fab._base.errors import InputError
-from fab._measure.rolls.cells import Cell, Reading, is_numeric
-from fab._measure.rolls.columns import Column
+from fab._base.errors import InputError, suggest
+from fab._measure.rolls.cells import Cell, Line, find_delimiter, is_numeric, split_cells
+from fab._measure.rolls.columns import Column, group_cells
 from fab._measure.rolls.headings import COUNT_NAMES, TOTAL_NAMES, VALUE_NAMES, plain_name
-from fab._measure.rolls.lines import Line, find_delimiter, split_cells
 from fab._measure.rolls.skipped import TITLE, Skipped
 
-_MOST_TITLES = 100
+_MOST_TITLES = 100  # lines above the header
+_SAMPLED_ROWS = 20  # below the header
 
 
 @dataclass(frozen=True)
 class Table:
-    """`titles` are the lines above the data. `sections` has the headings among the rows, as a column."""
+    """`titles` are the lines above the data, and `sections` are the headings among its rows."""
 
     columns: list[Column]
     titles: list[str]
-    sections: Column
+    sections: list[Cell]
     has_header: bool
 
     @cached_property
@@ -33,103 +31,96 @@ class Table:
     @cached_property
     def row_names(self) -> dict[int, str]:
         """The words on each row that has any: its label, and its cells of text."""
-        names: dict[int, str] = {}
-        for cell in (cell for column in self.columns if not column.has_numbers for cell in column.cells):
-            names[cell.row] = f"{names.get(cell.row, '')} {cell.text}".strip()
-        return names
+        words = (cell for column in self.columns if not column.has_numbers for cell in column.cells)
+        rows = group_cells(words, lambda cell: cell.row)
+        return {row: " ".join(cell.text for cell in cells) for row, cells in rows.items()}
 
+    def pick(self, typed: str) -> list[Column]:
+        """Return the columns that `typed` names: by heading, by place from 1, or as a span such as `2-5`."""
+        is_heading = any(each.heading.casefold() == typed.strip().casefold() for each in self.columns)
+        picked = {
+            each for part in ([typed] if is_heading else typed.split(",")) for each in self._named(part)
+        }
+        return [column for column in self.columns if column in picked]
 
-class Match(NamedTuple):
-    """What a reader that accepts a table makes of it: each die's reading by name, or "" for a lone die.
-
-    It `is_certain` where a heading, or numbers too large to be rolls, rule out the other forms.
-    """
-
-    dice: dict[str, Reading]
-    is_certain: bool = False
-
-
-def grouped_cells(cells: Iterable[Cell], field: str) -> dict[int, list[Cell]]:
-    """The cells by their `row` or by their `place`, in order."""
-    groups: dict[int, list[Cell]] = {}
-    for cell in cells:
-        groups.setdefault(getattr(cell, field), []).append(cell)
-    return dict(sorted(groups.items()))
-
-
-def by_die_name(columns: list[Column]) -> dict[str, Column]:
-    """Each column under a different name for its die. A lone die's name is empty."""
-    headings = [column.heading for column in columns]
-    if "d1" in map(str.casefold, headings):  # then a D2 and a D4 are the second die and the fourth
-        headings = [re.sub(r"(?i)^d(?=\d+$)", "die ", heading) for heading in headings]
-    named = {}
-    for heading, column in zip(headings, columns, strict=True):
-        is_unique = heading and headings.count(heading) == 1
-        named[heading if is_unique else f"{heading} column {column.place}".strip()] = column
-    return named if len(columns) > 1 else {"": columns[0]}
+    def _named(self, typed: str) -> list[Column]:
+        """Return the columns of one heading, place or span. Raises an InputError if there is none."""
+        name, width = typed.strip().casefold(), self.columns[-1].place
+        named = [column for column in self.columns if name and column.heading.casefold() == name]
+        if len(named) > 1:
+            raise InputError(
+                f"several columns are headed '{typed}'. Pick by place: <<column {named[0].place}>>."
+            )
+        span = re.fullmatch(r"(\d{1,9})(?:-(\d{1,9}))?", name)
+        if span and not named and (last := int(span[2] or span[1])) <= width:
+            named = [column for column in self.columns if int(span[1]) <= column.place <= last]
+        if not named:
+            headings = [column.heading for column in self.columns if column.heading]
+            advice = (
+                suggest(typed, headings) if headings and not span else f"Give its place, from 1 to {width}."
+            )
+            raise InputError(f"it has no column '{typed}'. {advice}")
+        return named
 
 
 def headed_table(lines: list[Line], skipped: Skipped) -> Table | None:
-    """The table under a header of two columns or more, or None if the lines have no such header."""
+    """Return the table under a header of two columns or more, or None if the lines have no such header."""
     texts = [line.text for line in lines]
-    # Where few rows have a note, few have the separator.
-    for delimiter in (
-        find_delimiter([text for text in texts if re.search(r"[\t;|,]", text)]),
-        find_delimiter(texts),
-    ):
-        rows = [split_cells(line, delimiter) for line in lines[: _MOST_TITLES + 20]]
-        if (start := _header_index(rows, is_spaced=delimiter is None)) is not None:
+    separated = [text for text in texts if re.search(r"[\t;|,]", text)]  # perhaps only rows with a note
+    for delimiter in map(find_delimiter, (separated, texts)):
+        rows = [split_cells(line, delimiter) for line in lines[: _MOST_TITLES + _SAMPLED_ROWS]]
+        if (start := _find_header(rows, is_spaced=delimiter is None)) is not None:
             break
     else:
         return None
     for index, line in enumerate(lines[: start + 1]):
         skipped.add(*line, TITLE if index < start else "in a heading")
-    header, cells, sections = rows[start], [], []
+    header, sections = rows[start], []
+    columns = [Column(place, heading, []) for place, heading in enumerate(header, 1)]
     for row, line in enumerate(lines[start + 1 :]):
-        texts = split_cells(line, delimiter)
-        filled = list(filter(None, texts))
+        cells = split_cells(line, delimiter)
+        filled = list(filter(None, cells))
         if filled and not filled[0].isdecimal() and plain_name(filled[0].split(":")[0]) in TOTAL_NAMES:
             skipped.add(*line, "in a total")
-        elif texts == header or all(re.fullmatch(r"[(\[].*[)\]]", text) for text in filled):  # or its units
+        elif cells == header or all(re.fullmatch(r"[(\[].*[)\]]", text) for text in filled):  # or its units
             sections.append(Cell(line.number, row, 0, f"from line {line.number}"))
             skipped.add(*line, "in a heading")
-        elif len(texts) > len(header):
+        elif len(cells) > len(header):
             raise InputError(
                 f"line {line.number} has more cells than the header. Write numbers without commas, and put "
                 "a note in quotes."
             )
         else:
-            cells += [Cell(line.number, row, place, text) for place, text in enumerate(texts, 1) if text]
-    by_place = grouped_cells(cells, "place")
-    columns = [Column(place, heading, by_place.get(place, [])) for place, heading in enumerate(header, 1)]
-    return Table(columns, [line.text for line in lines[:start]], Column(0, "", sections, True), True)
+            for column, text in zip(columns, cells, strict=False):
+                if text:
+                    column.cells.append(Cell(line.number, row, column.place, text))
+    return Table(columns, texts[:start], sections, has_header=True)
 
 
-def _is_known(heading: str) -> bool:
-    return plain_name(heading) in (*VALUE_NAMES, *COUNT_NAMES)
+def _is_known_heading(text: str) -> bool:
+    return plain_name(text) in (*VALUE_NAMES, *COUNT_NAMES)
 
 
-def _header_index(rows: list[list[str]], is_spaced: bool) -> int | None:
-    """The first row of words that heads numbers. One with a known heading is preferred."""
-    found = []
+def _find_header(rows: list[list[str]], is_spaced: bool) -> int | None:
+    """Return the index of the row of words that heads numbers, or None. A known heading is preferred."""
+    found = None
     for index, cells in enumerate(rows[:_MOST_TITLES]):
-        filled, below = list(filter(None, cells)), rows[index + 1 : index + 21]
+        filled, below = list(filter(None, cells)), rows[index + 1 : index + 1 + _SAMPLED_ROWS]
         if 2 * sum(map(is_numeric, filled)) > len(filled):
             break
         if len(cells) < 2 or any(map(is_numeric, cells)) or not any(map(is_numeric, chain(*below[:2]))):
             continue
-        known = list(map(_is_known, filled))
+        known = list(map(_is_known_heading, filled))
         is_title = all(len(row) < 2 for row in below) and (is_spaced or not any(known))
-        if is_title or (any(map(_is_known, below[0])) and not any(map(is_numeric, below[0]))):
+        if is_title or (any(map(_is_known_heading, below[0])) and not any(map(is_numeric, below[0]))):
             continue
-        fitting = [
-            row for row in below if len(row) <= len(cells) and not re.search(r"[:=.)]$", "".join(row[:1]))
-        ]
+        fitting = [row for row in below if row and len(row) <= len(cells) and row[0][-1:] not in {*":=.)"}]
         if is_spaced and not any(known):  # any title of so many words would fit
             fitting = [row for row in fitting if len(row) == len(cells) and all(map(is_numeric, row))]
-        if any(known) and (2 * len(fitting) > len(below) or (all(known) and not is_spaced)):
+        most_fit = 2 * len(fitting) > len(below)
+        if any(known) and (most_fit or (all(known) and not is_spaced)):
             return index
         is_below_data = any(len(row) == len(cells) and any(map(is_numeric, row)) for row in rows[:index])
-        if 2 * len(fitting) > len(below) and not is_below_data:
-            found.append(index)
-    return found[-1] if found else None
+        if most_fit and not is_below_data:
+            found = index
+    return found

@@ -40,7 +40,7 @@ class Thrown:
 
     @cached_property
     def chances(self) -> dict[Value, float]:
-        """Of each total, in order, if the dice are fair."""
+        """The chance of each total, in order, if the dice are fair."""
         return {total + self.modifier: chance for total, chance in total_chances(self.dice).items()}
 
     @cached_property
@@ -48,15 +48,20 @@ class Thrown:
         return tuple(self.chances)
 
     @property
+    def is_sum(self) -> bool:
+        return len(self.dice) > 1
+
+    @property
     def is_fate(self) -> bool:
         return not self.modifier and all(set(die) == set(FATE) for die in self.dice)
 
 
-def plain(value: Value) -> Value:
+def int_if_whole(value: Value) -> Value:
     return int(value) if value.denominator == 1 else value
 
 
 def total_chances(dice: Sequence[Iterable[Value]]) -> dict[Value, float]:
+    """Return the chance of each total, in order, for dice with these equally likely values."""
     listed = [tuple(die) for die in dice]
     scale = math.lcm(*(value.denominator for die in listed for value in die))  # whole numbers add faster
     ways = {0: 1}
@@ -68,11 +73,11 @@ def total_chances(dice: Sequence[Iterable[Value]]) -> dict[Value, float]:
         if len(ways := added) > MAX_TOTALS:
             raise InputError(f"these dice have over {MAX_TOTALS} totals. Log each die by itself.")
     throws = sum(ways.values())
-    return {plain(Fraction(total, scale)): ways[total] / throws for total in sorted(ways)}
+    return {int_if_whole(Fraction(total, scale)): ways[total] / throws for total in sorted(ways)}
 
 
 def from_notation(typed: str) -> Thrown:
-    """Such as `d20`, `2d6`, `d8+d6-1` or `4dF`."""
+    """Read dice notation such as `d20`, `2d6`, `d8+d6-1` or `4dF`."""
     text = re.sub(r"\s*([+-])\s*", r"\1", typed.strip().lower().replace("\N{MINUS SIGN}", "-"))
     if "d" not in text or not re.fullmatch(rf"(?:{_TERM})(?:[+-](?:{_TERM})){{0,40}}", text, re.ASCII):
         raise InputError(
@@ -87,19 +92,19 @@ def from_notation(typed: str) -> Thrown:
         die, times = "dF" if die == "df" else die_name(die), int(count or 1)
         if not 1 <= times <= MAX_DICE - len(dice):
             raise InputError(f"'{typed}': a total may be of 1 to {MAX_DICE} dice.")
-        dice += [tuple(sorted(-value if sign == "-" else value for value in _values(die)))] * times
+        dice += [tuple(sorted(-value if sign == "-" else value for value in _values_of(die)))] * times
         name += f"{sign}{times if times > 1 else ''}{die}"
     return Thrown(name.removeprefix("+") + (f"{modifier:+}" if modifier else ""), tuple(dice), modifier)
 
 
 @lru_cache(maxsize=1024)
-def named_in(heading: str) -> Thrown | None:
-    """The dice that a heading such as `blue d20` names."""
+def dice_named_in(heading: str) -> Thrown | None:
+    """Return the dice that a heading such as `blue d20` names, or None."""
     if len(found := _IN_A_NAME.findall(heading[:200])) == 1:
         with suppress(InputError):  # as for a d1000
             return from_notation(found[0])
     return None
 
 
-def _values(die: str) -> Sequence[int]:
+def _values_of(die: str) -> Sequence[int]:
     return FATE if die == "dF" else range(10, 101, 10) if die == "d00" else range(1, int(die[1:]) + 1)

@@ -1,1 +1,1 @@
-"""One reader for each form of roll log. Each accepts a log, or declines it by returning None."""
+"""One reader for each form of roll log. Each returns the log of each die, or declines with an empty list."""

@@ -1,100 +1,90 @@
-"""Readers of single rolls: in a list, in a column of a table, or in a column for each die."""
+"""Readers of single rolls: in the columns that were picked, in a list, or in a table with a header."""
 
 from fab._base.errors import InputError
 from fab._measure.rolls import headings
-from fab._measure.rolls.cells import Reading
 from fab._measure.rolls.columns import (
     ENOUGH_ROWS,
     Column,
-    after_numbering,
-    are_alike,
     are_independent,
-    picked_columns,
-    sum_columns,
+    columns_of_totals,
+    could_be_one_die,
+    die_names,
+    without_numbering,
 )
-from fab._measure.rolls.options import ReadOptions
-from fab._measure.rolls.table import Match, Table, by_die_name
+from fab._measure.rolls.die_log import DieLog, ReadOptions
+from fab._measure.rolls.table import Table
 
 _NOT_ROLLS = (*headings.OTHER_NUMBER_NAMES, *headings.COUNT_NAMES)
 
 
-def read_picked_columns(table: Table, options: ReadOptions) -> Match | None:
-    """The columns that the user picked."""
+def read_picked_columns(table: Table, options: ReadOptions) -> list[DieLog]:
+    """Read the columns that the user picked, as one die or as a die each."""
     if not options.column:
-        return None
-    columns = picked_columns(table.columns, options.column)
-    if not options.each and (sums := sum_columns(columns)):
-        rest = ",".join(str(column.place) for column in columns if column not in sums)
+        return []
+    columns = table.pick(options.column)
+    if not options.each and (totals := columns_of_totals(columns)):
+        rest = ",".join(str(column.place) for column in columns if column not in totals)
         raise InputError(
-            f"column {sums[0].place} is the sum of other columns, so they are not rolls of one die. "
-            f"Add <<column {rest}>> to leave it out, or <<column {sums[0].place}>> for the totals."
+            f"column {totals[0].place} is the sum of other columns, so they are not rolls of one die. "
+            f"Add <<column {rest}>> to leave it out, or <<column {totals[0].place}>> for the totals."
         )
-    return _die_for_each(columns) if options.each else _one_die(columns)
+    return _as_a_die_each(columns) if options.each else _as_one_die(columns)
 
 
-def read_list(table: Table, options: ReadOptions) -> Match | None:
-    """Rolls with no header, in a column or in rows. The lines may be labelled or numbered."""
-    if table.has_header or options.column or not (columns := table.numeric):
-        return None
-    rows = len(columns[0].cells)
-    if len(columns) > 1 and columns[0].is_orderly and (rows > 2 or len(columns) == 2):
+def read_list(table: Table, options: ReadOptions) -> list[DieLog]:
+    """Read rolls with no header, in a column or in rows. The lines may be labelled or numbered."""
+    if table.has_header:
+        return []
+    columns, rows = table.numeric, len(table.numeric[0].cells)
+    if len(columns) > 1 and columns[0].is_numbering and (rows > 2 or len(columns) == 2):
         if len(columns) > 2 and rows < ENOUGH_ROWS and not (options.form or options.each):
-            return None  # so few rolls may count up by chance
-        columns = after_numbering(columns)
-    sums = sum_columns(columns)
-    if len(columns) > 5 and sums == columns[-1:]:  # each row ends with its total
-        columns, sums = columns[:-1], []
-    if options.each and len(set(table.row_names.values())) < 2 and not table.sections.cells:
-        return _die_for_each([column for column in columns if column not in sums])
+            return []  # so few rolls may count up by chance
+        columns = without_numbering(columns)
+    totals = columns_of_totals(columns)
+    if len(columns) > 5 and totals == columns[-1:]:  # each row ends with its total
+        columns, totals = columns[:-1], []
+    if options.each and len(set(table.row_names.values())) < 2 and not table.sections:
+        return _as_a_die_each([column for column in columns if column not in totals])
     is_one_row_repeated = all(len({cell.text for cell in column.cells}) == 1 for column in columns)
-    is_one_die = are_alike(column.cells for column in columns) and are_independent(columns)
-    is_numbered = len(columns) > 1 and rows > 4 and any(column.is_orderly for column in columns)
-    if sums or not (options.one_die or is_one_row_repeated or (is_one_die and not is_numbered)):
-        return None
-    return _one_die(columns, "the list" if columns == table.numeric else "")
+    are_alike = could_be_one_die(column.cells for column in columns) and are_independent(columns)
+    is_numbered = len(columns) > 1 and rows > 4 and any(column.is_numbering for column in columns)
+    if totals or not (options.one_die or is_one_row_repeated or (are_alike and not is_numbered)):
+        return []
+    return _as_one_die(columns, "the list" if columns == table.numeric else "")
 
 
-def read_roll_column(table: Table, options: ReadOptions) -> Match | None:
-    """A table with one column of rolls: its only candidate, or the one that is headed as such."""
-    columns = _named_rolls(table, options) or _possible_rolls(table)
-    return _one_die(columns) if table.has_header and not options.column and len(columns) == 1 else None
-
-
-def read_die_columns(table: Table, options: ReadOptions) -> Match | None:
-    """A table with a named column of rolls for each die."""
+def read_table_of_rolls(table: Table, options: ReadOptions) -> list[DieLog]:
+    """Read a table with a header, which has one column of rolls or a named column for each die."""
+    if not table.has_header:
+        return []
     columns = _possible_rolls(table)
-    if not table.has_header or options.column or len(columns) < 2 or len(_named_rolls(table, options)) == 1:
-        return None
+    headed = [column for column in columns if column.name in headings.VALUE_NAMES]
+    is_sum = options.thrown is not None and options.thrown.is_sum
+    if is_sum and not any(column.name in headings.MODIFIER_NAMES for column in table.columns):
+        headed = [column for column in table.numeric if column.name in headings.SUM_NAMES] or headed
+    if len(headed or columns) == 1:
+        return _as_one_die(headed or columns)
     if options.one_die:
-        return _one_die(columns)
-    is_sum = options.thrown is not None and len(options.thrown.dice) > 1
-    is_in_doubt = is_sum or _named_rolls(table, options) or not are_independent(columns)
-    return _die_for_each(columns) if options.each or not is_in_doubt else None
+        return _as_one_die(columns)
+    is_in_doubt = is_sum or headed or not are_independent(columns)
+    return _as_a_die_each(columns) if options.each or not is_in_doubt else []
 
 
 def _possible_rolls(table: Table) -> list[Column]:
-    """The columns of numbers, less those that a heading, their order or a sum rules out."""
-    unordered = [each for each in table.numeric if each.name in headings.RESULT_NAMES or not each.is_orderly]
+    """Return the columns of numbers, less those that a heading, their order or a sum rules out."""
+    unordered = [
+        each for each in table.numeric if each.name in headings.RESULT_NAMES or not each.is_numbering
+    ]
     columns = [column for column in unordered if column.name not in _NOT_ROLLS] or unordered or table.numeric
-    sums = sum_columns(columns)
-    return [column for column in columns if column not in sums or column.name in headings.VALUE_NAMES]
+    totals = columns_of_totals(columns)
+    return [each for each in columns if each not in totals or each.name in headings.VALUE_NAMES] or columns
 
 
-def _named_rolls(table: Table, options: ReadOptions) -> list[Column]:
-    """The columns that are headed as rolls. Where a sum was thrown, a `total` with no modifier is."""
-    names = [column.name for column in table.columns]
-    if options.thrown and len(options.thrown.dice) > 1 and set(names).isdisjoint(headings.MODIFIER_NAMES):
-        totals = [column for column in table.numeric if column.name in ("total", "sum")]
-        if totals:
-            return totals
-    return [column for column in _possible_rolls(table) if column.name in headings.VALUE_NAMES]
-
-
-def _one_die(columns: list[Column], source: str = "") -> Match:
+def _as_one_die(columns: list[Column], source: str = "") -> list[DieLog]:
     titles = [column.title for column in columns]
     source = source or (" and ".join(titles) if len(titles) < 4 else f"{titles[0]} to {titles[-1]}")
-    return Match({"": Reading([cell for column in columns for cell in column.cells], None, source)})
+    return [DieLog([cell for column in columns for cell in column.cells], source)]
 
 
-def _die_for_each(columns: list[Column]) -> Match:
-    return Match({name: Reading(each.cells, None, each.title) for name, each in by_die_name(columns).items()})
+def _as_a_die_each(columns: list[Column]) -> list[DieLog]:
+    return [DieLog(column.cells, column.title, name=name) for column, name in die_names(columns).items()]
