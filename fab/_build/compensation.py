@@ -19,9 +19,8 @@ from fab._compensate.variables import (
     printable,
     variable_for,
 )
-from fab._die.cavity import UNDER_LABELS
 from fab._die.clearance import faces_beyond_their_room
-from fab._die.die import Die, Face
+from fab._die.die import UNDER_LABELS, Die, Face
 from fab._die.drafting import drafted
 from fab._die.regions import Round
 from fab._mass.bias.estimate import estimate_bias, largest_change, log_odds_of

@@ -7,8 +7,7 @@ from fab._base.findings import Finding, Severity, offering
 from fab._base.remedies import RemediableError, Trial
 from fab._base.units import round_down
 from fab._build.design import Design
-from fab._die.cavity import UNDER_LABELS, Cavity
-from fab._die.die import Die
+from fab._die.die import UNDER_LABELS, Cavity, Die
 from fab._die.drains import placed_drains
 
 _LEAST_CAVITY = 1.0  # mm from the centre to the nearest wall

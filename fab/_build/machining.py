@@ -20,7 +20,7 @@ from fab._export.stl import stl_bytes
 from fab._export.svg import svg_bytes
 from fab._mass.blanks import blank_moments
 from fab._solids.fixture import Fixture, fixture_solid, fixtures, measured_blank, sheet_socket
-from fab._solids.mesh.dice import blank_solid
+from fab._solids.mesh.dice import die_solid
 from fab._solids.mesh.soundness import sound_mesh
 
 
@@ -36,7 +36,7 @@ def add_machining_files(geometry: DieGeometry, outputs: DieOutputs) -> None:
     per_face: Files = {}
     shared: Files = {
         "fixture": _meshes(single),
-        "stock": [("blank.stl", stl_bytes(sound_mesh(blank_solid(blank))))],
+        "stock": [("blank.stl", stl_bytes(sound_mesh(die_solid(Die.unmarked(blank)))))],
     }
     if "step" in formats:
         _add_step_files(shared, single, _named("jaws", fixtures(design.drawn, blank, 0.0)), blank)
@@ -151,13 +151,14 @@ def _face_files(
 def _add_step_files(
     shared: Files, holders: dict[str, Fixture], jaws: dict[str, Fixture], blank: Blank
 ) -> None:
-    from fab._solids.brep.dice import blank_brep
+    from fab._solids.brep.dice import die_brep
     from fab._solids.brep.fixture import fixture_step, jaws_step
     from fab._solids.brep.step import step_bytes
 
     shared["fixture"] += [(f"{name}.step", fixture_step(holder)) for name, holder in holders.items()]
     shared["jaws"] = [(f"{name}.step", jaws_step(holder)) for name, holder in jaws.items()]
-    shared["stock"].append(("blank.step", step_bytes(blank_brep(blank, blank_moments(blank)), "blank")))
+    stock = die_brep(Die.unmarked(blank), 1.0, blank_moments(blank))
+    shared["stock"].append(("blank.step", step_bytes(stock, "blank")))
 
 
 def _file_stem(die: Die, face: int, step: int) -> str:

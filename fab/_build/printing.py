@@ -84,23 +84,19 @@ def _fins(settings: Settings) -> Fins | None:
 
 
 def _model(geometry: DieGeometry) -> "Model":
+    """Return the die for a 3MF: its body, and a part for each ink if it is to be printed in colours."""
     from fab._export.threemf import Model, Part
 
-    die, settings, pose, body = (
-        geometry.design.die,
-        geometry.design.settings,
-        geometry.solid.pose,
-        geometry.solid.mesh,
-    )
-    if not has_two_parts(geometry.design):
-        return Model(die.name, (Part("body", settings.colour, body, settings.material.name),))
-    blank, marks = (part.transform(pose) for part in die_parts(die))
-    if die.has_raised_regions:
-        fins = _fins(settings)
-        body = sound_mesh(on_fins(blank, die, pose, fins) if fins else blank)
-    fill = settings.fill.name if settings.fill and not die.has_raised_regions else ""
-    second = Part("labels" if die.has_raised_regions else "inlay", settings.ink, sound_mesh(marks), fill)
-    return Model(die.name, (Part("body", settings.colour, body, settings.material.name), second))
+    die, settings, pose = geometry.design.die, geometry.design.settings, geometry.solid.pose
+    body, parts = geometry.solid.mesh, []
+    if has_two_parts(geometry.design):
+        plain, inked = die_parts(die)
+        name, material = "inlay", settings.fill.name if settings.fill else ""
+        if die.has_raised_regions:  # then the die's own mesh would hold the labels a second time
+            name, material, plain, fins = "labels", "", plain.transform(pose), _fins(settings)
+            body = sound_mesh(on_fins(plain, die, pose, fins) if fins else plain)
+        parts = [Part(name, ink, sound_mesh(solid.transform(pose)), material) for ink, solid in inked.items()]
+    return Model(die.name, (Part("body", settings.colour, body, settings.material.name), *parts))
 
 
 def _island_findings(die: Die, mesh: Mesh) -> list[Finding]:

@@ -38,7 +38,9 @@ class Fitter:
             depth = max(depth, min(depth * _HEADROOM, settings.max_depth or depth * _HEADROOM))
         domed = settings.braille or settings.pip_style == "round"
         at_bottom = settings.read == "bottom" and self.shape.reads_at_bottom
-        return Style(depth, settings.raised, domed, settings.margin, at_bottom, self.inset, settings.fit)
+        return Style(
+            depth, settings.ink, settings.raised, domed, settings.margin, at_bottom, self.inset, settings.fit
+        )
 
     def blank(self, size: float) -> Blank:
         settings = self.settings

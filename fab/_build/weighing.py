@@ -78,7 +78,7 @@ def finished_die(die: Die, weighted: Moments, stray: Strays) -> FinishedDie:
         blank.scale,
         shape.solid.normals,
         sharp=Hull.of_points(shape.solid.vertices * blank.scale),
-        hull=_hull(die),
+        hull=Hull(*die.hull),
         moments=weighted,
         values=tuple(face.value for face in die.faces),
         uneven=weighted.felt_unevenness(blank_moments(blank)),
@@ -90,15 +90,6 @@ def judged(design: Design, die: FinishedDie, size_errors: Floats | None = None) 
     """`judge`, by the design's limits."""
     settings = design.settings
     return judge(die, Limits(settings.warn_above, settings.fail_above), settings.size_tolerance, size_errors)
-
-
-def _hull(die: Die) -> Hull:
-    """The finished blank with any rim, and the tops of the labels that stand higher."""
-    blank = die.blank.finished
-    core, radius = blank.grown(blank.proud)
-    tops = [face.raised_points for face in die.faces if die.stands_on(face)]
-    centres = np.concatenate([core.vertices, *tops])
-    return Hull(centres, np.where(np.arange(len(centres)) < len(core.vertices), radius, 0.0))
 
 
 def _hollow(die: Die, pose: Floats) -> Hollow | None:

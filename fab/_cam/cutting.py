@@ -32,7 +32,8 @@ def cut_region(region: Region, machining: Machining) -> Region:
     if tool is None:
         return region
     if machining.single_line:
-        return Region(_groove(region.outline, tool.radius(region.depth)), region.level, tool.profile)
+        groove = _groove(region.outline, tool.radius(region.depth))
+        return Region(groove, region.level, tool.profile, ink=region.ink)
     return tool.leaves(region)
 
 

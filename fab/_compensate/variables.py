@@ -118,7 +118,7 @@ def plunge_variable(
     def at(depth: float) -> Face:
         if not is_one_plunge:
             return at_depth(face, depth)
-        pips = (dot(disc.centre, mark(depth), -depth, domed=True) for disc in discs)
+        pips = (dot(disc.centre, mark(depth), -depth, face.regions[0].ink, domed=True) for disc in discs)
         return replace(face, regions=tuple(pips))
 
     def fits(depth: float) -> bool:
@@ -139,7 +139,7 @@ def _size_variable(blank: Blank, index: int, face: Face, low: float, high: float
         if not region.disc:
             return region
         domed = region.profile == region.disc
-        return dot(region.disc.centre, region.disc.radius * factor, region.level, domed=domed)
+        return dot(region.disc.centre, region.disc.radius * factor, region.level, region.ink, domed=domed)
 
     discs = [region.disc for region in face.regions if region.disc]
     centres, radius = np.array([disc.centre for disc in discs]), max(disc.radius for disc in discs)

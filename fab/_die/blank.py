@@ -4,8 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import shapely
 
 from fab._base.arrays import Floats, Ints, unit
+from fab._die.regions import Region, Wrapped
+from fab._outline.outline import Outline
 from fab._shapes.convex_area import ConvexArea
 from fab._shapes.frame import Frame
 from fab._shapes.polytope import Polytope, from_planes
@@ -70,9 +73,18 @@ class Blank:
         """The level part of a finished face: its corners (n, 2) in `frame`, anticlockwise."""
         return frame.to_face(self._core.vertices[list(self._core.faces[face])])[:, :2]
 
-    def recess(self, face: int, frame: Frame) -> Floats:
-        """The corners of the area inside the rim."""
-        return ConvexArea.of_polygon(self.flat(face, frame)).inset(RIM_WIDTH).corners
+    @property
+    def body(self) -> tuple[Polytope, float]:
+        """The convex solid that the die is cut from, with its stock and its rim. See `grown`."""
+        return self.grown(self.proud)
+
+    def rim_on(self, face: int, frame: Frame) -> tuple[Region, ...]:
+        """Return the rim of one face as a region in `frame`, or nothing if the blank has no rim."""
+        if not self.rim:
+            return ()
+        edge = self.flat(face, frame)
+        ring = shapely.Polygon(edge, [ConvexArea.of_polygon(edge).inset(RIM_WIDTH).corners])
+        return (Region(Outline.rough(ring), self.proud, Wrapped(), role="rim"),)
 
     def room(self, face: int, frame: Frame, depth: float, margin: float) -> ConvexArea:
         """Where a pocket of this depth may lie, `margin` clear of the edges or the rim.

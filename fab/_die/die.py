@@ -1,7 +1,9 @@
 """A die as plain frozen data: a blank, and the regions on each of its faces."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import count
 
 import numpy as np
 import shapely
@@ -9,10 +11,41 @@ from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
 from fab._die.blank import Blank
-from fab._die.cavity import Cavity, Drain
-from fab._die.regions import Dome, Region, Vee
+from fab._die.regions import Dome, Region, Vee, disc_outline
+from fab._outline.contours import Point
 from fab._shapes.frame import Frame
 from fab._shapes.shape import Shape
+
+UNDER_LABELS = 0.5  # mm of wall that is left under a label's floor
+
+# Each triangle of a die's mesh carries an id, which says what it is the surface of. Manifold does not keep 0.
+BODY = 1  # the blank, and the bores of any drains
+SUPPORT = 2  # the fins and their raft
+HOLLOW = 3  # the wall of the cavity
+FIRST_REGION = 4  # the die's regions count on from here, face by face
+
+
+@dataclass(frozen=True)
+class Drain:
+    """A round hole, square to a face, at `centre` in that face's frame. By `depth` it is wholly inside."""
+
+    face: int
+    centre: Point
+    radius: float
+    depth: float
+
+    @property
+    def pocket(self) -> Region:
+        return Region(disc_outline(self.centre, self.radius), -self.depth, role="drain")
+
+
+@dataclass(frozen=True)
+class Cavity:
+    """It is the finished blank, less `wall` all round. A plug is as long as the wall is thick."""
+
+    wall: float
+    drains: tuple[Drain, ...] = ()
+    is_plugged: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +108,12 @@ class Die:
     faces: tuple[Face, ...]
     cavity: Cavity | None = None
 
+    @staticmethod
+    def unmarked(blank: Blank) -> "Die":
+        """Return the blank as a die with no labels."""
+        faces = (Face(blank.frame(index), None, "", ()) for index in range(blank.shape.sides))
+        return Die("", blank, tuple(faces))
+
     @property
     def shape(self) -> Shape:
         return self.blank.shape
@@ -92,6 +131,28 @@ class Die:
         """The first outcome with the highest value."""
         numbered = [(face.value, -index) for index, face in enumerate(self.faces) if face.value is not None]
         return -max(numbered)[1]
+
+    @property
+    def hull(self) -> tuple[Floats, Floats]:
+        """What the finished die rests on: the convex hull of balls, as centres (n, 3) and radii (n,) in mm.
+
+        They are the corners of its body, and the tops of any raised regions that reach the table.
+        """
+        core, radius = self.blank.finished.body
+        tops = [face.raised_points for face in self.faces if self.stands_on(face)]
+        centres = np.concatenate([core.vertices, *tops])
+        return centres, np.where(np.arange(len(centres)) < len(core.vertices), radius, 0.0)
+
+    def regions_on(self, index: int) -> tuple[Region, ...]:
+        """Return all the regions of one face: any rim of the blank, and then the face's labels."""
+        face = self.faces[index]
+        return *self.blank.rim_on(index, face.frame), *face.regions
+
+    def numbered_regions(self) -> Iterator[tuple[int, Frame, Region]]:
+        """Yield each region of the die, after the id that its triangles carry and its face's frame."""
+        ids = count(FIRST_REGION)
+        for index, face in enumerate(self.faces):
+            yield from ((next(ids), face.frame, region) for region in self.regions_on(index))
 
     def stands_on(self, face: Face) -> bool:
         """Whether a raised region of this face reaches the table, as it does unless a rim is higher."""

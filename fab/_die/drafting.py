@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from fab._die.die import Face
-from fab._die.regions import Dome, Flat, Region, Round, Vee
+from fab._die.regions import Dome, Flat, Region, Round, Vee, Wrapped
 from fab._die.thinness import thinnest_stroke, widest
 
 
@@ -14,7 +14,7 @@ def drafted(face: Face, degrees: float) -> Face:
         match region.profile:
             case Flat():
                 return replace(region, profile=Vee(2 * degrees))
-            case Dome() | Vee() | Round():  # these lean already
+            case Dome() | Vee() | Round() | Wrapped():  # these lean already, or stay upright
                 return region
             case unknown:
                 assert_never(unknown)

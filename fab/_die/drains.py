@@ -7,9 +7,8 @@ import shapely
 
 from fab._base.arrays import Floats
 from fab._die.blank import WALL
-from fab._die.cavity import Drain
 from fab._die.clearance import keeps_apart
-from fab._die.die import Die
+from fab._die.die import Die, Drain
 from fab._shapes.convex_area import ConvexArea
 
 _FROM_EDGE = 0.3  # mm

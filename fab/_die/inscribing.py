@@ -70,14 +70,13 @@ def _regions(placed: Placed, frame: Frame, style: Style, host: Inscription) -> l
     motif, scale = inscription.motif, placement.scale * inscription.scale
     centres = np.array(motif.dots).reshape(-1, 2) @ turning(turn) * scale + at
     found = [
-        dot((x, y), inscription.pip_radius or motif.dot_radius * scale, level, domed=style.domed)
+        dot((x, y), inscription.pip_radius or motif.dot_radius * scale, level, style.ink, domed=style.domed)
         for x, y in centres.tolist()
     ]
     if motif.drawing:
         outline = Outline.of_drawing(motif.drawing.stretched(placement.width).placed(scale, turn, at))
         if outline.polygon.is_empty:
             raise InputError("the label encloses no area at this size. Use bolder artwork or a larger die.")
-        found.append(
-            Region(outline.thickened(inscription.weight), level, outcome=None if is_cover else seat.outcome)
-        )
+        outcome = None if is_cover else seat.outcome
+        found.append(Region(outline.thickened(inscription.weight), level, ink=style.ink, outcome=outcome))
     return found

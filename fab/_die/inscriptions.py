@@ -55,6 +55,7 @@ class Style:
     """
 
     depth: float
+    ink: str
     raised: bool = False
     domed: bool = False
     margin: float | None = None

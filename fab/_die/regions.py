@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
+from fab._base.arrays import Floats
 from fab._outline.contours import Point, circle
 from fab._outline.drawing import filled
 from fab._outline.outline import Outline
@@ -55,7 +56,16 @@ class Round:
         return math.acos(1 - min(depth / self.radius, 1))
 
 
-Profile: TypeAlias = Flat | Dome | Vee | Round
+@dataclass(frozen=True)
+class Wrapped:
+    """For a ring along a face's edges: its inner wall is upright, and outward it runs over the edges.
+
+    The body is as large as the top of such a ring, so the ring is made by cutting away what it encloses.
+    """
+
+
+Profile: TypeAlias = Flat | Dome | Vee | Round | Wrapped
+Role: TypeAlias = Literal["label", "rim", "drain"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,12 +73,15 @@ class Region:
     """An area of a face that lies at another level. A face's regions never overlap.
 
     `outline` is in mm on the finished face, in the face's frame. `level` is how many mm its floor or its
-    top is above that face, so it is negative for a pocket.
+    top is above that face, so it is negative for a pocket. `ink` is its colour as #rrggbb, or None if it has
+    the body's.
     """
 
     outline: Outline
     level: float
     profile: Profile = Flat()
+    role: Role = "label"
+    ink: str | None = None
     disc: Dome | None = None  # set on a pip or a Braille dot, whatever its profile
     outcome: int | None = None  # whose label it is, as drawn; None for dots, and for one across a face
 
@@ -81,15 +94,20 @@ class Region:
         """How far it is from the face, in mm: its height, if it is raised."""
         return abs(self.level)
 
+    @property
+    def enclosed(self) -> Floats:
+        """For a ring, the corners (n, 2) of the area inside it, anticlockwise."""
+        return self.outline.rings[1][::-1]
+
     def at_depth(self, depth: float) -> "Region":
-        """The same region, still cut or still raised, at another distance from the face."""
+        """Return the same region, still cut or still raised, at `depth` mm from the face."""
         return replace(self, level=math.copysign(depth, self.level))
 
 
-def dot(centre: Point, radius: float, level: float, *, domed: bool) -> Region:
-    """A round region, such as a pip. Its floor or its top is level unless it is `domed`."""
+def dot(centre: Point, radius: float, level: float, ink: str | None, *, domed: bool) -> Region:
+    """Return a round region, such as a pip. Its floor or its top is level unless it is `domed`."""
     disc = Dome(centre, radius)
-    return Region(disc_outline(centre, radius), level, disc if domed else Flat(), disc)
+    return Region(disc_outline(centre, radius), level, disc if domed else Flat(), ink=ink, disc=disc)
 
 
 def disc_outline(centre: Point, radius: float) -> Outline:

@@ -7,18 +7,19 @@ import numpy as np
 
 from fab._base.arrays import Floats, cross, unit
 from fab._die.blank import Blank
+from fab._die.die import Die
 from fab._mass.moments import NOTHING, Moments, mesh_moments, prism_moments
+from fab._mass.regions import region_moments
 from fab._shapes.frame import Frame
 from fab._shapes.polytope import Polytope
 
 
 @lru_cache(maxsize=32)
 def blank_moments(blank: Blank) -> Moments:
-    total = grown_moments(blank, blank.proud)
-    for face in range(blank.shape.sides if blank.rim else 0):
-        frame = blank.frame(face)
-        total -= prism_moments([blank.recess(face, frame)], blank.stock, blank.proud).moved(frame.matrix)
-    return total
+    """Return the moments of an unmarked die, with its stock and its rim, at unit density."""
+    regions = Die.unmarked(blank).numbered_regions()
+    added = (region_moments(region, blank.stock).moved(frame.matrix) for _, frame, region in regions)
+    return sum(added, grown_moments(blank, blank.proud))
 
 
 def grown_moments(blank: Blank, by: float) -> Moments:

@@ -1,19 +1,13 @@
-"""Closed-form moments of a die: its blank, less its pockets, plus its raised marks."""
-
-import math
-from functools import lru_cache
-from typing import assert_never
+"""Closed-form moments of a die: its blank, its labels, and any cavity with its drains and plugs."""
 
 import numpy as np
 
-from fab._die.die import Die, Face
-from fab._die.regions import Dome, Flat, Profile, Region, Round, Vee
-from fab._mass.blanks import blank_moments
-from fab._mass.hollow import cavity_moments, drain_moments
-from fab._mass.moments import NOTHING, Moments, prism_moments
-from fab._outline.outline import Outline
-
-_MIRROR_Z = np.diag([1.0, 1.0, -1.0, 0.0])[:3]
+from fab._die.die import Die, Drain, Face
+from fab._mass.blanks import blank_moments, grown_moments
+from fab._mass.moments import NOTHING, Moments, mesh_moments, prism_moments
+from fab._mass.regions import region_moments
+from fab._shapes.convex_area import ConvexArea
+from fab._shapes.polytope import from_planes
 
 
 def die_moments(die: Die) -> Moments:
@@ -23,47 +17,49 @@ def die_moments(die: Die) -> Moments:
 
 
 def face_moments(face: Face, stock: float = 0.0) -> Moments:
-    """What a face's regions add to the blank, in the die's frame: negative for pockets."""
+    """Return what a face's labels add to the blank, in the die's frame. Pockets count as negative."""
+    return sum((region_moments(region, stock) for region in face.regions), NOTHING).moved(face.frame.matrix)
+
+
+def cavity_moments(die: Die) -> Moments:
+    return grown_moments(die.blank, -die.cavity.wall) if die.cavity else NOTHING
+
+
+def drain_moments(die: Die, stock: float = 0.0) -> Moments:
+    """What the drains take from the wall, and from any `stock` on it."""
     total = NOTHING
-    for region in face.regions:
-        if region.raised:
-            total += _hollow(region).moved(_MIRROR_Z)
-        else:
-            total -= _hollow(region)
-            if stock:
-                total -= prism_moments(region.outline.rings, 0, stock)
-    return total.moved(face.frame.matrix)
+    for drain in die.cavity.drains if die.cavity else ():
+        bore = prism_moments(drain.pocket.outline.rings, -drain.depth, stock) - _within_cavity(die, drain)
+        total += bore.moved(die.faces[drain.face].frame.matrix)
+    return total
 
 
-def _hollow(region: Region) -> Moments:
-    """Of the region as a pocket below z = 0."""
-    return _pocket(region.outline, region.depth, region.profile)
-
-
-@lru_cache(maxsize=512)
-def _pocket(outline: Outline, depth: float, profile: Profile) -> Moments:
-    match profile:
-        case Flat():
-            return prism_moments(outline.rings, -depth, 0)
-        case Dome() as dome:
-            return _dome(dome, depth)
-        case Vee() | Round():
-            from fab._mass.sloping import sloping_moments
-
-            return sloping_moments(outline, depth, profile)
-        case unknown:
-            assert_never(unknown)
-
-
-def _dome(dome: Dome, depth: float) -> Moments:
-    """A stack of discs. Three Gauss points are exact, for the integrands are quartics at most."""
-    height, sphere = dome.cap(depth)
-    nodes, weights = (1 + math.sqrt(0.6) * np.array([-1.0, 0.0, 1.0])) / 2, np.array([5.0, 8.0, 5.0]) / 18
-    rise = np.concatenate([height * nodes, height + (depth - height) * nodes])
-    squared_radius = np.where(rise < height, rise * (2 * sphere - rise), dome.radius**2)
-    volumes = math.pi * squared_radius * np.concatenate([height * weights, (depth - height) * weights])
-    z, radial = rise - depth, volumes @ squared_radius / 4
-    centred = Moments(
-        float(volumes.sum()), np.array([0, 0, volumes @ z]), np.diag([radial, radial, volumes @ z**2])
+def plug_moments(die: Die) -> Moments:
+    """With the glue around them, which is taken to weigh as they do."""
+    if not (die.cavity and die.cavity.is_plugged):
+        return NOTHING
+    plugs = (
+        prism_moments(drain.pocket.outline.rings, -die.cavity.wall, 0).moved(
+            die.faces[drain.face].frame.matrix
+        )
+        for drain in die.cavity.drains
     )
-    return centred.moved(np.column_stack([np.eye(3), [*dome.centre, 0]]))
+    return sum(plugs, NOTHING)
+
+
+def _within_cavity(die: Die, drain: Drain) -> Moments:
+    """The end of the hole, in its face's frame."""
+    assert die.cavity
+    frame, (ring,) = die.faces[drain.face].frame, drain.pocket.outline.rings
+    core, rounding = die.blank.grown(-die.cavity.wall)
+    middle = np.array([*drain.centre, 0.01 - drain.depth])  # a point inside it
+    normals = core.normals @ frame.rotation
+    offsets = core.offsets + rounding - core.normals @ frame.to_die(middle)
+    top = np.column_stack([ring, np.zeros(len(ring))]) - middle
+    cutting = (normals[:, 2] > 0) & ((top @ normals.T).max(axis=0) > offsets)
+    sides = ConvexArea.of_polygon(top[:, :2])
+    end = from_planes(
+        np.concatenate([normals[cutting], np.pad(sides.normals, ((0, 0), (0, 1))), [(0.0, 0.0, -1.0)]]),
+        np.concatenate([offsets[cutting], sides.offsets, [0.01]]),
+    )
+    return mesh_moments(end.vertices + middle, end.triangles)

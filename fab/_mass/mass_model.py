@@ -9,8 +9,7 @@ from fab._base.arrays import Vector
 from fab._base.errors import InputError
 from fab._die.die import Die, Face
 from fab._mass.blanks import blank_moments
-from fab._mass.closed_form import face_moments
-from fab._mass.hollow import cavity_moments, drain_moments, plug_moments
+from fab._mass.closed_form import cavity_moments, drain_moments, face_moments, plug_moments
 from fab._mass.materials import Material
 from fab._mass.moments import NOTHING, Moments, ball_moments
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fab._base.arrays import Floats, Mesh, perpendicular, unit
-from fab._die.cavity import Drain
-from fab._die.die import Die
+from fab._die.die import Die, Drain
 from fab._die.regions import disc_outline
 from fab._report.paint import Coat, Paint, paint
 from fab._report.view import DieView

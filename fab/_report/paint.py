@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fab._base.arrays import Floats, Ints, doubled_areas
-from fab._die.die import Die
-from fab._die.surfaces import FIRST_REGION, HOLLOW, SUPPORT
+from fab._die.die import HOLLOW, SUPPORT, Die
 from fab._report.colouring import channels
 from fab._report.view import DieView
 
@@ -86,7 +85,8 @@ def _from_description(die: Die, corners: Floats, surfaces: Ints) -> Paint:
     """`corners` (T, 3, 3) are in the die's frame."""
     normals = die.shape.solid.normals
     faces, _ = _nearest_faces(corners.mean(axis=1), normals, die.blank.heights)
-    coats = np.select([surfaces >= FIRST_REGION, surfaces == SUPPORT], [Coat.INK, Coat.SUPPORT], Coat.BODY)
+    inked = [surface for surface, _, region in die.numbered_regions() if region.ink]
+    coats = np.select([np.isin(surfaces, inked), surfaces == SUPPORT], [Coat.INK, Coat.SUPPORT], Coat.BODY)
     return Paint(coats, faces, (triangle_normals(corners)[0] * normals[faces]).sum(axis=1) > _PARALLEL)
 
 

@@ -8,8 +8,7 @@ from manifold3d import Manifold
 
 from fab._base.arrays import Floats, Mesh, cross, doubled_areas, perpendicular, unit
 from fab._base.errors import InputError
-from fab._die.die import Die
-from fab._die.surfaces import SUPPORT
+from fab._die.die import SUPPORT, Die
 from fab._outline.outline import Outline
 from fab._shapes.frame import Frame
 from fab._solids.mesh.blanks import convex_solid
@@ -36,7 +35,7 @@ def finned_pose(die: Die, scale: float, fins: Fins) -> Floats:
     """The 3 x 4 transform that stands the die above z = 0, on its point."""
     down = die.shape.point
     linear = Frame(np.zeros(3), perpendicular(down), -down).rotation.T * scale
-    core, radius = die.blank.grown(die.blank.proud)
+    core, radius = die.blank.body
     return np.column_stack([linear, [0, 0, fins.lift + scale * ((core.vertices @ down).max() + radius)]])
 
 

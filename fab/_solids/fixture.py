@@ -105,7 +105,7 @@ class Fixture:
 
 def blank_height(blank: Blank) -> float:
     """What callipers read from a face to whatever is opposite."""
-    core, radius = blank.grown(blank.proud)
+    core, radius = blank.body
     return float(np.ptp(core.vertices @ blank.shape.solid.normals[0])) + 2 * radius
 
 

@@ -10,12 +10,13 @@ from PIL import Image
 from scipy import ndimage
 from variety import standard_die
 
+from fab._die.die import Die
 from fab._report.paint import Coat, paint, triangle_normals
 from fab._report.picture import die_picture, set_picture
 from fab._report.raster import rasterise
 from fab._report.staging import stage
 from fab._report.view import DieView
-from fab._solids.mesh.dice import blank_solid, die_solid
+from fab._solids.mesh.dice import die_solid
 from fab._solids.mesh.manifolds import to_mesh_with_ids
 
 
@@ -65,7 +66,7 @@ def test_ink_fills_round_pips():
     view = view_of("d6", pips=True, edge="round:1")
     areas = triangle_normals(view.mesh.vertices[view.mesh.triangles])[1]
     openings = sum(face.artwork.area for face in view.die.faces)
-    bare = blank_solid(view.die.blank).surface_area() - openings
+    bare = die_solid(Die.unmarked(view.die.blank)).surface_area() - openings
     assert areas[paint(view).coats == Coat.BODY].sum() == pytest.approx(bare, rel=2e-3)
 
 

@@ -12,8 +12,8 @@ from reloading import step_solid
 from variety import standard_die
 
 from fab import InputError, build
+from fab._die.die import FIRST_REGION
 from fab._die.regions import Flat, Region, Vee
-from fab._die.surfaces import FIRST_REGION
 from fab._mass.closed_form import die_moments, face_moments
 from fab._outline.outline import Outline
 from fab._solids.brep.dice import die_brep
@@ -82,6 +82,24 @@ def test_a_raised_border_round_a_cut_numeral_agrees_in_the_mesh_the_step_and_the
     assert (heights[surfaces == FIRST_REGION] < 0).all() and (heights[surfaces == FIRST_REGION + 1] > 0).all()
 
 
+def test_a_rim_is_one_more_region_and_only_the_labels_take_ink():
+    plain, rimmed = standard_die("d6", text_height=6), standard_die("d6", text_height=6, bumpers=0.5)
+    assert [(region.role, bool(region.ink)) for region in rimmed.regions_on(0)] == [
+        ("rim", False),
+        ("label", True),
+    ]
+    rim = 17**3 - 16**3 - 6 * 15**2 * 0.5  # a cube of 16 mm, grown by 0.5 and cut back inside each ring
+    assert die_moments(rimmed).total == pytest.approx(die_moments(plain).total + rim)
+    body, inked = die_parts(rimmed)
+    assert body.volume() == pytest.approx(die_moments(rimmed).total)
+    assert [solid.volume() for solid in inked.values()] == pytest.approx([16**3 - die_moments(plain).total])
+
+
+def labels_of(die, face):
+    (solid,) = die_parts(replace(die, faces=(face,)))[1].values()
+    return solid
+
+
 def test_a_leak_that_only_the_weld_makes_is_caught():
     cube = Manifold.cube((1, 1, 1)).translate((10, 10, 0))
     assert len(soundness.sound_mesh(cube + cube.translate((1.001, 1.001, 0))).triangles) == 24
@@ -100,7 +118,7 @@ def test_the_deepest_pockets_keep_a_wall_between_them(tmp_path, name):
     """Marks that fill their faces, so that only the wall keeps them apart."""
     (tmp_path / "disc.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"><circle r="9"/></svg>')
     die = standard_die(name, labels=[tmp_path / "disc.svg"] * int(name[1]), depth=2.2, margin=0.1, size=20)
-    pockets = [die_parts(replace(die, faces=(face,)))[1] for face in die.faces]
+    pockets = [labels_of(die, face) for face in die.faces]
     wall = min(one.min_gap(other, 5) for one, other in combinations(pockets, 2))
     assert 0.39 < wall < 0.45
 
@@ -109,7 +127,7 @@ def test_the_deepest_pockets_keep_a_wall_between_them(tmp_path, name):
 def test_the_moments_of_pips_are_those_of_their_mesh(options):
     die = standard_die("d6", pips=True, **options)
     for face in die.faces[:3]:
-        mesh = trimesh.Trimesh(*to_mesh(die_parts(replace(die, faces=(face,)))[1]))
+        mesh = trimesh.Trimesh(*to_mesh(labels_of(die, face)))
         moments = face_moments(face) * (1 if face.height else -1)
         assert moments.centroid == pytest.approx(mesh.center_mass, abs=1e-3)
         assert moments.inertia == pytest.approx(mesh.moment_inertia, abs=1e-3 * mesh.moment_inertia.max())

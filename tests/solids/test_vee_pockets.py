@@ -6,7 +6,7 @@ import shapely
 
 from fab._die.regions import Vee
 from fab._mass.moments import mesh_moments
-from fab._mass.vee import vee_moments
+from fab._mass.regions import vee_moments
 from fab._outline.medial import medial_axis
 from fab._outline.outline import Outline
 from fab._solids.mesh.soundness import sound_mesh

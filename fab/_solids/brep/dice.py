@@ -5,7 +5,7 @@ Booleans would take many times as long to find the same solid.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeAlias, assert_never
@@ -31,9 +31,8 @@ from shapely import Point, Polygon
 
 from fab._base.arrays import Floats, Mesh, unit
 from fab._base.errors import InputError
-from fab._die.blank import Blank
-from fab._die.die import Die, Face
-from fab._die.regions import Dome, Flat, Region, Round, Vee
+from fab._die.die import Die
+from fab._die.regions import Dome, Flat, Region, Round, Vee, Wrapped
 from fab._mass.moments import Moments
 from fab._outline.arcs import arc_middle, arc_parts
 from fab._outline.contours import Contour, flatten, polyline, sample, straight
@@ -76,11 +75,6 @@ def die_brep(die: Die, scale: float, expected: Moments) -> Any:
     return _checked(_Shell(scale, straight_parts, 0.0).of(die), expected)
 
 
-def blank_brep(blank: Blank, expected: Moments) -> Any:
-    faces = (Face(blank.frame(index), None, "", ()) for index in range(blank.shape.sides))
-    return die_brep(Die("", blank, tuple(faces)), 1.0, expected)
-
-
 def _true_parts(tolerance: float, outline: Outline) -> list[list[Contour]]:
     """A figure that a cutter has shaped has no curves of its own, so it gets arcs."""
     return curved_parts(outline) if outline.drawing else arc_parts(outline, tolerance)
@@ -107,8 +101,7 @@ class _Shell:
         self._faces: list[Any] = []
 
     def of(self, die: Die) -> Any:
-        blank = die.blank
-        core, radius = blank.grown(blank.proud)
+        core, radius = die.blank.body
         borders = {}
         for surface in _blank_faces(core.scaled(self._scale), radius * self._scale):
             index = _face_index(surface, die.shape.graph.directions)
@@ -117,13 +110,7 @@ class _Shell:
             else:
                 borders[index] = BRepTools.OuterWire_s(surface)
         for index, face in enumerate(die.faces):
-            border = borders[index]
-            if blank.rim:
-                recess = polyline(blank.recess(index, face.frame))
-                opening, floor = self._walls(recess, face.frame, blank.proud, blank.stock)
-                self._level(face.frame, blank.proud, [border, opening.Reversed()])
-                border = floor
-            self._surface(face, blank.stock, border)
+            self._surface(die.regions_on(index), face.frame, die.blank.stock, borders[index])
         return self._hollowed(solid_of(self._faces), die)
 
     def _hollowed(self, solid: Any, die: Die) -> Any:
@@ -145,18 +132,22 @@ class _Shell:
             solid = BRepAlgoAPI_Cut(solid, cut).Shape()
         return next(iter(children(solid, TopAbs_SOLID)), solid)
 
-    def _surface(self, face: Face, height: float, border: Any) -> None:
+    def _surface(self, regions: Sequence[Region], frame: Frame, height: float, border: Any) -> None:
         """Add the regions, and what they leave of the surface: the face itself and every counter."""
         lands: _Lands = [(None, [border])]
         holes: _Holes = []
-        for region in face.regions:
+        for region in regions:
             match region.profile:
+                case Wrapped():
+                    top, foot = self._walls(polyline(region.enclosed), frame, region.level, height)
+                    self._level(frame, region.level, [border, top.Reversed()])
+                    lands[0] = None, [foot]
                 case Flat():
-                    self._prism(region, face.frame, height, holes, lands)
+                    self._prism(region, frame, height, holes, lands)
                 case Dome() as dome:
-                    holes.append((region.outline.points[0], self._dome(region, dome, face.frame, height)))
+                    holes.append((region.outline.points[0], self._dome(region, dome, frame, height)))
                 case Vee() as vee:
-                    self._facets(region, vee, face.frame, height, holes, lands)
+                    self._facets(region, vee, frame, height, holes, lands)
                 case Round():
                     raise InputError(
                         "the grooves that a ball mill leaves cannot be made in STEP. Build the STEP "
@@ -169,7 +160,7 @@ class _Shell:
         for point, hole in holes:  # art may lie within a counter, so each hole goes to the smallest around it
             next(wires for area, wires in lands if area is None or area.contains(Point(point))).append(hole)
         for _, wires in lands:
-            self._level(face.frame, height, wires)
+            self._level(frame, height, wires)
 
     def _prism(self, region: Region, frame: Frame, height: float, holes: _Holes, lands: _Lands) -> None:
         for outer, *inner in self._parts_of(region.outline):

@@ -1,15 +1,15 @@
 """A die's description as a triangle mesh, by booleans. Each triangle keeps the id of its surface."""
 
 import math
+from collections.abc import Iterable
 from typing import assert_never
 
 import numpy as np
 from manifold3d import CrossSection, Manifold
 
-from fab._die.blank import Blank
-from fab._die.die import Die
-from fab._die.regions import Dome, Flat, Region, Round, Vee
-from fab._die.surfaces import BODY, FIRST_REGION, HOLLOW
+from fab._die.die import BODY, HOLLOW, Die
+from fab._die.regions import Dome, Flat, Region, Round, Vee, Wrapped
+from fab._shapes.frame import Frame
 from fab._solids.mesh.blanks import arc_step, arc_swell, convex_solid
 from fab._solids.mesh.manifolds import prism, union
 
@@ -17,55 +17,53 @@ _OVERSHOOT = 0.05  # mm; cutters pass right through a surface, so that no two fa
 
 
 def die_solid(die: Die) -> Manifold:
-    """The whole die as it is made, with any stock, in its own frame."""
-    pockets, raised = _region_solids(die)
-    return _body(die) - pockets + raised
+    """Return the whole die as it is made, with any stock, in its own frame."""
+    cut, added = _region_solids(die, die.numbered_regions())
+    return _body(die) - cut + added
 
 
-def die_parts(die: Die) -> tuple[Manifold, Manifold]:
-    """The body, and what takes the second colour: a flush inlay in each pocket, and the raised regions."""
-    body, (pockets, raised) = _body(die), _region_solids(die)
-    return body - pockets, (body ^ pockets) + (raised - body)
+def die_parts(die: Die) -> tuple[Manifold, dict[str, Manifold]]:
+    """Return the die in the body's colour, and a solid for each ink: its flush inlays and raised regions."""
+    by_ink: dict[str | None, list[tuple[int, Frame, Region]]] = {}
+    for surface, frame, region in die.numbered_regions():
+        by_ink.setdefault(region.ink, []).append((surface, frame, region))
+    cut, added = _region_solids(die, by_ink.pop(None, []))
+    plain = body = _body(die) - cut + added
+    inked = {}
+    for ink, regions in by_ink.items():
+        cut, added = _region_solids(die, regions)
+        body, inked[str(ink)] = body - cut, (plain ^ cut) + (added - plain)
+    return body, inked
 
 
 def _body(die: Die) -> Manifold:
-    """The blank with any hollow and its drains, before the faces' regions are made."""
-    blank = blank_solid(die.blank).as_original(BODY)
+    """Return the convex solid that the regions are cut from, with any cavity and its drains."""
+    body = convex_solid(die.blank, die.blank.proud).as_original(BODY)
     if not die.cavity:
-        return blank
+        return body
     drains = [
-        _region_solid(drain.pocket, die.blank.stock).transform(die.faces[drain.face].frame.matrix)
+        _region_solid(drain.pocket, die.blank.stock)[0].transform(die.faces[drain.face].frame.matrix)
         for drain in die.cavity.drains
     ]
     hollow = convex_solid(die.blank, -die.cavity.wall).as_original(HOLLOW)
-    return blank - (hollow + union(drains).as_original(BODY))
+    return body - (hollow + union(drains).as_original(BODY))
 
 
-def blank_solid(blank: Blank) -> Manifold:
-    solid = convex_solid(blank, blank.proud)
-    if not blank.rim:
-        return solid
-    frames = [blank.frame(face) for face in range(blank.shape.sides)]
-    recesses = [
-        prism([blank.recess(face, frame)], blank.stock, blank.proud + _OVERSHOOT).transform(frame.matrix)
-        for face, frame in enumerate(frames)
-    ]
-    return solid - union(recesses)
+def _region_solids(die: Die, regions: Iterable[tuple[int, Frame, Region]]) -> tuple[Manifold, Manifold]:
+    """Return all that these of the die's numbered regions cut from its body, and all that they add to it."""
+    cut: list[Manifold] = []
+    added: list[Manifold] = []
+    for surface, frame, region in regions:
+        solid, is_cut = _region_solid(region, die.blank.stock)
+        (cut if is_cut else added).append(solid.as_original(surface).transform(frame.matrix))
+    return union(cut), union(added)
 
 
-def _region_solids(die: Die) -> tuple[Manifold, Manifold]:
-    """All that is cut from the body, and all that stands on it."""
-    pockets: list[Manifold] = []
-    raised: list[Manifold] = []
-    placed = ((face.frame.matrix, region) for face in die.faces for region in face.regions)
-    for surface, (matrix, region) in enumerate(placed, FIRST_REGION):
-        solid = _region_solid(region, die.blank.stock).as_original(surface).transform(matrix)
-        (raised if region.raised else pockets).append(solid)
-    return union(pockets), union(raised)
-
-
-def _region_solid(region: Region, stock: float) -> Manifold:
+def _region_solid(region: Region, stock: float) -> tuple[Manifold, bool]:
+    """Return the solid that makes a region, in its face's frame, and whether it is to be cut away."""
     match region.profile:
+        case Wrapped():
+            return prism([region.enclosed], stock, region.level + _OVERSHOOT), True
         case Flat():
             pocket = prism(region.outline.rings, -region.depth, stock + _OVERSHOOT)
         case Dome() as dome:
@@ -76,7 +74,7 @@ def _region_solid(region: Region, stock: float) -> Manifold:
             pocket = sloping_solid(region.outline, region.depth, profile, stock + _OVERSHOOT)
         case unknown:
             assert_never(unknown)
-    return pocket.mirror((0, 0, 1)) if region.raised else pocket
+    return (pocket.mirror((0, 0, 1)), False) if region.raised else (pocket, True)
 
 
 def _dome(dome: Dome, depth: float, stock: float) -> Manifold:

@@ -1,0 +1,133 @@
+"""Moments of one region of a face, by its wall profile."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import assert_never
+
+import numpy as np
+from shapely.geometry.base import BaseGeometry
+
+from fab._die.regions import Dome, Flat, Region, Round, Vee, Wrapped
+from fab._mass.moments import NOTHING, Moments, mesh_moments, prism_moments
+from fab._outline.offsets import offset
+from fab._outline.outline import Outline
+
+_MIRROR_Z = np.diag([1.0, 1.0, -1.0, 0.0])[:3]
+_SLICE = 1e-3  # mm
+_CLOSE_ENOUGH = 1e-3  # of the volume
+_MOST_HALVINGS = 5
+_GAUSS = (1 + np.array([-1, 1]) / math.sqrt(3)) / 2
+
+
+def region_moments(region: Region, stock: float) -> Moments:
+    """Return what a region adds to the body, in its face's frame. `stock` mm lie on the finished face."""
+    if isinstance(region.profile, Wrapped):
+        return prism_moments([region.enclosed], stock, region.level) * -1
+    pocket = _pocket_moments(region.outline, region.depth, region.profile)
+    if region.raised:
+        return pocket.moved(_MIRROR_Z)
+    return (pocket + prism_moments(region.outline.rings, 0, stock) if stock else pocket) * -1
+
+
+@lru_cache(maxsize=512)
+def _pocket_moments(outline: Outline, depth: float, profile: Flat | Dome | Vee | Round) -> Moments:
+    """Return the moments of a pocket that reaches `depth` mm below z = 0."""
+    match profile:
+        case Flat():
+            return prism_moments(outline.rings, -depth, 0)
+        case Dome():
+            return _dome_moments(profile, depth)
+        case Round():
+            return _ball_milled_moments(outline, depth, profile)
+        case Vee():
+            is_exact = not (profile.tip or outline.is_rough)
+            return (_pointed_vee_moments if is_exact else _sliced_vee_moments)(outline, depth, profile)
+        case unknown:
+            assert_never(unknown)
+
+
+def _dome_moments(dome: Dome, depth: float) -> Moments:
+    """A stack of discs. Three Gauss points are exact, for the integrands are quartics at most."""
+    height, sphere = dome.cap(depth)
+    nodes, weights = (1 + math.sqrt(0.6) * np.array([-1.0, 0.0, 1.0])) / 2, np.array([5.0, 8.0, 5.0]) / 18
+    rise = np.concatenate([height * nodes, height + (depth - height) * nodes])
+    squared_radius = np.where(rise < height, rise * (2 * sphere - rise), dome.radius**2)
+    volumes = math.pi * squared_radius * np.concatenate([height * weights, (depth - height) * weights])
+    z, radial = rise - depth, volumes @ squared_radius / 4
+    centred = Moments(
+        float(volumes.sum()), np.array([0, 0, volumes @ z]), np.diag([radial, radial, volumes @ z**2])
+    )
+    return centred.moved(np.column_stack([np.eye(3), [*dome.centre, 0]]))
+
+
+def _pointed_vee_moments(outline: Outline, depth: float, profile: Vee) -> Moments:
+    """Of the pocket below z = 0.
+
+    Each link of the medial axis owns a strip that runs straight to the outline: a wall, and then any
+    floor. The opening needs no triangles, for it is level with the origin that they are summed from.
+    """
+    from fab._outline.medial import feet, medial_axis, split_at  # slow to load
+
+    axis = medial_axis(outline)
+    wall_width = depth * profile.spread
+    ends, link = split_at(axis.nodes[axis.links], wall_width)
+    ridge, clearance = ends[..., :2], ends[..., 2:]
+    brink = feet(ridge, axis.nodes[axis.sites[link], :2])
+    across = np.minimum(clearance, wall_width)
+    toe = brink + (ridge - brink) * across / np.maximum(clearance, 1e-30)
+    z = -across / profile.spread
+    strips = np.concatenate([np.dstack([brink, 0 * z]), np.dstack([toe, z]), np.dstack([ridge, z])], axis=1)
+    facets = np.array([(0, 1, 3), (0, 3, 2), (2, 3, 5), (2, 5, 4)])
+    triangles = 6 * np.arange(len(strips))[:, None, None] + facets
+    return mesh_moments(strips.reshape(-1, 3), triangles.reshape(-1, 3))
+
+
+def _sliced_vee_moments(outline: Outline, depth: float, profile: Vee) -> Moments:
+    """Return the moments of a V-carved pocket, summed over its sections at several depths."""
+
+    def section(level: float) -> BaseGeometry:
+        return offset(offset(outline.polygon, -level * profile.spread - profile.tip / 2), profile.tip / 2)
+
+    whole = _between(section, 0, depth)  # exact, until a stroke ends short of the floor
+    return (
+        whole
+        if outline.is_rough
+        else _refined(section, 0, depth, whole, _CLOSE_ENOUGH * whole.total, _MOST_HALVINGS)
+    )
+
+
+def _refined(
+    section: Callable[[float], BaseGeometry],
+    top: float,
+    bottom: float,
+    whole: Moments,
+    allowed: float,
+    halvings: int,
+) -> Moments:
+    middle = (top + bottom) / 2
+    upper, lower = _between(section, top, middle), _between(section, middle, bottom)
+    if not halvings or abs(upper.total + lower.total - whole.total) <= allowed:
+        return upper + lower
+    halves = ((top, middle, upper), (middle, bottom, lower))
+    return sum((_refined(section, *half, allowed / 2, halvings - 1) for half in halves), NOTHING)
+
+
+def _between(section: Callable[[float], BaseGeometry], top: float, bottom: float) -> Moments:
+    levels = top + (bottom - top) * _GAUSS
+    return sum((_slab(section(level), level, (bottom - top) / 2) for level in levels.tolist()), NOTHING)
+
+
+def _ball_milled_moments(outline: Outline, depth: float, profile: Round) -> Moments:
+    radius, sweep = profile.radius, profile.sweep(depth)
+    total = prism_moments(outline.rings, min(radius - depth, 0), 0)
+    nodes, weights = np.polynomial.legendre.leggauss(4)
+    for angle, weight in zip((nodes + 1) * sweep / 2, weights * sweep / 2, strict=True):
+        section = offset(outline.polygon, -radius * (math.sin(sweep) - math.sin(angle)))
+        total += _slab(section, depth - radius * (1 - math.cos(angle)), weight * radius * math.sin(angle))
+    return total
+
+
+def _slab(section: BaseGeometry, level: float, thickness: float) -> Moments:
+    rings = [] if section.is_empty else Outline.rough(section).rings
+    return prism_moments(rings, -level - _SLICE / 2, -level + _SLICE / 2) * (thickness / _SLICE)
