@@ -1,26 +1,71 @@
-"""A refusal whose remedies are tried on the whole die before they are named."""
+"""The one search for the least change that mends a die, and the refusal that names what it finds."""
 
-from collections.abc import Callable
-from typing import TypeAlias
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
-from fab._base.errors import InputError, Remedy, placed
+from fab._base.errors import InputError, Remedy, placed, wording_of
 
-Trial: TypeAlias = Callable[[Remedy], bool]  # whether the die builds with these settings
-Search: TypeAlias = Callable[[Trial], tuple[str, list[Remedy]]]  # gives the advice, and its remedies
+Candidate = TypeVar("Candidate")
+
+
+class Offer(NamedTuple):
+    """A clause of advice, such as "use <<depth 0.5>> or less", and the settings that it stands for."""
+
+    words: str
+    remedy: Remedy | None = None
+
+
+def passing(candidates: Sequence[Candidate], passes: Callable[[Candidate], object]) -> Sequence[Candidate]:
+    """Return the candidates from the first that passes onwards, or none. The least change comes first.
+
+    A test is slow and an early candidate usually passes, so the steps double, and are then halved.
+    """
+    start = place = 0
+    while start < len(candidates):
+        if passes(candidates[place]):
+            return candidates[bisect_left(candidates, True, start, place, key=lambda c: bool(passes(c))) :]
+        start, place = place + 1, min(2 * place + 1, len(candidates) - 1)
+    return candidates[:0]
 
 
 class RemediableError(InputError):
-    """The stage that fails knows what might help. Only the whole chain of stages knows what does."""
+    """A refusal by one stage, which knows what might help. Only the whole chain of stages knows what does.
+
+    Each of `ways` has the offers for one setting, the least change first. `besides` is advice in words, to
+    follow those that work. If none does, the `last_resorts` are tried, and the last is given untried.
+    Both may be generators, so that nothing is worked out unless the advice is wanted.
+    """
 
     def __init__(
-        self, cause: str, search: Search, *, option: str | None = None, face: str | None = None
+        self,
+        cause: str,
+        ways: Iterable[Iterable[Offer]],
+        last_resorts: Iterable[Offer],
+        *,
+        besides: str = "",
+        option: str,
+        face: str | None = None,
     ) -> None:
         super().__init__(cause, option=option)
         placed(self, face=face)
-        self._search = search
+        self._ways, self._last_resorts, self._besides = ways, last_resorts, besides
 
-    def with_advice(self, works: Trial) -> InputError:
-        advice, remedies = self._search(works)
-        (problem,) = self.problems
-        error = InputError(f"{self._wording} {advice}", option=problem.option, remedies=remedies)
+    def with_advice(self, works: Callable[[Remedy], bool]) -> InputError:
+        """Return the refusal with the least offer of each way for which the die is seen to build."""
+
+        def least(offers: Iterable[Offer]) -> Sequence[Offer]:
+            return passing(list(offers), lambda offer: offer.remedy and works(offer.remedy))[:1]
+
+        if found := [offer for way in self._ways for offer in least(way)]:
+            found += [Offer(self._besides)] if self._besides else []
+        else:
+            *tried, untried = self._last_resorts
+            found = list(least(tried)) or [untried]
+        advice, (problem,) = ", or ".join(offer.words for offer in found), self.problems
+        error = InputError(
+            f"{wording_of(self)} {advice[0].upper()}{advice[1:]}.",
+            option=problem.option,
+            remedies=[offer.remedy for offer in found if offer.remedy],
+        )
         return placed(error, face=problem.face)

@@ -10,9 +10,8 @@ from fab._base.errors import InputError, Remedy, placed
 from fab._base.findings import Finding
 from fab._base.units import face_key, round_down
 from fab._build.design import Design
-from fab._build.label_refusals import misfit
+from fab._build.label_refusals import no_room_refusal, overrun_refusal
 from fab._build.labels import inscriptions
-from fab._build.overruns import overrun
 from fab._build.sizing import Fitter
 from fab._build.type_findings import small_labels, spoilt_by_weight
 from fab._die.blank import WALL
@@ -82,14 +81,14 @@ def _lettered(job: DieJob, fitter: Fitter, size: float) -> tuple[Fit, Die, list[
     for inset in (0, weight / 2, weight, 1.5 * weight, MITRE_LIMIT * weight) if shrinks else (0,):
         fit = replace(fitter, inset=inset).fit(blank)
         if not fitter.is_enough(fit):
-            raise misfit(replace(fitter, inset=inset), size)
+            raise no_room_refusal(replace(fitter, inset=inset), size)
         _check_pips_fit(job, fit)
         die, labels = inscribed(fit)
         culprits = [label.inscription for label in overrunning(die, labels)]
         if all(each.scale != 1 or any(each.offset) or each.weight != weight for each in culprits):
             break
     if culprits:
-        raise overrun(job, culprits[0], fit, inscribed)
+        raise overrun_refusal(job, culprits[0], fit, inscribed)
     _check_strokes_remain(job, labels)
     return fit, die, labels
 

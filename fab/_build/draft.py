@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from fab._base.errors import Remedy
 from fab._base.findings import Finding, offering, sharing
-from fab._base.remedies import RemediableError, Trial
+from fab._base.remedies import Offer, RemediableError
 from fab._base.units import face_key, round_down
 from fab._build.design import Design
 from fab._die.drafting import deepest_dome, draft_that_keeps_floors, drafted, most_draft
@@ -45,11 +44,8 @@ def with_draft(design: Design) -> Design:
 
 
 def _refusal(cause: str, face: str, option: str, most: float) -> RemediableError:
-    def search(works: Trial) -> tuple[str, list[Remedy]]:
-        lesser = (round_down(most * share) for share in (1, 0.9, 0.75, 0.5))
-        found = next((value for value in lesser if works({option: value})), None)
-        if found is None:
-            return "Leave out <<draft>>.", [{"draft": None}]
-        return f"Use <<{option} {found:g}>> or less.", [{option: found}]
-
-    return RemediableError(cause, search, option=option, face=face)
+    """Return a refusal that offers `option` at `most`, or at some share of that."""
+    lesser = (round_down(most * share) for share in (1, 0.9, 0.75, 0.5))
+    offers = [Offer(f"use <<{option} {value:g}>> or less", {option: value}) for value in lesser]
+    leave_out = Offer("leave out <<draft>>", {"draft": None})
+    return RemediableError(cause, [offers], [leave_out], option=option, face=face)

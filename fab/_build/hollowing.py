@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from fab._base.errors import InputError, Remedy
+from fab._base.errors import InputError
 from fab._base.findings import Finding, Severity, offering
-from fab._base.remedies import RemediableError, Trial
+from fab._base.remedies import Offer, RemediableError
 from fab._base.units import round_down
 from fab._build.design import Design
 from fab._die.die import UNDER_LABELS, Cavity, Die
@@ -19,9 +19,12 @@ def hollowed(design: Design, wall: float) -> Design:
     _check_wall(die, wall, design.size)
     drains = placed_drains(die, wall, settings.drain) if settings.drain else ()
     if drains is None:
+        widths = (step * _STEP for step in range(int(settings.drain / _STEP - 1e-9), 1, -1))
         raise RemediableError(
             f"two drains {settings.drain:g} mm wide find no room beside the labels.",
-            lambda works: _smaller_drain(die, wall, settings.drain, works),
+            [[Offer(f"use <<drain {width:g}>>", {"drain": width}) for width in widths]],
+            [Offer("use smaller labels or a larger die, or seal it with <<drain 0>>", {"drain": 0})],
+            besides="smaller labels or a larger die",
             option="drain",
         )
     die = replace(die, cavity=Cavity(wall, drains, bool(drains) and settings.plugs))
@@ -46,27 +49,9 @@ def _check_wall(die: Die, wall: float, size: float) -> None:
             remedies=[{"hollow": least}],
         )
     if wall > most:
-        raise RemediableError(
-            f"a wall of {wall:g} mm leaves no hollow.",
-            lambda works: _thinner(least, most, works),
-            option="hollow",
-        )
-
-
-def _thinner(least: float, most: float, works: Trial) -> tuple[str, list[Remedy]]:
-    walls = (round_down(least + (most - least) * share) for share in (1, 0.75, 0.5, 0.25))
-    wall = next((wall for wall in walls if works({"hollow": wall})), least)
-    return f"Use <<hollow {wall:g}>> or less.", [{"hollow": wall}]
-
-
-def _smaller_drain(die: Die, wall: float, diameter: float, works: Trial) -> tuple[str, list[Remedy]]:
-    smaller = (step * _STEP for step in range(int(diameter / _STEP - 1e-9), 1, -1))
-    found = next(
-        (width for width in smaller if placed_drains(die, wall, width) and works({"drain": width})), None
-    )
-    if found:
-        return f"Use <<drain {found:g}>>, or smaller labels or a larger die.", [{"drain": found}]
-    return "Use smaller labels or a larger die, or seal it with <<drain 0>>.", [{"drain": 0}]
+        walls = [*(round_down(least + (most - least) * share) for share in (1, 0.75, 0.5, 0.25)), least]
+        offers = [Offer(f"use <<hollow {each:g}>> or less", {"hollow": each}) for each in walls]
+        raise RemediableError(f"a wall of {wall:g} mm leaves no hollow.", [], offers, option="hollow")
 
 
 def _findings(design: Design, die: Die) -> list[Finding]:

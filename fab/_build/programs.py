@@ -1,6 +1,5 @@
 """A die's G-code: planned, written for its control, and read back by the simulator."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,10 +7,10 @@ import numpy as np
 
 from fab._base.arrays import Floats
 from fab._base.checksums import NO_CHECKSUM
-from fab._base.errors import Remedy, about
+from fab._base.errors import about
 from fab._base.findings import Finding, sharing
 from fab._base.progress import progress
-from fab._base.remedies import RemediableError, Trial
+from fab._base.remedies import Offer, RemediableError, passing
 from fab._base.units import duration
 from fab._build.design import Design
 from fab._cam.feeds import Feeds, choose_feeds, rash_feeds, roughing_feeds
@@ -154,17 +153,17 @@ def _check_roughing(design: Design, finisher: Tool, rough: Tool) -> None:
         cleared = sum(roughed(region, finisher, tool).polygon.area for region in regions)
         return cleared >= _WORTH_ROUGHING * sum(region.outline.polygon.area for region in regions)
 
-    def search(works: Trial) -> tuple[str, list[Remedy]]:
-        finer = rough.smaller()
-        if not (count := bisect_left(finer, True, key=lambda tool: not helps(tool))):
-            return "Leave out <<rough>>.", [{"rough": None}]
-        return f"Use <<rough {finer[count - 1]}>> or finer, or leave it out.", [
-            {"rough": str(finer[count - 1])}
-        ]
+    def finer_tools() -> Iterator[Offer]:
+        for tool in passing(rough.smaller()[::-1], helps)[:1]:
+            yield Offer(f"use <<rough {tool}>> or finer", {"rough": str(tool)})
 
     if not helps(rough):
         raise RemediableError(
-            f"a {rough.description} is too wide for the labels' floors.", search, option="rough"
+            f"a {rough.description} is too wide for the labels' floors.",
+            [finer_tools()],
+            [Offer("leave out <<rough>>", {"rough": None})],
+            besides="leave it out",
+            option="rough",
         )
 
 

@@ -1,9 +1,9 @@
 """Tries a die's labels at different sizes."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from fab._base.remedies import passing
 from fab._die.blank import Blank
 from fab._die.fitting import fit_labels
 from fab._die.inscriptions import Fit, Inscription, Style
@@ -76,9 +76,8 @@ class Fitter:
         return self.cramped(fit) is None
 
     def smallest_size(self, start: int, height: float = LEAST_HEIGHT) -> int | None:
-        sizes = range(start, MAX_SIZE + 1)
-        found = bisect_left(sizes, True, key=lambda size: self.fits(size, height))
-        return sizes[found] if found < len(sizes) else None
+        """Return the least whole size from `start` mm at which text is `height` mm high; None if none is."""
+        return next(iter(passing(range(start, MAX_SIZE + 1), lambda size: self.fits(size, height))), None)
 
     @property
     def _fixed_scale(self) -> float | None:

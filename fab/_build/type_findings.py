@@ -1,11 +1,11 @@
 """What a font, and the choices made for it, do to a die's labels."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from fab._base.findings import Finding, offering, sharing
+from fab._base.remedies import passing
 from fab._base.units import face_key
 from fab._base.wording import first_few
 from fab._die.inscribing import Inscribed
@@ -82,7 +82,7 @@ def _fused(labels: Sequence[tuple[str, Typeface]]) -> Iterator[Finding]:
         return not any(runs_together(text, replace(face, spacing=percent / 100)) for text, face in labels)
 
     percents = range(math.floor(labels[0][1].spacing * 100) + 1, 100)
-    enough = percents.start + bisect_left(percents, True, key=parts_them) + 1  # one more leaves a wall
+    enough = next(iter(passing(percents, parts_them)), 100) + 1  # one more leaves a wall
     names = sorted({" ".join(text.split()) for text, _ in labels}, key=lambda name: (len(name), name))
     which = f"{first_few(names, 8)}"
     advice = "Choose another font" if enough > 100 else f"Use <<spacing {enough}>> or more"

@@ -1,14 +1,13 @@
 """What a tool really removes, as a new description from which the mesh and the mass are read."""
 
-from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
 import shapely
 
-from fab._base.errors import Remedy
 from fab._base.findings import Finding, sharing
-from fab._base.remedies import RemediableError, Trial
+from fab._base.remedies import Offer, RemediableError, passing
 from fab._base.units import face_key
 from fab._base.wording import with_article
 from fab._cam.details import DETAIL, counters
@@ -43,13 +42,7 @@ def cut_die(die: Die, machining: Machining) -> tuple[Die, list[Finding]]:
     if tool is None:
         return die, []
     if spoilt := _first_fault(die, machining, tool):
-        index, fault = spoilt
-        raise RemediableError(
-            f"face {die.face_name(index)}: {with_article(tool.description)} {fault}.",
-            lambda works: _smaller_tool(die, machining, tool, works),
-            option="tool",
-            face=face_key(die.faces[index].value),
-        )
+        raise _refusal(die, machining, tool, *spoilt)
     cut = replace(die, faces=tuple(cut_face(face, machining) for face in die.faces))
     if not any(face.regions for face in cut.faces):
         return cut, []
@@ -99,26 +92,31 @@ def _groove_fault(die: Die, index: int, machining: Machining) -> str | None:
     return None
 
 
-def _smaller_tool(die: Die, machining: Machining, tool: Tool, works: Trial) -> tuple[str, list[Remedy]]:
-    """Another tool changes the compensation and the toolpaths too, so the whole die is tried with it."""
-    finer = tool.smaller() or [tool]
-    otherwise = (
-        "make the die larger"
-        if machining.single_line and not tool.depth_follows_stroke
-        else tool.alternatives
+def _refusal(die: Die, machining: Machining, tool: Tool, index: int, fault: str) -> RemediableError:
+    """Return the refusal of a tool that spoils face `index` by `fault`, with the finer tools to try."""
+    otherwise = tool.alternatives
+    if machining.single_line and not tool.depth_follows_stroke:
+        otherwise = "make the die larger"
+
+    def finer_tools() -> Iterator[Offer]:
+        for finer in passing(tool.smaller()[::-1], lambda other: not _first_fault(die, machining, other)):
+            words = f"the largest tool that can cut every label is {finer}. Use that"
+            if (machining.stepover or 0) > finer.radius(0) > 0:
+                yield Offer(f"{words} without <<stepover>>", {"tool": str(finer), "stepover": None})
+            else:
+                yield Offer(words, {"tool": str(finer)})
+
+    def last_resort() -> Iterator[Offer]:
+        finest = [*tool.smaller(), tool][0]
+        is_too_wide = _first_fault(die, machining, finest)
+        reason = f"even {finest} cannot cut every label" if is_too_wide else "a finer tool alone will not do"
+        yield Offer(f"{reason}, so {otherwise}")
+
+    return RemediableError(
+        f"face {die.face_name(index)}: {with_article(tool.description)} {fault}.",
+        [finer_tools()],
+        last_resort(),
+        besides=otherwise,
+        option="tool",
+        face=face_key(die.faces[index].value),
     )
-    suiting = bisect_left(finer, True, key=lambda other: bool(_first_fault(die, machining, other)))
-    if not suiting:
-        return f"Even {finer[0]} cannot cut every label, so {otherwise}.", []
-
-    def remedy(other: Tool) -> Remedy:
-        too_far_apart = (machining.stepover or 0) > other.radius(0) > 0
-        return {"tool": str(other)} | ({"stepover": None} if too_far_apart else {})
-
-    if not works(remedy(finer[suiting - 1])):
-        suiting = bisect_left(finer, True, hi=suiting - 1, key=lambda other: not works(remedy(other)))
-    if not suiting:
-        return f"A finer tool alone will not do, so {otherwise}.", []
-    best = finer[suiting - 1]
-    use = "that without <<stepover>>" if "stepover" in remedy(best) else "that"
-    return f"The largest tool that can cut every label is {best}. Use {use}, or {otherwise}.", [remedy(best)]
