@@ -85,7 +85,9 @@ def list_fonts(containing: str = "") -> list[FontEntry]:
         for font in reversed(known_fonts())
         if containing.casefold() in f"{font.name}\n{font.look}".casefold()
     }
-    entries = (FontEntry(name, font.source.path, font.bundled, font.look) for name, font in by_name.items())
+    entries = (
+        FontEntry(name, font.source.path, bool(font.look), font.look) for name, font in by_name.items()
+    )
     return sorted(entries, key=lambda entry: (not entry.bundled, entry.name.casefold()))
 
 

@@ -6,8 +6,10 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from fab._base.findings import Finding, Severity
-from fab._outline.drawing import Drawing
+from fab._base.findings import Finding
+from fab._outline.curve_booleans import curved_parts
+from fab._outline.drawing import Drawing, filled
+from fab._outline.outline import Outline
 
 WORKING_SIZE = 30.0  # mm, larger than on any usual face; tolerances apply at this size
 MAX_CONTOURS = 1_000
@@ -17,67 +19,59 @@ WHITE = 0.85  # paint with every channel above this counts as white
 PURE_WHITE = 0.96  # and short of this, it may have been meant to show
 LEAST_PALE = 0.05  # of the art; less that is nearly white is not worth a note
 MARGIN = 0.1  # of the art's size; the ground that is cut around art that is left standing
+WHOLE = 0.999  # of a rectangle; one with rounded corners covers less, and is art
+SPECK = 0.002  # of the inked area
+LEAST_BORDER = 0.75  # of the picture's edge, along which a ground must show
 
 _HAIRLINE = 1 / 100  # of the art's size, so 0.1 mm on a usual face
 _REPAINT = "To choose for yourself, paint black what is to be cut and white what is not."
-_NOTES: dict[str, tuple[Severity, str]] = {
+_WARNINGS = ("art-colours-merged", "art-shaded", "art-few-pixels", "art-hairlines")
+_NOTES = {
     "art-inverted": (
-        "info",
         "To cut the background instead, set the face's <<invert>> to false. {name} is light art on a dark "
-        "background, so the art is cut.",
+        "background, so the art is cut."
     ),
     "art-ground-dropped": (
-        "info",
         "To cut the background instead, set the face's <<invert>> to true. {name} has a coloured "
-        "background, which is left out.",
+        "background, which is left out."
     ),
     "art-ground-cut": (
-        "info",
         "To cut the art instead, set the face's <<invert>> to true. {name} is a dark tile, so the tile is "
-        "cut and the art in it is left standing.",
+        "cut and the art in it is left standing."
     ),
     "art-colours": (
-        "info",
         f"{_REPAINT} {{name}} has several colours. Its shape is read as black, with white for the details on "
-        "it and for a line where two colours meet.",
+        "it and for a line where two colours meet."
     ),
     "art-colours-merged": (
-        "warning",
         f"{_REPAINT} {{name}} has colours or shades that touch, which are cut as one shape with no line "
-        "between.",
+        "between."
     ),
     "art-pale-parts": (
-        "info",
-        "Darken any pale part that is to be cut. {name} has parts that are nearly white, which are left out.",
+        "Darken any pale part that is to be cut. {name} has parts that are nearly white, which are left out."
     ),
     "art-white-cut": (
-        "info",
         "Erase any white part that is not to be cut. {name} has white parts on its clear background, which "
-        "are cut like the rest.",
+        "are cut like the rest."
     ),
     "art-page-line": (
-        "info",
         "To cut a frame, draw it dark and bold. {name} has a faint or thin line along its edge, which is "
-        "left out.",
+        "left out."
     ),
     "art-shading-dropped": (
-        "info",
         f"{_REPAINT} {{name}} has a shadow, glow or gradient. Only its sharp-edged shapes are cut, each as a "
-        "whole.",
+        "whole."
     ),
     "art-shaded": (
-        "warning",
         "Check the preview, or use a picture in plain black and white. {name} is shaded like a photograph, "
-        "so its outline is a guess.",
+        "so its outline is a guess."
     ),
     "art-few-pixels": (
-        "warning",
-        "Use a larger picture, or an SVG. The art in {name} has so few pixels that its outline is rough.",
+        "Use a larger picture, or an SVG. The art in {name} has so few pixels that its outline is rough."
     ),
     "art-hairlines": (
-        "warning",
         "Use a simpler or bolder picture. Much of {name} is lines or gaps under a hundredth of its width, "
-        "which a die is too small to hold.",
+        "which a die is too small to hold."
     ),
 }
 
@@ -89,13 +83,18 @@ class Art(NamedTuple):
     notes: tuple[Finding, ...] = ()
 
 
-def notes_on(path: Path, codes: list[str], figure: BaseGeometry, invert: bool | None) -> tuple[Finding, ...]:
-    """Return the findings with these codes, and any that the inked `figure` itself calls for."""
+def finished_art(path: Path, outline: Outline, codes: list[str], invert: bool | None) -> Art:
+    """Return a picture's outline as art, with the findings that `codes` name and any that it calls for."""
+    figure = outline.polygon
     if invert is None and "art-inverted" not in codes and is_tile(figure) and not is_frame(figure):
         codes = ["art-ground-cut", *codes]
     if _is_mostly_hairlines(figure):
         codes = [*codes, "art-hairlines"]
-    return tuple(Finding(code, _NOTES[code][0], _NOTES[code][1].format(name=path.name)) for code in codes)
+    notes = (
+        Finding(code, "warning" if code in _WARNINGS else "info", _NOTES[code].format(name=path.name))
+        for code in codes
+    )
+    return Art(filled(contour for part in curved_parts(outline) for contour in part), tuple(notes))
 
 
 def _is_mostly_hairlines(figure: BaseGeometry) -> bool:
@@ -104,10 +103,6 @@ def _is_mostly_hairlines(figure: BaseGeometry) -> bool:
     least = _HAIRLINE * max(right - left, top - bottom) * figure.length / 2
     gaps = shapely.envelope(figure).area - figure.area
     return bool(figure.area < least or (gaps < least and figure.length > 5 * figure.envelope.length))
-
-
-WHOLE = 0.999  # of a rectangle; one with rounded corners covers less, and is art
-SPECK = 0.002  # of the inked area
 
 
 def is_tile(figure: BaseGeometry) -> bool:
@@ -123,5 +118,6 @@ def is_frame(tile: BaseGeometry) -> bool:
 
 
 def _largest_outer(figure: BaseGeometry) -> BaseGeometry:
+    """Return the figure's largest part with its holes filled."""
     outers = (shapely.Polygon(part.exterior) for part in shapely.get_parts(figure) if part.area)
     return max(outers, key=lambda outer: outer.area, default=shapely.Polygon())

@@ -2,7 +2,7 @@
 
 from fab._base.errors import InputError
 from fab._marking.motif import Motif
-from fab._outline.contours import polyline
+from fab._outline.contours import rectangle
 from fab._outline.drawing import filled
 
 MOST_PIPS = 9
@@ -49,7 +49,5 @@ def braille(text: str) -> Motif:
         left = place * _CELL_PITCH - width / 2
         dots += [(left + n // 3 * _DOT_PITCH, top - n % 3 * _DOT_PITCH) for n in range(6) if pattern >> n & 1]
     half, bottom = width / 2 + _DOT_RADIUS / 2, -top - _DOT_RADIUS
-    bar = polyline(
-        [(-half, bottom), (half, bottom), (half, bottom + _BAR_WIDTH), (-half, bottom + _BAR_WIDTH)]
-    )
+    bar = rectangle(-half, bottom, half, bottom + _BAR_WIDTH)
     return Motif("braille", filled([bar]), tuple(dots), _DOT_RADIUS)

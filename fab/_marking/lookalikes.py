@@ -1,8 +1,9 @@
 """Finds the labels of a die that, when turned, read as another of its labels."""
 
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import lru_cache
+from itertools import permutations, repeat
 from typing import NamedTuple, TypeAlias
 
 import shapely
@@ -26,6 +27,8 @@ _HEIGHT = 4.0  # mm, at which outlines are compared
 
 
 class _Glyph(NamedTuple):
+    """A character's outline as lines, its numbers of pieces and holes, and its larger extent in mm."""
+
     edge: BaseGeometry
     topology: tuple[int, int]
     size: float
@@ -34,23 +37,19 @@ class _Glyph(NamedTuple):
 def misread_labels(labels: Collection[Text], face_turns: int = 1) -> set[Text]:
     """Return the labels that read as another of the labels when upside down.
 
-    A face that looks the same in `face_turns` positions also shows a lone character in each of them.
+    A face that looks the same in `face_turns` positions also shows a single character in each of them.
     """
     spelt = {unicodedata.normalize("NFKC", text) for text, _ in labels}  # a circled 6 is a 6
     found = {label for label in labels if _is_known_pair(unicodedata.normalize("NFKC", label[0]), spelt)}
     if all(text.isascii() and text.isdigit() and face.font.name in _BUNDLED_NAMES for text, face in labels):
         return found  # the table serves for these, and is much quicker
-    characters = {
-        label: [(cluster, label[1]) for cluster in clusters(label[0])] for label in labels if label[0]
-    }
+    split = {(text, face): [(cluster, face) for cluster in clusters(text)] for text, face in labels if text}
     angles = {180.0, *(360 * step / face_turns for step in range(1, face_turns))}
-    for label, parts in characters.items():
-        others = [
-            other for (text, _), other in characters.items() if text != label[0] and len(other) == len(parts)
-        ]
-        for angle in angles if len(parts) == 1 else [180.0]:
-            if any(_reads_as(parts[::-1], angle, other) for other in others):
-                found.add(label)
+    for (label, parts), (other, other_parts) in permutations(split.items(), 2):
+        if label not in found and label[0] != other[0] and len(parts) == len(other_parts):
+            for angle in angles if len(parts) == 1 else [180.0]:
+                if all(map(_turns_into, reversed(parts), other_parts, repeat(angle))):
+                    found.add(label)
     return found
 
 
@@ -62,12 +61,8 @@ def _is_known_pair(text: str, texts: Collection[str]) -> bool:
     return turned != text and turned in texts
 
 
-def _reads_as(characters: Sequence[Text], angle: float, others: Sequence[Text]) -> bool:
-    return all(_turns_into(one, angle, other) for one, other in zip(characters, others, strict=True))
-
-
 @lru_cache(maxsize=4096)
-def _turns_into(one: Text, angle: float, other: Text) -> bool:
+def _turns_into(one: Text, other: Text, angle: float) -> bool:
     """Return whether one character, turned by `angle` degrees, looks like the other."""
     if angle == 180 and _UPSIDE_DOWN.get(one[0]) == other[0]:
         return True
@@ -78,16 +73,13 @@ def _turns_into(one: Text, angle: float, other: Text) -> bool:
     tolerance = (_ALIKE_ITSELF if is_same and not one[0].isascii() else _ALIKE) * second.size
     turned = affinity.rotate(first.edge, angle, origin=(0, 0))
     turned = affinity.translate(turned, *-shapely.get_coordinates(turned.envelope.centroid)[0])
-    if (
-        first.topology != second.topology
-        or abs(shapely.bounds(turned) - shapely.bounds(second.edge)).max() > tolerance
-    ):
+    bounds_differ = abs(shapely.bounds(turned) - shapely.bounds(second.edge)).max() > tolerance
+    if bounds_differ or first.topology != second.topology:
         return False
     apart = shapely.hausdorff_distance(turned, second.edge)
     # Where a shared ring or frame makes two characters alike however they stand, turning is not the cause.
-    return bool(
-        apart < tolerance and (is_same or apart < 0.7 * shapely.hausdorff_distance(first.edge, second.edge))
-    )
+    is_due_to_turn = is_same or apart < 0.7 * shapely.hausdorff_distance(first.edge, second.edge)
+    return bool(apart < tolerance and is_due_to_turn)
 
 
 @lru_cache(maxsize=512)

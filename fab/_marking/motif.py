@@ -33,6 +33,7 @@ class Motif:
 
     @cached_property
     def hull(self) -> Floats:
+        """The corners (n, 2) of the convex hull of the drawing and the dots."""
         if not self.dots:
             return self.drawing.hull
         return (self.drawing + filled(circle(centre, self.dot_radius) for centre in self.dots)).hull

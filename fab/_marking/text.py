@@ -1,7 +1,7 @@
 """Text as a drawing: shaped, kerned and set line by line, one unit to a numeral's height."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -9,7 +9,6 @@ from itertools import groupby, pairwise
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.errors import InputError
-from fab._marking.direction import visual_order
 from fab._marking.fonts.bundled import symbol_font
 from fab._marking.fonts.files import Font
 from fab._marking.typeface import Typeface
@@ -20,6 +19,9 @@ from fab._outline.outline import fill
 _LINE_PITCH = 1.3
 _LEAST_LINE_GAP = 0.15
 _JOINER = "\N{ZERO WIDTH JOINER}"
+
+_RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO"}
+_UNRESOLVED = {"", "LRI", "RLI", "FSI", "PDI", "B"}  # python-bidi's resolver stops at these
 
 
 @lru_cache(maxsize=512)
@@ -39,7 +41,7 @@ def set_text(text: str, typeface: Typeface) -> Drawing:
 
 @lru_cache(maxsize=512)
 def runs_together(text: str, typeface: Typeface) -> bool:
-    """Whether two digits touch, or two letters that the font itself keeps apart."""
+    """Return whether two digits touch, or two letters that the font itself keeps apart."""
     if len(text) < 2 or (typeface.spacing >= 0 and not any(map(str.isdigit, text))):
         return False
     for line in _lines(text):
@@ -54,7 +56,6 @@ def is_symbol(text: str, typeface: Typeface) -> bool:
     """Return whether the bundled symbols supply all of the text."""
     if text.isascii():
         return False
-
     runs = (run for line in _lines(text) for run in _runs(line, typeface) if run[1].strip())
     return all(font.name == symbol_font().name for font, _, _ in runs)
 
@@ -73,6 +74,7 @@ def _touching(glyphs: list[tuple[str, Drawing]]) -> dict[int, str]:
 
 
 def _lines(text: str) -> list[str]:
+    """Split text into lines, without outer spaces and with accents composed."""
     return [unicodedata.normalize("NFC", line.strip()) for line in text.split("\n")]
 
 
@@ -84,7 +86,9 @@ def _set_line(line: str, typeface: Typeface) -> list[tuple[str, Drawing]]:
         inked = {place for glyph, place, _ in shaped if glyph and font.contours(glyph)}
         for glyph, place, (right, up, advance, _) in shaped:
             if not glyph or (place not in inked and unicodedata.category(run[place])[0] in "LNPS"):
-                raise _missing(next((c for c in run[place:] if not font.has(c)), run[place]), typeface)
+                raise _missing_character_error(
+                    next((c for c in run[place:] if not font.has(c)), run[place]), typeface
+                )
             if contours := font.contours(glyph):
                 at = (cursor + right / font.numeral_height, up / font.numeral_height)
                 glyphs.append((run[place], filled(contours).placed(at=at)))
@@ -109,7 +113,7 @@ def _runs(line: str, typeface: Typeface) -> Iterator[tuple[Font, str, bool]]:
         index, leftwards = placed
         return _font_for(parts[index], typeface), leftwards
 
-    for (font, leftwards), run in groupby(visual_order([cluster[0] for cluster in parts]), key=style):
+    for (font, leftwards), run in groupby(_visual_order([cluster[0] for cluster in parts]), key=style):
         indices = [index for index, _ in run]
         yield font, "".join(parts[index] for index in indices[:: -1 if leftwards else 1]), leftwards
 
@@ -123,7 +127,6 @@ def _font_for(cluster: str, typeface: Typeface) -> Font:
     named = typeface.fallback if typeface.fallback and not has(typeface.font) else typeface.font
     if cluster.isascii() or has(named):
         return named
-
     return symbol_font() if has(symbol_font()) else named
 
 
@@ -140,10 +143,35 @@ def clusters(line: str) -> list[str]:
     return found
 
 
-def _missing(character: str, typeface: Typeface) -> InputError:
+def _missing_character_error(character: str, typeface: Typeface) -> InputError:
     described = f"'{character}' (U+{ord(character):04X})"
     if typeface.fallback:
         lacking = f"neither {typeface.font.name} nor {typeface.fallback.name} has an outline for {described}"
     else:
         lacking = f"the font {typeface.font.name} has no outline for {described}"
     return InputError(f"{lacking}. Name a font that has one with <<font>> or <<fallback_font>>.")
+
+
+def _visual_order(characters: Sequence[str]) -> list[tuple[int, bool]]:
+    """Return each character's index, from left to right by the Unicode bidirectional algorithm, and whether
+    its text runs leftwards.
+    """
+    classes = [unicodedata.bidirectional(character) for character in characters]
+    if not _RIGHT_TO_LEFT.intersection(classes):
+        return [(index, False) for index in range(len(characters))]
+    from bidi import algorithm
+
+    # `get_display` would give the order alone, and shaping needs each run's direction too.
+    text = "".join("*" if kind in _UNRESOLVED else c for c, kind in zip(characters, classes, strict=True))
+    line = algorithm.get_empty_storage()
+    line["base_level"] = algorithm.get_base_level(text)
+    line["base_dir"] = "LR"[line["base_level"]]
+    algorithm.get_embedding_levels(text, line)
+    for index, character in enumerate(line["chars"]):
+        character["index"] = index
+    algorithm.explicit_embed_and_overrides(line, False)
+    algorithm.resolve_weak_types(line, False)
+    algorithm.resolve_neutral_types(line, False)
+    algorithm.resolve_implicit_levels(line, False)
+    algorithm.reorder_resolved_levels(line, False)
+    return [(character["index"], bool(character["level"] % 2)) for character in line["chars"]]

@@ -23,6 +23,7 @@ class Typeface:
 
     @property
     def all_features(self) -> Features:
+        """The maker's OpenType features, and the one for old-style digits if `figures` asks for them."""
         return (("onum", 1), *self.features) if self.figures == "old-style" else self.features
 
     @cached_property
@@ -55,6 +56,7 @@ class Typeface:
 
     @cached_property
     def _digit_heights(self) -> list[float]:
+        """The height of each digit that the font has, in numeral heights."""
         font = self.font
         glyphs = (font.shape(digit, features=self.all_features)[0][0] for digit in "0123456789")
         return [filled(contours).height for glyph in glyphs if glyph and (contours := font.contours(glyph))]

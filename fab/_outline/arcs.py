@@ -45,10 +45,8 @@ def fit_arcs(points: Floats, tolerance: float, fixed: NDArray[np.bool_] | None =
         centre, turn, fits, worst = _fit_stretches(places, first, last, tolerance)
         centres[first[fits]], turns[first[fits]] = centre[fits], turn[fits]
         is_corner[worst[~fits]] = True
-        first, last = (
-            np.concatenate([first[~fits], worst[~fits]]),
-            np.concatenate([worst[~fits], last[~fits]]),
-        )
+        first = np.concatenate([first[~fits], worst[~fits]])
+        last = np.concatenate([worst[~fits], last[~fits]])
     corners = np.flatnonzero(is_corner)
     return Arcs(corners, centres[corners[:-1]], turns[corners[:-1]])
 
@@ -62,43 +60,33 @@ def _fit_stretches(
     counts = last - first
     starts, owner = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
     index = np.arange(len(owner)) - starts[owner] + first[owner]
-    chord = places[last] - places[first]
+
+    def total(values: Floats) -> Floats:
+        return np.add.reduceat(values.sum(axis=0), starts)
+
+    def greatest(values: Floats) -> Floats:
+        return np.maximum.reduceat(np.atleast_2d(values).max(axis=0), starts)
+
+    chord, middle = places[last] - places[first], (places[first] + places[last]) / 2
     chord[np.abs(chord) < 1e-9] = 1e-9
     half = np.abs(chord) / 2
-    # In each chord's own frame, the circle is x2 + y2 - 2 k y = half2, so k follows by least squares.
-    ends = np.stack([places[index], (places[index] + places[index + 1]) / 2])
-    local = (ends - ((places[first] + places[last]) / 2)[owner]) * (chord.conj() / (2 * half))[owner]
+    # Each point, and the middle of the side after it, in the frame of its stretch's chord.
+    samples = np.stack([places[index], (places[index] + places[index + 1]) / 2])
+    local = (samples - middle[owner]) * (chord.conj() / (2 * half))[owner]
+    # There the circle is x2 + y2 - 2 lift y = half2, so the centre's `lift` follows by least squares.
     rise, power = local.imag, np.abs(local) ** 2 - half[owner] ** 2
-    lift = np.add.reduceat((power * rise).sum(axis=0), starts) / np.maximum(
-        2 * np.add.reduceat((rise**2).sum(axis=0), starts), 1e-30
-    )
+    lift = total(power * rise) / np.maximum(2 * total(rise**2), 1e-30)
     radius = np.hypot(lift, half)
     misses = np.abs(np.abs(local - 1j * lift[owner]) - radius[owner])
-    side = np.sign(np.add.reduceat(rise.sum(axis=0), starts))
-    bulge = np.maximum.reduceat(np.abs(rise).max(axis=0), starts)
-    is_straight = (bulge < _STRAIGHT) & (
-        np.maximum.reduceat(np.abs(local[0].real), starts) < half + _STRAIGHT
-    )
-    is_arc = (
-        ~is_straight
-        & (np.maximum.reduceat(misses.max(axis=0), starts) < tolerance)
-        & (
-            np.maximum.reduceat(
-                -rise.min(axis=0) * (side[owner] > 0) + rise.max(axis=0) * (side[owner] < 0), starts
-            )
-            < tolerance
-        )
-        & (lift * side < 0)
-        & (bulge < _MOST_BULGE * 2 * half)
-        & (2 * half > _LEAST_CHORD)
-        & (_RADII[0] < radius)
-        & (radius < _RADII[1])
-    )
+    side, bulge = np.sign(total(rise)), greatest(np.abs(rise))
+    is_straight = (bulge < _STRAIGHT) & (greatest(np.abs(local[0].real)) < half + _STRAIGHT)
+    is_close = (greatest(misses) < tolerance) & (greatest(-rise * side[owner]) < tolerance)
+    is_shallow = (lift * side < 0) & (bulge < _MOST_BULGE * 2 * half)
+    is_sizeable = (2 * half > _LEAST_CHORD) & (_RADII[0] < radius) & (radius < _RADII[1])
+    is_arc = ~is_straight & is_close & is_shallow & is_sizeable
     badness = np.where(index == first[owner], -1, misses[0] + 1e-3 * np.abs(local[0].imag))
-    worst = np.maximum.reduceat(
-        np.where(badness == np.maximum.reduceat(badness, starts)[owner], index, 0), starts
-    )
-    centre = (places[first] + places[last]) / 2 + 1j * lift * chord / (2 * half)
+    worst = np.maximum.reduceat(np.where(badness == greatest(badness)[owner], index, 0), starts)
+    centre = middle + 1j * lift * chord / (2 * half)
     return centre, np.where(is_arc, -2 * side * np.arcsin(half / radius), 0.0), is_straight | is_arc, worst
 
 
@@ -109,8 +97,8 @@ def circle_of(ring: Floats, tolerance: float) -> tuple[complex, float] | None:
     areas = (places.conj() * after).imag / 2
     centre = complex(areas @ (places + after) / 3 / areas.sum())
     radius = float(np.sqrt(abs(areas.sum()) / np.pi))
-    strays = np.abs(np.abs(np.concatenate([places, (places + after) / 2]) - centre) - radius)
-    return (centre, radius) if len(ring) > 7 and strays.max() < tolerance else None
+    misses = np.abs(np.abs(np.concatenate([places, (places + after) / 2]) - centre) - radius)
+    return (centre, radius) if len(ring) > 7 and misses.max() < tolerance else None
 
 
 def arc_parts(outline: Outline, tolerance: float) -> list[list[Contour]]:

@@ -11,7 +11,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from fab._base.arrays import Floats
+from fab._base.arrays import Floats, Ints
 
 Contour: TypeAlias = Floats
 Point: TypeAlias = tuple[float, float]
@@ -64,8 +64,12 @@ def polyline(points: Floats | Sequence[Point]) -> Contour:
     return np.stack([starts + steps * third / 3 for third in range(4)], axis=1)
 
 
+def rectangle(left: float, bottom: float, right: float, top: float) -> Contour:
+    return polyline([(left, bottom), (right, bottom), (right, top), (left, top)])
+
+
 def arc(centre: Point, radius: float, start: float, end: float, pieces: int = 8) -> Floats:
-    """Return cubics (pieces, 4, 2) on a circle between two angles in radians. An eighth of a turn strays by
+    """Return cubics (pieces, 4, 2) on a circle between two angles in radians. An eighth of a turn is off by
     4e-6 of the radius.
     """
     turns = np.exp(1j * np.linspace(start, end, pieces + 1))
@@ -83,14 +87,15 @@ def reversed_contour(contour: Contour) -> Contour:
     return contour[::-1, ::-1]
 
 
-def _cross(a: Floats, b: Floats) -> Floats:
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+def cross_2d(a: Floats | Ints, b: Floats | Ints) -> Floats:
+    """Return the cross products of plane vectors (..., 2): positive where `b` is to the left of `a`."""
+    return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
 
 
 def straight(contour: Contour) -> NDArray[np.bool_]:
     """Return a mask of the contour's segments that are straight lines."""
     chord = contour[:, 3] - contour[:, 0]
-    off_line = np.abs(_cross(contour[:, 1:3] - contour[:, :1], chord[:, None])).max(axis=1)
+    off_line = np.abs(cross_2d(contour[:, 1:3] - contour[:, :1], chord[:, None])).max(axis=1)
     return np.asarray(off_line < 1e-6 * np.hypot(*chord.T))
 
 
@@ -102,6 +107,7 @@ def sample(contours: Iterable[Contour], steps: int) -> Floats:
 
 @cache
 def _even_basis(steps: int) -> Floats:
+    """Return the Bernstein weights (steps, 4) at even steps from 0, short of 1."""
     return _basis(np.arange(steps) / steps)
 
 
@@ -110,7 +116,7 @@ def _basis(t: Floats) -> Floats:
     return np.column_stack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
 
 
-def without_specks(contour: Contour) -> Contour:
+def without_short_segments(contour: Contour) -> Contour:
     """Drop segments too short to make, closing the gaps that they leave."""
     long_enough = np.abs(contour - contour[:, :1]).max(axis=(1, 2)) > _SHORTEST_SEGMENT
     if long_enough.all():
@@ -138,9 +144,9 @@ def flatten(contour: Contour) -> Floats:
 
     after, before = np.concatenate([points[1:], points[:1]]), np.concatenate([points[-1:], points[:-1]])
     start = contour[segment, 0]
-    chord_area = np.bincount(segment, _cross(points - start, after - start)) / 2
+    chord_area = np.bincount(segment, cross_2d(points - start, after - start)) / 2
     a, b, c = (contour[:, i] - contour[:, 0] for i in (1, 2, 3))
-    true_area = 0.15 * (_cross(a, b) + _cross(a, c) + 2 * _cross(b, c))
+    true_area = 0.15 * (cross_2d(a, b) + cross_2d(a, c) + 2 * cross_2d(b, c))
     gain = (after - before)[:, ::-1] * [0.5, -0.5] * (step > 0)[:, None]  # area won per unit moved
     leverage = np.bincount(segment, (gain * gain).sum(axis=1))
     nudged: Floats = points + gain * ((true_area - chord_area) / np.maximum(leverage, 1e-18))[segment, None]

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pathops
 import shapely
-from shapely import Polygon
 
+from fab._base.arrays import Floats
 from fab._outline.contours import (
     CHORD_TOLERANCE,
     Contour,
@@ -16,10 +16,10 @@ from fab._outline.contours import (
     polyline,
     reversed_contour,
     straight,
-    without_specks,
+    without_short_segments,
 )
 from fab._outline.drawing import Drawing
-from fab._outline.outline import MITRE_LIMIT, Outline, fill
+from fab._outline.outline import MITRE_LIMIT, Outline, fill, rings_of
 
 _GRID = 200.0  # Skia units to the millimetre; its tolerances are a fixed fraction of a unit
 
@@ -40,15 +40,12 @@ def curved_parts(outline: Outline) -> list[list[Contour]]:
 
 def straight_parts(outline: Outline) -> list[list[Contour]]:
     """Return each part's outer contour and then its holes, along the polygon's straight sides."""
-    return [
-        [polyline(shapely.get_coordinates(ring)[:-1]) for ring in (part.exterior, *part.interiors)]
-        for part in outline.polygon.geoms
-    ]
+    return [[polyline(ring) for ring in rings_of(part)] for part in outline.polygon.geoms]
 
 
 def _as_parts_of(contours: Sequence[Contour], outline: Outline) -> list[list[Contour]] | None:
     """Sort contours into parts and holes, or return None unless they bound the outline's own figure."""
-    contours = [kept for contour in contours if len(kept := without_specks(contour))]
+    contours = [kept for contour in contours if len(kept := without_short_segments(contour))]
     rings = [flatten(contour) for contour in contours]
     if len(rings) != len(outline.rings) or any(len(ring) < 3 for ring in rings):
         return None
@@ -60,17 +57,13 @@ def _as_parts_of(contours: Sequence[Contour], outline: Outline) -> list[list[Con
         return None
     if figure.symmetric_difference(polygon).area > CHORD_TOLERANCE * polygon.length / 2:
         return None
-    parts = []
-    for part in shapely.get_parts(figure):
-        found = []
-        for position, ring in enumerate((part.exterior, *part.interiors)):
-            index = int(np.argmin(shapely.distance(loops, shapely.Point(ring.coords[0]))))
-            anticlockwise = Polygon(rings[index]).exterior.is_ccw
-            found.append(
-                contours[index] if anticlockwise == (position == 0) else reversed_contour(contours[index])
-            )
-        parts.append(found)
-    return parts
+
+    def contour_along(ring: Floats, is_hole: bool) -> Contour:
+        index = int(np.argmin(shapely.distance(loops, shapely.Point(ring[0]))))
+        return reversed_contour(contours[index]) if loops[index].is_ccw == is_hole else contours[index]
+
+    parts = map(rings_of, shapely.get_parts(figure))
+    return [[contour_along(ring, place > 0) for place, ring in enumerate(part)] for part in parts]
 
 
 def intersect_drawings(drawings: Sequence[Drawing]) -> list[Contour]:
@@ -88,7 +81,7 @@ def _skia_ink(drawing: Drawing) -> Any:
     """Return a drawing's layers, united and erased in order, as one Skia path in grid units."""
     ink = pathops.Path()
     for layer in drawing.layers:
-        paint = skia_path((contour * _GRID for contour in layer.contours), layer.even_odd)
+        paint = _skia_path((contour * _GRID for contour in layer.contours), layer.even_odd)
         ink = pathops.op(ink, paint, pathops.PathOp.DIFFERENCE if layer.erases else pathops.PathOp.UNION)
     return ink
 
@@ -108,7 +101,7 @@ def _merged(drawing: Drawing, weight: float) -> list[Contour]:
     return [contour / _GRID for contour in skia_contours(ink)]
 
 
-def skia_path(contours: Iterable[Contour], even_odd: bool = False) -> Any:
+def _skia_path(contours: Iterable[Contour], even_odd: bool = False) -> Any:
     """Return contours as a Skia path in the same units, with straight segments as lines."""
     path = pathops.Path(fillType=pathops.FillType.EVEN_ODD if even_odd else pathops.FillType.WINDING)
     for contour in contours:

@@ -20,7 +20,7 @@ _MOST_WOBBLE = 0.25
 
 def fit_contour(ring: Floats, scatter: float) -> Contour:
     """Fit a contour to a traced ring (n, 2) that repeats its first point. `scatter` is the least distance by
-    which the points stray from the true edge.
+    which the points depart from the true edge.
     """
     points = _evenly_spaced(ring)
     scatter = max(scatter, _wobble(points))
@@ -31,19 +31,17 @@ def fit_contour(ring: Floats, scatter: float) -> Contour:
     runs = [points[np.arange(start, end + 1) % len(points)] for start, end in pairwise(ends)]
     sides = [run[trim : len(run) - trim] for run in runs for trim in [min(_ROUNDED, (len(run) - 2) // 3)]]
     tips = [_tip(sides[at - 1], sides[at], runs[at][0], scatter) for at in range(len(runs))]
-    return np.concatenate(
-        [
-            _fit_side(np.vstack([start, side, end]), scatter)
-            for start, side, end in zip(tips, sides, [*tips[1:], tips[0]], strict=True)
-        ]
-    )
+    between_tips = zip(tips, sides, [*tips[1:], tips[0]], strict=True)
+    return np.concatenate([_fit_side(np.vstack(side), scatter) for side in between_tips])
 
 
 def _arc_lengths(points: Floats) -> Floats:
+    """Return the distance along a polyline (n, 2) to each of its points."""
     return np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T) + 1e-9)])
 
 
 def _evenly_spaced(ring: Floats) -> Floats:
+    """Return points about `_STEP` apart round a closed ring, without the closing repeat."""
     along = _arc_lengths(ring)
     places = np.linspace(0, along[-1], max(round(along[-1] / _STEP), 8), endpoint=False)
     return np.column_stack([np.interp(places, along, ring[:, axis]) for axis in (0, 1)])
@@ -84,6 +82,7 @@ def _best_line(points: Floats) -> tuple[Floats, Floats]:
 
 
 def _is_straight(points: Floats, scatter: float) -> bool:
+    """Return whether the points lie along one line, with no more noise or bow than `scatter` explains."""
     middle, normal = _best_line(points)
     off = (points - middle) @ normal
     bow = np.abs(ndimage.uniform_filter1d(off, max(len(off) // 4, 1))).max()
@@ -92,10 +91,8 @@ def _is_straight(points: Floats, scatter: float) -> bool:
 
 def _tip(before: Floats, after: Floats, rounded: Floats, scatter: float) -> Floats:
     """Return where the two sides of a corner would meet, or the `rounded` point if that is doubtful."""
-    (one, across_one), (other, across_other) = (
-        _best_line(side if _is_straight(side, scatter) else side[: 2 * _ARM])
-        for side in (before[::-1], after)
-    )
+    sides = (side if _is_straight(side, scatter) else side[: 2 * _ARM] for side in (before[::-1], after))
+    (one, across_one), (other, across_other) = map(_best_line, sides)
     normals = np.array([across_one, across_other])
     if abs(np.linalg.det(normals)) < 0.15:
         return rounded

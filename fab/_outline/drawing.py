@@ -55,9 +55,9 @@ class Drawing:
 
     @property
     def _samples(self) -> Floats:
-        return sample(
-            (contour for layer in self.layers if not layer.erases for contour in layer.contours), 12
-        )
+        """Points (n, 2) along every contour that inks."""
+        inking = (layer for layer in self.layers if not layer.erases)
+        return sample((contour for layer in inking for contour in layer.contours), 12)
 
     @cached_property
     def bounds(self) -> tuple[float, float, float, float]:
@@ -74,15 +74,13 @@ class Drawing:
         return self._mapped(scale * turning(turn), at)
 
     def stretched(self, across: float, up: float = 1.0) -> "Drawing":
+        """Return a copy scaled about the origin, by `across` along X and by `up` along Y."""
         return self if across == up == 1 else self._mapped(np.diag([across, up]), (0.0, 0.0))
 
     def _mapped(self, matrix: Floats, at: Point | Floats) -> "Drawing":
-        return Drawing(
-            tuple(
-                replace(layer, contours=tuple(contour @ matrix + at for contour in layer.contours))
-                for layer in self.layers
-            )
-        )
+        """Return a copy with each point p moved to `p @ matrix + at`."""
+        moved = (tuple(contour @ matrix + at for contour in layer.contours) for layer in self.layers)
+        return Drawing(tuple(replace(old, contours=new) for old, new in zip(self.layers, moved, strict=True)))
 
     def centred(self) -> "Drawing":
         """Return a copy with the middle of its ink's bounding box at the origin."""

@@ -11,6 +11,7 @@ import numpy as np
 import pyvoronoi
 
 from fab._base.arrays import Floats, Ints
+from fab._outline.contours import cross_2d
 from fab._outline.outline import Outline
 
 AXIS_TOLERANCE = 0.001  # mm by which a chord of a curved branch may misstate the clearance
@@ -54,11 +55,11 @@ def medial_axis(outline: Outline) -> MedialAxis:
 
     corners = whole / _GRID
     inward_corner = np.empty(len(whole), dtype=bool)
-    inward_corner[after] = _cross(whole[after] - whole, whole[after[after]] - whole[after]) < 0
+    inward_corner[after] = cross_2d(whole[after] - whole, whole[after[after]] - whole[after]) < 0
     points = vertices[links]
     offsets = points - feet(points, corners[sites])
     clearances = np.hypot(offsets[..., 0], offsets[..., 1])
-    on_left = _cross((corners[sites[:, 1]] - corners[sites[:, 0]]), offsets.sum(axis=1)) > 0
+    on_left = cross_2d((corners[sites[:, 1]] - corners[sites[:, 0]]), offsets.sum(axis=1)) > 0
     inside = np.where(sites[:, 0] == sites[:, 1], inward_corner[sites[:, 0]], on_left)
 
     nodes = np.column_stack([np.concatenate([corners, vertices]), np.zeros(len(corners) + len(vertices))])
@@ -85,16 +86,12 @@ def feet(points: Floats, sides: Floats) -> Floats:
     return nearest
 
 
-def _cross(a: Floats | Ints, b: Floats | Ints) -> Floats | Ints:
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
-
-
 def _on_grid(ring: Floats) -> Ints:
     """Round a ring to the grid, and drop points on a straight run, where the diagram has no vertex."""
     whole = np.round(ring * _GRID).astype(np.int64)
     whole = whole[(whole != np.roll(whole, 1, axis=0)).any(axis=1)]
     steps = whole - np.roll(whole, 1, axis=0)
-    bends: Ints = whole[_cross(steps, np.roll(steps, -1, axis=0)) != 0]
+    bends: Ints = whole[cross_2d(steps, np.roll(steps, -1, axis=0)) != 0]
     return bends
 
 

@@ -11,8 +11,8 @@ from shapely import MultiPolygon, Polygon
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
-from fab._outline.contours import flatten, without_specks
-from fab._outline.drawing import Drawing
+from fab._outline.contours import cross_2d, flatten, without_short_segments
+from fab._outline.drawing import Drawing, FillLayer
 
 MITRE_LIMIT = 3.0
 _CLEARANCE = 0.0005  # mm; rings any closer could fuse in a float32 file
@@ -41,28 +41,24 @@ class Outline:
         """Flatten and fill a drawing in millimetres, layer by layer, and clean the result."""
         ink: BaseGeometry = Polygon()
         for erases, layers in groupby(drawing.layers, key=lambda layer: layer.erases):
-            paint = shapely.union_all(
-                [
-                    fill([flatten(without_specks(c)) for c in layer.contours], layer.even_odd)
-                    for layer in layers
-                ]
-            )
+            paint = shapely.union_all([fill(flattened_rings(layer), layer.even_odd) for layer in layers])
             ink = ink.difference(paint) if erases else paint if ink.is_empty else ink.union(paint)
         return Outline(_cleaned(ink), drawing)
 
     @staticmethod
     def of_polygon(geometry: BaseGeometry) -> "Outline":
+        """Clean a shapely figure in millimetres, and wrap it as an outline that has no curves."""
         return Outline(_cleaned(geometry))
 
     def thickened(self, by: float) -> "Outline":
         """Return the outline bolder by `by` mm on each side of every stroke, or lighter if negative."""
         if not by:
             return self
-        return Outline(_cleaned(self._grown(by)), self.drawing, self.weight + by)
+        return Outline(_cleaned(mitred(self.polygon, by, MITRE_LIMIT)), self.drawing, self.weight + by)
 
     def fast_offset(self, by: float) -> "Outline":
         """Thicken several times faster, without cleaning. Rings may touch, so use it only for mass."""
-        return Outline.rough(self._grown(by)) if by else self
+        return Outline.rough(mitred(self.polygon, by, MITRE_LIMIT)) if by else self
 
     @staticmethod
     def rough(geometry: BaseGeometry) -> "Outline":
@@ -70,9 +66,6 @@ class Outline:
         return Outline(
             shapely.orient_polygons(MultiPolygon(list(shapely.get_parts(geometry)))), is_rough=True
         )
-
-    def _grown(self, by: float) -> BaseGeometry:
-        return mitred(self.polygon, by, MITRE_LIMIT)
 
     @cached_property
     def topology(self) -> tuple[int, int]:
@@ -84,11 +77,17 @@ class Outline:
     @cached_property
     def rings(self) -> list[Floats]:
         """Every ring's points, without the closing repeat."""
-        return [shapely.get_coordinates(ring)[:-1] for ring in _rings(self.polygon)]
+        return rings_of(self.polygon)
 
     @cached_property
     def points(self) -> Floats:
+        """The points (n, 2) of all the rings together."""
         return shapely.get_coordinates(self.polygon)
+
+
+def flattened_rings(layer: FillLayer) -> list[Floats]:
+    """Return each contour of a layer in millimetres as a ring of points (n, 2)."""
+    return [flatten(without_short_segments(contour)) for contour in layer.contours]
 
 
 def fill(rings: Sequence[Floats], even_odd: bool = False) -> BaseGeometry:
@@ -108,7 +107,7 @@ def fill(rings: Sequence[Floats], even_odd: bool = False) -> BaseGeometry:
 
 def _winding(starts: Floats, ends: Floats) -> int:
     """Return how many times the edges circle the origin anticlockwise."""
-    left = starts[:, 0] * ends[:, 1] - starts[:, 1] * ends[:, 0]
+    left = cross_2d(starts, ends)
     rising, falling = (starts[:, 1] <= 0) & (ends[:, 1] > 0), (starts[:, 1] > 0) & (ends[:, 1] <= 0)
     return int(np.count_nonzero(rising & (left > 0)) - np.count_nonzero(falling & (left < 0)))
 
@@ -119,8 +118,9 @@ def mitred(figure: BaseGeometry, by: float, limit: float = 5.0) -> BaseGeometry:
         return figure.buffer(by, join_style="mitre", mitre_limit=limit)
 
 
-def _rings(polygon: MultiPolygon) -> list[shapely.LinearRing]:
-    return [ring for part in polygon.geoms for ring in (part.exterior, *part.interiors)]
+def rings_of(figure: BaseGeometry) -> list[Floats]:
+    """Return each ring's points (n, 2), without the closing repeat. A part's holes follow its outside."""
+    return [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(shapely.get_parts(figure))]
 
 
 def _cleaned(geometry: BaseGeometry) -> MultiPolygon:
@@ -136,9 +136,10 @@ def _cleaned(geometry: BaseGeometry) -> MultiPolygon:
 
 
 def _rings_are_apart(polygon: MultiPolygon) -> bool:
-    points = shapely.get_coordinates(polygon)
-    distinct = len(set(points.view(np.complex128).ravel().tolist())) == len(points) - len(_rings(polygon))
-    return distinct and bool(shapely.minimum_clearance(polygon) > _CLEARANCE)
+    """Return whether no two corners coincide, and no corner comes within `_CLEARANCE` of another side."""
+    corners = np.concatenate([np.empty((0, 2)), *rings_of(polygon)])
+    are_distinct = len(set(corners.view(np.complex128).ravel().tolist())) == len(corners)
+    return are_distinct and bool(shapely.minimum_clearance(polygon) > _CLEARANCE)
 
 
 def _solid_parts(geometry: BaseGeometry, tolerance: float) -> MultiPolygon:

@@ -41,10 +41,11 @@ def chained(links: Floats) -> list[Floats]:
 
 
 def _pruned(axis: MedialAxis, taper: float) -> Floats:
-    """Eat branches from their tips inward, for as long as the clearance grows by `taper` of the way.
+    """Return the axis's links (m, 2, 3), less the tips of branches along which the clearance grows by at
+    least `taper` times the distance.
 
-    At a taper of one, each circle that is dropped lies inside the next. The shortfall is carried
-    along, so it never adds up. A figure that is eaten right through keeps its last node.
+    At a taper of one, each circle that is dropped lies inside the next. The shortfall is carried along, so it
+    never adds up. A figure that is pruned right through keeps its last node.
     """
     nodes = axis.nodes.tolist()
     neighbours: dict[int, set[int]] = defaultdict(set)

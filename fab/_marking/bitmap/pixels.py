@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
+from scipy import ndimage
 
 from fab._base.errors import InputError
 
@@ -36,6 +37,7 @@ def premultiplied(pixels: Pixels) -> Pixels:
 
 
 def unmultiplied(colours: Pixels) -> Pixels:
+    """Undo `premultiplied`."""
     alpha = colours[..., 3:]
     return np.concatenate([(colours[..., :3] / np.maximum(alpha, 1e-3)).clip(0, 1), alpha], axis=-1)
 
@@ -45,13 +47,19 @@ def border_of(values: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
 
 
+def colour_range(colours: Pixels, size: int) -> Pixels:
+    """Return the largest range of any channel within `size` pixels square around each pixel."""
+    spread: Pixels = ndimage.morphological_gradient(colours, (size, size, 1)).max(axis=2)
+    return spread
+
+
 def _decoded(data: bytes) -> Image.Image:
     """Open a picture as upright RGBA, or refuse one that is damaged, animated, tiny or too large."""
     try:
         with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of sizes that are refused here
             picture: Image.Image = Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "WEBP"])
             if picture.width * picture.height > MAX_PIXELS:
-                raise _too_large()
+                raise _too_many_pixels_error()
             if min(picture.size) < LEAST_SIDE:
                 raise InputError(
                     f"it is only {picture.width} by {picture.height} pixels. Use a larger picture, with at "
@@ -69,7 +77,7 @@ def _decoded(data: bytes) -> Image.Image:
     except InputError:
         raise
     except Image.DecompressionBombError:
-        raise _too_large() from None
+        raise _too_many_pixels_error() from None
     except UnidentifiedImageError:
         raise InputError(
             "it is not a PNG, JPEG or WebP, whatever its name. Save it as a PNG in a paint program."
@@ -78,7 +86,7 @@ def _decoded(data: bytes) -> Image.Image:
         raise InputError(f"it is damaged or cut short ({error}). Save or download it again.") from None
 
 
-def _too_large() -> InputError:
+def _too_many_pixels_error() -> InputError:
     return InputError(
         f"it has more than the limit of {MAX_PIXELS // 10**6} million pixels. Scale it down; {_LONGEST:,} "
         "pixels across is plenty."
@@ -86,6 +94,7 @@ def _too_large() -> InputError:
 
 
 def too_busy(what: str) -> InputError:
+    """Return the error for a picture with too much detail. `what` says what it has too much of."""
     return InputError(
         f"it has {what}, far more than a die's face can show. Use a simple picture in flat colours, not a "
         "photograph or a texture."

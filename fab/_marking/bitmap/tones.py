@@ -1,25 +1,37 @@
-"""Decides which pixels are cut: tells the art from its ground."""
+"""Decides which pixels are cut: tells the art from its ground, and reduces its colours to one ink."""
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from fab._base.errors import InputError
-from fab._marking.art import LEAST_PALE, LUMINANCE, MARGIN, OTHER_COLOUR, PURE_WHITE, WHITE
-from fab._marking.bitmap.colour_regions import palette_of, with_details_standing
-from fab._marking.bitmap.pixels import Mask, Pixels, border_of
+from fab._marking.art import (
+    LEAST_BORDER,
+    LEAST_PALE,
+    LUMINANCE,
+    MARGIN,
+    MAX_CONTOURS,
+    OTHER_COLOUR,
+    PURE_WHITE,
+    WHITE,
+)
+from fab._marking.bitmap.pixels import Mask, Pixels, border_of, colour_range, too_busy
 
 _FAINTEST = 0.12  # art must differ from its ground by this, in some channel
 _PALEST = 0.15  # and a pale colour beside darker ones by this
 _FLAT = 0.04  # a pixel whose neighbours are within this lies in a stretch of one colour
-_LEAST_BORDER = 0.75  # of the picture's edge, along which a ground must show
 _LEAST_COLOUR = 0.02  # of the art
 _SHADED = 0.25  # of the art, lying near the dividing tone and away from any edge
 
+_LEAST_DETAIL = 0.0003  # of the art
+
 
 class Tones(NamedTuple):
-    """`field` is above 0 where the die is cut, and about -0.5 or 0.5 away from edges."""
+    """`field` (rows, columns) is above 0 where the die is cut, and about -0.5 or 0.5 away from edges. `notes`
+    are the codes of findings.
+    """
 
     field: Pixels
     notes: list[str]
@@ -59,6 +71,7 @@ def tones(pixels: Pixels, invert: bool | None) -> Tones:
 
 
 def nothing_to_engrave() -> InputError:
+    """Return the error for a picture that is all one tone."""
     return InputError(
         "it shows nothing to engrave, since it is all one tone. Use a picture with dark art on a light or "
         "clear background."
@@ -66,21 +79,19 @@ def nothing_to_engrave() -> InputError:
 
 
 def _noise(colours: Pixels) -> float:
-    """Return how far neighbouring pixels usually differ, or a measure of lone specks if that is more."""
+    """Return how far neighbouring pixels usually differ, or a measure of single specks if that is more."""
     grey = colours.mean(axis=2)
-    if min(grey.shape) < 100:  # here a lone pixel is detail
+    if min(grey.shape) < 100:  # here a single pixel is detail
         return 0.0
-    around = ndimage.uniform_filter(grey, 3)
-    return max(
-        float(np.quantile(np.abs(np.diff(grey)), 0.6)), 20 * float((np.abs(grey - around) > 0.7).mean())
-    )
+    speck_share = float((np.abs(grey - ndimage.uniform_filter(grey, 3)) > 0.7).mean())
+    return max(float(np.quantile(np.abs(np.diff(grey)), 0.6)), 20 * speck_share)
 
 
 def _ground(colours: Pixels) -> Pixels:
     """Return the background's colour: the edge's, or the lightest if the art reaches or frames the edge."""
     border = border_of(colours)
     usual: Pixels = np.median(border, axis=0)
-    is_plain = (np.abs(border - usual).max(axis=1) < OTHER_COLOUR).mean() > _LEAST_BORDER
+    is_plain = (np.abs(border - usual).max(axis=1) < OTHER_COLOUR).mean() > LEAST_BORDER
     if is_plain and (usual.min() > WHITE or not _is_framed(colours, usual)):
         return usual
     light = colours @ np.array(LUMINANCE, dtype=np.float32)
@@ -100,20 +111,19 @@ def _art_field(colours: Pixels, ground: Pixels) -> tuple[Pixels, list[str], bool
     apart = np.abs(colours - ground).max(axis=2)
     if apart.max() < _FAINTEST:
         raise nothing_to_engrave()
-    spread = ndimage.maximum_filter(colours, (3, 3, 1)) - ndimage.minimum_filter(colours, (3, 3, 1))
-    flat = spread.max(axis=2) < _FLAT
+    flat = colour_range(colours, 3) < _FLAT
     level = _threshold(apart, flat)
     field = (apart - level) / (2 * level)
     art = field > 0
     is_light = bool((colours[art].mean(axis=0) - ground) @ LUMINANCE > 0)
     edges = ndimage.binary_dilation(art ^ ndimage.binary_erosion(art), iterations=3)
-    palette = palette_of(colours[art & flat], int(art.sum()))
+    palette = _palette(colours[art & flat], int(art.sum()))
     unlike_palette = np.abs(colours[art & ~edges][::7, None] - palette).max(axis=2).min(axis=1, initial=1)
     undecided = int((np.abs(field[~edges]) < 0.2).sum())
     is_mottled = 7 * (unlike_palette > OTHER_COLOUR / 2).sum() > _SHADED * art.sum()
     notes = ["art-shaded"] if undecided > _SHADED * art.sum() or is_mottled else []
     if len(palette) > 1:
-        field, note = with_details_standing(field, colours, palette)
+        field, note = _with_details_standing(field, colours, palette)
         notes += note
     return np.clip(field, -1, 1), notes, is_light
 
@@ -127,9 +137,8 @@ def _threshold(apart: Pixels, flat: Mask) -> np.float32:
         level = (apart[apart > level].mean() + apart[apart <= level].mean()) / 2
     full = np.quantile(apart[apart > level], 0.9)
     counts, steps = np.histogram(apart[flat], 80, (0, 1))
-    spikes = (counts > _LEAST_COLOUR * (apart > level).sum()) & (
-        counts > 4 * ndimage.median_filter(counts, 9)
-    )
+    is_common = counts > _LEAST_COLOUR * (apart > level).sum()
+    spikes = is_common & (counts > 4 * ndimage.median_filter(counts, 9))
     # A pale colour all along the edge is ground too, as in a chequerboard that stands for clear.
     of_ground = min(float(np.quantile(border_of(apart), 0.75)) + _FLAT, OTHER_COLOUR)
     pale = steps[:-1][spikes & (steps[:-1] >= max(_PALEST, of_ground))] + 1 / 160
@@ -146,3 +155,67 @@ def _plate(field: Pixels) -> Pixels:
     margin = int(MARGIN * max(np.ptp(rows), np.ptp(columns))) + 1
     around = np.pad(field, margin, constant_values=-0.5)
     return -around[rows.min() : rows.max() + 2 * margin + 1, columns.min() : columns.max() + 2 * margin + 1]
+
+
+def _palette(flat_colours: Pixels, art_size: int) -> Pixels:
+    """Return the distinct colours (n, 3) among the pixels (m, 3) of flat colour, the commonest first."""
+    cells = (flat_colours * 11.99).astype(np.int64) @ [144, 12, 1]
+    counts = np.bincount(cells)
+    found: list[Pixels] = []
+    for cell in np.argsort(-counts, kind="stable")[: (counts > max(_LEAST_DETAIL * art_size, 3)).sum()]:
+        colour = flat_colours[cells == cell].mean(axis=0)
+        if all(np.linalg.norm(colour - other) > OTHER_COLOUR for other in found):
+            found.append(colour)
+    return np.array(found, dtype=np.float32).reshape(-1, 3)
+
+
+def _with_details_standing(field: Pixels, colours: Pixels, palette: Pixels) -> tuple[Pixels, list[str]]:
+    """Return the field with enclosed regions of colour left uncut and a line between cut ones that meet, and
+    the code of a note if that changed it.
+    """
+    regions, count = _regions(field > 0, colours, palette)
+    regions, art = np.pad(regions, 1), np.pad(field > 0, 1)  # the picture's edge encloses nothing
+    if count > MAX_CONTOURS:
+        raise too_busy(f"more than {MAX_CONTOURS:,} patches of colour")
+    if count < 2:
+        return field, []
+    rows, columns = np.nonzero(art)
+    line = max(np.ptp(rows), np.ptp(columns)) / 40
+    boxes = ndimage.find_objects(regions)
+    sizes = np.array([0, *(ndimage.binary_fill_holes(regions[b] == n).sum() for n, b in enumerate(boxes, 1))])
+    is_cut, removed = sizes > 0, np.zeros_like(art)
+    reach = int(line) + 2
+    for number in np.argsort(-sizes, kind="stable")[:count]:
+        box = tuple(slice(max(side.start - reach, 0), side.stop + reach) for side in boxes[number - 1])
+        patch = regions[box] == number
+        whole = ndimage.binary_fill_holes(patch)
+        beside = regions[box][ndimage.binary_dilation(whole) & ~whole]
+        larger = is_cut & (sizes > sizes[number])
+        if len(beside) and is_cut[beside].mean() > 0.8 and larger[beside].mean() > 0.5:
+            is_cut[number] = False
+            removed[box] |= patch
+        elif larger[beside].any():
+            larger[np.setdiff1d(np.arange(count + 1), beside)] = False
+            removed[box] |= (ndimage.distance_transform_edt(~patch) <= line) & larger[regions[box]]
+    if not removed.any():
+        return field, []
+    removed |= ndimage.binary_dilation(removed, iterations=2) & ~art  # so that no thread is left at an edge
+    kept = np.float32(0.5) - ndimage.gaussian_filter(removed[1:-1, 1:-1].astype(np.float32), 0.8)
+    return np.minimum(field, kept), ["art-colours"]
+
+
+def _regions(art: Mask, colours: Pixels, palette: Pixels) -> tuple[NDArray[np.int32], int]:
+    """Label each patch of one colour from 1, and return the labels and their count."""
+    # The mixed pixels along edges join the nearest patch.
+    nearest = np.argmin([np.square(colours - colour).sum(axis=2) for colour in palette], axis=0)
+    cores, count = np.zeros(art.shape, dtype=np.int32), 0
+    for index in range(len(palette)):
+        patch, found = ndimage.label(ndimage.binary_opening(art & (nearest == index), np.ones((3, 3))))
+        is_large = np.bincount(patch.ravel()) > _LEAST_DETAIL * art.sum()
+        is_large[0] = False
+        cores += (is_large * (count + np.cumsum(is_large))).astype(np.int32)[patch]
+        count += int(is_large[: found + 1].sum())
+    if not count:
+        return cores, 0
+    away, (rows, columns) = ndimage.distance_transform_edt(cores == 0, return_indices=True)
+    return np.where(art & (away < 5), cores[rows, columns], 0), count

@@ -7,19 +7,20 @@ import numpy as np
 import shapely
 from scipy import ndimage
 
-from fab._base.arrays import Floats
 from fab._base.errors import about
-from fab._marking.art import MAX_CONTOURS, WORKING_SIZE, Art, notes_on
-from fab._marking.bitmap.page_lines import without_page_lines
+from fab._marking.art import MAX_CONTOURS, WORKING_SIZE, Art, finished_art
+from fab._marking.bitmap.cleaning import (
+    with_white_parts_inked,
+    without_page_lines,
+    without_shading,
+    without_sharp_shadow,
+)
 from fab._marking.bitmap.pixels import Mask, Pixels, read_pixels, too_busy
-from fab._marking.bitmap.shading import without_shading, without_sharp_shadow
 from fab._marking.bitmap.tones import Tones, nothing_to_engrave, tones
-from fab._marking.bitmap.white_parts import with_white_parts_inked
-from fab._outline.contours import Contour, polyline
-from fab._outline.curve_booleans import curved_parts
+from fab._outline.contours import Contour, cross_2d, polyline
 from fab._outline.curve_fitting import fit_contour
-from fab._outline.drawing import Drawing, FillLayer, filled
-from fab._outline.outline import Outline
+from fab._outline.drawing import Drawing, FillLayer
+from fab._outline.outline import Outline, rings_of
 
 MAX_SEGMENTS = 10_000
 MAX_EDGE = 100  # the length of all the outlines, in widths of the picture
@@ -42,10 +43,7 @@ def read_bitmap(path: Path, data: bytes, invert: bool | None) -> Art:
         outline = Outline.of_drawing(drawing)
         if outline.polygon.is_empty:
             raise nothing_to_engrave()
-    parts = curved_parts(outline)
-    return Art(
-        filled(contour for part in parts for contour in part), notes_on(path, codes, outline.polygon, invert)
-    )
+    return finished_art(path, outline, codes, invert)
 
 
 def _cleaned_tones(pixels: Pixels, invert: bool | None) -> Tones:
@@ -71,7 +69,7 @@ def _cleaned_tones(pixels: Pixels, invert: bool | None) -> Tones:
 
 def _traced(found: Tones) -> tuple[list[Contour], list[str]]:
     """Return the contours round the cut pixels, at any scale and with Y down, and the codes of notes."""
-    field = _padded(found.field)
+    field = np.pad(found.field, 3, constant_values=-0.5)  # so that art at the edge has an outline there
     is_ink = field > 0
     if not is_ink.any():
         return [], []
@@ -87,7 +85,8 @@ def _traced(found: Tones) -> tuple[list[Contour], list[str]]:
         field = ndimage.gaussian_filter(field, 0.7)
     grain = float(np.clip(blur / 1.2, 1, max(size / 150, 1)))
     speck = max(_SPECK * size, 3 if found.is_noisy else 1) ** 2
-    rings = [ring for ring in _rings(field) if _area(ring) > speck]
+    lines = map(np.asarray, contourpy.contour_generator(z=field, line_type="Separate").lines(0.0))
+    rings = [line for line in lines if abs(cross_2d(line[:-1], line[1:]).sum()) / 2 > speck]
     if len(rings) > MAX_CONTOURS:
         raise too_busy(f"more than {MAX_CONTOURS:,} separate outlines")
     scatter = _STEPPED if is_stepped or found.is_noisy else _SMOOTH
@@ -97,11 +96,6 @@ def _traced(found: Tones) -> tuple[list[Contour], list[str]]:
     return contours, [*found.notes, "art-few-pixels"] if size < _FEW_PIXELS else found.notes
 
 
-def _padded(field: Pixels) -> Pixels:
-    """Add an uncut border, so that art which reaches the picture's edge has an outline there."""
-    return np.pad(field, 3, constant_values=-0.5)
-
-
 def _has_single_pixels(is_ink: Mask) -> bool:
     """Return whether the ink has lines or gaps one pixel wide, which smoothing would break."""
     square = np.ones((2, 2))
@@ -109,19 +103,8 @@ def _has_single_pixels(is_ink: Mask) -> bool:
     return bool(thin.sum() > 0.05 * (is_ink ^ ndimage.binary_erosion(is_ink)).sum())
 
 
-def _rings(field: Pixels) -> list[Floats]:
-    lines = contourpy.contour_generator(z=field, line_type="Separate").lines(0.0)
-    return [np.asarray(line, dtype=np.float64) for line in lines]
-
-
-def _area(ring: Floats) -> float:
-    return abs(float(ring[:-1, 0] @ ring[1:, 1] - ring[:-1, 1] @ ring[1:, 0])) / 2
-
-
 def _squares(field: Pixels) -> list[Contour]:
     """Return the exact outlines of the cut pixels as squares, for pixel art."""
     rows, columns = np.nonzero(field > 0)
     union = shapely.union_all(shapely.box(columns, rows, columns + 1, rows + 1)).simplify(0)
-    return [
-        polyline(shapely.get_coordinates(ring)[:-1]) for ring in shapely.get_rings(shapely.get_parts(union))
-    ]
+    return [polyline(ring) for ring in rings_of(union)]

@@ -8,42 +8,43 @@ from fab._base.resources import bundled
 from fab._marking.fonts.files import Font, FontSource, open_font
 
 
-class BundledFont(NamedTuple):
-    """A font in `fonts/`. `look` is the word that lists describe it by, such as serif."""
+class NamedFont(NamedTuple):
+    """One style of a font, and where to find it. Only a bundled one has a `look`, such as serif."""
 
     family: str
     style: str
-    look: str
-    suffix: str = ".ttf"
+    source: FontSource
+    look: str = ""
 
     @property
     def name(self) -> str:
         return f"{self.family} {self.style}"
 
-    @property
-    def source(self) -> FontSource:
-        return FontSource(bundled("fonts") / f"{self.family.replace(' ', '')}-{self.style}{self.suffix}")
+
+def _bundled(family: str, style: str, look: str, suffix: str = ".ttf") -> NamedFont:
+    """Return the entry for a font whose file is in `fonts/`."""
+    path = bundled("fonts") / f"{family.replace(' ', '')}-{style}{suffix}"
+    return NamedFont(family, style, FontSource(path), look)
 
 
-DEFAULT = BundledFont("Barlow", "Bold", "plain")
-SYMBOLS = BundledFont("Noto Emoji", "Bold", "symbols")
-STROKES = BundledFont("EMS Readability", "Regular", "single stroke", ".svg")
+DEFAULT = _bundled("Barlow", "Bold", "plain")
+SYMBOLS = _bundled("Noto Emoji", "Bold", "symbols")
 BUNDLED = (
     DEFAULT,
-    BundledFont("Atkinson Hyperlegible", "Bold", "plain"),
-    BundledFont("Cinzel", "Bold", "serif"),
-    BundledFont("Alegreya", "Bold", "serif"),
-    BundledFont("Uncial Antiqua", "Regular", "uncial"),
-    BundledFont("Germania One", "Regular", "blackletter"),
-    BundledFont("Pirata One", "Regular", "blackletter"),
-    BundledFont("New Rocker", "Regular", "blackletter"),
-    BundledFont("Lobster", "Regular", "script"),
-    BundledFont("Kaushan Script", "Regular", "script"),
-    BundledFont("Fredoka", "SemiBold", "rounded"),
-    BundledFont("Black Ops One", "Regular", "stencil"),
-    BundledFont("Audiowide", "Regular", "science fiction"),
-    BundledFont("Oxanium", "Bold", "science fiction"),
-    STROKES,
+    _bundled("Atkinson Hyperlegible", "Bold", "plain"),
+    _bundled("Cinzel", "Bold", "serif"),
+    _bundled("Alegreya", "Bold", "serif"),
+    _bundled("Uncial Antiqua", "Regular", "uncial"),
+    _bundled("Germania One", "Regular", "blackletter"),
+    _bundled("Pirata One", "Regular", "blackletter"),
+    _bundled("New Rocker", "Regular", "blackletter"),
+    _bundled("Lobster", "Regular", "script"),
+    _bundled("Kaushan Script", "Regular", "script"),
+    _bundled("Fredoka", "SemiBold", "rounded"),
+    _bundled("Black Ops One", "Regular", "stencil"),
+    _bundled("Audiowide", "Regular", "science fiction"),
+    _bundled("Oxanium", "Bold", "science fiction"),
+    _bundled("EMS Readability", "Regular", "single stroke", ".svg"),
     SYMBOLS,
 )
 

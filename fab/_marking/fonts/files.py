@@ -1,17 +1,20 @@
 """Font files, opened with HarfBuzz: TTF, OTF, TTC, WOFF and WOFF2, variable ones too, and SVG."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
+import shapely
 import uharfbuzz as hb
 
 from fab._base.errors import InputError, suggest
 from fab._base.reading import read_bytes
-from fab._marking.fonts.open_strokes import is_open_stroke, outlined
-from fab._outline.contours import Contour, ContourPen
+from fab._outline.contours import Contour, ContourPen, polyline, sample, straight
+from fab._outline.outline import fill, rings_of
 
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2")
 MAX_FONT_BYTES = 200_000_000
@@ -20,6 +23,11 @@ Axes: TypeAlias = tuple[tuple[str, float], ...]
 Features: TypeAlias = tuple[tuple[str, int], ...]  # each OpenType tag, and 0 for off or which alternate
 
 _UNITS_PER_EM = 1 << 14  # HarfBuzz rounds positions to whole units
+
+_PEN = 0.12  # numeral heights; the width that a stroke is given
+_LONGEST_CLOSING = 0.25  # numeral heights; a longer last line is the file's, not the designer's
+_LEAST_LENGTH = 0.5  # numeral heights there and back; shorter lines are leftovers, as many fonts have
+_NO_WIDTH = 0.001  # numeral heights; a hairline font's strokes are several times wider
 
 
 @dataclass(frozen=True)
@@ -45,11 +53,12 @@ class Font:
     def contours(self, glyph: int) -> list[Contour]:
         """Return a glyph's outline in numeral heights, the unit that every label is drawn in."""
         if glyph not in self._glyphs:
-            drawn = self._drawn(glyph)
-            self._glyphs[glyph] = outlined(drawn) if drawn and self.has_open_strokes else drawn
+            drawn = self._raw_contours(glyph)
+            self._glyphs[glyph] = _outlined(drawn) if drawn and self.has_open_strokes else drawn
         return self._glyphs[glyph]
 
-    def _drawn(self, glyph: int) -> list[Contour]:
+    def _raw_contours(self, glyph: int) -> list[Contour]:
+        """Return a glyph's contours as the file has them, in numeral heights."""
         pen = ContourPen()
         self.shaper.draw_glyph_with_pen(glyph, pen)
         return [contour / self.numeral_height for contour in pen.contours]
@@ -66,14 +75,14 @@ class Font:
         buffer.direction = "rtl" if leftwards else "ltr"
         buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES  # selectors and joiners need no outline
         buffer.guess_segment_properties()
-        hb.shape(
-            self.shaper, buffer, {"kern": True, "lnum": not dict(features).get("onum"), **dict(features)}
-        )
+        chosen = dict(features)
+        hb.shape(self.shaper, buffer, {"kern": True, "lnum": not chosen.get("onum"), **chosen})
         placed = zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
         return [(info.codepoint, info.cluster, position.position) for info, position in placed]
 
     @cached_property
     def features(self) -> set[str]:
+        """The tags of all the font's OpenType features, such as onum."""
         face = self.shaper.face
         return {
             tag
@@ -86,7 +95,7 @@ class Font:
     def has_open_strokes(self) -> bool:
         """Whether it is a single-stroke font. Files close every contour, so its digits' areas must tell."""
         digits = (self.shaper.get_nominal_glyph(ord(digit)) for digit in "1234567")
-        return sum(is_open_stroke(self._drawn(glyph)) for glyph in digits if glyph) >= 2
+        return sum(_is_open_stroke(self._raw_contours(glyph)) for glyph in digits if glyph) >= 2
 
     @cached_property
     def numeral_height(self) -> float:
@@ -106,12 +115,10 @@ def open_font(source: FontSource) -> Font:
 @lru_cache(maxsize=8)
 def _open(source: FontSource, data: bytes) -> Font:
     """Open a font from its file's bytes. The cache goes by them, so an edited file is read again."""
-    face = font_faces(data, source.path)
-    if source.index >= len(face):
-        raise InputError(
-            f"{source.path} holds {len(face)} fonts, numbered from 0. It has no #{source.index}."
-        )
-    chosen = face[source.index]
+    faces, index = font_faces(data, source.path), source.index
+    if index >= len(faces):
+        raise InputError(f"{source.path} holds {len(faces)} fonts, numbered from 0. It has no #{index}.")
+    chosen = faces[index]
     name = chosen.get_name(hb.OTNameIdPredefined.FULL_NAME) or source.path.name
     shaper = hb.Font(chosen)
     shaper.scale = (_UNITS_PER_EM, _UNITS_PER_EM)
@@ -170,3 +177,31 @@ def named_styles(face: Any) -> list[tuple[str, str, Axes]]:
         for instance in face.named_instances
     ]
     return [(family, name, axes) for name, axes in instances or [(style, ())] if family and name]
+
+
+def _is_open_stroke(contours: Sequence[Contour]) -> bool:
+    """Return whether a glyph is a pen's path: closed, it encloses nothing, or lobes of opposite winding."""
+    rings = [sample([contour], 4) for contour in contours]
+    for ring in rings:
+        line = shapely.LinearRing(ring)
+        if line.length < _LEAST_LENGTH:
+            continue
+        area = shapely.Polygon(ring).area
+        is_flat = 2 * area / line.length < _NO_WIDTH
+        if is_flat and line.difference(fill(rings).buffer(_NO_WIDTH)).length > _LEAST_LENGTH / 2:
+            return True
+        if not line.is_simple and area < 0.75 * fill([ring]).area:
+            return True
+    return False
+
+
+def _outlined(strokes: Sequence[Contour]) -> list[Contour]:
+    """Return what a round pen draws along the strokes, without the lines by which the file closed them."""
+    lines = []
+    for stroke in strokes:
+        ends_in_a_line = len(stroke) > 1 and straight(stroke)[-1]
+        is_closing = ends_in_a_line and np.ptp(stroke[-1], axis=0).max() > _LONGEST_CLOSING
+        drawn = stroke[:-1] if is_closing else stroke
+        lines.append(shapely.LineString([*sample([drawn], 8), drawn[-1, 3]]))
+    ink = shapely.union_all(shapely.buffer(lines, _PEN / 2, quad_segs=6)).simplify(5e-4)
+    return [polyline(ring) for ring in rings_of(shapely.orient_polygons(ink))]

@@ -2,14 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from fab._base.errors import InputError, suggest
 from fab._base.reading import read_bytes
-from fab._marking.fonts.bundled import BUNDLED, DEFAULT
+from fab._marking.fonts.bundled import BUNDLED, DEFAULT, NamedFont
 from fab._marking.fonts.files import (
     FONT_SUFFIXES,
     MAX_FONT_BYTES,
@@ -24,24 +25,6 @@ from fab._marking.fonts.files import (
 DEFAULT_FONT = DEFAULT.name
 
 _PLAIN_STYLES = ("regular", "book", "roman", "normal", "medium")
-
-
-@dataclass(frozen=True)
-class NamedFont:
-    """One style of a bundled or an installed font, and where to find it."""
-
-    family: str
-    style: str
-    source: FontSource
-    look: str = ""  # of a bundled font
-
-    @property
-    def bundled(self) -> bool:
-        return bool(self.look)
-
-    @property
-    def name(self) -> str:
-        return f"{self.family} {self.style}"
 
 
 def locate_font(typed: str, folder: Path) -> str | FontSource:
@@ -60,7 +43,7 @@ def find_font(font: str | FontSource, axes: Axes = ()) -> Font:
 
 def known_fonts() -> list[NamedFont]:
     """List the bundled fonts, and then every style of the installed ones."""
-    return [*_bundled_fonts(), *_fonts_under(_system_folders())]
+    return [*BUNDLED, *_fonts_under(_system_folders())]
 
 
 def _by_name(name: str) -> FontSource:
@@ -68,7 +51,7 @@ def _by_name(name: str) -> FontSource:
 
     A family's name alone means its plainest style, so for a bundled bold the installed ones are asked first.
     """
-    found = _best_match(name, _bundled_fonts())
+    found = _best_match(name, BUNDLED)
     is_family = found and _folded(name) == _folded(found.family)
     if not found or (is_family and found.style != "Regular" and found.name != DEFAULT_FONT):
         found = _best_match(name, _fonts_under(_system_folders())) or found
@@ -94,27 +77,21 @@ def _best_match(name: str, fonts: Iterable[NamedFont]) -> NamedFont | None:
 
 
 def _folded(name: str) -> str:
+    """Return a name in small letters, without spaces, hyphens or underscores, for comparing."""
     return re.sub(r"[\s_-]+", "", name.casefold())
-
-
-def _bundled_fonts() -> tuple[NamedFont, ...]:
-    return tuple(NamedFont(font.family, font.style, font.source, font.look) for font in BUNDLED)
 
 
 @cache
 def _fonts_under(folders: tuple[Path, ...]) -> tuple[NamedFont, ...]:
+    """Return every style of every font file in these folders, at any depth."""
+    fonts = []
     paths = (path for folder in folders for path in sorted(folder.rglob("*")))
-    return tuple(font for path in paths if path.suffix.lower() in FONT_SUFFIXES for font in _fonts_in(path))
-
-
-def _fonts_in(path: Path) -> Iterator[NamedFont]:
-    try:
-        faces = font_faces(read_bytes(path, MAX_FONT_BYTES), path)
-    except InputError:  # one damaged font must not hide the rest
-        return
-    for index, face in enumerate(faces):
-        for family, style, axes in named_styles(face):
-            yield NamedFont(family, style, FontSource(path, index, axes))
+    for path in (path for path in paths if path.suffix.lower() in FONT_SUFFIXES):
+        with suppress(InputError):  # one damaged font must not hide the rest
+            for index, face in enumerate(font_faces(read_bytes(path, MAX_FONT_BYTES), path)):
+                for family, style, axes in named_styles(face):
+                    fonts.append(NamedFont(family, style, FontSource(path, index, axes)))
+    return tuple(fonts)
 
 
 def _system_folders() -> tuple[Path, ...]:

@@ -23,6 +23,8 @@ MAX_GLYPH_CROSSINGS = 200
 
 _UNITS = 8  # to each of the font's, since TrueType has whole numbers only
 _CHORDS = 8  # to a curve
+# What the XML parser and fontTools raise on a damaged font.
+_DAMAGE = (ParseError, ValueError, TypeError, LookupError, ArithmeticError, AttributeError, struct.error)
 
 
 class _StrokePen(BasePen):  # type: ignore[misc]
@@ -37,7 +39,7 @@ class _StrokePen(BasePen):  # type: ignore[misc]
         self.strokes[-1] += points
         self.point_count += len(points)
         if self.point_count > MAX_GLYPH_POINTS:
-            raise _too_much(f"{MAX_GLYPH_POINTS:,} points in one character")
+            raise _limit_error(f"{MAX_GLYPH_POINTS:,} points in one character")
 
     def _moveTo(self, point: tuple[float, float]) -> None:
         self.strokes.append([])
@@ -55,11 +57,13 @@ class _StrokePen(BasePen):  # type: ignore[misc]
         self._add(self.strokes[-1][0])
 
     def crossings(self) -> int:
+        """Return the number of places where the strokes cross."""
         ends = np.array([pair for stroke in self.strokes for pair in pairwise(stroke)], dtype=complex)
         lines = np.asarray(shapely.linestrings(ends.view(float).reshape(-1, 2, 2)))
         return len(shapely.STRtree(lines).query(lines, "crosses")[0]) // 2
 
     def glyph(self, scale: float) -> Any:
+        """Return the strokes, times `scale`, as a TrueType glyph."""
         pen = TTGlyphPen(None)
         for first, *rest in (stroke + stroke[-2:0:-1] for stroke in self.strokes if stroke[1:]):
             pen.moveTo((first.real * scale, first.imag * scale))
@@ -78,15 +82,7 @@ def as_truetype(data: bytes, path: Path) -> bytes:
             raise InputError(f"{path} is not an SVG font. To use a picture, give it as a label.")
         with about(str(path)):
             return _build_truetype(font)
-    except (
-        ParseError,
-        ValueError,
-        TypeError,
-        LookupError,
-        ArithmeticError,
-        AttributeError,
-        struct.error,
-    ) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path} is a damaged SVG font.") from error
 
 
@@ -101,13 +97,13 @@ def _build_truetype(font: Any) -> bytes:
             name, pen = f"u{ord(character):X}", _StrokePen()
             parse_path(element.get("d", ""), pen)
             if (point_count := point_count + pen.point_count) > MAX_POINTS:
-                raise _too_much(f"{MAX_POINTS:,} points")
+                raise _limit_error(f"{MAX_POINTS:,} points")
             left = min((point.real for stroke in pen.strokes if stroke[1:] for point in stroke), default=0)
             advance = float(element.get("horiz-adv-x") or font.get("horiz-adv-x"))
             glyphs[name], codes[ord(character)] = pen.glyph(scale), name
             metrics[name] = round(advance * scale), round(left * scale)
             if pen.crossings() > MAX_GLYPH_CROSSINGS:
-                raise _too_much(f"{MAX_GLYPH_CROSSINGS} places where one character's strokes cross")
+                raise _limit_error(f"{MAX_GLYPH_CROSSINGS} places where one character's strokes cross")
     builder, file = FontBuilder(_UNITS * 1000), io.BytesIO()
     builder.setupGlyphOrder(list(glyphs))
     builder.setupCharacterMap(codes)
@@ -120,5 +116,5 @@ def _build_truetype(font: Any) -> bytes:
     return file.getvalue()
 
 
-def _too_much(limit: str) -> InputError:
+def _limit_error(limit: str) -> InputError:
     return InputError(f"the font has more than the limit of {limit}. Use a simpler one, or a TTF or OTF.")

@@ -1,6 +1,7 @@
 """What each patch covers at the working size, once its clips and masks have cut it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 import shapely
@@ -11,10 +12,12 @@ from fab._base.arrays import Floats, Ints
 from fab._marking.art import MAX_CONTOURS
 from fab._marking.svg.document import too_much
 from fab._marking.svg.patches import Patch, Stencil
-from fab._outline.contours import CHORD_TOLERANCE, Contour, flatten, without_specks
+from fab._outline.contours import CHORD_TOLERANCE, Contour
 from fab._outline.curve_booleans import intersect_drawings
 from fab._outline.drawing import Drawing, FillLayer
-from fab._outline.outline import fill
+from fab._outline.outline import fill, flattened_rings
+
+Placing: TypeAlias = Callable[[Floats], Floats]  # takes points from the page's pixels to the working size
 
 MAX_CROSSINGS = 10_000
 
@@ -24,29 +27,26 @@ _MAX_CUTTING = 5_000_000  # points of stencils, counted again for each patch tha
 
 
 class Areas:
-    """The area that each patch shows, as polygons in `shown`, after a move by `-middle` and then `scale`.
-    `frame` erases what lies beyond the page, and counts with the patches against the limits.
+    """The area that each patch shows, as polygons in `shown`, once `place` has brought it to the working
+    size. `frame` erases what lies beyond the page, and counts with the patches against the limits.
     """
 
-    def __init__(self, patches: list[Patch], middle: Floats, scale: Floats, frame: list[FillLayer]) -> None:
+    def __init__(self, patches: list[Patch], place: Placing, frame: list[FillLayer]) -> None:
         self._layers = {
-            patch: FillLayer(tuple((contour - middle) * scale for contour in patch.contours), patch.even_odd)
+            patch: FillLayer(tuple(map(place, patch.contours)), patch.even_odd)
             for patch in _with_stencils(patches)
         }
-        filled = _filled([*self._layers.values(), *frame])
+        layers = [*self._layers.values(), *frame]
+        # Layers times segments is how the time to merge their curves grows.
+        self.curve_work = len(layers) * sum(len(contour) for layer in layers for contour in layer.contours)
+        filled = _filled(layers)
         self.beyond_page = filled[len(self._layers) :]
         self._whole = dict(zip(self._layers, filled, strict=False))
         self._openings: dict[Stencil, BaseGeometry] = {}
         self._cutting: dict[Patch, list[Stencil]] = {}
         self._cut_curves: dict[Patch, tuple[Contour, ...]] = {}
-        self._frame, self._work = frame, 0
+        self._work = 0
         self.shown = [self._shown(patch) for patch in patches]
-
-    @property
-    def curve_work(self) -> int:
-        """Layers times segments, which is how the time to merge their curves grows."""
-        layers = [*self._layers.values(), *self._frame]
-        return len(layers) * sum(len(contour) for layer in layers for contour in layer.contours)
 
     def layer(self, patch: Patch, erases: bool) -> FillLayer:
         """Return a patch's curves, cut by its stencils. Skia may fail, so check them against `shown`."""
@@ -126,7 +126,7 @@ def _filled(layers: list[FillLayer]) -> list[BaseGeometry]:
     bends = np.abs(np.diff(np.concatenate(contours), 2, axis=1)).max(axis=(1, 2))
     if np.sqrt(bends / CHORD_TOLERANCE).sum() > _MAX_CHORDS:
         raise too_much(f"{_MAX_CHORDS:,} straight pieces along its curves")
-    rings = [[flatten(without_specks(contour)) for contour in layer.contours] for layer in layers]
+    rings = [flattened_rings(layer) for layer in layers]
     _check_crossings([ring for group in rings for ring in group])
     return [fill(group, layer.even_odd) for layer, group in zip(layers, rings, strict=True)]
 

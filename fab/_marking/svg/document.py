@@ -13,8 +13,8 @@ from fab._base.reading import read_bytes, read_text
 MAX_BYTES = 5_000_000
 MAX_NESTING = 64
 MAX_ELEMENTS = 20_000
+MAX_POINTS = 20_000
 
-TRACE_BITMAP = "Use the PNG or JPEG itself, or trace it (in Inkscape: Path > Trace Bitmap) and delete it."
 EMBED_STYLES = "it uses a style sheet from another file, which is never fetched. Save it again as Plain SVG."
 
 _SVG = "http://www.w3.org/2000/svg"
@@ -28,7 +28,7 @@ _OTHER_FORMATS = (
 
 @dataclass(eq=False)
 class Element:
-    """One XML element, with names in lower case. The tag of an editor's own keeps its namespace."""
+    """One XML element, with names in lower case. A tag from outside SVG keeps its namespace."""
 
     tag: str
     attributes: dict[str, str]
@@ -39,10 +39,12 @@ class Element:
 
     @property
     def place(self) -> str:
+        """Where the element stands, as a message gives it."""
         return f"line {self.line}, <{self.tag}>"
 
     @property
     def foreign(self) -> bool:
+        """Whether it belongs to another namespace than SVG's, as an editor's private data does."""
         return " " in self.tag
 
     def descendants(self) -> list["Element"]:
@@ -50,8 +52,32 @@ class Element:
         return [self, *(element for child in self.children for element in child.descendants())]
 
 
-def read_document(path: Path) -> Element:
-    """Read an SVG file and return its root element. A file of another format is refused with advice."""
+class Document:
+    """A file's `elements` in order, the root first. It also counts the points that are drawn from them."""
+
+    def __init__(self, root: Element) -> None:
+        self.elements = root.descendants()
+        self.by_id = {e.attributes["id"]: e for e in reversed(self.elements) if "id" in e.attributes}
+        self._points = 0
+
+    def target(self, link: str) -> Element:
+        """Return the element that a link such as `#id` names, or refuse one that is not in this file."""
+        shown = link[:40]
+        if not link.startswith("#"):
+            raise InputError(f"it refers to another file ('{shown}'), which is never fetched. Paste that in.")
+        if link[1:] not in self.by_id:
+            raise InputError(f"it refers to '{shown}', which the file does not hold. Delete the reference.")
+        return self.by_id[link[1:]]
+
+    def count_points(self, points: int) -> None:
+        """Add to the count of points, and refuse the file once that passes the limit."""
+        self._points += points
+        if self._points > MAX_POINTS:
+            raise too_many_points()
+
+
+def read_document(path: Path) -> Document:
+    """Read and parse an SVG file. A file of another format is refused with advice."""
     data = read_bytes(path, MAX_BYTES)
     for signature, advice in _OTHER_FORMATS:
         if re.match(signature, data):
@@ -63,7 +89,7 @@ def read_document(path: Path) -> Element:
         root = _parse(text)
         if root.tag != "svg":
             raise InputError("this is not an SVG drawing. Save the artwork as Plain SVG.")
-    return root
+    return Document(root)
 
 
 def _parse(text: str) -> Element:
@@ -90,7 +116,7 @@ def _parse(text: str) -> Element:
         parent.children.append(open_elements[-1])
 
     def declare(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
-        """Illustrator names its namespaces and styles this way."""
+        """Accept an entity of plain text, as Illustrator uses for its namespaces and styles."""
         nonlocal expanded
         if is_parameter or value is None or re.search("[&<]", value):
             _refuse_entity()
@@ -135,13 +161,19 @@ def _refuse_entity(*_: object) -> NoReturn:
 
 
 def too_much(limit: str) -> InputError:
+    """Return the error for artwork that is past a limit, which `limit` states with its unit."""
     return InputError(
         f"the artwork has more than the limit of {limit}, far more than a die's face can show. "
         "Simplify it (in Inkscape: Path > Union, then Path > Simplify)."
     )
 
 
+def too_many_points() -> InputError:
+    return too_much(f"{MAX_POINTS:,} points, counting those of clones, strokes and dashes")
+
+
 def too_deep() -> InputError:
+    """Return the error for groups or clones that are nested past the limit."""
     return InputError(
         f"groups or clones are nested more than {MAX_NESTING} deep, or a clone contains itself. "
         "Ungroup the artwork and unlink its clones."

@@ -1,4 +1,7 @@
-"""Decides what of a painted page is cut: which is the art and which its ground, and the reverse."""
+"""Decides what of a page is cut: tells the art from its ground, and reduces its colours to one ink.
+
+The art's shape is cut, details of another colour are left standing, and a line parts colours that meet.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -6,20 +9,31 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
-from fab._marking.art import LUMINANCE, MARGIN, OTHER_COLOUR, SPECK, WHOLE, is_frame, is_tile
-from fab._marking.svg.areas import composed, only_areas
-from fab._marking.svg.one_ink import (
-    OTHER_SHADE,
-    hides_a_detail,
-    loses_borders,
-    showing,
-    with_details_standing,
+from fab._marking.art import (
+    LEAST_BORDER,
+    LUMINANCE,
+    MARGIN,
+    OTHER_COLOUR,
+    SPECK,
+    WHOLE,
+    WORKING_SIZE,
+    is_frame,
+    is_tile,
 )
+from fab._marking.svg.areas import composed, only_areas
+from fab._outline.outline import mitred
 
-_LEAST_BORDER = 0.75  # of the page's edge, along which a ground must show
+_OTHER_SHADE = 0.12  # nearer than another colour, but still plain to see
+
+_LEAST_DETAIL = 0.002  # of the inked area
+_LINE = WORKING_SIZE / 40  # between two colours that are both cut; 0.3 mm on a usual face
+_SEAM = WORKING_SIZE / 400  # shapes that were drawn to meet may miss by this
+_ENCLOSED = 0.8  # of a region's edge
+_LEAST_MEETING = 0.1  # of the length of the outline
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +50,7 @@ class Painting:
     on_paper: bool
 
     def ink(self, bare: NDArray[np.bool_]) -> BaseGeometry:
+        """Return what is left inked on the page, if the areas that the mask `bare` marks erase."""
         return composed(self.areas + self.beyond_page, bare.tolist() + [True] * len(self.beyond_page))
 
 
@@ -71,11 +86,11 @@ def _on_a_ground(painting: Painting) -> tuple[Inking, bool] | None:
     like_ground = np.linalg.norm(colours - colours[0], axis=1) <= OTHER_COLOUR
     art = only_areas(painting.ink(like_ground) & page)
     edge = page.buffer(-0.002 * page.length / 4).boundary
-    if art.is_empty or (edge & art).length > (1 - _LEAST_BORDER) * edge.length:
+    if art.is_empty or (edge & art).length > (1 - LEAST_BORDER) * edge.length:
         return None
     if painting.bare[~like_ground].all() and is_frame(page - art):
         return None
-    weights = shapely.area(showing(painting.areas)) * ~like_ground
+    weights = shapely.area(_visible_parts(painting.areas)) * ~like_ground
     is_light = bool((np.average(colours, axis=0, weights=weights) - colours[0]) @ LUMINANCE > 0)
     return _in_one_ink(painting, like_ground, art), is_light
 
@@ -84,13 +99,13 @@ def _in_one_ink(painting: Painting, bare: NDArray[np.bool_], ink: BaseGeometry |
     """Reduce the areas that are not `bare` to one ink, leaving details of another colour standing."""
     ink = painting.ink(bare) if ink is None else ink
     colours = painting.colours[~bare]
-    if ink.is_empty or np.linalg.norm(np.ptp(colours, axis=0)) <= OTHER_SHADE:
+    if ink.is_empty or np.linalg.norm(np.ptp(colours, axis=0)) <= _OTHER_SHADE:
         return Inking(ink, bare, [])
-    shown = [only_areas(area & ink) for area in showing(painting.areas)]
+    shown = [only_areas(area & ink) for area in _visible_parts(painting.areas)]
     inked = [area for area, is_bare in zip(shown, bare, strict=True) if not is_bare]
-    if not hides_a_detail(painting.areas, painting.colours, ~bare, ink):
-        return Inking(ink, bare, ["art-colours-merged"] if loses_borders(inked, colours, ink) else [])
-    figure = with_details_standing(inked, colours, ink)
+    if not _hides_a_detail(painting, ~bare, ink):
+        return Inking(ink, bare, ["art-colours-merged"] if _loses_borders(inked, colours, ink) else [])
+    figure = _with_details_standing(inked, colours, ink)
     erasing = np.array([(area & figure).area <= area.area / 2 for area in shown])
     return Inking(figure, erasing, ["art-colours"])
 
@@ -106,3 +121,94 @@ def _reversed(painting: Painting, plain: Inking) -> Inking:
         left, bottom, right, top = plate.bounds
         plate = plate.buffer(MARGIN * max(right - left, top - bottom), join_style="mitre")
     return Inking(plate - plain.figure, ~plain.erasing, plain.notes, plate)
+
+
+def _visible_parts(areas: list[BaseGeometry]) -> list[BaseGeometry]:
+    """Return the part of each area that is not covered by those after it."""
+    tree = shapely.STRtree(areas)
+    return [
+        area - shapely.union_all([areas[over] for over in tree.query(area, "intersects") if over > index])
+        for index, area in enumerate(areas)
+    ]
+
+
+def _hides_a_detail(painting: Painting, inked: NDArray[np.bool_], ink: BaseGeometry) -> bool:
+    """Return whether one of the `inked` areas is set off from the ink below it only by its colour."""
+    areas, colours = painting.areas, painting.colours
+    tree, least = shapely.STRtree(areas), _LEAST_DETAIL * ink.area
+    for index in np.flatnonzero(inked & (shapely.area(areas) > least)):
+        unlike = inked & (np.linalg.norm(colours - colours[index], axis=1) > OTHER_COLOUR)
+        if not unlike[:index].any():
+            continue
+        touched = np.sort(tree.query(areas[index], "intersects"))[::-1]
+        bare, hidden = areas[index], 0.0
+        for below in touched[touched < index]:
+            if bare.is_empty:
+                break
+            before, bare = bare.area, bare - areas[below]
+            hidden += (before - bare.area) * unlike[below]
+        if hidden > 0.9 * areas[index].area and (areas[index] & ink).area > least:
+            return True
+    return False
+
+
+def _regions(shown: list[BaseGeometry], colours: Floats, shades: float) -> list[Polygon]:
+    """Return the connected areas of one colour, give or take `shades`, largest first, without slivers."""
+    distinct, which = np.unique(colours, axis=0, return_inverse=True)
+    leaders: list[int] = []
+    group = np.zeros(len(distinct), dtype=np.int64)
+    for index in np.argsort(-np.bincount(which, shapely.area(shown)), kind="stable"):
+        apart = np.linalg.norm(distinct[leaders] - distinct[index], axis=1)
+        if apart.min(initial=np.inf) > shades:
+            group[index] = index
+            leaders.append(index)
+        else:
+            group[index] = leaders[apart.argmin()]
+    regions = []
+    for leader in leaders:
+        grown = [mitred(shown[index], _SEAM / 10) for index in np.flatnonzero(group[which] == leader)]
+        parts = shapely.get_parts(mitred(shapely.union_all(grown), -_SEAM / 10))
+        regions += [part for part in parts if not part.buffer(-_SEAM).is_empty]
+    return sorted(regions, key=lambda region: -Polygon(region.exterior).area)
+
+
+@np.errstate(divide="ignore", invalid="ignore")  # GEOS trips these flags on slivers, harmlessly
+def _loses_borders(shown: list[BaseGeometry], colours: Floats, ink: BaseGeometry) -> bool:
+    """Whether much of what is seen is where colours meet, which one ink does not show."""
+    regions, inside = _regions(shown, colours, _OTHER_SHADE), ink.buffer(-_SEAM)
+    return bool(
+        sum((region.boundary & inside).length for region in regions) / 2 > _LEAST_MEETING * ink.length
+    )
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def _with_details_standing(shown: list[BaseGeometry], colours: Floats, ink: BaseGeometry) -> BaseGeometry:
+    """Return the ink less each region that larger cut ones enclose, and less a line where cut ones meet."""
+    regions = _regions(shown, colours, OTHER_COLOUR)
+    near = [region.buffer(_SEAM) for region in regions]
+    tree, is_cut = shapely.STRtree(near), np.ones(len(regions), dtype=bool)
+    standing, lines = [], []
+    for index, region in enumerate(regions):
+        edge, others = region.exterior, tree.query(region, "intersects")
+        others = others[others != index]
+        shares = np.array([(edge & near[other]).length / edge.length for other in others])
+        on_cut = shares[is_cut[others]].sum()
+        if on_cut > _ENCLOSED and shares[is_cut[others] & (others < index)].sum() > 0.5:
+            is_cut[index] = False
+            standing.append(region)
+        else:  # the line is taken from the larger, so that the smaller keeps its shape
+            larger = [regions[other] for other in others[is_cut[others] & (others < index)]]
+            lines += [only_areas(region.buffer(_LINE) & other) for other in larger]
+    if not lines:
+        return _without_slivers(ink - shapely.union_all(standing), shapely.union_all(standing))
+    removed = mitred(shapely.union_all(standing + lines), _SEAM / 10)
+    return _without_slivers(ink - removed, removed)
+
+
+def _without_slivers(figure: BaseGeometry, removed: BaseGeometry) -> BaseGeometry:
+    """Drop the threads of ink that are left beside `removed` details, which nothing could cut."""
+    kept = mitred(mitred(figure, -_SEAM), 1.05 * _SEAM)
+    threads = [part for part in shapely.get_parts(figure - kept) if part.distance(removed) < _SEAM]
+    long_ones = [mitred(part, _SEAM / 100) for part in threads if part.length > 8 * _SEAM]
+    parts = shapely.get_parts(only_areas(figure - shapely.union_all(long_ones)))
+    return shapely.MultiPolygon([part for part in parts if not part.buffer(-_SEAM).is_empty])

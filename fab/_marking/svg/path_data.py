@@ -1,4 +1,4 @@
-"""SVG's shapes and path data as chains of cubic Beziers.
+"""SVG's shapes and path data as chains of cubic Beziers, and the outlines of their strokes.
 
 The common parsers stop without a word at a fault in path data, which would engrave half a drawing.
 """
@@ -9,21 +9,34 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+import pathops
 
 from fab._base.arrays import Floats
 from fab._base.errors import InputError
-from fab._marking.svg.document import Element, too_much
+from fab._marking.svg.document import MAX_POINTS, Element, too_many_points
 from fab._marking.svg.style import Style
-from fab._marking.svg.values import NUMBER, length, number, numbers, unreadable
-from fab._outline.contours import Contour, Point, arc
+from fab._marking.svg.values import NUMBER, length, number, numbers, unreadable, words
+from fab._outline.contours import Contour, Point, arc, straight
+from fab._outline.curve_booleans import skia_contours
 
-MAX_POINTS = 20_000
 SHAPES = ("circle", "ellipse", "line", "path", "polygon", "polyline", "rect")
 
 _ARGUMENTS = {"m": 2, "l": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "t": 2, "a": 7, "z": 0}
 _COMMAND = re.compile(r"[\s,]*+([MmLlHhVvCcSsQqTtAaZz])")
 _NUMBER = re.compile(rf"[\s,]*+({NUMBER})")
 _FLAG = re.compile(r"[\s,]*+([01])")
+
+_EXTENT = 2000.0  # Skia's tolerances are a fixed fraction of a unit, so each stroke is drawn this large
+_CAPS = {
+    "butt": pathops.LineCap.BUTT_CAP,
+    "round": pathops.LineCap.ROUND_CAP,
+    "square": pathops.LineCap.SQUARE_CAP,
+}
+_JOINS = {
+    "miter": pathops.LineJoin.MITER_JOIN,
+    "round": pathops.LineJoin.ROUND_JOIN,
+    "bevel": pathops.LineJoin.BEVEL_JOIN,
+}
 
 
 class Subpath(NamedTuple):
@@ -38,10 +51,6 @@ class Subpath(NamedTuple):
         end, start = self.segments[-1, 3], self.segments[0, 0]
         closing = [] if (end == start).all() else [np.linspace(end, start, 4)[None]]
         return np.concatenate([self.segments, *closing])
-
-
-def too_many_points() -> InputError:
-    return too_much(f"{MAX_POINTS:,} points, counting those of clones, strokes and dashes")
 
 
 def shape_subpaths(element: Element, style: Style, viewport: Point) -> list[Subpath]:
@@ -105,6 +114,7 @@ class _Pen:
         self._count = 0
 
     def move(self, to: complex, closed: bool = False) -> None:
+        """End the present subpath, as a `closed` one or not, and begin another at `to`."""
         if self._segments:
             segments = np.array(self._segments, dtype=np.complex128).view(np.float64).reshape(-1, 4, 2)
             self._subpaths.append(Subpath(segments, closed))
@@ -123,6 +133,9 @@ class _Pen:
     def ellipse(
         self, centre: complex, radii: complex, turn: complex, start: float, sweep: float, to: complex
     ) -> None:
+        """Draw `sweep` radians of an ellipse from the angle `start`, ending exactly at `to`. `turn` is a unit
+        complex number that turns its axes.
+        """
         pieces = arc((0, 0), 1, start, start + sweep, max(1, math.ceil(abs(sweep) / (math.pi / 4) - 1e-9)))
         points = (centre + turn * (pieces[..., 0] * radii.real + 1j * pieces[..., 1] * radii.imag)).tolist()
         points[-1][3] = to
@@ -158,6 +171,7 @@ class _Pen:
         self.move(self._start, closed=True)
 
     def finish(self) -> list[Subpath]:
+        """End the last subpath, and return them all."""
         self.move(0j)
         return self._subpaths
 
@@ -234,3 +248,55 @@ def _draw_data(pen: _Pen, data: str) -> None:
             case "z" if previous != "z":
                 pen.close()
         previous = kind
+
+
+def stroke_contours(subpaths: list[Subpath], style: Style, whole: float) -> list[Contour]:
+    """Return the contours of a stroke, to be filled by nonzero winding. A percentage is of `whole`."""
+    width = length(style["stroke-width"], whole)
+    if width < 0:
+        raise unreadable(style["stroke-width"], "a stroke-width, which must not be negative")
+    if width < 1e-12:
+        return []
+    for name, choices in (("stroke-linecap", _CAPS), ("stroke-linejoin", _JOINS)):
+        if style[name] not in choices:
+            raise unreadable(style[name], f"a {name} ({', '.join(choices)})")
+    segments = np.concatenate([subpath.segments for subpath in subpaths])
+    low, high = segments.min(axis=(0, 1)), segments.max(axis=(0, 1))
+    middle, scale = (low + high) / 2, _EXTENT / (float((high - low).max()) + width)
+    dashes = _dashes(style["stroke-dasharray"], whole)
+    longest = float(np.linalg.norm(np.diff(segments, axis=1), axis=2).sum())
+    if dashes and 2 * len(dashes) * (longest / sum(dashes)) > MAX_POINTS:
+        raise too_many_points()
+
+    path = pathops.Path()
+    for subpath in subpaths:
+        placed = (subpath.segments - middle) * scale
+        path.moveTo(*placed[0, 0])
+        for segment, is_line in zip(placed, straight(placed), strict=True):
+            # A straight curve whose handles overshoot paints beyond its ends.
+            if is_line and np.allclose(segment[1] + segment[2], segment[0] + segment[3], atol=1e-3):
+                path.lineTo(*segment[3])
+            else:
+                path.cubicTo(*segment[1:].ravel())
+        if subpath.closed:
+            path.close()
+    try:
+        path.stroke(
+            width * scale,
+            _CAPS[style["stroke-linecap"]],
+            _JOINS[style["stroke-linejoin"]],
+            max(length(style["stroke-miterlimit"], 1), 1),
+            [dash * scale for dash in dashes] or None,
+            length(style["stroke-dashoffset"], whole) * scale,
+        )
+        return [contour / scale + middle for contour in skia_contours(path)]
+    except pathops.PathOpsError:
+        raise InputError("its stroke cannot be outlined. In Inkscape, use Path > Stroke to Path.") from None
+
+
+def _dashes(text: str, whole: float) -> list[float]:
+    """Read a `stroke-dasharray` as an even number of lengths, or none for a solid line."""
+    dashes = [] if text == "none" else [length(word, whole) for word in words(text)]
+    if min(dashes, default=0) < 0 or len(dashes) > 100:
+        raise unreadable(text, "a stroke-dasharray")
+    return dashes * (1 + len(dashes) % 2) if sum(dashes) else []

@@ -6,22 +6,15 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+from PIL import ImageColor
 
 from fab._base.arrays import Floats, Vector
 from fab._base.errors import InputError
 
 NUMBER = r"[+-]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
 
-_PIXELS = {
-    "": 1,
-    "px": 1,
-    "pt": 96 / 72,
-    "pc": 16,
-    "in": 96,
-    "cm": 96 / 2.54,
-    "mm": 96 / 25.4,
-    "q": 96 / 101.6,
-}
+_PER_INCH = {"pt": 72, "pc": 6, "in": 1, "cm": 2.54, "mm": 25.4, "q": 101.6}
+_PIXELS = {"": 1.0, "px": 1.0} | {unit: 96 / count for unit, count in _PER_INCH.items()}
 _FONT_PIXELS = {"em": 16, "rem": 16, "ex": 8}
 _DEGREES = {"": 1, "deg": 1, "rad": 180 / math.pi, "grad": 0.9, "turn": 360}
 _LARGEST = 1e12
@@ -33,12 +26,9 @@ class Colour(NamedTuple):
     rgb: Vector
     alpha: float = 1.0
 
-    @property
-    def text(self) -> str:
-        return "#" + bytes(round(part * 255) for part in self.rgb).hex()
-
 
 def unreadable(text: str, what: str) -> InputError:
+    """Return the error for `text` that is not `what` it should be, such as "a transform"."""
     return InputError(
         f"'{text[:40]}' cannot be read as {what}. Correct it, or save the file again as Plain SVG."
     )
@@ -52,10 +42,12 @@ def number(text: str) -> float:
 
 
 def words(text: str) -> list[str]:
+    """Split text at spaces and commas."""
     return text.replace(",", " ").split()
 
 
 def numbers(text: str) -> list[float]:
+    """Read numbers that are parted by spaces, commas or signs, and refuse anything else among them."""
     if re.sub(NUMBER, "", text).strip(", \t\n\r"):
         raise unreadable(text, "a list of numbers")
     return [number(found) for found in re.findall(NUMBER, text)]
@@ -90,7 +82,8 @@ def affine(a: float = 1, b: float = 0, c: float = 0, d: float = 1, e: float = 0,
     return np.array([[a, c, e], [b, d, f], [0.0, 0.0, 1.0]])
 
 
-def apply(matrix: Floats, points: Floats) -> Floats:
+def transformed(matrix: Floats, points: Floats) -> Floats:
+    """Return points (..., 2) transformed by a 3 x 3 affine matrix."""
     return points @ matrix[:2, :2].T + matrix[:2, 2]
 
 
@@ -109,10 +102,10 @@ def transform(text: str) -> Floats:
 def _transform_step(name: str, inside: str) -> Floats:
     """Return the 3 x 3 matrix of one transform, such as `rotate` with `inside` its brackets."""
     item = rf"{NUMBER}[a-z]*+"
-    stray = re.sub(item, "", inside).strip(", \t\n")
+    leftover = re.sub(item, "", inside).strip(", \t\n")
     units = {**_PIXELS, **_DEGREES}
     match name, [_measure(found, units, "part of a transform") for found in re.findall(item, inside)]:
-        case _ if stray:
+        case _ if leftover:
             pass
         case "matrix", [a, b, c, d, e, f]:
             return affine(a, b, c, d, e, f)
@@ -155,10 +148,9 @@ def fit_view_box(box: list[float], width: float, height: float, aspect: str) -> 
 def colour(text: str) -> Colour:
     """Read a CSS colour: a name, hexadecimal digits, rgb() or hsl()."""
     text = text.lower().partition(" icc-color(")[0].strip()
-    text = {"black": "#000", "white": "#fff", "transparent": "#0000"}.get(text, text)
-    if re.fullmatch(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", text):
-        digits = text[1:] if len(text) > 5 else "".join(2 * digit for digit in text[1:])
-        red, green, blue, *alpha = (part / 255 for part in bytes.fromhex(digits))
+    text = "#0000" if text == "transparent" else text
+    if text in ImageColor.colormap or re.fullmatch(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", text):
+        red, green, blue, *alpha = (part / 255 for part in ImageColor.getrgb(text))
         return Colour((red, green, blue), *alpha)
     if match := re.fullmatch(r"(rgb|hsl)a?\((.*)\)", text):
         parts = words(match[2].replace("/", " "))
@@ -168,10 +160,4 @@ def colour(text: str) -> Colour:
                 return Colour((share(parts[0], 255), share(parts[1], 255), share(parts[2], 255)), *alpha)
             hue = _measure(parts[0], _DEGREES, "a hue") / 360 % 1
             return Colour(colorsys.hls_to_rgb(hue, share(parts[2], 100), share(parts[1], 100)), *alpha)
-    if text.isalpha():
-        from PIL import ImageColor  # only for its table of the CSS colour names
-
-        if text in ImageColor.colormap:
-            red, green, blue = (part / 255 for part in ImageColor.getrgb(text)[:3])
-            return Colour((red, green, blue))
     raise unreadable(text, "a colour such as black or #000000")

@@ -10,14 +10,19 @@ import numpy as np
 from fab._base.arrays import Floats
 from fab._base.errors import InputError, about
 from fab._marking.svg import values
-from fab._marking.svg.document import MAX_ELEMENTS, MAX_NESTING, TRACE_BITMAP, Element, too_deep, too_much
-from fab._marking.svg.paints import UNSEEN, Paints
-from fab._marking.svg.patches import Context, Patch, element_transform
-from fab._marking.svg.path_data import MAX_POINTS, SHAPES, Subpath, diagonal, shape_subpaths, too_many_points
-from fab._marking.svg.stencils import Stencils, clipped_to_viewport
-from fab._marking.svg.strokes import stroke_contours
+from fab._marking.svg.document import MAX_ELEMENTS, MAX_NESTING, Document, Element, too_deep, too_much
+from fab._marking.svg.patches import (
+    UNSEEN,
+    Context,
+    Paints,
+    Patch,
+    Stencils,
+    clipped_to_viewport,
+    element_transform,
+)
+from fab._marking.svg.path_data import SHAPES, Subpath, diagonal, shape_subpaths, stroke_contours
 from fab._marking.svg.style import INHERITED, Cascade, Style
-from fab._marking.svg.values import affine, apply
+from fab._marking.svg.values import affine, transformed
 from fab._outline.contours import Contour
 
 _MAX_TEXT_READ = 20_000_000  # characters; a clone's attributes are read again for each copy
@@ -38,22 +43,17 @@ _EFFECTS = {
 class Scene:
     """The `patches` that a document paints, bottom first, and the corners (2, 2) of its `page` or None."""
 
-    def __init__(self, root: Element) -> None:
-        elements = root.descendants()
+    def __init__(self, document: Document) -> None:
         self.patches: list[Patch] = []
         self.page: Floats | None = None
-        self._cascade = Cascade(elements)
-        self._by_id = {e.attributes["id"]: e for e in reversed(elements) if "id" in e.attributes}
-        self._paints = Paints(self._cascade, self._by_id, self._target, self._count)
-        self._stencils = Stencils(self._cascade, self._target, self._drawn_apart)
+        self._document, self._cascade = document, Cascade(document.elements)
+        self._paints = Paints(document, self._cascade)
+        self._stencils = Stencils(document, self._cascade, self._drawn_apart)
         self._geometry: list[Contour] = []  # of every shape, painted or not, for bounding boxes
-        self._visits = self._points = self._text_read = 0
-        for element in elements:
-            if element.tag in _ANIMATIONS:
-                raise InputError(
-                    f"{element.place}: the drawing is animated. Save one still frame as Plain SVG."
-                )
-        self._draw(root, Context(INHERITED, affine(), (100.0, 100.0)))
+        self._visits = self._text_read = 0
+        if moving := next((element for element in document.elements if element.tag in _ANIMATIONS), None):
+            raise InputError(f"{moving.place}: the drawing is animated. Save one still frame as Plain SVG.")
+        self._draw(document.elements[0], Context(INHERITED, affine(), (100.0, 100.0)))
 
     def _draw(self, element: Element, outer: Context, clone: Style | None = None) -> None:
         """Add the patches of an element and its children. `clone` is the style of any `use` that shows it."""
@@ -75,11 +75,8 @@ class Scene:
                 self._draw_leaf(element, context)
                 children = []
             elif element.tag == "use":
-                x, y = (
-                    values.length(context.style[n] or "0", context.viewport[i]) for i, n in enumerate("xy")
-                )
-                inner = context = replace(context, matrix=context.matrix @ affine(e=x, f=y))
-                children = [self._target(element.attributes.get("href", ""))]
+                inner = context = replace(context, matrix=_moved_to_position(context))
+                children = [self._document.target(element.attributes.get("href", ""))]
             elif context.role == "clip":
                 raise InputError("a clip holds a group, which programs draw in different ways. Ungroup it.")
             elif element.tag == "switch":
@@ -92,7 +89,7 @@ class Scene:
             self.patches[first:] = clipped_to_viewport(self.patches[first:], frame, context.role)
         if len(self.patches) > first and not context.style["clip-path"] == context.style["mask"] == "none":
             with about(element.place):
-                stencils = self._stencils.of(context, self._geometry[first_shape:], self.page)
+                stencils = self._stencils.of_element(context, self._geometry[first_shape:], self.page)
             self.patches[first:] = [patch.through(*stencils) for patch in self.patches[first:]]
 
     def _drawn_apart(self, elements: list[Element], context: Context) -> list[Patch]:
@@ -138,12 +135,11 @@ class Scene:
         if min(width, height) < 1e-9:
             raise InputError("its width or height is zero, so it shows nothing. Give it a size.")
         given = [size not in ("", "auto") and not size.endswith("%") for size in sizes]
-        if is_root and box and not all(given):
-            width, height = (
-                (width, width * box[3] / box[2]) if given[0] else (height * box[2] / box[3], height)
-            )
-        x, y = (0.0 if is_root else values.length(style[n] or "0", wholes[i]) for i, n in enumerate("xy"))
-        matrix = context.matrix @ affine(e=x, f=y)
+        if is_root and box and not given[0]:
+            width = height * box[2] / box[3]
+        elif is_root and box and not given[1]:
+            height = width * box[3] / box[2]
+        matrix = context.matrix if is_root else _moved_to_position(context)
         frame = matrix @ affine(a=width, d=height)
         if box:
             aspect = element.attributes.get("preserveaspectratio", "")
@@ -153,25 +149,8 @@ class Scene:
         inner = replace(context, matrix=matrix, viewport=(box[2], box[3]) if box else (width, height))
         return inner, None if is_root or style["overflow"] in ("visible", "auto") else frame
 
-    def _target(self, link: str) -> Element:
-        """Return the element that a link such as `#id` names, or refuse one that is not in this file."""
-        if not link.startswith("#"):
-            raise InputError(
-                f"it refers to another file ('{link[:40]}'), which is never fetched. Paste that in."
-            )
-        if link[1:] not in self._by_id:
-            raise InputError(
-                f"it refers to '{link[:40]}', which the file does not hold. Delete the reference."
-            )
-        return self._by_id[link[1:]]
-
-    def _count(self, points: int) -> None:
-        self._points += points
-        if self._points > MAX_POINTS:
-            raise too_many_points()
-
     def _draw_leaf(self, element: Element, context: Context) -> None:
-        """Add a shape's fill and stroke as patches. Text, images and markers are refused."""
+        """Paint an element that is no group, if it is visible. Text, images and markers are refused."""
         style = context.style
         if element.tag in _TEXTS:
             if self._shows_text(element, style):
@@ -183,7 +162,10 @@ class Scene:
         if style["visibility"] != "visible":
             return
         if element.tag == "image":
-            raise InputError(f"this is a bitmap or a linked picture inside a drawing. {TRACE_BITMAP}")
+            raise InputError(
+                "this is a bitmap or a linked picture inside a drawing. Use the PNG or JPEG itself, or trace "
+                "it (in Inkscape: Path > Trace Bitmap) and delete it."
+            )
         if element.tag not in SHAPES:
             raise InputError("this element is not supported. Convert it to a path and save as Plain SVG.")
         marked = any(style[f"marker-{at}"] != "none" for at in ("start", "mid", "end"))
@@ -191,35 +173,42 @@ class Scene:
             raise InputError(
                 "it has markers, such as arrowheads. Convert them (Inkscape: Path > Stroke to Path)."
             )
+        self._paint_shape(element, context)
+
+    def _paint_shape(self, element: Element, context: Context) -> None:
+        """Add a shape's fill and its stroke as patches, in the order in which they are painted."""
+        style, rule = context.style, "clip-rule" if context.role == "clip" else "fill-rule"
         subpaths = shape_subpaths(element, style, context.viewport)
-        self._count(sum(len(subpath.segments) for subpath in subpaths))
-        filled = [apply(context.matrix, subpath.contour) for subpath in subpaths]
-        self._geometry += filled
-        order = [
-            word for word in (*style["paint-order"].split(), "fill", "stroke") if word in ("fill", "stroke")
-        ]
-        for kind in dict.fromkeys(order) if subpaths else ():
-            if (colour := self._paints.colour(kind, context)) is None:
+        self._document.count_points(sum(len(subpath.segments) for subpath in subpaths))
+        contours = [transformed(context.matrix, subpath.contour) for subpath in subpaths]
+        self._geometry += contours
+        order = style["paint-order"].split()
+        for kind in dict.fromkeys([*order, "fill", "stroke"]) if subpaths else ():
+            if kind not in ("fill", "stroke") or (colour := self._paints.colour(kind, context)) is None:
                 continue
-            if kind == "fill":
-                contours = filled
-            else:
-                contours = _stroke(element, subpaths, context)
-                self._count(sum(map(len, contours)) // 4)  # an outline takes several segments for each one
-            rule = "clip-rule" if context.role == "clip" else "fill-rule"
             if style[rule] not in ("nonzero", "evenodd"):
                 raise values.unreadable(style[rule], f"a {rule} (nonzero, evenodd)")
-            even_odd = kind == "fill" and style[rule] == "evenodd"
-            self.patches += [Patch(tuple(contours), even_odd, colour, element.place)] if contours else []
+            if kind == "fill":
+                self.patches.append(Patch(tuple(contours), style[rule] == "evenodd", colour))
+            elif stroke := _stroke(element, subpaths, context):
+                self._document.count_points(sum(map(len, stroke)) // 4)  # each segment has become several
+                self.patches.append(Patch(tuple(stroke), False, colour))
 
     def _shows_text(self, element: Element, style: Style) -> bool:
+        """Return whether a text element, or any within it, has characters that would be seen."""
         if style["display"] == "none" or element.tag in ("title", "desc"):
             return False
         has_text = element.tag == "foreignobject" or "".join(element.texts).strip()
         if has_text and style["visibility"] == "visible":
             return True
-        self._count(len(element.children))
+        self._document.count_points(len(element.children))
         return any(self._shows_text(child, self._cascade.style(child, style)) for child in element.children)
+
+
+def _moved_to_position(context: Context) -> Floats:
+    """Return the context's matrix with its origin moved to the element's `x` and `y`."""
+    x, y = (values.length(context.style[axis] or "0", context.viewport[i]) for i, axis in enumerate("xy"))
+    return context.matrix @ affine(e=x, f=y)
 
 
 def _conditions_hold(element: Element) -> bool:
@@ -237,6 +226,6 @@ def _stroke(element: Element, subpaths: list[Subpath], context: Context) -> list
             "dashes with a pathLength are not supported. In Inkscape, use Path > Stroke to Path."
         )
     if style["vector-effect"] == "non-scaling-stroke":
-        on_page = [Subpath(apply(context.matrix, subpath.segments), subpath.closed) for subpath in subpaths]
+        on_page = [Subpath(transformed(context.matrix, segments), closed) for segments, closed in subpaths]
         return stroke_contours(on_page, style, whole)
-    return [apply(context.matrix, contour) for contour in stroke_contours(subpaths, style, whole)]
+    return [transformed(context.matrix, contour) for contour in stroke_contours(subpaths, style, whole)]
