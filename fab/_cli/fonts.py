@@ -22,8 +22,6 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json({"fonts": fonts})
     else:
-        print_table(
-            ("name", "file"),
-            ((font.name, f"bundled: {font.look}" if font.bundled else str(font.file)) for font in fonts),
-        )
+        rows = ((font.name, f"bundled: {font.look}" if font.bundled else str(font.file)) for font in fonts)
+        print_table(("name", "file"), rows)
     return 0

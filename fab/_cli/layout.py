@@ -57,9 +57,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     solve.add_argument("--opposite", default="any", metavar="RULE", help=f"{', '.join(OPPOSITE_RULES)} (any)")
     groups = f"{', '.join(FAMILIES)}, dipole; vertices:10 takes those where ten faces meet"
     _add_list(solve, "--require", "GROUP[=TOLERANCE],...", f"sums that must be ideal: {groups}")
-    _add_list(
-        solve, "--minimise", "GROUP,...", "the same groups or spread, in order of priority", "--minimize"
-    )
+    goals = "the same groups or spread, in order of priority"
+    _add_list(solve, "--minimise", "GROUP,...", goals, "--minimize")
     solve.add_argument("--min-gap", default=0, metavar="N", help="least difference across an edge (0)")
     _add_list(solve, "--apart", "A,B", "two values that share no edge; may be repeated")
     solve.add_argument("--seed", type=int, default=1, metavar="S", help="another seed, another search (1)")
@@ -88,6 +87,7 @@ def _names(typed: list[str]) -> list[str]:
 
 
 def _show(args: argparse.Namespace) -> int:
+    """Run `layout show`, and print the layouts side by side."""
     names = _names(args.layout) if args.layout else "balanced"
     shown = show_layouts(args.die, names, shape=args.shape, values=args.values, output=args.output)
     print_findings((args.output, finding) for finding in shown[0].findings)
@@ -106,18 +106,9 @@ def _show(args: argparse.Namespace) -> int:
 
 def _solve(args: argparse.Namespace) -> int:
     """Run `layout solve` and print what it found. The exit status is 1 if it found no layout."""
-    settings = (
-        "shape",
-        "values",
-        "opposite",
-        "require",
-        "minimise",
-        "min_gap",
-        "apart",
-        "seed",
-        "time_limit",
-    )
-    solution = solve_layout(args.die, output=args.output, **{name: getattr(args, name) for name in settings})
+    rules = {name: getattr(args, name) for name in ("opposite", "require", "minimise", "min_gap", "apart")}
+    search = {name: getattr(args, name) for name in ("seed", "time_limit", "output")}
+    solution = solve_layout(args.die, shape=args.shape, values=args.values, **rules, **search)
     if args.json:
         print_json(solution)
     else:
@@ -148,23 +139,15 @@ def _verdict(solution: LayoutSolution) -> str:
 def _print_layouts(layouts: Sequence[tuple[str, Sequence[PlacedValue], Scores]]) -> None:
     """Print layouts side by side, each given as (name, faces, scores), and then each one's sums."""
     names, placed, scores = zip(*layouts, strict=True)
-    print_table(
-        ("face", "opposite", "shares edges with", *names),
-        (
-            (
-                str(faces[0].face),
-                str(faces[0].opposite_face or "-"),
-                ", ".join(map(str, faces[0].neighbour_faces)),
-                *(face.label for face in faces),
-            )
-            for faces in zip(*placed, strict=True)
-        ),
-    )
+    rows = []
+    for faces in zip(*placed, strict=True):
+        first = faces[0]
+        place = str(first.face), str(first.opposite_face or "-"), ", ".join(map(str, first.neighbour_faces))
+        rows.append((*place, *(face.label for face in faces)))
+    print_table(("face", "opposite", "shares edges with", *names), rows)
     columns = [_score_cells(score) for score in scores]
     print()
-    print_table(
-        ("lower is better", *names), ((row, *(cells[row] for cells in columns)) for row in columns[0])
-    )
+    print_table(("lower is better", *names), ((row, *(c[row] for c in columns)) for row in columns[0]))
     for name, score in zip(names, scores, strict=True):
         print(f"\nSums of {name} (x how many groups):")
         for family, sums in score.families.items():
@@ -178,6 +161,7 @@ def _print_layouts(layouts: Sequence[tuple[str, Sequence[PlacedValue], Scores]])
 
 
 def _score_cells(scores: Scores) -> dict[str, str]:
+    """Return one layout's column of the table of scores, by each row's heading."""
     cells = {f"{name} deviation": _number_text(family.deviation) for name, family in scores.families.items()}
     return cells | {"dipole": f"{scores.dipole:.3f}", "spread (crowding)": f"{scores.spread.crowding:.3f}"}
 
@@ -196,18 +180,16 @@ def _sums(family: FamilyScore) -> str:
 
 def _distances(scores: Scores) -> str:
     """Return, as text, the least gap across an edge and the angles between the closest like values."""
-    angles = {
-        "copies": scores.spread.copies_degrees,
-        "highest values": scores.spread.highest_degrees,
-        "lowest values": scores.spread.lowest_degrees,
-    }
-    gap = [] if scores.min_gap is None else [f"smallest gap across an edge {_number_text(scores.min_gap)}"]
-    return "; ".join(
-        [*gap, *(f"closest {what} {angle:g} degrees" for what, angle in angles.items() if angle)]
-    )
+    spread = scores.spread
+    angles = spread.copies_degrees, spread.highest_degrees, spread.lowest_degrees
+    parts = [] if scores.min_gap is None else [f"smallest gap across an edge {_number_text(scores.min_gap)}"]
+    for what, angle in zip(("copies", "highest values", "lowest values"), angles, strict=True):
+        parts += [f"closest {what} {angle:g} degrees"] if angle else []
+    return "; ".join(parts)
 
 
 def _reroll_last(value: Fraction | None) -> tuple[bool, Fraction]:
+    """Return a key that sorts values upwards, with re-rolls last."""
     return value is None, value or Fraction()
 
 
@@ -220,6 +202,7 @@ def _number_text(number: Fraction) -> str:
 
 
 def _list(args: argparse.Namespace) -> int:
+    """Run `layout list`, and print each preset with the dice for which it is stored."""
     presets = list_layouts()
     if args.json:
         print_json({"presets": presets})
@@ -228,13 +211,13 @@ def _list(args: argparse.Namespace) -> int:
         dice = sorted({die for dice in preset.stored.values() for die in dice}, key=lambda die: int(die[1:]))
         stored = f" Stored for {' '.join(dice)}." if dice else ""
         print(wrapped(f"{preset.name}: {preset.summary}.{stored}"))
-    print(
-        "\n" + wrapped("The d00 shares the d10's. Other dice, shapes and values are solved once and cached.")
-    )
+    print()
+    print(wrapped("The d00 shares the d10's. Other dice, shapes and values are solved once and cached."))
     return 0
 
 
 def _regenerate(args: argparse.Namespace) -> int:
+    """Run `layout regenerate`, and say how many files it wrote."""
     from fab._commands.regenerate import regenerate_layouts
 
     files, findings = regenerate_layouts(Path(args.output), args.dice, _names(args.layout))

@@ -37,18 +37,11 @@ def run(args: argparse.Namespace) -> int:
 def _print_summary(found: SichermanDice) -> None:
     """Print the distribution of sums as a bar chart, and then each set of dice that rolls it."""
     most = max(odds.ways for odds in found.distribution)
-    print_table(
-        ("sum", "ways", "chance", ""),
-        (
-            (
-                str(odds.sum),
-                str(odds.ways),
-                f"{odds.probability:.2%}",
-                "#" * round(_BAR_WIDTH * odds.ways / most),
-            )
-            for odds in found.distribution
-        ),
-    )
+    rows = []
+    for odds in found.distribution:
+        bar = "#" * round(_BAR_WIDTH * odds.ways / most)
+        rows.append((str(odds.sum), str(odds.ways), f"{odds.probability:.2%}", bar))
+    print_table(("sum", "ways", "chance", ""), rows)
     print()
     if not found.solutions:
         outcomes = sum(odds.ways for odds in found.distribution)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from fab._marking.fonts.bundled import named_symbols
 from fab._marking.fonts.names import known_fonts
 from fab._numbering.die_kind import USUAL_SHAPES
 from fab._shapes.catalog import CATALOG, find_shape, kind_and_count, offers
@@ -11,7 +12,7 @@ from fab._shapes.catalog import CATALOG, find_shape, kind_and_count, offers
 
 @dataclass(frozen=True)
 class ProportionEntry:
-    """`unit` is `mm`, or nothing for a plain number."""
+    """One measure of a shape that a maker may change. `unit` is `mm`, or nothing for a plain number."""
 
     key: str
     title: str
@@ -23,7 +24,7 @@ class ProportionEntry:
 
 @dataclass(frozen=True)
 class ShapeEntry:
-    """`offers` are dice worth showing, each with the text that gives it this shape.
+    """A shape or a family of shapes. `offers` are dice worth showing, each with the text for this shape.
 
     `proportions` are those of the first. A family's other members differ, as `proportions_by_offer` says.
     """
@@ -55,6 +56,7 @@ class SymbolEntry:
 
 
 def list_shapes() -> list[ShapeEntry]:
+    """Return every shape of the catalogue, with its face counts and proportions."""
     return [_shape_entry(name) for name in CATALOG]
 
 
@@ -80,6 +82,7 @@ def _shape_entry(name: str) -> ShapeEntry:
 
 
 def list_fonts(containing: str = "") -> list[FontEntry]:
+    """Return the bundled fonts and then the installed ones, of those whose name or look holds the text."""
     by_name = {
         font.name: font
         for font in reversed(known_fonts())
@@ -92,9 +95,7 @@ def list_fonts(containing: str = "") -> list[FontEntry]:
 
 
 def list_symbols(containing: str = "") -> list[SymbolEntry]:
-    """Those whose names hold every word, the shortest names first."""
-    from fab._marking.fonts.bundled import named_symbols
-
+    """Return the bundled symbols whose names hold every word, the shortest names first."""
     words = containing.casefold().split()
     found = [SymbolEntry(*pair) for pair in named_symbols().items() if all(word in pair[1] for word in words)]
-    return sorted(found, key=lambda entry: len(entry.name) * bool(words))
+    return sorted(found, key=lambda entry: len(entry.name)) if words else found

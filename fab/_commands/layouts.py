@@ -27,7 +27,7 @@ from fab._numbering.problem import MAX_STEPS, NumberingProblem
 from fab._numbering.rules import parse_rules
 from fab._numbering.scores import Scores, score_layout
 from fab._numbering.search import Search, Status, clashing_rules
-from fab._numbering.value_scale import Placement, pattern
+from fab._numbering.value_scale import Placement, sorted_levels
 
 DEFAULT_SECONDS = 60
 MAX_SECONDS = 7 * 24 * 3600
@@ -36,7 +36,7 @@ MAX_SEED = 2**31 - 1
 
 @dataclass(frozen=True)
 class PlacedValue:
-    """Faces count from 1, in a layout file's order. A re-roll face has the mean as its value."""
+    """What one face carries. Faces count from 1, in a layout file's order. A re-roll's value is the mean."""
 
     face: int
     value: Fraction
@@ -49,6 +49,8 @@ class PlacedValue:
 
 @dataclass(frozen=True)
 class ScoredLayout:
+    """One layout on one die, with its scores. `found` says how it was found."""
+
     die: str
     shape: str
     layout: str
@@ -60,7 +62,7 @@ class ScoredLayout:
 
 @dataclass(frozen=True)
 class LayoutSolution:
-    """Without a layout, `outcomes` is empty and `scores` and `file` are None.
+    """What a search found. Without a layout, `outcomes` is empty and `scores` and `file` are None.
 
     `proved` lists the goals that are known to be least, and `clash` the rules that cannot hold together.
     """
@@ -80,7 +82,7 @@ class LayoutSolution:
 
 @dataclass(frozen=True)
 class LayoutPreset:
-    """`stored` maps a shape to the dice that need no solving on it."""
+    """A named numbering. `stored` maps a shape to the dice that need no solving on it."""
 
     name: str
     summary: str
@@ -96,37 +98,31 @@ def show_layouts(
     output: str | Path | None = None,
 ) -> tuple[ScoredLayout, ...]:
     """Score presets or layout files. `output` gets their nets (.svg, .html) or a copy to edit (.toml)."""
-    kind = _kind(die, shape, values)
+    kind = _read_die(die, shape, values)
     names = [layouts] if isinstance(layouts, str | Path) else layouts
     if not names:
         raise InputError("<<layout>> is empty. Name a preset or a layout file.")
-    found = [_layout(kind, name) for name in names]
+    found = [_named_layout(kind, name) for name in names]
     findings = []
     if output is not None:
         inputs = [Path(name) for name in names if preset_name(name) not in PRESETS]
-        findings = write_output(Path(output), _drawn(kind, found, Path(output)), inputs)
-    return tuple(
-        ScoredLayout(
-            kind.name,
-            kind.shape.name,
-            layout.name,
-            layout.found,
-            _outcomes(kind, layout.values),
-            score_layout(kind.graph, layout.values),
-            tuple(findings),
-        )
-        for layout in found
-    )
+        findings = write_output(Path(output), _output_content(kind, found, Path(output)), inputs)
+    scored = []
+    for layout in found:
+        outcomes, scores = _placed_values(kind, layout.values), score_layout(kind.graph, layout.values)
+        about = kind.name, kind.shape.name, layout.name, layout.found
+        scored.append(ScoredLayout(*about, outcomes, scores, tuple(findings)))
+    return tuple(scored)
 
 
-def _layout(kind: DieKind, name: str | Path) -> Layout:
+def _named_layout(kind: DieKind, name: str | Path) -> Layout:
+    """Return the layout of a preset or a file. Only the build can choose `ink`, since it knows the font."""
     if preset_name(name) != INK:
         return find_layout(kind, name)
     from fab._build.numbering import layout_of
 
-    return layout_of(
-        DieJob(kind.name, kind.name, {"shape": kind.shape, "values": kind.values, "layout": INK})
-    )
+    settings = {"shape": kind.shape, "values": kind.values, "layout": INK}
+    return layout_of(DieJob(kind.name, kind.name, settings))
 
 
 def solve_layout(
@@ -144,19 +140,18 @@ def solve_layout(
     output: str | Path | None = None,
 ) -> LayoutSolution:
     """Search for a numbering, and write it to `output`. Ctrl-C ends the search and keeps its best."""
-    kind = _kind(die, shape, values)
-    rules = parse_rules(
-        kind, opposite, require, minimise, min_gap, [apart] if isinstance(apart, str) else apart
-    )
+    kind = _read_die(die, shape, values)
+    pairs = [apart] if isinstance(apart, str) else apart
+    rules = parse_rules(kind, opposite, require, minimise, min_gap, pairs)
     with about_option("time_limit"):
         seconds = Number(0.1, MAX_SECONDS).read(time_limit)
     if not 0 <= seed <= MAX_SEED:
         raise InputError(f"<<seed>>: {seed} is out of range. Give a whole number from 0 to {MAX_SEED}.")
-    if (steps := pattern(kind.values)[-1]) > MAX_STEPS:
+    if (steps := sorted_levels(kind.values)[-1]) > MAX_STEPS:
         raise InputError(
             f"<<values>>: they span {steps} equal steps, and the limit is {MAX_STEPS}. Round them."
         )
-    path = None if output is None else _writable(Path(output))
+    path = None if output is None else _checked_output_path(Path(output))
 
     search, clash, interrupted = _search(NumberingProblem(kind, rules), seed, seconds)
     placement = None if search.best is None else search.problem.placement(search.best)
@@ -172,7 +167,7 @@ def solve_layout(
         search.proved_goals,
         clash,
         interrupted,
-        _outcomes(kind, placement) if placement else (),
+        _placed_values(kind, placement) if placement else (),
         score_layout(kind.graph, placement) if placement else None,
         path if placement else None,
         tuple(findings),
@@ -180,7 +175,7 @@ def solve_layout(
 
 
 def list_layouts() -> tuple[LayoutPreset, ...]:
-    """The presets, and the dice for which each is stored."""
+    """Return the presets, and the dice for which each is stored."""
     presets = []
     for name, preset in PRESETS.items():
         stems = (path.stem[1:].split("-", 1) for path in (bundled("layouts") / name).glob("d*.toml"))
@@ -191,7 +186,8 @@ def list_layouts() -> tuple[LayoutPreset, ...]:
     return tuple(presets)
 
 
-def _kind(die: str, shape: str | None, values: str | Iterable[object] | None) -> DieKind:
+def _read_die(die: str, shape: str | None, values: str | Iterable[object] | None) -> DieKind:
+    """Read a die's name, with any shape and values as they were typed."""
     with about_option("values"):
         numbers = None if values is None else [parse_fraction(value) for value in listed(values)]
     with about_option("shape"):
@@ -199,8 +195,8 @@ def _kind(die: str, shape: str | None, values: str | Iterable[object] | None) ->
     return die_kind(die, shape_named(chosen), numbers)
 
 
-def _writable(path: Path) -> Path:
-    """Checked before the search, so that a long one is not lost to a mistyped name."""
+def _checked_output_path(path: Path) -> Path:
+    """Return the path, or refuse one that cannot take a layout file, before a long search is lost to it."""
     if path.suffix.lower() != ".toml":
         raise InputError(
             f"<<output>>: {path} is no name for a layout file. Give a file name that ends in .toml."
@@ -212,7 +208,7 @@ def _writable(path: Path) -> Path:
 
 
 def _search(problem: NumberingProblem, seed: int, seconds: float) -> tuple[Search, tuple[str, ...], bool]:
-    """The search when it ended, the rules that clash, and whether Ctrl-C ended it."""
+    """Search for up to `seconds`. Return the search, the rules that clash, and whether Ctrl-C ended it."""
     start = time.monotonic()
     clash = [typed for typed, _ in problem.rules.conditions()]
     interrupted = True
@@ -224,15 +220,15 @@ def _search(problem: NumberingProblem, seed: int, seconds: float) -> tuple[Searc
 
         search = Search(problem, seed, expired)
         with suppress(KeyboardInterrupt):
-            while not search.finished:
-                search.advance()
+            search.run()
             if search.status == "infeasible":
                 clash = clashing_rules(problem, seed, search.rounds + 1, expired)
             interrupted = False
     return search, tuple(clash) if search.status == "infeasible" else (), interrupted
 
 
-def _outcomes(kind: DieKind, placement: Placement) -> tuple[PlacedValue, ...]:
+def _placed_values(kind: DieKind, placement: Placement) -> tuple[PlacedValue, ...]:
+    """Return what each face carries, and which faces lie opposite and beside it."""
     graph, labels = kind.graph, dict(zip(kind.values, kind.labels, strict=True))
     return tuple(
         PlacedValue(
@@ -248,7 +244,8 @@ def _outcomes(kind: DieKind, placement: Placement) -> tuple[PlacedValue, ...]:
     )
 
 
-def _drawn(kind: DieKind, layouts: list[Layout], path: Path) -> bytes:
+def _output_content(kind: DieKind, layouts: list[Layout], path: Path) -> bytes:
+    """Return the bytes of the file at `path`: the layouts' nets or one layout, as its suffix asks."""
     suffix = path.suffix.lower()
     if suffix in (".svg", ".html"):
         from fab._report.layouts import layout_nets

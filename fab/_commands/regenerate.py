@@ -17,15 +17,13 @@ from fab._numbering.presets import PRESETS
 from fab._shapes.catalog import CATALOG, CLASSIC, offers
 
 _PENTAGON_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d60")
-_BORROWING = ("d00", "d100")  # they have another die's shape
 _CLASSIC_DICE = ("d4", "d6", "d8", "d10", "d12", "d20")
 
 
 def stored_presets() -> Iterator[tuple[str, str, str]]:
-    """Each preset, die and shape that is stored. The d00 takes the d10's layouts."""
-    named = [
-        (die, shape) for die, shapes in USUAL_SHAPES.items() if die not in _BORROWING for shape in shapes
-    ]
+    """Yield the preset, the die and the shape of each stored layout. The d00 takes the d10's."""
+    usual = ((die, shape) for die, shapes in USUAL_SHAPES.items() for shape in shapes)
+    named = [(die, shape) for die, shape in usual if die not in ("d00", "d100")]  # these borrow a shape
     named.append(("d20", "disdyakis-triacontahedron"))
     for preset in ("balanced", "halves", "zero-dipole", "spindown"):
         yield from ((preset, die, shape) for die, shape in named)
@@ -41,9 +39,8 @@ def stored_presets() -> Iterator[tuple[str, str, str]]:
 def regenerate_layouts(
     folder: Path, dice: Sequence[str] = (), presets: Sequence[str] = ()
 ) -> tuple[list[Path], list[Finding]]:
-    """Derive the stored presets afresh, or only those of some `dice` or `presets`, and write them.
-
-    Gives the files, and a finding if any that differed was moved aside.
+    """Derive the stored presets afresh, or only those of some `dice` or `presets`, and write them. Return the
+    files, and a finding if any that differed was moved aside.
     """
     dice = [die_name(die) for die in dice]
     presets = [choose(preset, PRESETS, "preset") for preset in presets]
@@ -57,7 +54,7 @@ def regenerate_layouts(
     files = {}
     with progress("Deriving layouts", len(wanted)) as report:
         crashed = "a solver crashed. Please report it."
-        for name, text in in_workers(_derived, wanted, count=cores(), crash_message=crashed):
+        for name, text in in_workers(_derive_file, wanted, count=cores(), crash_message=crashed):
             files[folder / name] = text.encode()
             report(len(files))
     with batch() as together:
@@ -66,7 +63,8 @@ def regenerate_layouts(
     return list(files), together.findings
 
 
-def _derived(wanted: tuple[str, str, str]) -> tuple[Path, str]:
+def _derive_file(wanted: tuple[str, str, str]) -> tuple[Path, str]:
+    """Solve one (preset, die, shape), and return its file's path within `layouts/` and its text."""
     preset, die, shape = wanted
     kind = die_kind(die, shape)
     # Saved jobs have had the d100 solved on demand, and must keep the numbering that gave them.

@@ -27,7 +27,7 @@ _Dice: TypeAlias = tuple[tuple[int, ...], ...]
 
 @dataclass(frozen=True)
 class SumOdds:
-    """`ways` are in lowest terms."""
+    """One sum and its odds. `ways` are in lowest terms."""
 
     sum: int
     ways: int
@@ -57,7 +57,7 @@ def sicherman(
     choose: int | None = None,
     output: str | Path | None = None,
 ) -> SichermanDice:
-    """All dice with those numbers of `sides` whose sum is distributed as `roll`, or as `target` lists.
+    """Find all dice with those numbers of `sides` whose sum is distributed as `roll`, or as `target` lists.
 
     Every die starts at 1, but the last is shifted if the lowest sum needs it. `output` gets a job
     file for solution number `choose`, or else for the first that is not the ordinary dice.
@@ -74,20 +74,22 @@ def sicherman(
         raise InputError(
             f"<<output>>: {output} is no name for a job file. Give a file name that ends in .toml."
         )
-    ordinary = () if roll is None else _rolled_dice(roll)
+    ordinary = () if roll is None else _read_roll(roll)
     with about("<<target>>" if roll is None else roll):
-        ways = _distribution(_sums(ordinary) if target is None else _listed_odds(target))
+        ways = _distribution(_ways_to_roll(ordinary) if target is None else _read_target(target))
     lowest = min(ways)
     polynomial = tuple(ways.get(total, 0) for total in range(lowest, max(ways) + 1))
     with progress("Dealing out factors"):
         from fab._numbering.sicherman_factors import sicherman_dice
 
         solutions = [
-            _valued(dice, lowest)
+            _face_values(dice, lowest)
             for counts in _side_counts(sides, ordinary, sum(polynomial))
             for dice in sicherman_dice(polynomial, counts)
         ]
-    solutions = [ordinary if _forms(dice) == _forms(ordinary) else dice for dice in solutions]
+    solutions = [
+        ordinary if _without_shifts(dice) == _without_shifts(ordinary) else dice for dice in solutions
+    ]
     solutions.sort(key=lambda dice: (dice != ordinary, [len(die) for die in dice], dice))
     includes_ordinary = ordinary in solutions[:1]
     odds = tuple(SumOdds(total, count, count / sum(polynomial)) for total, count in sorted(ways.items()))
@@ -100,24 +102,26 @@ def sicherman(
     return SichermanDice(odds, tuple(solutions), includes_ordinary, chosen, Path(output), tuple(findings))
 
 
-def _rolled_dice(roll: str) -> _Dice:
+def _read_roll(roll: str) -> _Dice:
+    """Read a roll such as 2d6 or d4+d6 as each die's values, the smallest die first."""
     dice: list[tuple[int, ...]] = []
     for term in roll.split("+"):
         match = re.fullmatch(r"\s*([1-9]\d{0,8})?\s*(d\S+)\s*", term, re.IGNORECASE | re.ASCII)
         if not match:
             raise InputError(f"'{roll}' is not a roll. Write it like 2d6 or d4+d6.")
         name, count = die_name(match[2]), int(match[1] or 1)
-        _check_dice(len(dice) + count)
+        _check_dice_count(len(dice) + count)
         dice += [tuple(range(10, 101, 10) if name == "d00" else range(1, int(name[1:]) + 1))] * count
     return tuple(sorted(dice, key=len))
 
 
-def _check_dice(count: int) -> None:
+def _check_dice_count(count: int) -> None:
     if count > MAX_DICE:
         raise InputError(f"{count} dice are too many: the search is too large above {MAX_DICE}.")
 
 
-def _sums(dice: _Dice) -> Mapping[int, int]:
+def _ways_to_roll(dice: _Dice) -> Mapping[int, int]:
+    """Return the number of ways in which the dice make each sum."""
     ways = Counter({0: 1})
     for die in dice:
         before, ways = ways, Counter()
@@ -126,14 +130,15 @@ def _sums(dice: _Dice) -> Mapping[int, int]:
     return ways
 
 
-def _listed_odds(target: str | Mapping[int, float]) -> Mapping[int, Fraction]:
+def _read_target(target: str | Mapping[int, float]) -> Mapping[int, Fraction]:
+    """Read a distribution such as 2:1,3:2,4:1 as each sum's weight."""
     entries = [f"{total}:{odds}" for total, odds in target.items()] if isinstance(target, Mapping) else target
     odds: dict[int, Fraction] = {}
     for entry in filter(None, listed(entries)):
         typed_sum, colon, typed_weight = str(entry).partition(":")
         if not colon:
             raise InputError(f"'{entry}' is not a sum and its weight. Write them like 2:1,3:2,4:1.")
-        total, weight = _whole(typed_sum), parse_fraction(typed_weight)
+        total, weight = _read_whole_number(typed_sum), parse_fraction(typed_weight)
         if total in odds:
             raise InputError(f"the sum {total} is listed twice. Give it once.")
         if weight < 0:
@@ -142,7 +147,7 @@ def _listed_odds(target: str | Mapping[int, float]) -> Mapping[int, Fraction]:
     return odds
 
 
-def _whole(typed: object) -> int:
+def _read_whole_number(typed: object) -> int:
     number = parse_fraction(typed)
     if number.denominator != 1:
         raise InputError(f"{typed} is not a whole number. Give one such as 6.")
@@ -150,7 +155,7 @@ def _whole(typed: object) -> int:
 
 
 def _distribution(odds: Mapping[int, int] | Mapping[int, Fraction]) -> dict[int, int]:
-    """The possible sums, with their weights as whole numbers in lowest terms."""
+    """Return the possible sums, with their weights as whole numbers in lowest terms."""
     weights = {total: Fraction(weight) for total, weight in odds.items() if weight}
     if not weights:
         raise InputError("no sum has any weight. Write them like 2:1,3:2,4:1.")
@@ -162,11 +167,11 @@ def _distribution(odds: Mapping[int, int] | Mapping[int, Fraction]) -> dict[int,
 
 
 def _side_counts(sides: str | Iterable[int] | None, ordinary: _Dice, outcomes: int) -> list[list[int]]:
-    """The face counts to try: those given, the roll's own, or every pair that has the target's outcomes."""
+    """Return the face counts to try: those given, the roll's own, or every pair with that many `outcomes`."""
     if sides is not None:
         with about_option("sides"):
-            counts = sorted(_whole(str(count).lower().removeprefix("d")) for count in listed(sides))
-            _check_dice(len(counts))
+            counts = sorted(_read_whole_number(str(n).lower().removeprefix("d")) for n in listed(sides))
+            _check_dice_count(len(counts))
             if not counts or counts[0] < 2 or counts[-1] > MAX_FACES:
                 raise InputError(f"a die has from 2 to {MAX_FACES} faces. List the dice like 4,9.")
         return [counts]
@@ -181,18 +186,20 @@ def _side_counts(sides: str | Iterable[int] | None, ordinary: _Dice, outcomes: i
     )
 
 
-def _valued(polynomials: _Dice, lowest_sum: int) -> _Dice:
+def _face_values(polynomials: _Dice, lowest_sum: int) -> _Dice:
+    """Turn each die's polynomial into its values from 1 up. The last die is shifted to give `lowest_sum`."""
     dice = [tuple(value for value, faces in enumerate(die, 1) for _ in range(faces)) for die in polynomials]
     *others, last = sorted(dice, key=lambda die: (len(die), die))
     return (*others, tuple(value + lowest_sum - len(dice) for value in last))
 
 
-def _forms(dice: _Dice) -> list[list[int]]:
-    """What is left of dice when it does not matter where each one starts."""
+def _without_shifts(dice: _Dice) -> list[list[int]]:
+    """Return the dice sorted and each counted from 0, so that sets which differ only by shifts are equal."""
     return sorted([value - die[0] for value in die] for die in dice)
 
 
 def _job_text(dice: _Dice) -> str:
+    """Return the text of a job file that builds these dice."""
     from fab._job.job_editor import Commented, job_text
 
     tables = []

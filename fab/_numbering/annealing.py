@@ -21,11 +21,11 @@ def _anneal(
     touching: tuple[Ints, Floats],
     spread: tuple[Floats, Floats, int],
     moves: tuple[Ints, Ints, Ints, float],
-    emphasis: Floats,
+    stage_weights: Floats,
     floors: Floats,
     schedule: tuple[float, float, int, int],
 ) -> None:
-    """Anneal from `best` on the stages' costs weighted by `emphasis`, and leave the best by priority there.
+    """Anneal from `best` on the weighted sum of the stages' costs, and leave the best by priority there.
 
     Returning an array instead would let numba turn a waiting Ctrl-C into a SystemError.
     Stage 0 is the conditions and stage k the k-th goal; a stage of -1 means not asked for.
@@ -37,14 +37,14 @@ def _anneal(
     closeness, repulsion, spread_stage = spread
     opposites, may_oppose, colours, paired_share = moves
     hottest, coldest, steps, seed = schedule
-    faces, stages = len(best), len(emphasis)
+    faces, stages = len(best), len(stage_weights)
     np.random.seed(seed)
 
     state = best.copy()
     by_rank = np.empty(faces, np.int64)
     rank = np.empty(faces, np.int64)
     sums, new_sums = np.zeros(len(low)), np.zeros(len(low))
-    pull, new_pull = np.zeros(3), np.zeros(3)
+    moment, new_moment = np.zeros(3), np.zeros(3)
     touch = crowding = 0.0
     pushes = np.empty((len(repulsion), faces))  # between each symbol and what is on each face
     for face in range(faces):
@@ -61,7 +61,7 @@ def _anneal(
         for row in range(len(sums)):
             sums[row] += weights[face, row] * offsets[state[face]]
         for axis in range(3):
-            pull[axis] += normals[face, axis] * offsets[state[face]]
+            moment[axis] += normals[face, axis] * offsets[state[face]]
 
     costs, best_costs = np.zeros(stages), np.full(stages, 1e300)
     energy, temperature, cooling = 1e300, hottest, (coldest / hottest) ** (1 / steps)
@@ -69,6 +69,7 @@ def _anneal(
     distances = np.array([int(faces ** ((i + 0.5) / 256)) for i in range(256)])
     for _ in range(steps):
         temperature *= cooling
+        # One random number chooses both faces, and whether their opposites swap too.
         draw = int(np.random.random() * 2.0**52)
         a = (draw >> 20) % faces
         there = rank[a] + distances[draw & 255] * (1 if draw & 256 else -1)
@@ -86,13 +87,12 @@ def _anneal(
         elif not paired and not (may_oppose[state[b], state[c]] and may_oppose[state[a], state[d]]):
             continue
 
+        # The costs of sums and of the dipole follow from the change of value on faces a and c.
         first = offsets[state[b]] - offsets[state[a]]
         second = offsets[state[d]] - offsets[state[c]] if paired else 0.0
         for row in range(len(sums)):
-            change = first * (weights[a, row] - weights[b, row]) + second * (
-                weights[c, row] - weights[d, row]
-            )
-            new_sums[row] = sums[row] + change
+            change = first * (weights[a, row] - weights[b, row])
+            new_sums[row] = sums[row] + change + second * (weights[c, row] - weights[d, row])
         for stage in range(stages):
             cost = 0.0
             for row in range(np.uint64(stage_starts[stage]), np.uint64(stage_starts[stage + 1])):
@@ -101,8 +101,8 @@ def _anneal(
         if dipole_stage >= 0 or dipole_limit >= 0:
             for axis in range(3):
                 change = first * (normals[a, axis] - normals[b, axis])
-                new_pull[axis] = pull[axis] + change + second * (normals[c, axis] - normals[d, axis])
-            length = math.sqrt(new_pull[0] ** 2 + new_pull[1] ** 2 + new_pull[2] ** 2)
+                new_moment[axis] = moment[axis] + change + second * (normals[c, axis] - normals[d, axis])
+            length = math.sqrt(new_moment[0] ** 2 + new_moment[1] ** 2 + new_moment[2] ** 2)
             if dipole_limit >= 0:
                 costs[0] += max(0.0, length - dipole_limit) * dipole_unit
             if dipole_stage >= 0:
@@ -129,15 +129,16 @@ def _anneal(
         if spread_stage >= 0:
             costs[spread_stage] += new_crowding
 
+        # Metropolis: a rise in energy is accepted with a chance that falls as it cools.
         new_energy = 0.0
         for stage in range(stages):
-            new_energy += emphasis[stage] * costs[stage]
+            new_energy += stage_weights[stage] * costs[stage]
         rise = (new_energy - energy) / temperature
         if rise > 0 and (rise > 20 or np.random.random() > math.exp(-rise)):
             state[a], state[b], state[c], state[d] = before
             continue
         energy, touch, crowding = new_energy, new_touch, new_crowding
-        sums, new_sums, pull, new_pull = new_sums, sums, new_pull, pull
+        sums, new_sums, moment, new_moment = new_sums, sums, new_moment, moment
         for turn in range(2 if paired else 1):
             one, other = (c, d) if turn else (a, b)
             rank[one], rank[other] = rank[other], rank[one]
@@ -145,6 +146,7 @@ def _anneal(
             for symbol in range(len(repulsion) if spread_stage >= 0 else 0):
                 pushes[symbol, one], pushes[symbol, other] = pushes[symbol, other], pushes[symbol, one]
 
+        # The best state goes by priority, not by energy: the first stage that differs decides.
         stage = 0
         while stage < stages - 1 and abs(costs[stage] - best_costs[stage]) < _SAME_COST:
             stage += 1

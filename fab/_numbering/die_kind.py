@@ -96,6 +96,7 @@ def die_kind(
 
 
 def _default_shape(name: str, count: int) -> str:
+    """Return the name of the shape that a die of `count` values has unless another is given."""
     if name in USUAL_SHAPES:
         return USUAL_SHAPES[name][0]
     if count > MAX_FITTED_SIDES:

@@ -7,8 +7,10 @@ its part along each member of the number field's basis does.
 import math
 from functools import cache
 from itertools import permutations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fab._base.arrays import Floats, Ints, cross, unit
 from fab._base.errors import InputError
@@ -28,15 +30,22 @@ def zero_dipole_rows(graph: OutcomeGraph) -> Ints:
         rows = _cyclotomic_rows(graph, graph.axis)
     else:
         rows = _quadratic_rows(graph) if graph.name in DIRECTIONS else _rational_rows(graph)
-    basis: list[Ints] = []
+    return _reduced_rows(_independent_rows(rows))
+
+
+def _independent_rows(rows: NDArray[Any]) -> NDArray[Any]:
+    """Return the rows that are not combinations of those before them."""
+    basis: list[NDArray[Any]] = []
     for row in rows:
-        if np.linalg.matrix_rank(np.array([*basis, row])) > len(basis):
+        if np.linalg.matrix_rank(np.array([*basis, row]), tol=1e-9) > len(basis):
             basis.append(row)
-    return _reduced_rows(np.array(basis))
+    return np.array(basis)
 
 
 def _quadratic_rows(graph: OutcomeGraph) -> Ints:
-    """The catalogue's directions have dot products a + b phi or a + b sqrt 2: a row of a, a row of b."""
+    """Return the equations for a fixed isohedron. Its directions' dot products are each a + b phi or a + b
+    sqrt 2, which gives rows of the a and rows of the b.
+    """
     direction = DIRECTIONS[graph.name][0]
     products = graph.directions[:4] @ graph.directions.T * (direction @ direction)
     tried = np.arange(-_LARGEST_COEFFICIENT, _LARGEST_COEFFICIENT + 1)
@@ -51,20 +60,16 @@ def _quadratic_rows(graph: OutcomeGraph) -> Ints:
 
 def _rational_rows(graph: OutcomeGraph) -> Ints:
     """Return each direction in terms of the first few, scaled to whole numbers, or refuse the shape."""
-    basis: list[Floats] = []
-    for direction in graph.directions:
-        if np.linalg.matrix_rank(np.array([*basis, direction]), tol=1e-9) > len(basis):
-            basis.append(direction)
-    parts = np.linalg.lstsq(np.array(basis).T, graph.directions.T)[0]
+    parts = np.linalg.lstsq(_independent_rows(graph.directions).T, graph.directions.T)[0]
     multiples = np.arange(1, _LARGEST_DENOMINATOR + 1)[:, None, None] * parts
     whole = np.abs(multiples - np.rint(multiples)).max(axis=(1, 2)) < 1e-8
     if not whole.any():
-        raise _no_equations(graph)
+        raise _unprovable_error(graph)
     rows: Ints = np.rint(multiples[whole.argmax()]).astype(np.int64)
     return rows
 
 
-def _no_equations(graph: OutcomeGraph) -> InputError:
+def _unprovable_error(graph: OutcomeGraph) -> InputError:
     return InputError(
         f"the faces of {with_article(graph.name)} lie at angles for which a zero dipole cannot be proved. "
         "Use the layout balanced or halves, or leave the dipole out of the rules.",
@@ -74,14 +79,15 @@ def _no_equations(graph: OutcomeGraph) -> InputError:
 
 
 def _cyclotomic_rows(graph: OutcomeGraph, axis: Floats) -> Ints:
-    """Two cones must weigh the same, and the bearings, which are roots of unity, must cancel.
+    """Return the equations for two rings of faces about an axis: both rings must weigh the same, and the
+    bearings, which are roots of unity, must cancel.
 
     Adding a cosine to all its Galois conjugates gives a whole number, Ramanujan's sum.
     """
     across = unit(cross(axis, graph.directions[0]))
     bearings: Floats = np.arctan2(graph.directions @ across, graph.directions @ cross(across, axis))
     if np.abs(np.sin(bearings * graph.sides / 2)).max() > 1e-8:
-        raise _no_equations(graph)
+        raise _unprovable_error(graph)
     conjugates = [k for k in range(graph.sides) if math.gcd(k, graph.sides) == 1]
     traces = np.cos(np.subtract.outer(bearings, bearings)[..., None] * conjugates).sum(axis=-1)
     rows: Ints = np.rint(np.vstack([np.sign(np.round(graph.directions @ axis, 9)), traces])).astype(np.int64)

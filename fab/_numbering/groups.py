@@ -33,6 +33,7 @@ def _axes(graph: OutcomeGraph, vertices: list[int]) -> tuple[Ints, Ints]:
 
 
 def _vertices(graph: OutcomeGraph, vertices: list[int]) -> Ints:
+    """Return, for each of these vertices, the weights of the faces that meet there."""
     return _members(graph, (graph.rings[vertex] for vertex in vertices))
 
 
@@ -43,14 +44,12 @@ def _bands(graph: OutcomeGraph, vertices: list[int]) -> Ints:
 
 
 def _opposite_vertices(graph: OutcomeGraph, vertices: list[int]) -> Ints:
+    """Return, for each pair of opposite vertices, the weights of one's faces less the other's."""
     near, far = _axes(graph, vertices)
     return near - far
 
 
-def _opposites(graph: OutcomeGraph, _: list[int]) -> Ints:
-    return _members(graph, (pair for pair in enumerate(graph.opposites or ()) if pair[0] < pair[1]))
-
-
+# Each takes the shape's graph and the vertices to count, and gives weights (groups, faces).
 FAMILIES: dict[str, Callable[[OutcomeGraph, list[int]], Ints]] = {
     "vertices": _vertices,
     "faces": lambda graph, _: _members(graph, graph.neighbours),
@@ -58,7 +57,7 @@ FAMILIES: dict[str, Callable[[OutcomeGraph, list[int]], Ints]] = {
     "bands": _bands,
     "halves": lambda graph, _: _hemispheres(graph, graph.directions),
     "vertex-halves": lambda graph, vertices: _hemispheres(graph, graph.poles[vertices]),
-    "opposites": _opposites,
+    "opposites": lambda graph, _: _members(graph, graph.opposite_pairs),
     "opposite-vertices": _opposite_vertices,
 }
 # These take a vertex degree, as in `vertices:10`.

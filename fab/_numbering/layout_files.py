@@ -14,7 +14,7 @@ from fab._base.toml_text import MAX_TOML_BYTES, parse_toml, plain_key
 from fab._base.units import REROLL, face_key, parse_fraction, value_text
 from fab._base.wording import with_article
 from fab._numbering.die_kind import DieKind, die_kind
-from fab._numbering.value_scale import Placement, by_rank, pattern
+from fab._numbering.value_scale import Placement, sorted_levels, with_values_by_rank
 from fab._shapes.catalog import find_shape
 
 FORMAT_VERSION = 1
@@ -56,6 +56,7 @@ def layout_text(kind: DieKind, layout: Layout) -> str:
 
 
 def _toml_value(value: Fraction | None) -> str:
+    """Return a face's value as a layout file writes it."""
     # A TOML float holds 15 digits and an integer 18, so anything longer is quoted to stay exact.
     if value is not None and 1000 % value.denominator == 0 and abs(value) < 10**11:
         return value_text(value)
@@ -144,8 +145,10 @@ def _fitted_to_values(written: Placement, die: object, kind: DieKind) -> Placeme
         with about("die"):
             named = die_kind(str(die), kind.shape)
         borrowed = _zero_as_highest(written, named)
-        if Counter(borrowed) == Counter(named.face_values) and pattern(borrowed) == pattern(kind.face_values):
-            return by_rank(borrowed, kind.face_values)
+        if Counter(borrowed) == Counter(named.face_values) and sorted_levels(borrowed) == sorted_levels(
+            kind.face_values
+        ):
+            return with_values_by_rank(borrowed, kind.face_values)
     raise InputError(
         f"{_mismatch(placement, kind)}. Correct `faces`, or give the die these values with <<values>>."
     )

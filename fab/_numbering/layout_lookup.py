@@ -10,7 +10,7 @@ from fab._base.writing import write_cached
 from fab._numbering.die_kind import DieKind, die_kind
 from fab._numbering.layout_files import Layout, layout_text, read_layout
 from fab._numbering.presets import INK, PRESETS
-from fab._numbering.value_scale import by_rank, pattern
+from fab._numbering.value_scale import sorted_levels, with_values_by_rank
 from fab._shapes.catalog import row_of
 
 # Raise this when a preset's rules or the solvers change, so that cached answers are not reused.
@@ -49,27 +49,24 @@ def is_file(name: str) -> bool:
 
 def _preset(kind: DieKind, preset: str) -> Layout:
     """Return a preset's layout: the stored one if it serves these values, or else a cached or new one."""
-    if kind.shape is not kind.shape.usual:  # so that no change of proportion moves a number
-        kind = replace(kind, shape=kind.shape.usual)
-    with about(f"the layout {preset} does not apply to this {kind.name}"):
-        stand_in = _stand_in(kind, preset)
-        stored = bundled("layouts") / stored_name(kind, preset)
-        is_stored = stand_in is not kind and stored.is_file()
-        layout = None if is_stored else _cached(stand_in, preset)
-    layout = layout or read_layout(stored, stand_in)
-    if stand_in is kind:
-        return layout
-    return Layout(preset, by_rank(layout.values, kind.face_values), layout.found)
-
-
-def _stand_in(kind: DieKind, preset: str) -> DieKind:
-    """Return the die numbered from 1 up if the preset asks the same of both, or else the die itself."""
+    kind = replace(kind, shape=kind.shape.usual)  # so that no change of proportion moves a number
     plain = die_kind(f"d{len(kind.values)}", kind.shape)
+    stored = bundled("layouts") / stored_name(kind, preset)
+    with about(f"the layout {preset} does not apply to this {kind.name}"):
+        if not _numbered_alike(kind, plain, preset):
+            return _cached(kind, preset)
+        layout = None if stored.is_file() else _cached(plain, preset)
+    layout = layout or read_layout(stored, plain)
+    return Layout(preset, with_values_by_rank(layout.values, kind.face_values), layout.found)
+
+
+def _numbered_alike(kind: DieKind, plain: DieKind, preset: str) -> bool:
+    """Return whether the preset asks the same of this die as of the `plain` one, numbered from 1 up."""
     rules = PRESETS[preset].rules
     if rules is None:  # only the values' order counts
-        return plain
+        return True
     names_values = bool(rules(kind).apart) and sorted(kind.values) != list(plain.values)
-    return plain if pattern(kind.values) == pattern(plain.values) and not names_values else kind
+    return sorted_levels(kind.values) == sorted_levels(plain.values) and not names_values
 
 
 def _cached(kind: DieKind, preset: str) -> Layout:
@@ -91,6 +88,7 @@ def _cached(kind: DieKind, preset: str) -> Layout:
 
 
 def _digest(*parts: object) -> str:
+    """Return a short hash of the parts' text."""
     from hashlib import sha256
 
     return sha256(repr(parts).encode()).hexdigest()[:20]

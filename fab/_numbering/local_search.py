@@ -64,7 +64,7 @@ class Annealer:
         return state
 
     def _learn(self, cost: Cost, best: Cost) -> None:
-        """Lighten what follows the first priority that was missed, and lean harder on what was met."""
+        """Lower the weight of what follows the first missed priority, and raise it after each one met."""
         for stage in range(len(self._ratios)):
             if cost[stage] > (best[stage] if stage else 0):
                 self._ratios[stage] *= 0.6
@@ -118,11 +118,8 @@ def annealers(problem: NumberingProblem) -> list[Annealer]:
         return [Annealer(problem, None)]
     found = []
     for rule in ("any", "sum", "close", "equal") if asked == "any" else (asked,):
-        narrowed = (
-            problem
-            if rule == asked
-            else NumberingProblem(problem.kind, replace(problem.rules, opposite=rule))
-        )
+        rules = replace(problem.rules, opposite=rule)
+        narrowed = problem if rule == asked else NumberingProblem(problem.kind, rules)
         if (pairs := narrowed.pairs(rule)) is not None:
             found.append(Annealer(narrowed, pairs))
             if rule == "close" and (colours := _chequered(problem.graph)) is not None:

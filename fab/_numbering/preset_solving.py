@@ -17,7 +17,7 @@ from fab._numbering.problem import MAX_STEPS, NumberingProblem
 from fab._numbering.rules import Rules
 from fab._numbering.search import SURELY_PROVED_FACES, Search
 from fab._numbering.traditional import classic_numbers, spindown_numbers
-from fab._numbering.value_scale import Placement, by_rank, pattern, scale_of
+from fab._numbering.value_scale import Placement, scale_of, sorted_levels, with_values_by_rank
 
 # How far the engraving of a placement moves the centroid, in micrometres.
 Shift: TypeAlias = Callable[[Sequence[Fraction | None]], float]
@@ -41,18 +41,14 @@ def derive_preset(kind: DieKind, preset: str, shift: Shift | None = None) -> Lay
         ties, found = _as_placements(kind, classic_numbers(kind)), "Constructed from the shop numbering."
     else:
         paths = np.array(spindown_numbers(kind, _SEED))
-        ties, found = (
-            _as_placements(kind, _symmetric_copies(kind, paths)),
-            f"A path found by CP-SAT with seed {_SEED}.",
-        )
+        ties = _as_placements(kind, _symmetric_copies(kind, paths))
+        found = f"A path found by CP-SAT with seed {_SEED}."
     if shift is None:
         return Layout(preset, ties[0], found)
     # Rounding keeps noise from choosing between layouts whose shifts are equal.
     best = min(ties, key=lambda placement: round(shift(placement), 6))
-    chosen = (
-        f"Of {len(ties)} equally good layouts, its engraving in the default font shifts the centroid least."
-    )
-    return Layout(preset, best, f"{found} {chosen}")
+    reason = "its engraving in the default font shifts the centroid least"
+    return Layout(preset, best, f"{found} Of {len(ties)} equally good layouts, {reason}.")
 
 
 def describe_search(search: Search, seed: int) -> str:
@@ -73,9 +69,8 @@ def _search_preset(
     if thorough:
         rounds = _ROUNDS_TO_PROVE if kind.graph.sides <= SURELY_PROVED_FACES else _ROUNDS_TO_STORE
     with progress(f"Numbering the {kind.name}: {preset}"):
-        while not search.finished and search.rounds < max(
-            rounds, _ROUNDS_TO_FIND if search.best is None else 0
-        ):
+        search.run(rounds)
+        while search.best is None and not search.finished and search.rounds < _ROUNDS_TO_FIND:
             search.advance()
     if search.best is None:
         verdict = "no layout can meet" if search.status == "infeasible" else "no layout was found that meets"
@@ -86,14 +81,14 @@ def _search_preset(
     states = _equally_good(search) if thorough else [search.best]
     placements = [search.problem.placement(state) for state in states]
     if coarse is not kind:
-        placements = [by_rank(placement, kind.face_values) for placement in placements]
+        placements = [with_values_by_rank(placement, kind.face_values) for placement in placements]
         return placements, f"With the values rounded to {MAX_STEPS} steps: {describe_search(search, _SEED)}"
     return placements, describe_search(search, _SEED)
 
 
 def _coarsened(kind: DieKind) -> DieKind:
     """Return the die with its values rounded to `MAX_STEPS` steps, if they are too fine for the solvers."""
-    span, scale = pattern(kind.values)[-1], scale_of(kind.values)
+    span, scale = sorted_levels(kind.values)[-1], scale_of(kind.values)
     if span <= MAX_STEPS:
         return kind
     rounded = (round(Fraction(scale.level(value) * MAX_STEPS, span)) for value in kind.values)

@@ -8,7 +8,7 @@ from fab._base.errors import InputError
 from fab._base.wording import with_article
 from fab._numbering.die_kind import DieKind
 from fab._numbering.rules import DIPOLE, SPREAD, Requirement, Rules
-from fab._numbering.value_scale import pattern, scale_of, worths
+from fab._numbering.value_scale import rerolls_as_mean, scale_of, sorted_levels
 
 INK = "ink"  # numbering knows no font, so the build makes this choice
 
@@ -29,7 +29,7 @@ def balanced_rules(kind: DieKind) -> Rules:
     """Return rules for even vertex sums and then face sums, with opposites summing alike if they can."""
     if kind.graph.opposites is None:
         return Rules(minimise=("vertices", "faces"))
-    ranked = sorted(worths(kind.face_values))
+    ranked = sorted(rerolls_as_mean(kind.face_values))
     if len({low + high for low, high in zip(ranked, reversed(ranked), strict=True)}) > 1:
         return Rules(minimise=("opposites", "vertices", "faces"))
     return Rules("sum", minimise=("vertices", "faces"))
@@ -57,13 +57,13 @@ def _pentagons(kind: DieKind) -> Rules:
         )
     # Re-roll faces make half steps possible, and the sums may then still span one whole step.
     whole_step = scale_of(kind.values).step
-    finer = scale_of(worths(kind.face_values)).step < whole_step
+    finer = scale_of(rerolls_as_mean(kind.face_values)).step < whole_step
     sums = Requirement("vertices:5", whole_step / 2 if finer else None)
     return Rules("extremes", (sums, Requirement("opposite-vertices:5")), (SPREAD,))
 
 
 def _evenly_spaced(kind: DieKind) -> bool:
-    return pattern(kind.values) == tuple(range(len(kind.values)))
+    return sorted_levels(kind.values) == tuple(range(len(kind.values)))
 
 
 PRESETS = {

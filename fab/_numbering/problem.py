@@ -19,7 +19,7 @@ from fab._numbering.dipole import zero_dipole_rows
 from fab._numbering.groups import WHOLE, group_weights
 from fab._numbering.rules import DIPOLE, SPREAD, Requirement, Rules
 from fab._numbering.spread import closeness, repulsion
-from fab._numbering.value_scale import Placement, scale_of, worths
+from fab._numbering.value_scale import Placement, rerolls_as_mean, scale_of
 
 # How far the conditions are broken, then each goal in order. Lower is better.
 Cost: TypeAlias = tuple[float, ...]
@@ -63,7 +63,7 @@ class NumberingProblem:
         self.counts: Ints = np.array(list(Counter(faces).values()))
         self.in_order: Ints = np.repeat(np.arange(len(self.symbols)), self.counts)
         self.numbered = np.array([symbol is not None for symbol in self.symbols])
-        self.scale = scale_of(worths(faces))
+        self.scale = scale_of(rerolls_as_mean(faces))
         worth = [kind.mean if symbol is None else symbol for symbol in self.symbols]
         self.levels: Ints = np.array([self.scale.level(value) for value in worth])
         self.mean_level = Fraction(int(self.levels @ self.counts), len(faces))
@@ -72,6 +72,8 @@ class NumberingProblem:
         self.unit = 2 * WHOLE * self.mean_level.denominator
         self._widest = len(faces) * int(self.levels.max()) + 1
         self.gap = min(math.ceil(rules.min_gap / self.scale.step), self._widest)
+        self.opposite_faces: Ints = np.array(self.graph.opposite_pairs)
+        self.edges: Ints = np.array(self.graph.edges, dtype=np.int64).reshape(-1, 2)
         self.apart = [(self.symbols.index(a), self.symbols.index(b)) for a, b in rules.apart]
 
     def placement(self, state: Ints) -> Placement:
@@ -94,7 +96,7 @@ class NumberingProblem:
         return allowed[opposite].astype(np.int64)
 
     def pairs(self, opposite: str) -> Ints | None:
-        """All the symbols in pairs that keep a rule for opposite faces, or None if they cannot.
+        """Return all the symbols in pairs (n, 2) that keep a rule for opposite faces, or None if they cannot.
 
         Sorted values leave no choice: close ones pair with the next, the others with the furthest.
         """
@@ -120,14 +122,6 @@ class NumberingProblem:
         for a, b in self.apart:
             penalty[a, b] = penalty[b, a] = penalty[a, b] + max(2, self.levels.max() // 4)
         return penalty * self.unit
-
-    @cached_property
-    def opposite_faces(self) -> Ints:
-        return np.array([(a, b) for a, b in enumerate(self.graph.opposites or ()) if a < b])
-
-    @cached_property
-    def edges(self) -> Ints:
-        return np.array(self.graph.edges, dtype=np.int64).reshape(-1, 2)
 
     @cached_property
     def repulsion(self) -> Ints:
@@ -182,9 +176,7 @@ class NumberingProblem:
     @cached_property
     def floors(self) -> Cost:
         """What no stage of the cost can go below, since sums move in whole steps."""
-        least = {
-            goal: rows.copies @ np.minimum(rows.above, rows.below) for goal, rows in self.goal_rows.items()
-        }
+        least = {goal: r.copies @ np.minimum(r.above, r.below) for goal, r in self.goal_rows.items()}
         return (0, *(int(least.get(goal, 0)) for goal in self.rules.minimise))
 
     def _bounded(self, rule: Requirement) -> list[tuple[Ints, int, int]]:
@@ -203,7 +195,9 @@ class NumberingProblem:
         return bounded
 
     def _merged(self, bounded: list[tuple[Ints, int, int]]) -> SumBounds:
-        """Drop the part of each row that the rule for opposites fixes; mirror images then coincide."""
+        """Return the groups as `SumBounds`. The part of each row that the rule for opposites fixes is
+        dropped, so that mirror images coincide and count as copies of one row.
+        """
         merged: Counter[tuple[int, ...]] = Counter()
         for row, low, high in bounded:
             across = row[list(self.graph.opposites)] if self.graph.opposites else row

@@ -68,11 +68,8 @@ class Projector:
 
 def projector(problem: NumberingProblem) -> Projector | None:
     """Return a `Projector` for the conditions and the leading goals, or None if the rules do not suit one."""
-    if problem.rules.opposite not in ("any", "sum", "extremes") or problem.touch_penalty.any():
-        return None
-    if (pairs := problem.pairs("sum")) is None:
-        return None
-    if problem.graph.opposites is None:
+    suits = problem.rules.opposite in ("any", "sum", "extremes") and not problem.touch_penalty.any()
+    if not suits or problem.graph.opposites is None or (pairs := problem.pairs("sum")) is None:
         return None
     summed = NumberingProblem(problem.kind, replace(problem.rules, opposite="sum"))
     leading = takewhile(summed.goal_rows.__contains__, problem.rules.minimise)

@@ -81,12 +81,14 @@ def parse_rules(
 
 
 def _items(typed: str | Iterable[str]) -> list[str]:
+    """Split typed rules into single ones, at commas and semicolons."""
     # No group's name starts with a digit, so a comma before one is a decimal comma.
     text = typed if isinstance(typed, str) else ";".join(typed)
     return [item for item in re.split(r";|,(?!\d)", text) if item.strip()]
 
 
 def _not_negative(typed: object) -> Fraction:
+    """Read a number exactly, and refuse a negative one."""
     number = parse_fraction(typed)
     if number < 0:
         raise InputError(f"{typed} is negative. Give 0 or more.")

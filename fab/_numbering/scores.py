@@ -8,7 +8,7 @@ import numpy as np
 
 from fab._numbering.groups import FAMILIES, WHOLE, group_weights
 from fab._numbering.spread import Spread, measure_spread
-from fab._numbering.value_scale import scale_of, worths
+from fab._numbering.value_scale import rerolls_as_mean, scale_of
 from fab._shapes.graph import OutcomeGraph
 
 
@@ -17,18 +17,17 @@ class FamilyScore:
     """Group i has the sum `sums[i]` and should have `ideals[i]`. `deviation` totals the misses.
 
     Groups come in the shape's order of vertices (`vertices`, `vertex-halves`) or of faces (`faces`,
-    `full-faces`, `halves`). `_faces[i]` lists the faces that count in group i.
+    `full-faces`, `halves`).
     """
 
     deviation: Fraction
     sums: tuple[Fraction, ...]
     ideals: tuple[Fraction, ...]
-    _faces: tuple[tuple[int, ...], ...]
 
 
 @dataclass(frozen=True)
 class Scores:
-    """`families` holds those that have groups on the shape. `min_gap` is across an edge."""
+    """One layout's scores. `families` holds those with groups on the shape. `min_gap` is across an edge."""
 
     families: dict[str, FamilyScore]
     dipole: float
@@ -39,7 +38,7 @@ class Scores:
 
 def score_family(graph: OutcomeGraph, values: Sequence[Fraction | None], family: str) -> FamilyScore:
     """Return each group's sum and its ideal, for a family such as `vertices` or `vertices:10`."""
-    worth = worths(values)
+    worth = rerolls_as_mean(values)
     scale = scale_of(worth)
     mean = sum(worth, Fraction()) / len(worth)
     weights = group_weights(graph, family)
@@ -48,21 +47,20 @@ def score_family(graph: OutcomeGraph, values: Sequence[Fraction | None], family:
     sums = [n * scale.lowest + total * scale.step / WHOLE for n, total in zip(sizes, totals, strict=True)]
     ideals = [size * mean for size in sizes]
     deviation = sum((abs(total - ideal) for total, ideal in zip(sums, ideals, strict=True)), Fraction())
-    faces = tuple(tuple(np.flatnonzero(row).tolist()) for row in weights)
-    return FamilyScore(deviation, tuple(sums), tuple(ideals), faces)
+    return FamilyScore(deviation, tuple(sums), tuple(ideals))
 
 
 def score_layout(graph: OutcomeGraph, values: Sequence[Fraction | None]) -> Scores:
     """Return every score of `values`, which holds one value for each face and None for a re-roll face."""
     families = {name: score_family(graph, values, name) for name in FAMILIES}
-    worth = worths(values)
+    worth = rerolls_as_mean(values)
     mean = sum(worth, Fraction()) / len(worth)
     dipole = np.array([float(value - mean) for value in worth]) @ graph.directions
     across_edges = ((values[left], values[right]) for left, right in graph.edges)
     return Scores(
         {name: family for name, family in families.items() if family.sums},
         round(float(np.linalg.norm(dipole)), 9),
-        tuple((values[a], values[b]) for a, b in enumerate(graph.opposites or ()) if a < b),
+        tuple((values[a], values[b]) for a, b in graph.opposite_pairs),
         min((abs(a - b) for a, b in across_edges if a is not None and b is not None), default=None),
         measure_spread(graph, values),
     )

@@ -4,6 +4,7 @@ The work comes in rounds of doubling size. What a round does depends only on the
 can cut the sequence short but never change it.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -17,7 +18,7 @@ from fab._numbering.projection import projector
 from fab._numbering.rules import DIPOLE
 
 if TYPE_CHECKING:
-    from fab._numbering.exact_model import ExactModel
+    from fab._numbering.cp_sat import ExactModel
     from fab._numbering.local_search import Annealer
 
 Status: TypeAlias = Literal["optimal", "best-found", "infeasible", "unknown"]
@@ -49,20 +50,23 @@ class Search:
         self._impossible = _plainly_impossible(problem)
         self._proved = 0  # how many of the cost's stages are known to be least
         self._zero_dipole_ruled_out = False
-        self._leader = 0
+        self._best_annealer = 0
         self._projector = projector(problem) if problem.graph.sides > _PROVABLE_FACES else None
         self.rounds = 0
 
     @property
     def cost(self) -> Cost:
+        """The least cost that has been seen."""
         return self._record[0]
 
     @property
     def best(self) -> Ints | None:
+        """The first state with that cost, or None if it breaks a condition."""
         return next(iter(self._record[1].values())) if self.cost[0] == 0 else None
 
     @property
     def proved_goals(self) -> tuple[str, ...]:
+        """The leading goals on which `best` is known to be least."""
         return self._goals[: max(0, self._stages_proved() - 1)]
 
     @property
@@ -75,6 +79,7 @@ class Search:
 
     @property
     def finished(self) -> bool:
+        """Whether the answer is proved, or time has run out."""
         return self.status in ("optimal", "infeasible") or self._expired()
 
     def advance(self) -> None:
@@ -89,11 +94,16 @@ class Search:
             self._prove(effort * _FIRST_PROOF_WORK * min(1, _PROVABLE_FACES / faces))
         self.rounds += 1
 
+    def run(self, rounds: float = math.inf) -> None:
+        """Advance until the search is finished, or has done this many rounds in all."""
+        while not self.finished and self.rounds < rounds:
+            self.advance()
+
     def ties(self) -> list[Ints]:
         """Return the states as good as the best: those met so far and, on a small proved die, CP-SAT's."""
         if self.status == "optimal" and self.problem.graph.sides <= _PROVABLE_FACES:
             exact = self._model(len(self.cost))
-            self._run(exact, _TIE_WORK, every_solution=True)
+            self._solve(exact, _TIE_WORK, every_solution=True)
         return list(self._record[1].values())
 
     def _offer(self, state: Ints) -> Cost:
@@ -128,17 +138,15 @@ class Search:
             if self.finished:
                 return
             # Every other run goes to whichever annealer last improved the best.
-            index = self._leader if run % 2 else (run // 2 + self.rounds) % len(self._annealers)
+            index = self._best_annealer if run % 2 else (run // 2 + self.rounds) % len(self._annealers)
             before = self.cost
             at_zero = DIPOLE in self._goals and before[1 + self._goals.index(DIPOLE)] == 0
             aim_at_zero = at_zero or (not self._zero_dipole_ruled_out and bool(self._random.integers(2)))
             cost = self._offer(self._annealers[index].run(self._random, work, before, aim_at_zero))
             if cost < before:
-                self._leader = index
-            if (
-                self._projector
-                and cost[: self._projector.stages] <= self.problem.floors[: self._projector.stages]
-            ):
+                self._best_annealer = index
+            stages = self._projector.stages if self._projector else 0
+            if cost[:stages] <= self.problem.floors[:stages]:
                 self._projector = None  # annealing gets there too, and also minds the later goals
 
     def _prove(self, work: float) -> None:
@@ -151,7 +159,7 @@ class Search:
             if goal:
                 better = 0 if zero_first else self.cost[stage] - (goal != DIPOLE)
                 exact.model.minimize(exact.limit(goal, better))
-            complete, last = self._run(exact, work)
+            complete, last = self._solve(exact, work)
             # A last solution that is worse than the best got in only by the rounding of a dipole.
             if not complete or (last and (last[0] > 0 or last[: stage + 1] > self.cost[: stage + 1])):
                 return
@@ -164,14 +172,14 @@ class Search:
 
     def _model(self, stages: int) -> "ExactModel":
         """Return a model of the layouts that match the best on the first `stages` stages of the cost."""
-        from fab._numbering.exact_model import ExactModel
+        from fab._numbering.cp_sat import ExactModel
 
         exact = ExactModel(self.problem)
         for goal, most in zip(self._goals, self.cost[1:stages], strict=False):
             exact.limit(goal, most)
         return exact
 
-    def _run(
+    def _solve(
         self, exact: "ExactModel", work: float, every_solution: bool = False
     ) -> tuple[bool, Cost | None]:
         """Run CP-SAT on the model. Return whether it finished, and the cost of its last solution."""
@@ -205,8 +213,7 @@ def clashing_rules(
     for typed, _ in list(rules.conditions()):
         fewer = dict(rules.conditions())[typed]
         search = Search(NumberingProblem(problem.kind, fewer), seed, expired)
-        while not search.finished and search.rounds < rounds:
-            search.advance()
+        search.run(rounds)
         if search.status == "infeasible":
             rules = fewer
     return [typed for typed, _ in rules.conditions()]

@@ -1,7 +1,7 @@
 """Finds every set of dice whose sum has a given distribution. The one user of sympy.
 
 A die is the polynomial with one term x^value for each face, and a sum of dice is their product. So
-the dice are the ways of dealing out the target's irreducible factors that leave each hand with the
+the dice are the ways of sharing out the target's irreducible factors that leave each die with the
 right number of faces and no negative coefficient.
 """
 
@@ -20,36 +20,32 @@ MAX_SOLUTIONS = 10_000
 # Coefficients from x^0 up. For a die, how many faces show its lowest value, the next, and so on.
 Polynomial: TypeAlias = tuple[int, ...]
 # How many copies of each factor a die takes.
-_Hand: TypeAlias = tuple[int, ...]
+_Powers: TypeAlias = tuple[int, ...]
 
-_MAX_HANDS = 100_000
-_MAX_DEALS = 300_000
+_MAX_CANDIDATES = 100_000
+_MAX_COMBINATIONS = 300_000
 _MAX_GENERAL_DEGREE = 120
 _MAX_PERIOD = 1200
-_TOO_LARGE = "this search is too large to finish: {}. Try fewer dice or fewer faces."
 
 
 def sicherman_dice(target: Polynomial, sides: Sequence[int]) -> list[tuple[Polynomial, ...]]:
-    """Every solution once, as one polynomial for each of `sides`, which must be in ascending order.
-
-    The target's coefficients must have no common divisor.
+    """Return every set of dice whose product is `target`, as one polynomial for each of the ascending
+    `sides`. The target's coefficients must have no common divisor.
     """
     spare, left_over = divmod(math.prod(sides), sum(target))
     if left_over:
         return []
     factors = _factors(target)
     # A die whose faces all come k times over shows up as a smaller die; `spare` is the product of the k.
-    sizes = {
-        count: [count // k for k in range(1, count + 1) if count % k == 0 == spare % k] for count in sides
-    }
+    sizes = {n: [n // k for k in range(1, n + 1) if n % k == 0 == spare % k] for n in sides}
     dice = _candidate_dice(factors, {size for options in sizes.values() for size in options})
-    hands = {count: [hand for hand in dice if sum(dice[hand]) in sizes[count]] for count in sides}
+    choices = {count: [powers for powers in dice if sum(dice[powers]) in sizes[count]] for count in sides}
     solutions = []
-    for deal in _deals(tuple(factors.values()), sides, hands):
-        scaled = zip((dice[hand] for hand in deal), sides, strict=True)
+    for partition in _partitions(tuple(factors.values()), sides, choices):
+        scaled = zip((dice[powers] for powers in partition), sides, strict=True)
         solutions.append(tuple(tuple(faces * count // sum(die) for faces in die) for die, count in scaled))
         if len(solutions) > MAX_SOLUTIONS:
-            raise InputError(_TOO_LARGE.format(f"it has over {MAX_SOLUTIONS:,} solutions"))
+            raise _too_large(f"it has over {MAX_SOLUTIONS:,} solutions")
     return solutions
 
 
@@ -68,73 +64,78 @@ def _factors(target: Polynomial) -> Counter[Polynomial]:
                 rest = division[0]
                 factors[_coefficients(cyclotomic)] += 1
     if rest.degree() > _MAX_GENERAL_DEGREE:
-        raise InputError(
-            _TOO_LARGE.format(f"an irregular distribution may span {_MAX_GENERAL_DEGREE} at most")
-        )
+        raise _too_large(f"an irregular distribution may span {_MAX_GENERAL_DEGREE} at most")
     factors.update({_coefficients(factor): copies for factor, copies in rest.factor_list()[1]})
-    # Those that set a die's face count come first, so that hands of the wrong size are dropped early.
+    # Those that set a die's face count come first, so that dice of the wrong size are dropped early.
     return Counter(dict(sorted(factors.items(), key=lambda item: -sum(item[0]))))
 
 
 def _coefficients(polynomial: Poly) -> Polynomial:
+    """Return a sympy polynomial's coefficients, from x^0 up."""
     return tuple(map(int, reversed(polynomial.all_coeffs())))
 
 
-def _candidate_dice(factors: Counter[Polynomial], sizes: set[int]) -> dict[_Hand, Polynomial]:
-    """Return every hand of factors whose product is a die with one of these numbers of faces."""
+def _candidate_dice(factors: Counter[Polynomial], sizes: set[int]) -> dict[_Powers, Polynomial]:
+    """Return each product of factors that is a die with one of these face counts, keyed by its powers."""
     counting = [factor for factor in factors if sum(factor) > 1]
-    starts: list[tuple[_Hand, int]] = [((), 1)]
+    starts: list[tuple[_Powers, int]] = [((), 1)]
     for factor in counting:
-        grown = (
-            ((*hand, n), size * sum(factor) ** n) for hand, size in starts for n in range(factors[factor] + 1)
-        )
-        starts = [(hand, size) for hand, size in grown if any(wanted % size == 0 for wanted in sizes)]
-    begun = [hand for hand, size in starts if size in sizes]
+        counts = range(factors[factor] + 1)
+        grown = (((*powers, n), size * sum(factor) ** n) for powers, size in starts for n in counts)
+        starts = [(powers, size) for powers, size in grown if any(wanted % size == 0 for wanted in sizes)]
+    begun = [powers for powers, size in starts if size in sizes]
     total = len(begun) * math.prod(copies + 1 for factor, copies in factors.items() if sum(factor) == 1)
-    if total > _MAX_HANDS:
-        raise InputError(_TOO_LARGE.format(f"it would try {total:,} dice, and the limit is {_MAX_HANDS:,}"))
+    if total > _MAX_CANDIDATES:
+        raise _too_large(f"it would try {total:,} dice, and the limit is {_MAX_CANDIDATES:,}")
 
     # At x = 2^width a polynomial is one long number, with a digit for each coefficient. The digits
     # are wide enough that a negative coefficient shows as a large one.
-    width = 9 + sum(
-        copies * math.ceil(math.log2(sum(map(abs, factor)))) for factor, copies in factors.items()
-    )
+    width = 9 + sum(math.ceil(math.log2(sum(map(abs, factor)))) for factor in factors.elements())
     packed = [sum(part << width * power for power, part in enumerate(factor)) for factor in factors]
-    degree = sum(copies * (len(factor) - 1) for factor, copies in factors.items())
+    degree = sum(len(factor) - 1 for factor in factors.elements())
     large = ~sum(0xFF << width * power for power in range(degree + 1))
     available = list(factors.values())
     dice = {}
 
-    def extend(hand: _Hand, product: int) -> None:
-        if len(hand) < len(packed):
-            for copies in range(available[len(hand)] + 1):
-                product *= packed[len(hand)] if copies else 1
-                extend((*hand, copies), product)
+    def extend(powers: _Powers, product: int) -> None:
+        if len(powers) < len(packed):
+            for copies in range(available[len(powers)] + 1):
+                product *= packed[len(powers)] if copies else 1
+                extend((*powers, copies), product)
         elif not product & large:
-            dice[hand] = tuple(product >> place & 0xFF for place in range(0, product.bit_length(), width))
+            dice[powers] = tuple(product >> place & 0xFF for place in range(0, product.bit_length(), width))
 
-    for hand in begun:
-        extend(hand, math.prod(factor**copies for factor, copies in zip(packed, hand, strict=False)))
+    for powers in begun:
+        extend(powers, math.prod(factor**copies for factor, copies in zip(packed, powers, strict=False)))
     return dice
 
 
-def _deals(copies: _Hand, sides: Sequence[int], hands: dict[int, list[_Hand]]) -> Iterator[tuple[_Hand, ...]]:
-    """Every way to use up the factors. Dice of one size take their hands in order, so none comes twice."""
-    last_hands = {hand: index for index, hand in enumerate(hands[sides[-1]])}
+def _partitions(
+    copies: _Powers, sides: Sequence[int], choices: dict[int, list[_Powers]]
+) -> Iterator[tuple[_Powers, ...]]:
+    """Yield every way to use up the factors' `copies`, taking one of `choices[n]` for each n of `sides`.
+
+    Dice of one size take their choices in order, so that no set comes twice.
+    """
+    last_choices = {powers: index for index, powers in enumerate(choices[sides[-1]])}
     tried = 0
 
-    def deal(die: int, left: _Hand, first: int) -> Iterator[tuple[_Hand, ...]]:
+    def share_out(die: int, left: _Powers, first: int) -> Iterator[tuple[_Powers, ...]]:
         nonlocal tried
         if die == len(sides) - 1:
-            if last_hands.get(left, -1) >= first:
+            if last_choices.get(left, -1) >= first:
                 yield (left,)
             return
-        for index, hand in enumerate(hands[sides[die]][first:], first):
-            if (tried := tried + 1) > _MAX_DEALS:
-                raise InputError(_TOO_LARGE.format(f"the dice combine in over {_MAX_DEALS:,} ways"))
-            rest = tuple(have - taken for have, taken in zip(left, hand, strict=True))
+        for index, powers in enumerate(choices[sides[die]][first:], first):
+            if (tried := tried + 1) > _MAX_COMBINATIONS:
+                raise _too_large(f"the dice combine in over {_MAX_COMBINATIONS:,} ways")
+            rest = tuple(have - taken for have, taken in zip(left, powers, strict=True))
             if min(rest, default=0) >= 0:
-                for others in deal(die + 1, rest, index if sides[die + 1] == sides[die] else 0):
-                    yield (hand, *others)
+                for others in share_out(die + 1, rest, index if sides[die + 1] == sides[die] else 0):
+                    yield (powers, *others)
 
-    return deal(0, copies, 0)
+    return share_out(0, copies, 0)
+
+
+def _too_large(reason: str) -> InputError:
+    return InputError(f"this search is too large to finish: {reason}. Try fewer dice or fewer faces.")

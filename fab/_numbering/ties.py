@@ -10,7 +10,7 @@ from fab._base.arrays import Floats, Ints
 from fab._numbering.die_kind import DieKind
 from fab._numbering.groups import WHOLE, group_weights
 from fab._numbering.presets import balanced_rules
-from fab._numbering.value_scale import Placement, scale_of, worths
+from fab._numbering.value_scale import Placement, rerolls_as_mean, scale_of
 
 _MAX_STEPS = 10  # faces, or pairs of opposite ones
 _MAX_AT_ONCE = 400_000  # partial layouts
@@ -46,7 +46,7 @@ def _enumerated(kind: DieKind, balanced: Placement, original: Ints) -> Ints:
     steps = list({frozenset((face, across[face])): (face, across[face]) for face in order}.values())
     if len(steps) > _MAX_STEPS:
         return original[None]
-    worth = worths(balanced)
+    worth = rerolls_as_mean(balanced)
     scale = scale_of(worth)
     levels = np.zeros(original.max() + 1)
     levels[original] = [scale.level(value) for value in worth]

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from fab._base.arrays import Ints, cross
+from fab._base.arrays import cross
 from fab._base.errors import InputError
 from fab._base.wording import with_article
 from fab._numbering.die_kind import DieKind
@@ -19,8 +19,6 @@ _SHOP_D20 = (
     (7, 13, 19), (12, 18, 20), (16, 17, 19), (11, 14, 18), (13, 15, 18),
     (9, 14, 16), (1, 15, 17), (10, 16, 20), (6, 11, 19), (8, 12, 17),
 )  # fmt: skip
-_PATH_WORK = 1.0
-_MAX_PATHS = 300
 
 
 def classic_numbers(kind: DieKind) -> list[_Numbers]:
@@ -35,22 +33,22 @@ def classic_numbers(kind: DieKind) -> list[_Numbers]:
 
 
 def _shop_d4(graph: OutcomeGraph) -> Iterator[_Numbers]:
-    """Up to mirroring, a tetrahedron has only one numbering."""
+    """Yield every numbering: up to mirroring, a tetrahedron has only one."""
     return map(list, permutations(range(1, graph.sides + 1)))
 
 
 def _shop_d6(graph: OutcomeGraph) -> Iterator[_Numbers]:
-    """Opposites sum to 7, and 1, 2, 3 run anticlockwise round their corner."""
+    """Yield the numberings in which opposites sum to 7, and 1, 2, 3 run anticlockwise round their corner."""
     for numbers in map(list, permutations(range(1, 7))):
         one, two, three = (graph.directions[numbers.index(number)] for number in (1, 2, 3))
-        if _opposite_sums(graph, numbers) == {7} and cross(one, two) @ three > 0:
+        sums = {numbers[a] + numbers[b] for a, b in graph.opposite_pairs}
+        if sums == {7} and cross(one, two) @ three > 0:
             yield numbers
 
 
 def _odd_half(graph: OutcomeGraph, half: Sequence[int]) -> Iterator[_Numbers]:
-    """Shops differ on the d8 and d12. These keep the habits of their d20, with the most even corners.
-
-    Opposites sum to one more than the highest value, and the odd values fill one half.
+    """Yield the numberings with the most even corners among those in which opposites sum alike and the odd
+    values fill the faces `half`. Shops differ on the d8 and the d12, so these keep the habits of their d20.
     """
     layouts = []
     for odd in permutations(range(1, graph.sides, 2)):
@@ -63,7 +61,7 @@ def _odd_half(graph: OutcomeGraph, half: Sequence[int]) -> Iterator[_Numbers]:
 
 
 def _shop_d10(graph: OutcomeGraph) -> Iterator[_Numbers]:
-    """The odd digits meet at one point, and opposite digits sum to 9."""
+    """Yield the numberings in which the odd digits meet at one point, and opposite digits sum to 9."""
     for ring in (ring for ring in graph.rings if len(ring) == 5):
         for odd in permutations((1, 3, 5, 7, 9)):
             digits = dict(zip(ring, odd, strict=True))
@@ -90,10 +88,6 @@ def _shop_d20(graph: OutcomeGraph) -> Iterator[_Numbers]:
     return extended([])
 
 
-def _opposite_sums(graph: OutcomeGraph, numbers: _Numbers) -> set[int]:
-    return {numbers[face] + numbers[opposite] for face, opposite in enumerate(graph.opposites or ())}
-
-
 _SHOP_LAYOUTS = {
     "tetrahedron": _shop_d4,
     "cube": _shop_d6,
@@ -105,34 +99,20 @@ _SHOP_LAYOUTS = {
 
 
 def spindown_numbers(kind: DieKind, seed: int) -> list[_Numbers]:
-    """Paths from face 0 that cross an edge at each step and visit every face once.
+    """Return numberings along paths from face 0 that cross an edge at each step and visit every face once.
 
     Repeated values count up again and again along the path, and re-roll faces (0) come last.
     """
-    from fab._numbering import cp_sat
+    from fab._numbering.cp_sat import paths_over_faces
 
     graph, count = kind.graph, len(kind.values)
-    model = cp_sat.Model()
-    steps = [(face, other) for face, near in enumerate(graph.neighbours) for other in near if other]
-    steps += [(face, 0) for face in range(1, graph.sides)]  # closes the path into a circuit
-    taken = [model.new_bool_var("") for _ in steps]
-    model.add_circuit([(*step, used) for step, used in zip(steps, taken, strict=True)])
-    paths: list[_Numbers] = []
-
-    def found(used: Ints) -> bool:
-        after = dict(steps[step] for step in np.flatnonzero(used))
-        numbers, face = [0] * graph.sides, 0
-        for place in range(graph.sides - graph.sides % count):
-            numbers[face], face = place % count + 1, after[face]
-        paths.append(numbers)
-        return len(paths) < _MAX_PATHS
-
-    if graph.edges:
-        cp_sat.search(model, taken, found, work=_PATH_WORK, seed=seed, every_solution=True)
+    paths = paths_over_faces(graph, seed) if graph.edges else []
     if not paths:
         raise InputError(
             f"no path over the edges of {with_article(graph.name)} visits every face once. Use balanced.",
             option="layout",
             remedies=[{"layout": "balanced"}],
         )
-    return paths
+    along = [place % count + 1 for place in range(graph.sides - graph.sides % count)]
+    along += [0] * (graph.sides % count)
+    return [[along[path.index(face)] for face in range(graph.sides)] for path in paths]

@@ -18,10 +18,8 @@ class Scale:
     step: Fraction
 
     def level(self, value: Fraction) -> int:
+        """Return how many steps the value lies above the lowest."""
         return int((value - self.lowest) / self.step)
-
-    def value(self, level: Fraction | int) -> Fraction:
-        return self.lowest + level * self.step
 
 
 def scale_of(values: Iterable[Fraction | None]) -> Scale:
@@ -33,20 +31,20 @@ def scale_of(values: Iterable[Fraction | None]) -> Scale:
     return Scale(lowest, Fraction(numerator, denominator) or Fraction(1))
 
 
-def pattern(values: Sequence[Fraction | None]) -> tuple[int, ...]:
+def sorted_levels(values: Sequence[Fraction | None]) -> tuple[int, ...]:
     """Return the values' sorted levels, which stay the same when the values are shifted or stretched."""
     scale = scale_of(values)
     return tuple(sorted(scale.level(value) for value in values if value is not None))
 
 
-def worths(values: Sequence[Fraction | None]) -> list[Fraction]:
+def rerolls_as_mean(values: Sequence[Fraction | None]) -> list[Fraction]:
     """Return what each face counts for in a sum: its value, or the mean for a re-roll face."""
     numbered = [value for value in values if value is not None]
     mean = sum(numbered, Fraction()) / len(numbered)
     return [mean if value is None else value for value in values]
 
 
-def by_rank(placement: Placement, values: Sequence[Fraction | None]) -> Placement:
+def with_values_by_rank(placement: Placement, values: Sequence[Fraction | None]) -> Placement:
     """Return `placement` with other values: the lowest where the lowest was, and so on."""
     numbered = sorted((value, face) for face, value in enumerate(placement) if value is not None)
     ranked = sorted(value for value in values if value is not None)

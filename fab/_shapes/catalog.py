@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from fab._base.errors import InputError, choose
 from fab._base.wording import with_article
-from fab._shapes import curved, long_dice, orbits, truncated
+from fab._shapes import curved, isohedra, long_dice, orbits
 from fab._shapes.from_solid import stretched
 from fab._shapes.isohedra import DIRECTIONS, bipyramid, isohedron, tetrahedron, trapezohedron
 from fab._shapes.proportions import Measures, Proportion
@@ -41,10 +41,8 @@ def _fixed(
     name: str, usual_size: float, title: str, build: Callable[[str, float], Shape] = isohedron
 ) -> tuple[str, CatalogRow]:
     """Return the name and row of an isohedron that has one face count and no proportions."""
-    counts = [len(DIRECTIONS[name])]
-    return name, CatalogRow(
-        lambda name, _: build(name, float(usual_size)), counts, title, (), name == "octahedron"
-    )
+    counts, stretches = [len(DIRECTIONS[name])], name == "octahedron"
+    return name, CatalogRow(lambda name, _: build(name, float(usual_size)), counts, title, (), stretches)
 
 
 # fmt: off
@@ -74,29 +72,28 @@ CATALOG = CLASSIC | {
     "shard": CatalogRow(long_dice.shard, [4], "Shard", long_dice.SHARD, True),
     "wedge": CatalogRow(long_dice.wedge, [4], "Wedge", long_dice.WEDGE, True),
     "arch": CatalogRow(curved.arch, [4], "Arch", curved.ARCH),
-    "truncated-tetrahedron": CatalogRow(truncated.truncated_tetrahedron, [4], "Blunt d4", truncated.BLUNT_D4),
-    "truncated-octahedron": CatalogRow(truncated.truncated_octahedron, [8], "Blunt d8", truncated.BLUNT_D8),
+    "truncated-tetrahedron": CatalogRow(isohedra.truncated_tetrahedron, [4], "Blunt d4", isohedra.BLUNT_D4),
+    "truncated-octahedron": CatalogRow(isohedra.truncated_octahedron, [8], "Blunt d8", isohedra.BLUNT_D8),
     "coin": CatalogRow(curved.coin, [2], "Coin", curved.COIN),
     "rounded-cube": CatalogRow(curved.ball_cube, [6], "Ball-cornered cube", curved.BALL_CUBE),
     "prism": CatalogRow(long_dice.prism, (5, 7), "Flat prism", long_dice.prism_proportions, False, (5, 7)),
     "disphenoid": CatalogRow(orbits.disphenoid, [4], "Long pyramid", orbits.DISPHENOID),
     "rhombohedron": CatalogRow(orbits.rhombohedron, [6], "Slanted cube", orbits.RHOMBOHEDRON, True),
-    "skew-cube": CatalogRow(orbits.skew_cube, [6], "Skew cube", orbits.skew(0.5), True),
-    "pyritohedron": CatalogRow(orbits.pyritohedron, [12], "Pyrite d12", orbits.skew(0.5)),
-    "tetartoid": CatalogRow(orbits.tetartoid, [12], "Skew d12", orbits.skew(0.5)),
+    "skew-cube": CatalogRow(orbits.skew_cube, [6], "Skew cube", orbits.SKEW, True),
+    "pyritohedron": CatalogRow(orbits.pyritohedron, [12], "Pyrite d12", orbits.SKEW),
+    "tetartoid": CatalogRow(orbits.tetartoid, [12], "Skew d12", orbits.SKEW),
     "triakis-tetrahedron": CatalogRow(orbits.triakis_tetrahedron, [12], "Triangle d12"),
-    "deltoidal-dodecahedron": CatalogRow(orbits.deltoidal_dodecahedron, [12], "Kite d12", orbits.skew(0.5)),
-    "hexakis-tetrahedron": CatalogRow(orbits.hexakis_tetrahedron, [24], "Skew triangle d24",
-        orbits.skew(0.5)),
+    "deltoidal-dodecahedron": CatalogRow(orbits.deltoidal_dodecahedron, [12], "Kite d12", orbits.SKEW),
+    "hexakis-tetrahedron": CatalogRow(orbits.hexakis_tetrahedron, [24], "Skew triangle d24", orbits.SKEW),
     "triakis-octahedron": CatalogRow(orbits.triakis_octahedron, [24], "Pointed octahedron"),
     "pentagonal-icositetrahedron": CatalogRow(orbits.pentagonal_icositetrahedron, [24], "Pentagon d24"),
-    "diploid": CatalogRow(orbits.diploid, [24], "Skew kite d24", orbits.skew(0.5)),
+    "diploid": CatalogRow(orbits.diploid, [24], "Skew kite d24", orbits.SKEW),
     "triakis-icosahedron": CatalogRow(orbits.triakis_icosahedron, [60], "Pointed icosahedron"),
     "pentagonal-hexecontahedron": CatalogRow(orbits.pentagonal_hexecontahedron, [60], "Pentagon d60"),
     "scalenohedron": CatalogRow(orbits.scalenohedron, range(8, 49, 4), "Zigzag double pyramid",
-        orbits.skew(0.5), True, (12, 8)),
+        orbits.SKEW, True, (12, 8)),
     "skew-trapezohedron": CatalogRow(orbits.skew_trapezohedron, range(6, 49, 2), "Skew spindle",
-        orbits.skew(0.3), True, (8, 10)),
+        orbits.SLIGHT_SKEW, True, (8, 10)),
 }
 # fmt: on
 
@@ -124,17 +121,17 @@ def kind_and_count(name: str, values: int = 1) -> tuple[str, int]:
         raise InputError(f"{with_article(kind)} always has {counts[0]} faces. Leave out ':{count}'.")
     if count.strip() not in map(str, counts):
         comes = "shows a level face on top" if kind in CLASSIC else "is made"
-        raise InputError(f"{with_article(kind)} {comes} only with {counts_text(counts)} faces, not {count}.")
+        raise InputError(f"{with_article(kind)} {comes} only with {_counts_text(counts)} faces, not {count}.")
     return kind, int(count)
 
 
-def counts_text(counts: Sequence[int]) -> str:
+def _counts_text(counts: Sequence[int]) -> str:
     """Return face counts as text, such as `6, 10, 14 ... 118`. A run with another step follows on."""
     if len(counts) <= 3:
         return " or ".join(map(str, counts))
     step = counts[1] - counts[0]
     run = next((at for at, count in enumerate(counts) if count != counts[0] + at * step), len(counts))
-    rest = f", {counts_text(counts[run:])}" if counts[run:] else ""
+    rest = f", {_counts_text(counts[run:])}" if counts[run:] else ""
     return f"{counts[0]}, {counts[1]}, {counts[2]} ... {counts[run - 1]}{rest}"
 
 
@@ -154,9 +151,8 @@ def build_shape(kind: str, count: int, measures: Measures, stretch: float = 1.0)
     """Build a new `Shape` from a number for every proportion. Raises `InputError` if it is no die."""
     row = CATALOG[kind]
     shape = row.build(f"{kind}:{count}" if row.is_family else kind, count, **dict(measures))
-    return replace(
-        shape if stretch == 1 else stretched(shape, stretch), proportions=measures, stretch=stretch
-    )
+    shape = shape if stretch == 1 else stretched(shape, stretch)
+    return replace(shape, proportions=measures, stretch=stretch)
 
 
 @lru_cache(maxsize=256)
@@ -172,7 +168,5 @@ def cached_shape(kind: str, count: int, measures: Measures, stretch: float) -> S
 @cache
 def _usual_shape(kind: str, count: int) -> Shape:
     """Return the one shared `Shape` with the usual proportions."""
-    measures = tuple(
-        (proportion.key, float(proportion.default)) for proportion in CATALOG[kind].proportions_for(count)
-    )
+    measures = tuple((each.key, float(each.default)) for each in CATALOG[kind].proportions_for(count))
     return replace(build_shape(kind, count, measures), recipe=(_usual_shape, (kind, count)))

@@ -30,6 +30,7 @@ class ConvexArea:
         )
 
     def inset(self, by: float) -> "ConvexArea":
+        """Return the area with every side moved inward by `by`."""
         return ConvexArea(self.normals, self.offsets - by)
 
     def reach(self, points: Floats) -> Floats:
@@ -55,7 +56,9 @@ class ConvexArea:
         The origin may move along the rows of `freedom` (none, one or two). The scale is zero or
         less if nothing fits. With three unknowns at most, trying every vertex beats a solver.
         """
-        vertices = _candidates(np.column_stack([reach, self.normals @ freedom.T]), self.offsets)
+        rows = np.column_stack([reach, self.normals @ freedom.T])
+        has_many = len(rows) > _MAX_TRIED_AT_ONCE and len(freedom) > 0
+        vertices = (_best_vertices if has_many else _all_vertices)(rows, self.offsets)
         if not len(vertices):
             return 0.0, np.zeros(2)
         best = vertices[vertices[:, 0] > vertices[:, 0].max() - 1e-9]
@@ -63,15 +66,10 @@ class ConvexArea:
         return float(middle[0]), middle[1:] @ freedom
 
 
-def _candidates(rows: Floats, bounds: Floats) -> Floats:
-    """Return vertices of the region `rows @ x <= bounds`, including all with the largest first coordinate."""
-    if len(rows) > _MAX_TRIED_AT_ONCE and rows.shape[1] > 1:
-        return _best_vertices(rows, bounds)
-    return _all_vertices(rows, bounds)
-
-
 def _best_vertices(rows: Floats, bounds: Floats) -> Floats:
-    """Return the vertices with the largest first coordinate, from a few rows and then any that they break."""
+    """Return the vertices of the region `rows @ x <= bounds` that have the largest first coordinate. It
+    starts from a few rows, and adds any that the answer breaks.
+    """
     taken = np.zeros(len(rows), dtype=np.bool_)
     taken[np.argsort(np.arctan2(rows[:, -1], rows[:, -2]))[:: len(rows) // 8]] = True
     box = np.concatenate([np.eye(rows.shape[1]), -np.eye(rows.shape[1])])

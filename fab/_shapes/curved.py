@@ -11,7 +11,7 @@ import numpy as np
 from fab._base.arrays import Floats, unit
 from fab._base.errors import InputError
 from fab._shapes.from_solid import shape_of
-from fab._shapes.long_dice import AXIS, on_end
+from fab._shapes.long_dice import AXIS, bar_shape, ring
 from fab._shapes.polytope import face_polygon, from_polygons
 from fab._shapes.proportions import Proportion
 from fab._shapes.shape import Shape, Stand
@@ -46,50 +46,28 @@ def arch(name: str, sides: int, *, width: float, body: float) -> Shape:
     # A quarter-turn with a reflection takes each face to the next.
     onward = np.array([[0.0, 1, 0], [-1, 0, 0], [0, 0, -1]])
     flats = [flat @ np.linalg.matrix_power(onward, turns) for turns in range(sides)]
-    solid = from_polygons([*flats, *facets, *(facets @ onward)])
-    pointing = np.outer((-1.0) ** np.arange(len(solid.faces)), AXIS)
-    return shape_of(
-        name,
-        solid,
-        sides,
-        pointing,
-        usual=width,
-        width=width,
-        axis=AXIS,
-        first_facet=sides,
-        stand=on_end(width),
-    )
+    return bar_shape(name, from_polygons([*flats, *facets, *(facets @ onward)]), width, first_facet=sides)
 
 
 def coin(name: str, sides: int, *, diameter: float, thickness: float, ridge: float) -> Shape:
     """Build a disc with a ridge round the middle of its rim, which tips it off its edge."""
     if ridge > diameter / 4:
         raise InputError("the ridge would leave too little of its faces.")
-    angles = math.tau / _RIM_FACETS * np.arange(_RIM_FACETS)
+    angles = ring(_RIM_FACETS)
 
-    def ring(radius: float, height: float) -> Floats:
-        return np.column_stack(
-            [radius * np.cos(angles), radius * np.sin(angles), np.full(len(angles), height)]
-        )
+    def circle(radius: float, z: float) -> Floats:
+        return np.column_stack([radius * np.cos(angles), radius * np.sin(angles), np.full_like(angles, z)])
 
-    upper, lower = (ring(diameter / 2 - ridge, end * thickness / 2) for end in (1, -1))
-    rings = [upper, ring(diameter / 2, 0), lower] if ridge else [upper, lower]
+    upper, lower = (circle(diameter / 2 - ridge, end * thickness / 2) for end in (1, -1))
+    rings = [upper, circle(diameter / 2, 0), lower] if ridge else [upper, lower]
     facets = [
         np.stack([one, np.roll(one, 1, axis=0), np.roll(other, 1, axis=0), other], axis=1)
         for one, other in pairwise(rings)
     ]
     solid = from_polygons([upper, lower, *np.concatenate(facets)])
+    up = np.array([0.0, 1, 0])
     stand = Stand(np.array([0.0, -1, 0]), np.outer([1, -1], [0.4 * diameter, 0, 0]))
-    return shape_of(
-        name,
-        solid,
-        sides,
-        np.array([0.0, 1, 0]),
-        usual=diameter,
-        width=diameter,
-        first_facet=sides,
-        stand=stand,
-    )
+    return shape_of(name, solid, sides, up, usual=diameter, width=diameter, first_facet=sides, stand=stand)
 
 
 def ball_cube(name: str, sides: int, *, corner: float) -> Shape:

@@ -39,9 +39,7 @@ def customised(usual: Shape, given: Measures = (), stretch: float = 1.0) -> Shap
         return usual
     nearest = {key: min(max(number, by_key[key].least), by_key[key].most) for key, number in asked.items()}
     if wrong := [by_key[key] for key in asked if asked[key] != nearest[key]]:
-        ranges = (
-            f"{each.key} runs from {each.least:g} to {each.most:g} {each.unit}".rstrip() for each in wrong
-        )
+        ranges = (f"{p.key} runs from {p.least:g} to {p.most:g} {p.unit}".rstrip() for p in wrong)
         raise _refusal(usual, asked, nearest, stretch, f"its {' and its '.join(ranges)}.")
     try:
         return cached_shape(*kind_and_count(usual.name), _with_defaults(usual, asked), stretch)
@@ -133,6 +131,7 @@ def _footing(shape: Shape) -> float:
 
 
 def _try_build(shape: Shape, measures: dict[str, float], stretch: float) -> Shape | None:
+    """Return the shape with these proportions, the rest as usual, or None if that makes no die."""
     try:
         return build_shape(*kind_and_count(shape.name), _with_defaults(shape.usual, measures), stretch)
     except InputError:
@@ -140,4 +139,5 @@ def _try_build(shape: Shape, measures: dict[str, float], stretch: float) -> Shap
 
 
 def _with_defaults(usual: Shape, asked: dict[str, float]) -> Measures:
+    """Return a number for every proportion: the one `asked`, or else the usual shape's."""
     return tuple((key, float(asked.get(key, number))) for key, number in usual.proportions)

@@ -13,7 +13,7 @@ from fab._base.arrays import Floats, as_vector, cross, unit
 from fab._base.errors import InputError
 from fab._shapes.frame import Frame
 from fab._shapes.polytope import Polytope
-from fab._shapes.shape import Outcome, Sector, Shape, Site, SizeRule, Stand
+from fab._shapes.shape import RestingPose, Sector, Shape, Site, SizeRule, Stand
 from fab._shapes.stability import stable_faces
 
 _CLEARLY_STEEPER = 1.5  # a face that slopes this many times as much as another is not taken for the top
@@ -39,19 +39,10 @@ def shape_of(
     """Pose a solid, and find its outcomes and label sites. Raises `InputError` if it is no die.
 
     The solid has its centroid at the origin, in any unit, and rests on its first `sides` faces.
-    A lone label stands towards its face's row of `pointing`. The die's size is `width`, in the solid's
+    A face's only label stands towards its face's row of `pointing`. The die's size is `width`, in the solid's
     unit; or else from face 0 to whatever is opposite. `at_points` labels every face round the top.
     """
-    if not all(solid.faces) or len(np.unique(solid.normals.round(6) + 0.0, axis=0)) < len(solid.faces):
-        raise InputError("some of its faces would vanish.")
-    if not set(range(sides)) <= set(stable_faces(solid, np.zeros(3))):
-        raise InputError("it would topple off the faces that it should rest on.")
-    least, middle, most = sorted(np.ptp(solid.vertices @ np.linalg.eigh(np.cov(solid.vertices.T))[1], axis=0))
-    if most > _LONGEST * middle or most > _FLATTEST * least:
-        raise InputError(
-            f"a die may be {_LONGEST} times as long as it is wide, and {_FLATTEST} times as wide as it "
-            "is thick."
-        )
+    _check_is_die(solid, sides)
     ups = _ups(solid, pointing)
     shown = [_shown_faces(solid, sides, rest, at_points) for rest in range(sides)]
     # Two faces that show each other swap outcomes, so that each carries its own label.
@@ -62,14 +53,10 @@ def shape_of(
     pose = Frame(np.zeros(3), unit(towards), top).rotation
     height = float(solid.offsets[rests[0]])
     offsets = solid.offsets / height
-    posed = Polytope(
-        _snapped(solid.normals @ pose),
-        np.where(np.abs(offsets - 1) < 1e-12, 1.0, offsets),
-        _snapped(solid.vertices @ pose / height),
-        solid.faces,
-    )
+    normals, vertices = _snapped(solid.normals @ pose), _snapped(solid.vertices @ pose / height)
+    posed = Polytope(normals, np.where(np.abs(offsets - 1) < 1e-12, 1.0, offsets), vertices, solid.faces)
     ups = _snapped(ups @ pose)
-    outcomes = tuple(Outcome(-posed.normals[rest], (rest,)) for rest in rests)
+    outcomes = tuple(RestingPose(-posed.normals[rest], (rest,)) for rest in rests)
     sites = _sites(posed, ups, outcomes, [shown[rest] for rest in rests], at_points)
     heights = posed.vertices @ posed.normals[0]
     opposite = {1: "point", 2: "edge"}.get(int((heights < heights.min() + 1e-7).sum()), "face")
@@ -79,18 +66,22 @@ def shape_of(
     furthest = solid.vertices[np.round(np.linalg.norm(solid.vertices, axis=1), 6).argmax()]
     down, fin_ends = stand or (furthest if axis is None else axis, np.empty((0, 3)))
     stand = Stand(unit(down @ pose), fin_ends @ pose / height)
-    return Shape(
-        name,
-        posed,
-        ups,
-        outcomes,
-        sites,
-        size,
-        posed_axis,
-        first_facet=first_facet,
-        centres_labels=True,
-        stand=stand,
-    )
+    shape = Shape(name, posed, ups, outcomes, sites, size, posed_axis)
+    return replace(shape, first_facet=first_facet, centres_labels=True, stand=stand)
+
+
+def _check_is_die(solid: Polytope, sides: int) -> None:
+    """Refuse a solid that has lost a face, topples off one of its first `sides`, or is too long or flat."""
+    if not all(solid.faces) or len(np.unique(solid.normals.round(6) + 0.0, axis=0)) < len(solid.faces):
+        raise InputError("some of its faces would vanish.")
+    if not set(range(sides)) <= set(stable_faces(solid, np.zeros(3))):
+        raise InputError("it would topple off the faces that it should rest on.")
+    least, middle, most = sorted(np.ptp(solid.vertices @ np.linalg.eigh(np.cov(solid.vertices.T))[1], axis=0))
+    if most > _LONGEST * middle or most > _FLATTEST * least:
+        raise InputError(
+            f"a die may be {_LONGEST} times as long as it is wide, and {_FLATTEST} times as wide as it "
+            "is thick."
+        )
 
 
 def stretched(shape: Shape, factor: float) -> Shape:
@@ -158,7 +149,7 @@ def _shown_faces(solid: Polytope, sides: int, rest: int, at_points: bool) -> lis
 
 
 def _sites(
-    solid: Polytope, ups: Floats, outcomes: tuple[Outcome, ...], shown: list[list[int]], at_points: bool
+    solid: Polytope, ups: Floats, outcomes: tuple[RestingPose, ...], shown: list[list[int]], at_points: bool
 ) -> tuple[Site, ...]:
     """Return where each label goes. `shown[i]` lists the faces that are read in outcome i, and a face that
     several outcomes show is split into sectors.
@@ -192,4 +183,5 @@ def _summit(solid: Polytope, top: Floats) -> Floats:
 
 
 def _snapped(points: Floats) -> Floats:
+    """Return the coordinates with rounding noise about zero made exactly zero."""
     return np.where(np.abs(points) < 1e-13, 0.0, points)

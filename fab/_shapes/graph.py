@@ -1,6 +1,7 @@
 """How a shape's outcomes lie towards one another, which is all that numbering needs to know."""
 
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -19,11 +20,13 @@ class OutcomeGraph:
 
     @cached_property
     def edges(self) -> tuple[tuple[int, int], ...]:
+        """Each two outcomes whose faces share an edge."""
         pairs = ((edge.left, edge.right) for edge in self._solid.edges)
         return tuple(pair for pair in pairs if max(pair) < self.sides)
 
     @cached_property
     def neighbours(self) -> tuple[tuple[int, ...], ...]:
+        """For each outcome, those whose faces share an edge with its face."""
         touching = self._solid.neighbours[: self.sides]
         return tuple(tuple(other for other in near if other < self.sides) for near in touching)
 
@@ -33,6 +36,11 @@ class OutcomeGraph:
         cosines = self.directions @ self.directions.T
         is_paired = cosines.min(axis=1).max() < -1 + 1e-9
         return tuple(cosines.argmin(axis=1).tolist()) if is_paired else None
+
+    @cached_property
+    def opposite_pairs(self) -> tuple[tuple[int, int], ...]:
+        """Each two opposite outcomes once, the lower first; none unless every outcome has an opposite."""
+        return tuple((a, b) for a, b in enumerate(self.opposites or ()) if a < b)
 
     @cached_property
     def rings(self) -> tuple[tuple[int, ...], ...]:
@@ -53,20 +61,17 @@ class OutcomeGraph:
             normal = solid.normals[face]
             return Frame(normal, unit(solid.vertices[vertex] - normal * solid.offsets[face]), normal).rotation
 
-        source = corner_basis(0, solid.faces[0][0])
-        reach = np.linalg.norm(solid.vertices, axis=1)
-        found = []
+        # A symmetry is fixed by where it takes one corner of face 0, and by whether it mirrors.
+        first, reach = solid.faces[0][0], np.linalg.norm(solid.vertices, axis=1)
+        source, found = corner_basis(0, first), []
         for face in range(self.sides):
-            alike = [at for at in solid.faces[face] if abs(reach[at] - reach[solid.faces[0][0]]) < 1e-4]
-            for vertex in alike:
-                for hand in (1.0, -1.0):
-                    matrix = corner_basis(face, vertex) * [hand, 1.0, 1.0] @ source.T
-                    cosines = solid.normals @ matrix.T @ solid.normals.T
-                    moves = cosines.argmax(axis=1)
-                    if cosines.max(axis=1).min() > 1 - 1e-10 and np.allclose(
-                        solid.offsets[moves], solid.offsets
-                    ):
-                        found.append(moves[: self.sides])
+            alike = [at for at in solid.faces[face] if abs(reach[at] - reach[first]) < 1e-4]
+            for vertex, mirror in product(alike, (1.0, -1.0)):
+                matrix = corner_basis(face, vertex) * [mirror, 1.0, 1.0] @ source.T
+                cosines = solid.normals @ matrix.T @ solid.normals.T
+                moves = cosines.argmax(axis=1)
+                if cosines.max(axis=1).min() > 1 - 1e-10 and np.allclose(solid.offsets[moves], solid.offsets):
+                    found.append(moves[: self.sides])
         return np.array([moves for moves in found if moves.max() < self.sides])
 
     @cached_property

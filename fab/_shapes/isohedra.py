@@ -1,21 +1,29 @@
-"""The solids whose faces are all alike by symmetry, each from the directions of its faces.
+"""The solids whose faces are all alike by symmetry, each from the directions of its faces; and the d4
+and the d8 with their points cut off, which can stand on the cuts, however small.
 
 Faces run from the top down, and within a level anticlockwise from +Y. A tetrahedron's face 0 is
 the one below.
 """
 
 import math
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
 from fab._base.arrays import Floats, Ints, Vector, unit
+from fab._base.errors import InputError
 from fab._shapes.frame import Frame
+from fab._shapes.from_solid import furthest_corners
 from fab._shapes.polytope import Polytope, from_planes
-from fab._shapes.shape import Outcome, Sector, Shape, Site, SizeRule, read_on_top
+from fab._shapes.proportions import Proportion
+from fab._shapes.shape import RestingPose, Sector, Shape, Site, SizeRule, Stand, read_on_top
 
 _PHI = (1 + math.sqrt(5)) / 2
 _ROOT2 = math.sqrt(2)
+
+BLUNT_D4 = (Proportion("cut", "Cut off each point", 3, 0.3, 7),)
+BLUNT_D8 = (Proportion("cut", "Cut off each point", 2, 0.3, 5),)
 
 
 def _cyclic(*seeds: Vector) -> Floats:
@@ -30,6 +38,7 @@ def _cyclic(*seeds: Vector) -> Floats:
 
 
 def _permuted(x: float, y: float, z: float) -> Floats:
+    """Return every order of the coordinates with every choice of signs, each once, as points (n, 3)."""
     return _cyclic((x, y, z), (y, x, z))
 
 
@@ -69,7 +78,7 @@ def isohedron(name: str, usual_size: float) -> Shape:
 def tetrahedron(name: str, usual_size: float) -> Shape:
     """Build the d4. It rests with a point on top, so each face carries the labels of its three corners."""
     solid, ups = _posed(DIRECTIONS[name])
-    outcomes = tuple(Outcome(-normal, (face,)) for face, normal in enumerate(solid.normals))
+    outcomes = tuple(RestingPose(-normal, (face,)) for face, normal in enumerate(solid.normals))
     sites = tuple(
         Site(face, outcome, unit(3 * outcomes[outcome].top - normal), _THIRD)
         for face, normal in enumerate(solid.normals)
@@ -80,12 +89,14 @@ def tetrahedron(name: str, usual_size: float) -> Shape:
 
 
 def trapezohedron(name: str, faces: int) -> Shape:
+    """Build the d10's kind of solid: two rings of kites, about as tall as it is wide."""
     # This slope puts the apexes as far from the centre as the equator's corners are from the axis.
     slope = (1 + math.cos(math.tau / faces)) / 2
     return _two_cones(name, faces, 0.5, slope, usual_size=16.0 if faces == 10 else None)
 
 
 def bipyramid(name: str, faces: int) -> Shape:
+    """Build two pyramids base to base, about as tall as they are wide."""
     return _two_cones(name, faces, 0, math.cos(math.tau / faces))
 
 
@@ -124,6 +135,7 @@ def _posed(directions: Floats) -> tuple[Polytope, Floats]:
 
 
 def _snapped(points: Floats) -> Floats:
+    """Return the coordinates with rounding noise about zero made exactly zero."""
     return np.where(np.abs(points) < 1e-11, 0.0, points)
 
 
@@ -145,3 +157,31 @@ def _label_up(solid: Polytope, face: int) -> Floats:
     on_mirror = np.abs(sides - np.roll(sides, 1)) < 1e-9
     x, y, z = np.round(corners, 6).T
     return unit(corners[np.lexsort((x, y, z, np.round(reach, 6), on_mirror))[-1]])
+
+
+def truncated_tetrahedron(name: str, sides: int, *, cut: float) -> Shape:
+    """Build a d4 with `cut` mm off each point. Its size runs from a face to the cut opposite."""
+    blunt = _truncated(tetrahedron("tetrahedron", 20.0), cut, name)
+    size = blunt.size._replace(span=blunt.thickness, opposite="the opposite cut", usual=round(20 - cut, 6))
+    return replace(blunt, size=size, has_points_to_clip=False)
+
+
+def truncated_octahedron(name: str, sides: int, *, cut: float) -> Shape:
+    """Build a d8 with `cut` mm off each point."""
+    return _truncated(isohedron("octahedron", 15.0), cut, name)
+
+
+def _truncated(pointed: Shape, cut: float, name: str) -> Shape:
+    """Cut `cut` mm off each point of a shape at its usual size. Its outcomes and sites stay as they are."""
+    sharp, scale = pointed.solid, pointed.scale_for(pointed.size.usual or 1.0)
+    solid = from_planes(
+        np.concatenate([sharp.normals, unit(sharp.vertices)]),
+        np.concatenate([sharp.offsets, np.linalg.norm(sharp.vertices, axis=1) - cut / scale]),
+    )
+    if len(solid.vertices) != 2 * len(sharp.edges):
+        raise InputError("the cuts would meet.")
+    ups = np.concatenate([pointed.ups, unit(furthest_corners(solid)[pointed.sides :])])
+    tip = sharp.vertices[0]
+    ends = sharp.vertices[[edge.end for edge in sharp.edges if edge.start == 0]]
+    ends = ends - unit(ends - tip) * cut / scale * 1.3  # as far as each edge still runs
+    return replace(pointed, name=name, solid=solid, ups=ups, stand=Stand(unit(tip), ends))

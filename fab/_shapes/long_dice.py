@@ -31,7 +31,7 @@ def crystal_proportions(sides: int) -> tuple[Proportion, ...]:
         width, body = round(apothem + (corners / 2 if sides % 2 else apothem), 1), float(corners)
         cap = _safe_cap(apothem, body)
     return (
-        _width(width, "Width"),
+        _width_proportion(width, "Width"),
         Proportion("body", "Length of the body", body, 6, 150),
         Proportion("cap", "Height of each cap", cap, 0.5, 80),
         Proportion("twist", "Twist of the caps", 0, 0, 1, ""),
@@ -44,8 +44,10 @@ def crystal(name: str, sides: int, *, width: float, body: float, cap: float, twi
     apothem = width / (1 + (1 / math.cos(half) if sides % 2 else 1))
     bearings = ring(sides)
     reach = apothem * math.cos(half * (1 - twist)) / math.cos(half)
-    caps = (_slopes(bearings + end * twist * half, reach, end * body / 2, end * cap) for end in (1, -1))
-    solid = _solid_of_planes(_walls(bearings, apothem), *caps)
+    caps = (
+        _pyramid_planes(bearings + end * twist * half, reach, end * body / 2, end * cap) for end in (1, -1)
+    )
+    solid = _solid_of_planes(_wall_planes(bearings, apothem), *caps)
     shape = shape_of(name, solid, sides, AXIS, usual=width, width=width, axis=AXIS)
     return replace(shape, label_growth=_NARROW_FACES) if sides > 4 and sides % 2 == 0 else shape
 
@@ -53,7 +55,7 @@ def crystal(name: str, sides: int, *, width: float, body: float, cap: float, twi
 def barrel_proportions(sides: int) -> tuple[Proportion, ...]:
     width = float(max(18, math.ceil(1.25 * sides)))
     return (
-        _width(width, "Width across the corners"),
+        _width_proportion(width, "Width across the corners"),
         Proportion("body", "Length of the body", width, 8, 150),
         Proportion("cap", "Height of each cap", width / 2 if sides < 16 else width * 0.6, 0.5, 80),
     )
@@ -63,11 +65,10 @@ def barrel(name: str, sides: int, *, width: float, body: float, cap: float) -> S
     """Build a capped antiprism. Even faces have their bases on the upper cap, and odd ones on the lower."""
     bearings, ends = ring(sides), (-1.0) ** np.arange(sides)
     apothem = width / 2 * math.cos(math.tau / sides)
-    normals = unit(
-        np.column_stack([body * _horizontal_normals(bearings)[:, :2], ends * (width / 2 - apothem)])
-    )
+    outward = body * _horizontal_normals(bearings)[:, :2]
+    normals = unit(np.column_stack([outward, ends * (width / 2 - apothem)]))
     offset = normals[0] @ [apothem, 0, body / 2]
-    caps = (_slopes(bearings[ends == end], apothem, end * body / 2, end * cap) for end in (1, -1))
+    caps = (_pyramid_planes(bearings[ends == end], apothem, end * body / 2, end * cap) for end in (1, -1))
     solid = _solid_of_planes(np.column_stack([normals, np.full(sides, offset)]), *caps)
     pointing = np.outer(-np.sign(solid.normals[:, 2]), AXIS)
     shape = shape_of(name, solid, sides, pointing, usual=width, width=width, axis=AXIS)
@@ -84,7 +85,9 @@ SHARD = (
 def shard(name: str, sides: int, *, width: float, long: float, short: float) -> Shape:
     """Build a long and a short square pyramid, base to base. The long one points down from the labels."""
     bearings, waist = ring(sides), (long - short) / 4
-    solid = _solid_of_planes(*(_slopes(bearings, width / 2, waist, height) for height in (-long, short)))
+    solid = _solid_of_planes(
+        *(_pyramid_planes(bearings, width / 2, waist, height) for height in (-long, short))
+    )
     shape = shape_of(name, solid, sides, AXIS, usual=width, width=width, axis=AXIS)
     return replace(shape, label_growth=1.15)
 
@@ -100,33 +103,37 @@ def wedge(name: str, sides: int, *, width: float, body: float, cap: float) -> Sh
     """Build a square bar with a chisel at each end, crosswise. A label stands towards its face's point."""
     bearings = ring(sides)
     solid = _solid_of_planes(
-        _walls(bearings, width / 2),
-        _slopes(bearings[1::2], width / 2, body / 2, cap),
-        _slopes(bearings[::2], width / 2, -body / 2, -cap),
+        _wall_planes(bearings, width / 2),
+        _pyramid_planes(bearings[1::2], width / 2, body / 2, cap),
+        _pyramid_planes(bearings[::2], width / 2, -body / 2, -cap),
     )
-    pointing = np.outer((-1.0) ** np.arange(len(solid.faces)), AXIS)
-    return shape_of(name, solid, sides, pointing, usual=width, width=width, axis=AXIS, stand=on_end(width))
-
-
-def on_end(width: float) -> Stand:
-    """Return the `Stand` of a square bar whose end is a level line: upright, on a cross of fins."""
-    return Stand(AXIS, width / 2 * _horizontal_normals(ring(4)))
+    return bar_shape(name, solid, width)
 
 
 def prism_proportions(sides: int) -> tuple[Proportion, ...]:
     width = 18.0 if sides == 5 else 20.0
-    return _width(width, "Width, side to edge"), Proportion(
-        "length", "Length, end to end", _PRISM_LENGTHS[sides], 6, 100
-    )
+    length = Proportion("length", "Length, end to end", _PRISM_LENGTHS[sides], 6, 100)
+    return _width_proportion(width, "Width, side to edge"), length
 
 
 def prism(name: str, sides: int, *, width: float, length: float) -> Shape:
     """Build a prism that also lands on its two ends, which come first. It is not fair by symmetry."""
     half = math.pi / (sides - 2)
     ends = np.array([(0, 0, end, length / 2) for end in (1.0, -1.0)])
-    solid = _solid_of_planes(ends, _walls(ring(sides - 2), width / (1 + 1 / math.cos(half))))
+    solid = _solid_of_planes(ends, _wall_planes(ring(sides - 2), width / (1 + 1 / math.cos(half))))
     shape = shape_of(name, solid, sides, np.array([-1.0, 0, 0]), usual=width, width=width)
     return replace(shape, is_symmetric=False)
+
+
+def bar_shape(name: str, solid: Polytope, width: float, first_facet: int | None = None) -> Shape:
+    """Return the shape of a square bar whose two ends are level lines, set crosswise. Its labels stand
+    towards either end by turns, and it is printed upright on a cross of fins.
+    """
+    pointing = np.outer((-1.0) ** np.arange(len(solid.faces)), AXIS)
+    stand = Stand(AXIS, width / 2 * _horizontal_normals(ring(4)))
+    return shape_of(
+        name, solid, 4, pointing, usual=width, width=width, axis=AXIS, first_facet=first_facet, stand=stand
+    )
 
 
 def ring(count: int) -> Floats:
@@ -134,7 +141,7 @@ def ring(count: int) -> Floats:
     return math.tau / count * np.arange(count, dtype=np.float64)
 
 
-def _width(usual: float, title: str) -> Proportion:
+def _width_proportion(usual: float, title: str) -> Proportion:
     return Proportion("width", title, usual, math.ceil(0.6 * usual), 150)
 
 
@@ -144,20 +151,22 @@ def _safe_cap(apothem: float, body: float) -> float:
 
 
 def _horizontal_normals(bearings: Floats) -> Floats:
+    """Return level unit vectors (n, 3) at these angles from +X, in radians."""
     return np.column_stack([np.cos(bearings), np.sin(bearings), np.zeros(len(bearings))])
 
 
-def _walls(bearings: Floats, apothem: float) -> Floats:
+def _wall_planes(bearings: Floats, apothem: float) -> Floats:
     """Return upright planes (n, 4), each a normal and an offset, at `apothem` from the axis."""
     return np.column_stack([_horizontal_normals(bearings), np.full(len(bearings), apothem)])
 
 
-def _slopes(bearings: Floats, reach: float, base: float, rise: float) -> Floats:
+def _pyramid_planes(bearings: Floats, reach: float, base: float, rise: float) -> Floats:
     """Return the planes (n, 4) of a pyramid that is `reach` from the axis at `base`, and `rise` high."""
     normals = unit(abs(rise) * _horizontal_normals(bearings) + math.copysign(reach, rise) * AXIS)
     return np.column_stack([normals, normals[:, 2] * (base + rise)])
 
 
 def _solid_of_planes(*planes: Floats) -> Polytope:
+    """Return the solid within all the planes (n, 4), each a normal and an offset."""
     rows = np.concatenate(planes)
     return from_planes(rows[:, :3], rows[:, 3])

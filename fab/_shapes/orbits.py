@@ -36,8 +36,9 @@ _GENERATORS: dict[str, tuple[tuple[float, ...], ...]] = {
 }
 
 
-def skew(default: float, title: str = "Skew") -> tuple[Proportion, ...]:
-    return (Proportion("skew", title, default, 0.05, 1, ""),)
+# How far a shape departs from its regular form.
+SKEW = (Proportion("skew", "Skew", 0.5, 0.05, 1, ""),)
+SLIGHT_SKEW = (SKEW[0]._replace(default=0.3),)
 
 
 def orbit(group: str, usual_size: float, seed: Callable[..., Vector]) -> Callable[..., Shape]:
@@ -82,6 +83,7 @@ def rhombohedron(name: str, sides: int, *, height: float) -> Shape:
 
 
 def skew_cube(name: str, sides: int, *, skew: float) -> Shape:
+    """Build a cube with the three faces at one corner twisted about the diagonal through it."""
     return _two_rings(name, ring(3), ring(3) + math.pi * (1 + skew / 6), math.sqrt(0.5), 18.0)
 
 
@@ -106,6 +108,7 @@ def _two_rings(name: str, upper: Floats, lower: Floats, slope: float, usual: flo
 
 
 def _unit_inradius_solid(normals: Floats) -> Polytope:
+    """Return the solid whose faces have these normals (n, 3), each one unit from the centre."""
     return from_planes(normals, np.ones(len(normals)))
 
 

@@ -32,6 +32,7 @@ class Polytope:
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
+        """Every edge once, from its lower vertex to its higher."""
         face_of = {
             side: index
             for index, face in enumerate(self.faces)

@@ -15,18 +15,16 @@ from fab._shapes.proportions import Measures
 from fab._shapes.stability import stable_faces
 
 
-class Outcome(NamedTuple):
-    """The die lies on any of the faces `rests`, and `top` then points at the ceiling."""
+class RestingPose(NamedTuple):
+    """One outcome: the die lies on any of the faces `rests`, and `top` then points at the ceiling."""
 
     top: Floats
     rests: tuple[int, ...]
 
 
 class Sector(NamedTuple):
-    """The part of a face that is one label's, where several share it.
-
-    It lies behind the lines through the face's centre that have these `normals`, in the site's
-    frame. `share` is how much of the face's width a label may take.
+    """The part of a shared face that is one label's. It lies behind the lines through the face's centre that
+    have these `normals`, in the site's frame. `share` is how much of the face's width a label may take.
     """
 
     normals: Floats
@@ -43,9 +41,8 @@ class Site(NamedTuple):
 
 
 class SizeRule(NamedTuple):
-    """A die's size is `span` times its scale, and runs from face 0 to its `opposite`.
-
-    If it `is_width`, it is the shape's first proportion instead, such as a coin's diameter.
+    """How a die's size is measured: it is `span` times its scale, from face 0 to its `opposite`. If it
+    `is_width`, it is the shape's first proportion instead, such as a coin's diameter.
     """
 
     span: float
@@ -55,9 +52,8 @@ class SizeRule(NamedTuple):
 
 
 class Stand(NamedTuple):
-    """How a die is printed on fins, with `down` towards the plate.
-
-    A fin runs out from under its centre to below each of `fin_ends`; with none, under each lower edge.
+    """How a die is printed on fins, with `down` towards the plate. A fin runs out from under its centre to
+    below each of `fin_ends`; with none, under each lower edge.
     """
 
     down: Floats
@@ -77,14 +73,13 @@ class Shape:
     on stand for a curved surface. `label_growth` lets labels outgrow the usual share of a face.
     If it `centres_labels`, one on a skewed face stands in the middle of its leeway.
     Without a `stand`, it is printed on the point where most edges meet.
-    `recipe` is a call that gives this very object. `usual` is the shape before any `proportions` or
-    `stretch` changed it.
+    `recipe` is a call that gives this very object.
     """
 
     name: str
     solid: Polytope
     ups: Floats
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[RestingPose, ...]
     sites: tuple[Site, ...]
     size: SizeRule
     axis: Floats | None = None
@@ -106,6 +101,7 @@ class Shape:
 
     @property
     def usual(self) -> "Shape":
+        """This shape as it was before any `proportions` or `stretch` changed it."""
         return self.changed_from or self
 
     @cached_property
@@ -121,6 +117,7 @@ class Shape:
 
     @property
     def fair_by(self) -> Literal["symmetry", "simulation"]:
+        """How its fairness is known: by symmetry only if that covers every face that it can rest on."""
         return "symmetry" if self.is_symmetric and not self.stray_faces else "simulation"
 
     @cached_property
@@ -164,6 +161,7 @@ class Shape:
         return unit(self.solid.vertices[np.argmax([len(faces) for faces in self.solid.vertex_faces])])
 
     def lies_on_own_face(self, outcome: int) -> bool:
+        """Return whether the die rests on the outcome's own face when it shows it, as a d4 does."""
         return outcome in self.outcomes[outcome].rests
 
     def scale_for(self, size: float) -> float:
@@ -181,7 +179,6 @@ def read_on_top(
 ) -> Shape:
     """Return a shape whose first `sides` faces each come to lie level on top, with one label."""
     below = (solid.normals[:sides] @ solid.normals.T).argmin(axis=1).tolist()
-    outcomes = tuple(Outcome(solid.normals[face], (below[face],)) for face in range(sides))
-    return Shape(
-        name, solid, ups, outcomes, tuple(Site(face, face, ups[face]) for face in range(sides)), size, axis
-    )
+    outcomes = tuple(RestingPose(solid.normals[face], (below[face],)) for face in range(sides))
+    sites = tuple(Site(face, face, ups[face]) for face in range(sides))
+    return Shape(name, solid, ups, outcomes, sites, size, axis)
