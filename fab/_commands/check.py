@@ -15,8 +15,8 @@ from fab._job.resolving import read_settings
 from fab._mass.bias.estimate import Limits
 from fab._measure.models.bodies import Solid
 from fab._measure.models.grouping import find_solids
-from fab._measure.models.open_model import UNITS, Model, read_model
-from fab._measure.models.recognise import recover_blank
+from fab._measure.models.open_model import UNITS, LoadedModel, read_model
+from fab._measure.models.recognition.fitting import recover_blank
 
 SHARED_OPTIONS = ("material", "fill", "warn_above", "fail_above", "size_tolerance")
 
@@ -70,7 +70,9 @@ def check(
     return replace(result, findings=(*result.findings, *moved), files=(page,))
 
 
-def _judged(solids: list[Solid], settings: Settings, model: Model) -> tuple[list[CheckedDie], list[str]]:
+def _judged(
+    solids: list[Solid], settings: Settings, model: LoadedModel
+) -> tuple[list[CheckedDie], list[str]]:
     """The dice, and why each other solid is none."""
     dice: list[CheckedDie] = []
     reasons: list[str] = []

@@ -25,7 +25,7 @@ from fab._mass.rolling.hull import without_roughness
 from fab._measure.models.bodies import Solid
 from fab._measure.models.grouping import find_solids
 from fab._measure.models.open_model import UNITS, read_model
-from fab._measure.models.recognise import recover_blank
+from fab._measure.models.recognition.fitting import recover_blank
 from fab._measure.models.resting import hull_centre, resting_faces
 from fab._numbering.die_kind import die_name
 from fab._numbering.layout_lookup import find_layout
@@ -96,7 +96,7 @@ def die_in_file(path: Path, number: int | None, units: str | None, makeup: Mappi
             moments = filled_moments(solid, centre, settings)
             if np.linalg.eigvalsh(moments.inertia)[0] <= 0:
                 raise InputError("its surfaces cross, so it has no proper mass. Repair the mesh.")
-        body = make_body(without_roughness(solid.hull.points[solid.hull.vertices] - centre), moments)
+        body = make_body(without_roughness(solid.hull_corners - centre), moments)
         tops, outcomes = _sides(solid, centre, body.downs @ body.axes.T)
     findings = [*model.findings, *findings, *solid.findings(), *inlay_findings(solid, centre, settings)]
     values = tuple(Fraction(side + 1) for side in range(len(tops)))

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from bias_models import blank, hollowed, saved, to_trimesh
 
-from fab._measure.models import step
+from fab._measure.models.formats import step
 
 CUBE = to_trimesh(blank("cube", 8))
 MESH = (

@@ -12,7 +12,7 @@ from random_dice import fault_in, random_sample, sample_of
 import fab
 from fab._measure.models.grouping import find_solids
 from fab._measure.models.open_model import read_model
-from fab._measure.models.recognise import recover_blank
+from fab._measure.models.recognition.fitting import recover_blank
 
 CASES = Path(__file__).parent / "cases"
 

@@ -20,7 +20,7 @@ from fab._job.resolving import resolve
 from fab._mass.closed_form import die_moments
 from fab._measure.models.grouping import find_solids
 from fab._measure.models.open_model import read_model
-from fab._measure.models.recognise import recover_blank
+from fab._measure.models.recognition.fitting import recover_blank
 from fab._numbering.layout_files import Layout
 from fab._shapes.catalog import CATALOG
 from fab._shapes.shape import Shape

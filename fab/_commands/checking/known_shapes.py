@@ -27,13 +27,13 @@ from fab._mass.bias.strays import Strays, strays
 from fab._mass.moments import Moments, mesh_moments
 from fab._mass.rolling.hull import Hull
 from fab._measure.models.bodies import Solid
-from fab._measure.models.open_model import Model
-from fab._measure.models.recognise import Recovered
+from fab._measure.models.open_model import LoadedModel
+from fab._measure.models.recognition.blank import RecoveredBlank
 
 _UNDER_SUPPORTS = 0.06  # mm by which an edge may be out, where it was rebuilt under a support
 
 
-def estimated_die(solid: Solid, blank: Recovered, settings: Settings, model: Model) -> CheckedDie:
+def estimated_die(solid: Solid, blank: RecoveredBlank, settings: Settings, model: LoadedModel) -> CheckedDie:
     """The figures and the verdict of a solid whose `blank` was recognised."""
     shape, axes = blank.shape, blank.axes
     moments = filled_moments(solid, blank.centre, settings).moved(
@@ -81,12 +81,12 @@ def estimated_die(solid: Solid, blank: Recovered, settings: Settings, model: Mod
     )
 
 
-def _as_judged(solid: Solid, blank: Recovered, moments: Moments, stray: Strays) -> FinishedDie:
+def _as_judged(solid: Solid, blank: RecoveredBlank, moments: Moments, stray: Strays) -> FinishedDie:
     """`moments` are in the shape's frame. The numerals are not read, so outcome i has the value i + 1."""
     shape, planes = blank.shape, blank.planes
     normals, heights = planes[:, :3] @ blank.rotation, planes[:, 3] - planes[:, :3] @ blank.centre
     sharp = HalfspaceIntersection(np.column_stack([normals, -heights]), np.zeros(3)).intersections
-    corners = (solid.hull.points[solid.hull.vertices] - blank.centre) @ blank.rotation
+    corners = (solid.hull_corners - blank.centre) @ blank.rotation
     squashed = shape.solid.vertices @ (np.eye(3) - as_squash(shape, blank.heights)[0])
     return FinishedDie(
         shape,
@@ -103,7 +103,7 @@ def _as_judged(solid: Solid, blank: Recovered, moments: Moments, stray: Strays) 
     )
 
 
-def _finished(blank: Recovered) -> Blank:
+def _finished(blank: RecoveredBlank) -> Blank:
     """With the cut points and chamfers that it could stop on."""
     plain = Blank(blank.shape, blank.inradius, clip=blank.clip)
     chamfered = replace(plain, chamfer=blank.chamfer)
@@ -117,9 +117,9 @@ def _span(lengths: Floats) -> str:
     return f"{low} mm" if low == high else f"{low} to {high} mm"
 
 
-def _doubts(solid: Solid, blank: Recovered, settings: Settings) -> list[Finding]:
+def _doubts(solid: Solid, blank: RecoveredBlank, settings: Settings) -> list[Finding]:
     found = []
-    if proud := blank.sprue(solid):
+    if proud := blank.sprue_height(solid):
         message = (
             f"something stands {in_figures(proud)} mm out of it and is counted as part of the die. "
             "If that is a support or a sprue, these figures are wrong: check the file without it."

@@ -23,18 +23,18 @@ from fab._mass.bias.estimate import Bias, Limits, percent_range
 from fab._mass.rolling.body import make_body
 from fab._mass.rolling.hull import without_roughness
 from fab._measure.models.bodies import Solid
-from fab._measure.models.open_model import Model
+from fab._measure.models.open_model import LoadedModel
 from fab._measure.models.resting import hull_centre, refuse_unless_die_like, resting_faces
 
 
-def simulated_die(solid: Solid, settings: Settings, model: Model) -> CheckedDie:
+def simulated_die(solid: Solid, settings: Settings, model: LoadedModel) -> CheckedDie:
     """Raises `InputError` with the reason, if it is no die."""
     refuse_unless_die_like(solid)
     centre = hull_centre(solid)
     moments = filled_moments(solid, centre, settings)
     if np.linalg.eigvalsh(moments.inertia)[0] <= 0:
         raise InputError("its surfaces cross, so it has no proper mass. Repair the mesh.")
-    corners = without_roughness(solid.hull.points[solid.hull.vertices] - centre)
+    corners = without_roughness(solid.hull_corners - centre)
     body = make_body(corners, moments)
     faces = resting_faces(solid, centre, body.downs @ body.axes.T)
     sides, limits = len(faces.tops), Limits(settings.warn_above, settings.fail_above)

@@ -8,7 +8,7 @@ from fab._base.arrays import Floats, Mesh, Vector
 from fab._base.findings import Finding
 from fab._mass.bias.estimate import Bias
 from fab._mass.properties import Mass
-from fab._measure.models.recognise import Recovered
+from fab._measure.models.recognition.blank import RecoveredBlank
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class CheckedDie:
     fair_by: Literal["symmetry", "simulation"]
     _mesh: Mesh = field(repr=False, compare=False)
     _planes: Floats = field(repr=False, compare=False)
-    _blank: Recovered | None = field(repr=False, compare=False)
+    _blank: RecoveredBlank | None = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True)

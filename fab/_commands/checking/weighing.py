@@ -15,8 +15,8 @@ from fab._mass.materials import Material
 from fab._mass.moments import Moments
 from fab._mass.properties import Mass, mass_report
 from fab._measure.models.bodies import Solid
-from fab._measure.models.open_model import UNITS, Model
-from fab._measure.models.shells import Shell
+from fab._measure.models.open_model import UNITS, LoadedModel
+from fab._measure.models.shells import ClosedShell
 
 _USUAL_SIZES = (4.0, 200.0)  # mm
 _UNIT_WORDS = {"mm": "millimetres", "in": "inches", "cm": "centimetres", "m": "metres"}
@@ -46,7 +46,7 @@ def _body_material(solid: Solid, settings: Settings) -> Material:
     return named if named and named.density and "material" not in settings.given else settings.material
 
 
-def _part_materials(solid: Solid, settings: Settings) -> dict[Shell, Material]:
+def _part_materials(solid: Solid, settings: Settings) -> dict[ClosedShell, Material]:
     """Of each inlay that counts, and of each part of the body that the file says is unlike the largest."""
     body, largest = _body_material(solid, settings), solid.shells[0]
     found = {
@@ -93,7 +93,7 @@ def inlay_findings(solid: Solid, centre: Floats, settings: Settings) -> list[Fin
     return found
 
 
-def unit_findings(size: float, model: Model) -> list[Finding]:
+def unit_findings(size: float, model: LoadedModel) -> list[Finding]:
     least, most = _USUAL_SIZES
     if least <= size <= most:
         return []

@@ -9,7 +9,7 @@ import numpy as np
 from fab._base.errors import InputError, about, wording_of
 from fab._base.progress import progress
 from fab._mass.moments import mesh_moments
-from fab._measure.models.convex import convex_polytope
+from fab._measure.models.convex import convex_polytope, face_areas
 from fab._measure.models.grouping import find_solids
 from fab._measure.models.open_model import read_model
 from fab._measure.models.resting import LEAST_OUTCOME
@@ -23,15 +23,16 @@ _USUAL_SIZES = (4, 300)  # mm
 
 
 def model_shape(path: Path) -> Shape:
-    """Read again only when the file has changed."""
+    """Return the shape that a model file holds. It is read again only when the file has changed."""
     try:
         found = path.stat()
     except OSError:
-        return _read(path, None)  # which says what is wrong
-    return _read(path.absolute(), (found.st_mtime_ns, found.st_size))
+        return _cached_shape(path, None)  # which says what is wrong
+    return _cached_shape(path.absolute(), (found.st_mtime_ns, found.st_size))
 
 
-def _read(path: Path, stamp: tuple[int, int] | None) -> Shape:
+def _cached_shape(path: Path, stamp: tuple[int, int] | None) -> Shape:
+    """Return the shape of the file that has this `stamp` of time and size, or raise its refusal."""
     if isinstance(found := _shape_or_refusal(path, stamp), str):
         raise InputError(found)
     return found
@@ -39,14 +40,15 @@ def _read(path: Path, stamp: tuple[int, int] | None) -> Shape:
 
 @lru_cache(maxsize=16)
 def _shape_or_refusal(path: Path, stamp: tuple[int, int] | None) -> Shape | str:
-    """A refusal is kept too, or each die of a set would read the file again."""
+    """Return the shape, or the wording of its refusal, so that each die of a set need not read it again."""
     try:
-        return replace(_from_file(path), recipe=(_read, (path, stamp)))
+        return replace(_read_shape(path), recipe=(_cached_shape, (path, stamp)))
     except InputError as error:
         return wording_of(error)
 
 
-def _from_file(path: Path) -> Shape:
+def _read_shape(path: Path) -> Shape:
+    """Read a file that must hold one closed, convex solid."""
     with progress(f"Reading {path.name}"):
         model = read_model(path)
     with about(path.name):
@@ -57,15 +59,14 @@ def _from_file(path: Path) -> Shape:
             raise InputError(
                 "it leaks, or has a void or a second part inside. Export one closed, solid blank."
             )
-        return _shape(path.name, convex_polytope(solids[0].outer.outward))
+        return _shape_of_polytope(path.name, convex_polytope(solids[0].outer.outward))
 
 
-def _shape(name: str, solid: Polytope) -> Shape:
-    """Its outcomes are the large faces that it can lie on, from the top of the file down."""
+def _shape_of_polytope(name: str, solid: Polytope) -> Shape:
+    """Centre the solid, and make outcomes of the large faces that it can lie on, from the top down."""
     centre = mesh_moments(solid.vertices, solid.triangles).centroid
     vertices = solid.vertices - centre
-    corners = [vertices[list(face)] for face in solid.faces]
-    areas = np.array([np.linalg.norm(np.cross(own, np.roll(own, -1, axis=0)).sum(axis=0)) for own in corners])
+    areas = face_areas(solid)
     stable = stable_faces(solid, centre)
     resting = {face for face in stable if areas[face] >= LEAST_OUTCOME * areas[stable].max()}
     if not 2 <= len(resting) <= MAX_FACES:

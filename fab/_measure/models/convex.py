@@ -2,59 +2,66 @@
 
 import numpy as np
 from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import lsmr
 from scipy.spatial import ConvexHull
 
-from fab._base.arrays import Floats, Ints, Mesh, doubled_areas, perpendicular, unit
+from fab._base.arrays import Floats, Ints, Mesh, perpendicular, unit
 from fab._base.errors import InputError
+from fab._measure.models.shells import component_labels, triangle_areas
 from fab._shapes.polytope import Polytope
 
 MOST_FACES = 400
 
 _DEEPEST_DENT = 1e-3  # of the width
 _FLAT = 2e-5  # of the width: what a file's rounding can do to a flat face
+_NOT_FLAT = "its faces are not quite flat. Export it again from the design, in full precision."
 _SAMPLES = 20_000
-_QUICK_LOOK = 100_000_000  # pairs of a sample and a plane
+_MOST_PAIRS = 100_000_000  # pairs of a sample and a plane
 
 
 def convex_polytope(mesh: Mesh) -> Polytope:
-    """About the middle of its corners."""
+    """Return the polytope, about the mean of the mesh's vertices. Refuses a mesh that is dented or curved."""
     middle = mesh.vertices.mean(axis=0)
     points = mesh.vertices - middle
     hull, width = ConvexHull(points), float(np.ptp(points, axis=0).max())
-    owners = _flat_faces(points[hull.simplices], hull.equations, hull.neighbors, width)
-    count = int(owners.max()) + 1
+    triangle_faces = _face_of_each_triangle(points[hull.simplices], hull.equations, hull.neighbors, width)
+    count = int(triangle_faces.max()) + 1
     # With too many faces it is refused anyway, and a dent is only the more useful cause to name.
-    samples = _SAMPLES if count <= MOST_FACES else min(_SAMPLES, _QUICK_LOOK // len(owners))
+    samples = _SAMPLES if count <= MOST_FACES else min(_SAMPLES, _MOST_PAIRS // len(triangle_faces))
     _refuse_dents(Mesh(points, mesh.triangles), hull.equations, width, middle, samples)
     if count > MOST_FACES:
         raise InputError(
             f"it has {count} faces, and a shape may have {MOST_FACES}. Export it with sharp edges and round "
             "them with <<edge>>, or export its curves in fewer facets."
         )
-    areas = np.linalg.norm(doubled_areas(points[hull.simplices]), axis=1)
-    normals = unit(np.column_stack([np.bincount(owners, areas * part) for part in hull.equations.T[:3]]))
-    pairs = np.unique(np.column_stack([hull.simplices.ravel(), owners.repeat(3)]), axis=0)
+    areas = triangle_areas(points[hull.simplices])
+    normals = unit(
+        np.column_stack([np.bincount(triangle_faces, areas * part) for part in hull.equations.T[:3]])
+    )
+    pairs = np.unique(np.column_stack([hull.simplices.ravel(), triangle_faces.repeat(3)]), axis=0)
     pairs = pairs[np.bincount(pairs[:, 0])[pairs[:, 0]] >= 3]  # the others lie along an edge or in a face
     kept, corner_of = np.unique(pairs[:, 0], return_inverse=True)
     face_of = pairs[:, 1]
     if np.bincount(face_of, minlength=count).min() < 3:
-        raise _rough()
-    vertices, poles = _flattened(points[kept], normals, corner_of, face_of)
+        raise InputError(_NOT_FLAT)
+    vertices, poles = _flatten_faces(points[kept], normals, corner_of, face_of)
     normals, offsets = unit(poles), 1 / np.linalg.norm(poles, axis=1)
-    faces = tuple(_in_turn(vertices, corner_of[face_of == face], normals[face]) for face in range(count))
+    faces = tuple(
+        _sort_anticlockwise(vertices, corner_of[face_of == face], normals[face]) for face in range(count)
+    )
     is_closed = len(vertices) - len(face_of) / 2 + count == 2
     if not is_closed or (vertices @ normals.T - offsets).max() > 1e-10 * width:
-        raise _rough()
+        raise InputError(_NOT_FLAT)
     return Polytope(normals, offsets, vertices, faces)
 
 
-def _rough() -> InputError:
-    return InputError("its faces are not quite flat. Export it again from the design, in full precision.")
+def face_areas(solid: Polytope) -> Floats:
+    face_of = np.repeat(np.arange(len(solid.faces)), [len(face) - 2 for face in solid.faces])
+    return np.bincount(face_of, triangle_areas(solid.vertices[solid.triangles])).astype(np.float64)
 
 
 def _refuse_dents(mesh: Mesh, planes: Floats, width: float, middle: Floats, samples: int) -> None:
+    """Refuse a mesh that dips below its hull's `planes`, and name the place. `middle` is its origin."""
     probes = np.concatenate([mesh.vertices, mesh.vertices[mesh.triangles].mean(axis=1)])
     probes = probes[:: len(probes) // samples + 1]
     batches = np.array_split(probes, len(probes) * len(planes) // 5_000_000 + 1)
@@ -67,27 +74,30 @@ def _refuse_dents(mesh: Mesh, planes: Floats, width: float, middle: Floats, samp
         )
 
 
-def _flat_faces(corners: Floats, planes: Floats, across: Ints, width: float) -> Ints:
-    """The face of each triangle of a hull. Two share one if the smaller lies in the larger's plane."""
+def _face_of_each_triangle(corners: Floats, planes: Floats, across: Ints, width: float) -> Ints:
+    """Number the faces of a hull. Two triangles share one if the smaller lies in the larger's plane."""
     one, other = np.arange(len(planes)).repeat(3), across.ravel()
-    areas = np.linalg.norm(doubled_areas(corners), axis=1)
+    areas = triangle_areas(corners)
     off = np.abs(np.einsum("tcx,tx->tc", corners[one], planes[other, :3]) + planes[other, 3:]).max(axis=1)
     off = np.where((areas[other] >= areas[one]) & (off < _FLAT * width), off, np.inf).reshape(-1, 3)
     is_parallel = ((planes[one, :3] * planes[other, :3]).sum(axis=1) > 1 - 1e-7).reshape(-1, 3)
     # A sliver along an edge lies in both planes, and must join only one.
     joined = (np.isfinite(off) & (is_parallel | (off.argmin(axis=1)[:, None] == np.arange(3)))).ravel()
-    links = coo_matrix((np.ones(joined.sum()), (one[joined], other[joined])), shape=(len(planes),) * 2)
-    owners: Ints = connected_components(links, directed=False)[1].astype(np.int64)
-    return owners
+    return component_labels(np.column_stack([one, other])[joined], len(planes))
 
 
-def _flattened(vertices: Floats, normals: Floats, corner_of: Ints, face_of: Ints) -> tuple[Floats, Floats]:
-    """The least move that puts each corner exactly in its faces, and each face's normal over its offset."""
+def _flatten_faces(
+    vertices: Floats, normals: Floats, corner_of: Ints, face_of: Ints
+) -> tuple[Floats, Floats]:
+    """Move the vertices as little as will put each exactly in its faces.
+
+    `corner_of` and `face_of` pair each vertex with a face. Returns the vertices, and each face's normal
+    over its offset.
+    """
     scale = float(np.linalg.norm(vertices, axis=1).mean())
     vertices = vertices / scale
-    offsets = np.bincount(face_of, (vertices[corner_of] * normals[face_of]).sum(axis=1)) / np.bincount(
-        face_of
-    )
+    heights = (vertices[corner_of] * normals[face_of]).sum(axis=1)
+    offsets = np.bincount(face_of, heights) / np.bincount(face_of)
     unknowns = np.concatenate([vertices, normals / offsets[:, None]])
     ends = np.column_stack([corner_of, len(vertices) + face_of])
     rows, columns = np.arange(len(ends)).repeat(6), (3 * ends[..., None] + np.arange(3)).ravel()
@@ -101,6 +111,7 @@ def _flattened(vertices: Floats, normals: Floats, corner_of: Ints, face_of: Ints
     return unknowns[: len(vertices)] * scale, unknowns[len(vertices) :] / scale
 
 
-def _in_turn(vertices: Floats, corners: Ints, normal: Floats) -> tuple[int, ...]:
+def _sort_anticlockwise(vertices: Floats, corners: Ints, normal: Floats) -> tuple[int, ...]:
+    """Return the indices of a face's `corners` in order round its `normal`."""
     around, across = vertices[corners] - vertices[corners].mean(axis=0), perpendicular(normal)
     return tuple(corners[np.argsort(np.arctan2(around @ np.cross(normal, across), around @ across))].tolist())

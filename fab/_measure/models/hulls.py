@@ -7,7 +7,7 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from fab._base.arrays import Floats, Mesh, cross, doubled_areas, unit
-from fab._measure.models.shells import Shell, closed_shell
+from fab._measure.models.shells import ClosedShell, closed_shell
 from fab._solids.mesh.manifolds import to_solid_or_empty
 
 TOUCHING = 1e-3  # of a solid's width
@@ -16,10 +16,10 @@ _SAMPLES = 200
 _CLEARANCE = 0.015  # of the width: the most play that an inlay has in its pocket
 
 
-class Body:
+class HulledShell:
     """A shell with its convex hull."""
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: ClosedShell) -> None:
         self.shell = shell
         self.hull: Any = ConvexHull(shell.mesh.vertices)
         self.width = float(np.ptp(shell.mesh.vertices, axis=0).max())
@@ -27,36 +27,35 @@ class Body:
 
     @cached_property
     def solid(self) -> Any:
-        """For booleans; empty if the mesh is too damaged for them."""
+        """It as a manifold for booleans, which is empty if the mesh is too damaged for them."""
         return to_solid_or_empty(self.shell.outward)
 
-    def beyond(self, shell: Shell) -> Floats:
-        """How far some of its vertices lie outside the hull, in widths."""
-        return self._beyond(shell.mesh.vertices[:: len(shell.mesh.vertices) // _SAMPLES + 1])
+    def heights_above_hull(self, shell: ClosedShell) -> Floats:
+        """Return how far a sample of another shell's vertices lie outside this one's hull, in widths."""
+        return self._point_heights(shell.mesh.vertices[:: len(shell.mesh.vertices) // _SAMPLES + 1])
 
-    def _beyond(self, points: Floats) -> Floats:
-        distances: Floats = (points @ self._planes[:, :3].T + self._planes[:, 3]).max(axis=1) / self.width
-        return distances
+    def _point_heights(self, points: Floats) -> Floats:
+        return np.asarray((points @ self._planes[:, :3].T + self._planes[:, 3]).max(axis=1) / self.width)
 
-    def surrounds(self, shell: Shell) -> bool:
-        """Whether it is a detail on or in this body, rather than another such body beside it."""
-        beyond = self.beyond(shell)
+    def holds_as_detail(self, shell: ClosedShell) -> bool:
+        """Whether `shell` is a detail on or in this body, rather than another such body beside it."""
+        heights = self.heights_above_hull(shell)
         is_small = shell.volume < self.shell.volume / 10
-        return bool(beyond.min() <= TOUCHING and (is_small or np.median(beyond) <= -TOUCHING))
+        return bool(heights.min() <= TOUCHING and (is_small or np.median(heights) <= -TOUCHING))
 
-    def has_edge_in(self, shell: Shell) -> bool:
-        """Whether it shows on two faces of the hull, as a wedge of the body does and a label does not."""
+    def has_hull_edge_in(self, shell: ClosedShell) -> bool:
+        """Whether `shell` shows on two faces of the hull, as a wedge of the body does but no label."""
         corners = shell.mesh.vertices[shell.mesh.triangles]
         normals = doubled_areas(corners)
         areas = np.linalg.norm(normals, axis=1)
         largest = np.argsort(-areas)[: min(_SAMPLES, np.count_nonzero(areas))]
         points = np.concatenate([corners[largest], corners[largest].mean(axis=1, keepdims=True)], axis=1)
-        is_shown = self._beyond(points.reshape(-1, 3)).reshape(-1, 4).min(axis=1) > -TOUCHING / 100
+        is_shown = self._point_heights(points.reshape(-1, 3)).reshape(-1, 4).min(axis=1) > -TOUCHING / 100
         shown = unit(normals[largest[is_shown]])
         return bool((shown @ shown.T < 0.99).any())
 
-    def walls_in(self, shell: Shell, walls: Any) -> bool:
-        """Whether `walls` meet its sides up to their top, as a pocket does an inlay's.
+    def is_walled_in(self, shell: ClosedShell, walls: Any) -> bool:
+        """Whether the manifold `walls` meets the sides of `shell` up to their top, as a pocket does.
 
         A raised label stands free, though a rim around its face may be as high.
         """
@@ -70,34 +69,32 @@ class Body:
         sides = sides[:: len(sides) // 40 + 1]
         tops = 0.7 * corners[sides, heights[sides].argmax(axis=1)] + 0.3 * corners[sides].mean(axis=1)
         near, far = (tops + unit(sideways[sides]) * gap * self.width for gap in (TOUCHING, _CLEARANCE))
-        weights = areas[sides] * (self._beyond(near) < 0)
+        weights = areas[sides] * (self._point_heights(near) < 0)
         is_tight, is_near = (np.asarray(walls.winding_number(points), dtype=bool) for points in (near, far))
         # A label may stand close to a rim, but only on some of its sides.
-        return bool(
-            weights @ is_tight >= 0.4 * weights.sum() or weights @ (is_tight | is_near) >= 0.8 * weights.sum()
-        )
+        total = weights.sum()
+        return bool(weights @ is_tight >= 0.4 * total or weights @ (is_tight | is_near) >= 0.8 * total)
 
 
 def hull_mesh(hull: Any) -> Mesh:
-    """The triangles of a `ConvexHull`, all facing outwards."""
+    """Return the triangles of a `ConvexHull`, all facing outwards."""
     is_outward = (doubled_areas(hull.points[hull.simplices]) * hull.equations[:, :3]).sum(axis=1) > 0
     triangles = np.where(is_outward[:, None], hull.simplices, hull.simplices[:, ::-1])
     return closed_shell(hull.points, triangles.astype(np.int64)).outward  # which also turns any sliver
 
 
-def inner_point(shell: Shell) -> Floats:
-    """Just behind one of its triangles, since its centroid may lie outside it."""
+def inner_point(shell: ClosedShell) -> Floats:
+    """Return a point just inside the shell's surface. Its centroid would not do, for that may lie outside."""
     corners = shell.mesh.vertices[shell.mesh.triangles[:_SAMPLES]]
     normals = doubled_areas(corners)
     areas = np.linalg.norm(normals, axis=1)
     largest = areas.argmax()
     step = normals[largest] / np.sqrt(areas[largest]) * 0.01 * np.sign(shell.moments.total)
-    point: Floats = corners[largest].mean(axis=0) - step
-    return point
+    return np.asarray(corners[largest].mean(axis=0) - step)
 
 
 def encloses(mesh: Mesh, point: Floats) -> bool:
-    """Whether the triangles' solid angles add up to a whole sphere rather than to nothing."""
+    """Whether `point` is inside the mesh: its triangles' solid angles then add up to a whole sphere."""
     rays = mesh.vertices - point
     rays /= np.linalg.norm(rays, axis=1, keepdims=True) + 1e-300
     a, b, c = (rays[mesh.triangles[:, corner]] for corner in range(3))
@@ -105,8 +102,8 @@ def encloses(mesh: Mesh, point: Floats) -> bool:
     return bool(abs(halves.sum()) > np.pi)
 
 
-def exposed(body: Body) -> Mesh:
-    """Without the walls along which its parts touch, which could pass for faces."""
+def exposed_surface(body: HulledShell) -> Mesh:
+    """Return the body's mesh without the walls along which its parts touch, which could pass for faces."""
     vertices, triangles = body.shell.outward
     normals = doubled_areas(vertices[triangles])
     areas = np.linalg.norm(normals, axis=1)

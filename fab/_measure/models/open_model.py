@@ -9,12 +9,15 @@ from fab._base.arrays import Mesh
 from fab._base.errors import InputError, about
 from fab._base.findings import Finding
 from fab._base.reading import read_bytes, read_text
-from fab._measure.models.limits import MAX_FILE_BYTES, MAX_STEP_BYTES, check_coordinates
-from fab._measure.models.other_meshes import read_gltf, read_off, read_ply
-from fab._measure.models.parts import Part
-from fab._measure.models.plain_meshes import is_binary_stl, read_ascii_stl, read_binary_stl, read_obj
-from fab._measure.models.step import read_step
-from fab._measure.models.threemf import read_3mf
+from fab._measure.models.formats.gltf import read_gltf
+from fab._measure.models.formats.polygon_files import read_obj, read_off, read_ply
+from fab._measure.models.formats.step import read_step
+from fab._measure.models.formats.stl import is_binary_stl, read_ascii_stl, read_binary_stl
+from fab._measure.models.formats.threemf import read_3mf
+from fab._measure.models.parts import ModelPart, check_coordinates
+
+MAX_FILE_BYTES = 250_000_000
+MAX_STEP_BYTES = 100_000_000
 
 _STEP, _GLTF = (".step", ".stp"), (".glb", ".gltf")
 _TOO_MANY_METRES = 4.0
@@ -25,20 +28,20 @@ UNITS = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4}
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class LoadedModel:
     """A part for each of a file's objects. `unit_known` is false where the unit is only a guess.
 
     `scale` is what the reader's numbers were multiplied by to make millimetres.
     """
 
-    parts: list[Part]
+    parts: list[ModelPart]
     unit_known: bool
     findings: list[Finding]
     scale: float
 
 
-def read_model(path: Path, unit: str | None = None) -> Model:
-    """`unit` names what the file's numbers are in. Only 3MF and STEP leave no doubt of that."""
+def read_model(path: Path, unit: str | None = None) -> LoadedModel:
+    """Read a model into millimetres. `unit` names what its numbers are in, which only 3MF and STEP state."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"{path} is not named as an {KINDS} file. Export the die as one of these.")
@@ -49,9 +52,8 @@ def read_model(path: Path, unit: str | None = None) -> Model:
     is_text = suffix in (".obj", ".off") or (suffix == ".stl" and not is_binary_stl(data))
     text = read_text(path, MAX_FILE_BYTES) if is_text else None
     with about(str(path)):
-        parts, findings = _parts(suffix, data, text)
-        parts = [part for part in parts if len(part.mesh.triangles)]
-        if not parts:
+        parts, findings = _read_parts(suffix, data, text)
+        if not (parts := [part for part in parts if len(part.mesh.triangles)]):
             raise InputError("it holds no surfaces. Export the die again, as a solid.")
         for part in parts:
             check_coordinates(part.mesh)
@@ -59,25 +61,26 @@ def read_model(path: Path, unit: str | None = None) -> Model:
     if suffix in _GLTF and not unit:
         scale, findings = _gltf_scale([part.mesh for part in parts])
     parts = [replace(part, mesh=Mesh(part.mesh.vertices * scale, part.mesh.triangles)) for part in parts]
-    return Model(parts, has_unit or unit is not None, findings, scale)
+    return LoadedModel(parts, has_unit or unit is not None, findings, scale)
 
 
 @np.errstate(all="ignore")  # coordinates that overflow are refused afterwards
-def _parts(suffix: str, data: bytes, text: str | None) -> tuple[list[Part], list[Finding]]:
+def _read_parts(suffix: str, data: bytes, text: str | None) -> tuple[list[ModelPart], list[Finding]]:
+    """Call the reader for this `suffix`. `text` is None for a binary file."""
     if suffix == ".stl":
         mesh, findings = read_binary_stl(data) if text is None else read_ascii_stl(text)
-        return [Part(mesh)], findings
+        return [ModelPart(mesh)], findings
     if text is not None:
-        return [Part(read_obj(text) if suffix == ".obj" else read_off(text))], []
+        return [ModelPart(read_obj(text) if suffix == ".obj" else read_off(text))], []
     if suffix == ".ply":
-        return [Part(read_ply(data))], []
+        return [ModelPart(read_ply(data))], []
     if suffix in _GLTF:
-        return [Part(mesh) for mesh in read_gltf(data)], []
+        return [ModelPart(mesh) for mesh in read_gltf(data)], []
     return read_3mf(data) if suffix == ".3mf" else read_step(data)
 
 
 def _gltf_scale(meshes: list[Mesh]) -> tuple[float, list[Finding]]:
-    """glTF is in metres, but many programs write millimetres into it unchanged."""
+    """Return the millimetres to a glTF's unit. That is the metre, but many programs write millimetres."""
     width = max(float(np.ptp(mesh.vertices, axis=0).max()) for mesh in meshes)
     if width < _TOO_MANY_METRES:
         return UNITS["m"], []

@@ -9,8 +9,8 @@ from fab._base.errors import InputError
 from fab._base.units import in_figures
 from fab._mass.moments import mesh_moments
 from fab._measure.models.bodies import Solid
-from fab._measure.models.flats import find_flats, spread_over
 from fab._measure.models.hulls import hull_mesh
+from fab._measure.models.recognition.flats import find_flats, spread_over
 from fab._shapes.catalog import MAX_FACES
 
 LEAST_OUTCOME = 0.25  # of the largest face that it can lie on; a smaller one is a cut corner or a bevel
@@ -36,6 +36,7 @@ class RestingFaces(NamedTuple):
 
 
 def refuse_unless_die_like(solid: Solid) -> None:
+    """Raise an InputError for a solid that is far from convex, or too slender to be a die."""
     depth = _deepest_hollow(solid)
     radius = 3 * solid.hull.volume / solid.hull.area
     if depth > _DEEPEST_MARK * radius or solid.outer.volume < _LEAST_FILLED * solid.hull.volume:
@@ -53,21 +54,24 @@ def refuse_unless_die_like(solid: Solid) -> None:
 
 
 def _deepest_hollow(solid: Solid) -> float:
-    """Under its hull, among points spread evenly over its surface."""
+    """Return how many mm its surface dips under its hull, at points spread evenly over it."""
     points, planes = spread_over(solid.surface), solid.hull.equations
     batches = np.array_split(planes, len(planes) // 10_000 + 1)
-    return -float(np.max([(points @ own[:, :3].T + own[:, 3]).max(axis=1) for own in batches], axis=0).min())
+    return -float(
+        np.max([(points @ batch[:, :3].T + batch[:, 3]).max(axis=1) for batch in batches], axis=0).min()
+    )
 
 
 def hull_centre(solid: Solid) -> Floats:
+    """Return the centroid of its convex hull, in the file's frame."""
     vertices, triangles = hull_mesh(solid.hull)
     return solid.outer.middle + mesh_moments(vertices - solid.outer.middle, triangles).centroid
 
 
 def resting_faces(solid: Solid, centre: Floats, downs: Floats) -> RestingFaces:
-    """`downs` points at the table in each way that it can rest."""
+    """Find the large flats that it can lie on. `downs` (n, 3) points at the table in each way it can rest."""
     vertices, triangles = solid.surface
-    flats = find_flats(Mesh(vertices - centre, triangles), np.cbrt(solid.hull.volume * 3 / (4 * np.pi)))
+    flats = find_flats(Mesh(vertices - centre, triangles), solid.radius)
     planes = np.array([(*flat.normal, flat.offset) for flat in flats]).reshape(-1, 4)
     areas = np.array([flat.area for flat in flats])
     cosines = np.column_stack([downs @ planes[:, :3].T, np.full(len(downs), _TILTED_BY_MARKS)])

@@ -11,7 +11,7 @@ _PASSES = 24
 
 
 def surface_normals(mesh: Mesh) -> tuple[Floats, bool]:
-    """A unit normal (n, 3) for each triangle, and whether the mesh is rough.
+    """Return a unit normal (n, 3) for each triangle, and whether the mesh is rough.
 
     On a rough mesh, each normal is the mean over its triangle's surroundings.
     """
@@ -34,7 +34,7 @@ def surface_normals(mesh: Mesh) -> tuple[Floats, bool]:
 
 
 def _roughness(corners: Floats, doubled: Floats, across: Ints) -> float:
-    """The angle in radians by which a third of the surface's edges bend inwards, or more.
+    """Return the angle in radians by which a third of the surface's edges bend inwards, or more.
 
     It is 0 for a drawn surface, on which many edges do not bend at all.
     """
@@ -48,4 +48,5 @@ def _roughness(corners: Floats, doubled: Floats, across: Ints) -> float:
 
 
 def _directions(vectors: Floats) -> Floats:
+    """Scale vectors to length one, but leave any of length zero as they are."""
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-300))

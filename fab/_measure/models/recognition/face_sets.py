@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from fab._base.arrays import Floats, Ints, cross, unit
-from fab._measure.models.flats import Flat
+from fab._measure.models.recognition.flats import FlatArea
 from fab._shapes.catalog import MAX_FACES
 
 ASKEW = 0.015  # radians by which a face may be turned from where its shape has it
@@ -14,8 +14,8 @@ ASKEW = 0.015  # radians by which a face may be turned from where its shape has 
 _MOST_GROUPS = 14
 
 
-def face_sets(flats: list[Flat]) -> list[list[Flat]]:
-    """`flats` come largest first, and so do those of each set.
+def face_sets(flats: list[FlatArea]) -> list[list[FlatArea]]:
+    """Return the sets of `flats` that are worth trying as a die's faces. All lists have the largest first.
 
     A die's faces carry its marks, and are alike in area and in their distance from its centre. Its
     chamfers and caps may match them in either, or be larger.
@@ -24,23 +24,20 @@ def face_sets(flats: list[Flat]) -> list[list[Flat]]:
     areas, spans, offsets = np.array([(f.area, f.surface.outline.area, f.offset) for f in flats]).T
     ends = np.flatnonzero(areas > 1.05 * np.append(areas[1:], 0)) + 1
     marked = areas * [flat.is_marked for flat in flats]
+    by_span = _runs_of_like_size(-spans, np.log(1.02), 1)
     found = [
         np.flatnonzero(marked > marked.max() / 4),
         *(np.arange(end) for end in ends),
-        *_runs(-spans, np.log(1.02)),
-        *_runs(offsets, np.log(1.003)),
-        *(
-            group[inner]
-            for group in _runs(-spans, np.log(1.02), 1)
-            for inner in _runs(offsets[group], 0.03, 1)
-        ),
+        *_runs_of_like_size(-spans, np.log(1.02)),
+        *_runs_of_like_size(offsets, np.log(1.003)),
+        *(group[inner] for group in by_span for inner in _runs_of_like_size(offsets[group], 0.03, 1)),
     ]
     distinct = dict.fromkeys(tuple(sorted(places.tolist())) for places in found)
     return [[flats[place] for place in places] for places in distinct if 2 <= len(places) <= MAX_FACES]
 
 
-def _runs(sizes: Floats, step: float, longest: int = 3) -> Iterator[Ints]:
-    """The places of the first few groups in order of `sizes`, alone and with up to `longest` in a row.
+def _runs_of_like_size(sizes: Floats, step: float, longest: int = 3) -> Iterator[Ints]:
+    """Yield the indices of the first few groups of like `sizes`, alone and with up to `longest` in a row.
 
     Within a group, the logarithm of the size never jumps by `step`.
     """
@@ -53,7 +50,7 @@ def _runs(sizes: Floats, step: float, longest: int = 3) -> Iterator[Ints]:
 
 
 def ring_axes(normals: Floats) -> list[Floats]:
-    """Each axis to which all the `normals` (n, 3) lean alike, one way or the other."""
+    """Return each axis to which all the `normals` (n, 3) lean alike, one way or the other."""
     steps = normals[np.argsort(-(normals @ normals[0]))[1:7]] - normals[0]
     tried = [*np.linalg.eigh(normals.T @ normals)[1].T, *(cross(a, b) for a, b in combinations(steps, 2))]
     axes: list[Floats] = []
@@ -63,8 +60,8 @@ def ring_axes(normals: Floats) -> list[Floats]:
     return axes
 
 
-def rings_about(axis: Floats, flats: list[Flat]) -> list[list[Flat]]:
-    """`flats`, which come largest first, in groups alike in area and lean. The most area is first."""
+def rings_about(axis: Floats, flats: list[FlatArea]) -> list[list[FlatArea]]:
+    """Group `flats`, given largest first, by their area and their lean to `axis`. The most area is first."""
     rises = np.arcsin(np.clip([flat.normal @ axis for flat in flats], -1, 1))
     areas, left = np.array([flat.area for flat in flats]), np.arange(len(flats))
     rings = []

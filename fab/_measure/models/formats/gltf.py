@@ -1,10 +1,15 @@
-"""Refuses, from its table of contents, a glTF that is too large or that trimesh would misread."""
+"""Reads GLB and glTF through trimesh, once the header shows that the file is safe to give to it."""
 
+import io
 import json
 from typing import Any
 
+import trimesh
+
+from fab._base.arrays import Mesh
 from fab._base.errors import InputError
-from fab._measure.models.limits import MAX_SHELLS, MAX_TRIANGLES, check_triangle_count
+from fab._measure.models.formats.polygon_files import mesh_of_rows, refusing_damage
+from fab._measure.models.parts import MAX_TRIANGLES, check_part_count, check_triangle_count
 
 _GLB_HEADER = 20
 _STRIP, _FAN = 5, 6
@@ -14,7 +19,21 @@ _COMPRESSIONS = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_m
 _PLAINLY = "Export it without that, or as an STL."
 
 
-def check_header(data: bytes, is_binary: bool) -> None:
+def read_gltf(data: bytes) -> list[Mesh]:
+    """Return each piece where the scene puts it, in the file's own numbers. Lines and points are left out."""
+    is_binary = data.startswith(b"glTF")
+    with refusing_damage("glTF"):
+        _check_header(data, is_binary)
+        # From a stream, trimesh has no resolver with which to open another file.
+        kind = "glb" if is_binary else "gltf"
+        pieces = trimesh.load_scene(io.BytesIO(data), kind, skip_materials=True, process=False).dump()
+        return [
+            mesh_of_rows(each.vertices, each.faces) for each in pieces if isinstance(each, trimesh.Trimesh)
+        ]
+
+
+def _check_header(data: bytes, is_binary: bool) -> None:
+    """Refuse a file that is past the limits, or that stores its mesh in a way that is not read."""
     if is_binary:
         data = data[_GLB_HEADER : _GLB_HEADER + int.from_bytes(data[12:16], "little")]
     if sum(map(data.count, (b",", b"[", b"{"))) > _MOST_VALUES:
@@ -35,26 +54,28 @@ def check_header(data: bytes, is_binary: bool) -> None:
     accessors, nodes = header.get("accessors", []), header.get("nodes", [])
     meshes = [mesh["primitives"] for mesh in header.get("meshes", ())]
     shown = [meshes[node["mesh"]] for node in nodes if "mesh" in node]
-    if max(len(nodes), sum(map(len, meshes)), sum(map(len, shown))) > MAX_SHELLS:
-        raise InputError(f"it has more than the limit of {MAX_SHELLS:,} parts. Export fewer dice to a file.")
+    check_part_count(max(len(nodes), sum(map(len, meshes)), sum(map(len, shown))))
     check_triangle_count(sum(abs(each["count"]) for each in accessors) * MAX_TRIANGLES // _MOST_ITEMS)
     for pieces in (meshes, shown):
-        check_triangle_count(sum(_triangles(piece, accessors) for own in pieces for piece in own))
+        check_triangle_count(sum(_triangle_count(piece, accessors) for mesh in pieces for piece in mesh))
     _check_nodes(nodes, header.get("meshes", []))
 
 
-def _triangles(piece: dict[str, Any], accessors: list[dict[str, Any]]) -> int:
-    """Or a third of its points, if that is more."""
+def _triangle_count(piece: dict[str, Any], accessors: list[dict[str, Any]]) -> int:
+    """Return a piece's triangles, or a third of its points if that is more. Refuses any that is misread."""
     points = accessors[piece["attributes"]["POSITION"]]
     corners = accessors[piece["indices"]] if "indices" in piece else points
     if piece.get("mode") == _FAN:
         raise InputError(f"it is drawn in triangle fans. {_PLAINLY}")
-    if any("sparse" in own or "bufferView" not in own or own.get("normalized") for own in (points, corners)):
+    if any(
+        "sparse" in each or "bufferView" not in each or each.get("normalized") for each in (points, corners)
+    ):
         raise InputError(f"its points are stored in a sparse or quantised form. {_PLAINLY}")
     return int(max(corners["count"] // (1 if piece.get("mode") == _STRIP else 3), points["count"] // 3))
 
 
 def _check_nodes(nodes: list[dict[str, Any]], meshes: list[dict[str, Any]]) -> None:
+    """Refuse a scene that trimesh would place or shape wrongly."""
     children = [child for node in nodes for child in node.get("children", ())]
     if len(set(children)) < len(children):
         raise InputError("one of its objects has two parents, so it is damaged. Export it again.")
@@ -63,7 +84,6 @@ def _check_nodes(nodes: list[dict[str, Any]], meshes: list[dict[str, Any]]) -> N
             raise InputError(f"an object in it hangs from a camera. {_PLAINLY}")
         if "EXT_mesh_gpu_instancing" in node.get("extensions", ()):
             raise InputError(f"it repeats its objects by GPU instancing. {_PLAINLY}")
-        if "mesh" in node and (
-            "skin" in node or any(node.get("weights", meshes[node["mesh"]].get("weights", ())))
-        ):
+        usual_weights = meshes[node["mesh"]].get("weights", ()) if "mesh" in node else ()
+        if "mesh" in node and ("skin" in node or any(node.get("weights", usual_weights))):
             raise InputError(f"its shape is changed by a skeleton or a shape key. {_PLAINLY}")

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
-from fab._base.arrays import Floats, Ints, doubled_areas
+from fab._base.arrays import Floats, Ints
 from fab._measure.models.roughness import surface_normals
-from fab._measure.models.shells import Shell, connected, neighbours_across
+from fab._measure.models.shells import ClosedShell, component_labels, neighbours_across, triangle_areas
 from fab._solids.mesh.manifolds import to_solid_or_empty
 
 # Heights above a core are in units of its `scale`.
-FAR = 0.45  # no raised mark stands so high
-MARKS = 0.3  # raised or sunken marks lie within this
+BEYOND_MARKS = 0.45  # no raised mark stands so high
+MARK_DEPTH = 0.3  # raised or sunken marks lie within this
 
 _CREASE = 0.1  # radians; a gentler hollow is only the meshing of a curve
 _SLIVER = 2e-5  # of the largest coordinate: a narrower triangle's normal is lost in rounding
@@ -32,14 +32,14 @@ _USUAL_RADIUS = 9.0  # mm; the marks and supports of a larger die are hardly lar
 _LEVEL = 0.9995
 
 
-class Patched:
+class PatchedShell:
     """A shell facing outwards. `across[t, s]` is the triangle beyond side s of triangle t, or t itself."""
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: ClosedShell) -> None:
         self.shell = shell
         self.vertices, self.triangles = shell.outward
         self.corners = self.vertices[self.triangles]
-        self.areas = np.linalg.norm(doubled_areas(self.corners), axis=1) / 2
+        self.areas = triangle_areas(self.corners)
         self.normals = surface_normals(shell.outward)[0]  # or a scan's roughness would pass for creases
 
     @cached_property
@@ -51,43 +51,51 @@ class Patched:
         return neighbours_across(self.triangles)
 
     @cached_property
-    def is_sound(self) -> Any:
+    def is_no_sliver(self) -> Any:
         longest = np.linalg.norm(self.corners - np.roll(self.corners, 1, axis=1), axis=2).max(axis=1)
         return 2 * self.areas > _SLIVER * np.abs(self.vertices).max() * longest
 
     @cached_property
     def bends(self) -> Ints:
-        """Beyond each side of each triangle: 1 over a ridge, -1 over a hollow crease, and 0 if it is flat."""
-        own, other = self.normals[:, None], self.normals[self.across]
-        turn = (np.cross(own, other) * (np.roll(self.corners, -1, axis=1) - self.corners)).sum(axis=2)
-        return np.where((own * other).sum(axis=2) > np.cos(_CREASE), 0, np.where(turn > 0, 1, -1))
+        """For each side of each triangle (n, 3): 1 at a ridge, -1 at a hollow crease, and 0 if flat."""
+        near, other = self.normals[:, None], self.normals[self.across]
+        turn = (np.cross(near, other) * (np.roll(self.corners, -1, axis=1) - self.corners)).sum(axis=2)
+        return np.where((near * other).sum(axis=2) > np.cos(_CREASE), 0, np.where(turn > 0, 1, -1))
 
     @cached_property
     def links(self) -> Ints:
-        """Each triangle with the one beyond each of its sides."""
+        """Pairs (3n, 2) of each triangle and the one beyond each of its sides."""
         return np.column_stack([np.arange(len(self.areas)).repeat(3), self.across.ravel()])
 
     @cached_property
     def patches(self) -> Ints:
         """The patch of each triangle."""
-        is_joined = (self.bends.ravel() >= 0) & self.is_sound[self.links].all(axis=1)
-        return connected(self.links[is_joined], len(self.areas))
+        is_joined = (self.bends.ravel() >= 0) & self.is_no_sliver[self.links].all(axis=1)
+        return component_labels(self.links[is_joined], len(self.areas))
+
+    @cached_property
+    def patch_areas(self) -> Floats:
+        return np.bincount(self.patches, self.areas).astype(np.float64)
+
+    def regions(self, is_member: Any) -> Ints:
+        """Label the triangles, so that those for which `is_member` holds share a label if they are joined."""
+        return component_labels(self.links[is_member[self.links].all(axis=1)], len(is_member))
 
 
 class Core:
-    """The hull of the triangles for which `is_member` holds.
+    """The thick lump where a die lies: the hull of the triangles for which `is_member` holds.
 
     `radius` is that of a ball with as much volume for its area. `scale` is the same, but less on a large die.
     """
 
-    def __init__(self, owner: Patched, is_member: Any) -> None:
-        self.owner, self.is_member = owner, is_member
-        hull = self.hull = ConvexHull(owner.vertices[np.unique(owner.triangles[is_member])])
+    def __init__(self, surface: PatchedShell, is_member: Any) -> None:
+        self.surface, self.is_member = surface, is_member
+        hull = self.hull = ConvexHull(surface.vertices[np.unique(surface.triangles[is_member])])
         self.points: Floats = hull.points[hull.vertices]
         self.volume, self.radius = float(hull.volume), float(3 * hull.volume / hull.area)
         self.scale = min(self.radius, max(_USUAL_RADIUS, self.radius / 5))
         facets = hull.points[hull.simplices]
-        areas = np.linalg.norm(doubled_areas(facets), axis=1)
+        areas = triangle_areas(facets)
         self.centre: Floats = areas @ facets.mean(axis=1) / areas.sum()
         self.reach = float(np.linalg.norm(self.points - self.centre, axis=1).max())
         largest = np.argsort(-areas)
@@ -96,16 +104,16 @@ class Core:
         spread = np.searchsorted(np.cumsum(areas), (np.arange(40) + 0.5) / 40 * areas.sum())
         self._samples = facets[spread].mean(axis=1)
         extents = np.ptp(self.points @ np.linalg.eigh(np.cov(self._samples.T))[1], axis=0)
-        self.is_folded = bool(owner.areas[is_member].sum() > _FOLDED * hull.area)
+        self.is_folded = bool(surface.areas[is_member].sum() > _FOLDED * hull.area)
         self.is_stout = bool(extents.max() < _STOUT * extents.min())
 
     @property
     def bulk(self) -> float:
-        """A flat lump may be a coin, but is more likely a raft."""
+        """Its radius, or half that if it is flat: such a lump may be a coin, but is more likely a raft."""
         return self.radius if self.is_stout else self.radius / 2
 
-    def filled_by(self, solid: Any) -> float:
-        """A share, probed at several depths, for a die may be hollow or have a rim."""
+    def share_filled_by(self, solid: Any) -> float:
+        """Return how much of it a manifold fills at its fullest depth, since a die may be hollow."""
         if solid.is_empty():
             return 0.0
         probes = (self.centre + depth * (self._samples - self.centre) for depth in _PROBED)
@@ -113,45 +121,46 @@ class Core:
         return float((is_inside[:-1] | is_inside[1:]).mean(axis=1).max())
 
     def heights(self, points: Floats) -> Floats:
-        """How far each point is outside it, in units of `scale`. It is rough for those that are far away."""
+        """Return how far each point (n, 3) is outside it, in units of `scale`; roughly, if far away."""
         found = (np.linalg.norm(points - self.centre, axis=1) - self.reach) / self.scale
         near = np.flatnonzero(found < 1)
         for batch in np.array_split(near, len(near) // 10_000 + 1):
-            found[batch] = self._above(points[batch]).max(axis=1) / self.scale
+            found[batch] = self._plane_distances(points[batch]).max(axis=1) / self.scale
         return np.asarray(found)
 
-    def is_level(self, points: Floats, normals: Floats) -> Any:
-        """Whether each could be on a face, or on the top or floor of a mark."""
+    def lies_level(self, points: Floats, normals: Floats) -> Any:
+        """Whether each point, with its normal, could be on a face or on the top or floor of a mark."""
         found = np.zeros(len(points), dtype=bool)
-        near = np.flatnonzero(np.abs(self.heights(points)) < MARKS)
+        near = np.flatnonzero(np.abs(self.heights(points)) < MARK_DEPTH)
         for batch in np.array_split(near, len(near) // 10_000 + 1):
-            is_beside = np.abs(self._above(points[batch])) < MARKS * self.scale
+            is_beside = np.abs(self._plane_distances(points[batch])) < MARK_DEPTH * self.scale
             found[batch] = (is_beside & (normals[batch] @ self._planes[:, :3].T > _LEVEL)).any(axis=1)
         return found
 
-    def _above(self, points: Floats) -> Floats:
+    def _plane_distances(self, points: Floats) -> Floats:
         return np.asarray(points @ self._planes[:, :3].T + self._planes[:, 3])
 
 
-def find_cores(shells: list[Shell]) -> list[Core]:
-    """The thickest lump, and any others that are too thick to be supports."""
+def find_cores(shells: list[ClosedShell]) -> list[Core]:
+    """Return the thickest lump in these shells, and any others that are too thick to be supports."""
     largest = sorted(shells, key=lambda shell: -shell.volume)[:_MOST_TRIED]
-    owners = [Patched(shell) for shell in largest if shell.volume > largest[0].volume / 100]
+    surfaces = [PatchedShell(shell) for shell in largest if shell.volume > largest[0].volume / 100]
     patches = [
-        (float(areas[patch]), owner, int(patch))
-        for owner in owners
-        for areas in [np.bincount(owner.patches, owner.areas)]
-        for patch in np.argsort(-areas)[:_MOST_TRIED]
+        (float(surface.patch_areas[patch]), surface, int(patch))
+        for surface in surfaces
+        for patch in np.argsort(-surface.patch_areas)[:_MOST_TRIED]
     ]
     cores: list[Core] = []
-    for area, owner, patch in sorted(patches, key=lambda each: -each[0])[:_MOST_TRIED]:
+    for area, surface, patch in sorted(patches, key=lambda each: -each[0])[:_MOST_TRIED]:
         if cores and area < _least_bulk(cores) ** 2:
             break
         try:
-            core = Core(owner, owner.patches == patch)
+            core = Core(surface, surface.patches == patch)
         except QhullError:  # it is flat
             continue
-        if (not cores or core.bulk > _least_bulk(cores)) and core.filled_by(owner.solid) > _LEAST_FILLED:
+        if (not cores or core.bulk > _least_bulk(cores)) and core.share_filled_by(
+            surface.solid
+        ) > _LEAST_FILLED:
             cores.append(core)
     kept: list[Core] = []
     for core in sorted(cores, key=lambda core: (core.is_folded, -core.bulk)):
@@ -166,29 +175,29 @@ def find_cores(shells: list[Shell]) -> list[Core]:
 
 
 def _with_enclosed_faces(core: Core) -> Core:
-    """A face that has a fin along every edge is a patch of its own. Its plane all but touches the core."""
-    owner = core.owner
-    patch_areas = np.bincount(owner.patches, owner.areas)
+    """Add to the core each face that fins wall in, which is a patch whose plane all but touches the core."""
+    surface, patch_areas = core.surface, core.surface.patch_areas
     while True:
-        is_large = ~core.is_member & (patch_areas[owner.patches] > 0.003 * core.hull.area)
-        others = np.flatnonzero(is_large)[np.argsort(-owner.areas[is_large])[:5000]]
-        normals, corners = owner.normals[others], owner.corners[others]
+        is_large = ~core.is_member & (patch_areas[surface.patches] > 0.003 * core.hull.area)
+        others = np.flatnonzero(is_large)[np.argsort(-surface.areas[is_large])[:5000]]
+        normals, corners = surface.normals[others], surface.corners[others]
         points = core.points[:: len(core.points) // 2000 + 1]
         gaps = ((normals * corners[:, 0]).sum(axis=1) - (points @ normals.T).max(axis=0)) / core.scale
         # The top of a raised label looks the same way as a face that the core has already.
-        known = np.unique(owner.normals[core.is_member & (owner.areas > 1e-4 * core.hull.area)], axis=0)
+        known = np.unique(surface.normals[core.is_member & (surface.areas > 1e-4 * core.hull.area)], axis=0)
         is_facing = (gaps > -0.001) & (gaps < 0.12) & ((normals @ known.T).max(axis=1, initial=0) < _LEVEL)
-        touching = np.bincount(owner.patches[others], owner.areas[others] * is_facing, len(patch_areas))
+        touching = np.bincount(surface.patches[others], surface.areas[others] * is_facing, len(patch_areas))
         if not (is_face := touching > 0.3 * patch_areas).any():
             return core
-        core = Core(owner, core.is_member | is_face[owner.patches])
+        core = Core(surface, core.is_member | is_face[surface.patches])
 
 
 def _least_bulk(cores: list[Core]) -> float:
+    """Return the bulk under which a lump beside these cores is taken for a support."""
     most = max(core.bulk for core in cores)
     return min(0.45 * most, max(_THICKEST_SUPPORT, most / 10))
 
 
 def heights_above(cores: list[Core], points: Floats) -> Floats:
-    """Over whichever is nearest."""
+    """Return each point's height above the nearest of the cores, in units of its `scale`."""
     return np.asarray(np.min([core.heights(points) for core in cores], axis=0))

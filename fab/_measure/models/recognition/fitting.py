@@ -1,4 +1,8 @@
-"""Lays shapes on a solid's flats, and scores how much of its surface each accounts for."""
+"""Lays shapes on a solid's flats, and picks the one that fits best.
+
+Each likely set of flats is tried as the faces of each shape that has their angles. The shape that
+carries the marks on its faces, and that accounts for most of the surface, is the die's.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,14 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fab._base.arrays import Floats, Ints, Mesh, doubled_areas, unit
+from fab._base.arrays import Floats, Ints, Mesh, unit
 from fab._mass.moments import mesh_moments
-from fab._measure.models.alignment import alignments, classic_alignment
 from fab._measure.models.bodies import Solid
-from fab._measure.models.face_sets import ASKEW
-from fab._measure.models.flats import Flat, find_flats, rim_height
-from fab._measure.models.isohedra import isohedra_like
-from fab._measure.models.long_dice import long_dice_like
+from fab._measure.models.convex import face_areas
+from fab._measure.models.recognition.alignment import alignments, classic_alignment
+from fab._measure.models.recognition.blank import RecoveredBlank, with_blunt_points
+from fab._measure.models.recognition.face_sets import ASKEW, face_sets
+from fab._measure.models.recognition.flats import FlatArea, find_flats, rim_height
+from fab._measure.models.recognition.isohedra import isohedra_like
+from fab._measure.models.recognition.long_dice import long_dice_like
 from fab._shapes.catalog import CLASSIC
 from fab._shapes.polytope import from_planes
 from fab._shapes.shape import Shape
@@ -27,35 +33,44 @@ _SMALLEST_CAPS = 0.03  # of the hull's area
 _LEAST_FILLED = 0.7  # of the shape's volume
 _OFF_CURVE = 0.02  # radii by which the hull may stray from a shape's curve
 # What a share of the surface adds to a score, where one on the outcomes' faces adds 1.
-_OF_BEVELS, _OF_CAPS, _OF_MARKS = 0.99, 0.8, 2.0
-_OF_FLAWS = 0.4  # what a radian of misfit, or as much unevenness, takes off
+_BEVEL_WEIGHT, _CAP_WEIGHT, _MARK_WEIGHT = 0.99, 0.8, 2.0
+_FLAW_WEIGHT = 0.4  # what a radian of angle error, or as much unevenness, takes off
+_LEAST_AREA = 1 / 8  # of the best faces so far; a set with less is only chamfers or facets
 
 
-class Fit(NamedTuple):
-    """The first six are as in `Recovered`. `misfit` is the greatest angle between a face and its flat."""
+class ShapeFit(NamedTuple):
+    """`angle_error` is the greatest angle, in radians, between a face of the shape and its flat."""
 
-    shape: Shape
-    centre: Floats
-    rotation: Floats
-    normals: Floats
-    heights: Floats
-    chamfer: float
+    blank: RecoveredBlank
     score: float
-    misfit: float
+    angle_error: float
 
 
-def area_of(faces: list[Flat]) -> float:
+def recover_blank(solid: Solid) -> RecoveredBlank | None:
+    """Return the solid's blank, if its flats are the faces of a known shape in any proportions; or None."""
+    fitter = _ShapeFitter(solid)
+    sets = face_sets(fitter.flats) if fitter.flats else []
+    best, least_area = None, 0.0
+    for faces in sorted(sets, key=lambda faces: (-fitter.marked_share(faces), -_total_area(faces))):
+        if best and best.score > fitter.highest_possible_score(faces):
+            break
+        for fit in fitter.fits(faces) if _total_area(faces) > least_area else ():
+            if best is None or fit.score > best.score:
+                best, least_area = fit, _LEAST_AREA * _total_area(faces)
+    return with_blunt_points(best.blank, solid) if best else None
+
+
+def _total_area(faces: list[FlatArea]) -> float:
     return sum(face.area for face in faces)
 
 
-class Surface:
-    """A solid's flats and hull, about its centroid."""
+class _ShapeFitter:
+    """Fits shapes to a solid's flats and hull, which it keeps about the solid's centroid."""
 
     def __init__(self, solid: Solid) -> None:
         self._origin = solid.outer.middle + solid.outer.moments.centroid
         self._hull = solid.hull
-        self._corners = solid.hull.points[solid.hull.vertices] - self._origin
-        self._radius = float(np.cbrt(solid.hull.volume * 3 / (4 * np.pi)))
+        self._corners, self._radius = solid.hull_corners - self._origin, solid.radius
         vertices, triangles = solid.surface
         self.flats = find_flats(Mesh(vertices - self._origin, triangles), self._radius)
         self._normals = np.array([flat.normal for flat in self.flats])
@@ -63,47 +78,43 @@ class Surface:
         self._shares = np.array([flat.area for flat in self.flats]) / solid.hull.area
         self._marked = {flat: flat.area / solid.hull.area for flat in self.flats if flat.is_marked}
 
-    def marked_share(self, faces: list[Flat]) -> float:
-        """Of all the marked flats' area, and a little less if some of `faces` are bare.
+    def marked_share(self, faces: list[FlatArea]) -> float:
+        """Return the share of all marked flats' area that is on `faces`, a little less if some are bare.
 
         A few specks on a blank die count for little.
         """
         areas = [self._marked.get(face, 0.0) for face in faces]
         return float(sum(areas) / (sum(self._marked.values()) + 0.02) * (0.9 + 0.1 * np.sign(areas).mean()))
 
-    def best_possible(self, faces: list[Flat]) -> float:
-        """No fit on these faces scores more, though a prism's ends add their marks to its sides'."""
-        return float(self._shares.sum()) + _OF_MARKS * 3 * self.marked_share(faces)
+    def highest_possible_score(self, faces: list[FlatArea]) -> float:
+        """Return a score that no fit on these faces can beat, even with the marks on a prism's ends."""
+        return float(self._shares.sum()) + _MARK_WEIGHT * 3 * self.marked_share(faces)
 
-    def fits(self, faces: list[Flat]) -> Iterator[Fit]:
-        """Each shape that could rest on these faces."""
-        normals, offsets = (
-            np.array([face.normal for face in faces]),
-            np.array([face.offset for face in faces]),
-        )
+    def fits(self, faces: list[FlatArea]) -> Iterator[ShapeFit]:
+        """Yield a fit of each shape that could rest on these faces."""
+        normals, offsets = np.array([f.normal for f in faces]), np.array([f.offset for f in faces])
         is_exact = False
         if classic := classic_alignment(normals, offsets):
             shape, rotation, order = classic
             if fit := self._fit(shape, rotation, [faces[place] for place in order]):
-                is_exact = fit.misfit < _EXACT
+                is_exact = fit.angle_error < _EXACT
                 yield fit
         for shape in () if is_exact else isohedra_like(normals):
-            yield from self._laid(shape, faces)
-        for shape, resting in long_dice_like(
-            faces, self.flats, self._corners, rim_height(faces, self._radius)
-        ):
-            yield from self._laid(shape, resting)
+            yield from self._first_fit(shape, faces)
+        rim = rim_height(faces, self._radius)
+        for shape, resting in long_dice_like(faces, self.flats, self._corners, rim):
+            yield from self._first_fit(shape, resting)
 
-    def _laid(self, shape: Shape, faces: list[Flat]) -> Iterator[Fit]:
-        """Where a shape has other faces than its outcomes', only they tell one way from another."""
+    def _first_fit(self, shape: Shape, faces: list[FlatArea]) -> Iterator[ShapeFit]:
+        """Yield the first way of laying `shape` on these faces in which the rest of the shape fits too."""
         ways = alignments(shape, np.array([face.normal for face in faces]))
         for rotation, order in islice(ways, 1 if len(shape.solid.faces) == shape.sides else None):
             if fit := self._fit(shape, rotation, [faces[place] for place in order]):
                 yield fit
                 return
 
-    def _fit(self, shape: Shape, rotation: Floats, faces: list[Flat]) -> Fit | None:
-        """`faces` are those of the shape's outcomes, in order. None if the die is not that shape."""
+    def _fit(self, shape: Shape, rotation: Floats, faces: list[FlatArea]) -> ShapeFit | None:
+        """Score `shape`, turned by `rotation`, with its outcomes on `faces` in order; or return None."""
         sides, flat_faces = shape.sides, shape.first_facet or len(shape.solid.faces)
         ideal = shape.solid.normals @ rotation.T
         caps = self._flats_along(ideal[sides:flat_faces])
@@ -113,7 +124,7 @@ class Surface:
         curve = (self._corners @ ideal[flat_faces:].T).max(axis=0)
         offsets = np.concatenate([[face.offset for face in faces], self._offsets[caps], curve])
         rim = rim_height(faces, self._radius)
-        centre = _centre(shape, normals, offsets - rim)
+        centre = _blank_centre(shape, normals, offsets - rim)
         if centre is None:
             return None
         heights = offsets - rim - normals @ centre
@@ -124,49 +135,57 @@ class Surface:
         follows_curve = not len(curve) or np.quantile(off_curve, 0.7) < _OFF_CURVE * self._radius
         if not (is_even and follows_curve):
             return None
-        chamfer, of_chamfers = self._chamfers(shape, normals, offsets - rim, rim)
-        of_bevels = of_chamfers + (self._cut_points(shape, rotation) if flat_faces == sides else 0.0)
-        of_faces, of_caps = area_of(faces) / self._hull.area, float(self._shares[caps].sum())
-        is_explained = of_faces + of_caps + of_bevels > _LEAST_EXPLAINED * (0.4 if len(curve) else 1)
-        if not (is_explained and self._is_complete(shape, scale, faces, of_caps, of_chamfers)):
+        chamfer, chamfer_share = self._find_chamfer(shape, normals, offsets - rim, rim)
+        bevel_share = chamfer_share + (self._cut_point_share(shape, rotation) if flat_faces == sides else 0.0)
+        face_share, cap_share = _total_area(faces) / self._hull.area, float(self._shares[caps].sum())
+        is_explained = face_share + cap_share + bevel_share > _LEAST_EXPLAINED * (0.4 if len(curve) else 1)
+        if not (is_explained and self._is_complete(shape, scale, faces, cap_share, chamfer_share)):
             return None
-        misfit = float(np.linalg.norm(normals - ideal, axis=1).max())
+        angle_error = float(np.linalg.norm(normals - ideal, axis=1).max())
         # A shape with proportions to choose can follow any small error, so it must fit plainly better.
-        flaws = misfit + np.ptp(scales[:flat_faces]) / scale + (0 if _is_classic(shape) else misfit + _EXACT)
+        flaws = angle_error + np.ptp(scales[:flat_faces]) / scale
+        flaws += 0 if _is_classic(shape) else angle_error + _EXACT
         flaws += _EXACT * (shape is not shape.usual) + 1e-4 * (shape.stretch != 1)
-        score = of_faces + _OF_CAPS * of_caps + _OF_BEVELS * of_bevels + _OF_MARKS * self.marked_share(faces)
-        score = round(float(score - _OF_FLAWS * flaws), 6)
-        return Fit(
-            shape, centre + self._origin, rotation, normals[:sides], heights[:sides], chamfer, score, misfit
+        score = (
+            face_share
+            + _CAP_WEIGHT * cap_share
+            + _BEVEL_WEIGHT * bevel_share
+            + _MARK_WEIGHT * self.marked_share(faces)
         )
+        blank = RecoveredBlank(
+            shape, centre + self._origin, rotation, normals[:sides], heights[:sides], 0.0, chamfer
+        )
+        return ShapeFit(blank, round(float(score - _FLAW_WEIGHT * flaws), 6), angle_error)
 
     def _is_complete(
-        self, shape: Shape, scale: float, faces: list[Flat], of_caps: float, of_chamfers: float
+        self, shape: Shape, scale: float, faces: list[FlatArea], cap_share: float, chamfer_share: float
     ) -> bool:
         """Whether the die has enough of the shape's faces, caps and volume, with its marks on those faces."""
-        areas = _face_areas(shape) * scale**2
+        areas = face_areas(shape.solid) * scale**2
         left = np.array([face.surface.outline.area for face in faces]) / areas[: shape.sides]
         has_faces = left.min() > _LEAST_LEFT * left.max()
         full_caps = areas[shape.sides : shape.first_facet].sum() / self._hull.area
-        has_caps = not full_caps or of_caps + of_chamfers > max(_LEAST_CAP * full_caps, _SMALLEST_CAPS)
+        has_caps = not full_caps or cap_share + chamfer_share > max(_LEAST_CAP * full_caps, _SMALLEST_CAPS)
         volume = areas @ shape.solid.offsets * scale / 3
-        is_filled = _is_classic(shape) or of_chamfers or self._hull.volume > _LEAST_FILLED * volume
+        is_filled = _is_classic(shape) or chamfer_share or self._hull.volume > _LEAST_FILLED * volume
         has_marks = sum(self._marked.values()) < _LEAST_EXPLAINED or self.marked_share(faces) > 0.1
         return bool(has_faces and has_caps and is_filled and has_marks)
 
     def _flats_along(self, directions: Floats) -> Ints:
-        """The place of the flat that looks along each, or -1."""
+        """Return the index of the flat that looks along each of the unit `directions`, or -1."""
         cosines = directions @ self._normals.T
         return np.where(cosines.max(axis=1) > np.cos(ASKEW), cosines.argmax(axis=1), -1)
 
-    def _cut_points(self, shape: Shape, rotation: Floats) -> float:
-        """The share of the surface on flats that cut off every point alike, or 0."""
+    def _cut_point_share(self, shape: Shape, rotation: Floats) -> float:
+        """Return the share of the surface on flats that cut off every point alike, or 0."""
         found = self._flats_along(unit(shape.solid.vertices @ rotation.T))
         shares = self._shares[found] * (found >= 0)
         return float(shares.sum()) if shares.min() > shares.max() / 4 else 0.0
 
-    def _chamfers(self, shape: Shape, normals: Floats, offsets: Floats, rim: float) -> tuple[float, float]:
-        """The setback of a chamfer that runs along the edges, and its share of the surface; or zeros."""
+    def _find_chamfer(
+        self, shape: Shape, normals: Floats, offsets: Floats, rim: float
+    ) -> tuple[float, float]:
+        """Return the setback in mm of a chamfer along the edges, and its share of the surface; or zeros."""
         edges = np.array(shape.solid.edges)
         start, end, left, right = edges[edges[:, 2:].min(axis=1) < (shape.first_facet or np.inf)].T
         midway = unit(normals[left] + normals[right])
@@ -191,18 +210,11 @@ def _is_classic(shape: Shape) -> bool:
     return shape is shape.usual and shape.name.partition(":")[0] in CLASSIC
 
 
-def _centre(shape: Shape, normals: Floats, offsets: Floats) -> Floats | None:
-    """The centroid of the blank behind these planes, or None if they do not make that solid."""
+def _blank_centre(shape: Shape, normals: Floats, offsets: Floats) -> Floats | None:
+    """Return the centroid of the blank behind these planes, or None if they do not make that solid."""
     if len(normals) > shape.sides:  # it is where the planes agree best, the outcomes' above all
         weights = np.where(np.arange(len(normals)) < shape.sides, 1e3, 1.0)
         terms = np.column_stack([normals, shape.solid.offsets]) * weights[:, None]
         return np.asarray(np.linalg.lstsq(terms, offsets * weights)[0][:3])
     blank = from_planes(normals, offsets)
     return mesh_moments(blank.vertices, blank.triangles).centroid if all(blank.faces) else None
-
-
-def _face_areas(shape: Shape) -> Floats:
-    solid = shape.solid
-    face_of = np.repeat(np.arange(len(solid.faces)), [len(face) - 2 for face in solid.faces])
-    areas = np.linalg.norm(doubled_areas(solid.vertices[solid.triangles]), axis=1) / 2
-    return np.bincount(face_of, areas).astype(np.float64)

@@ -27,8 +27,13 @@ from OCP.XCAFDoc import XCAFDoc_ColorTool, XCAFDoc_DocumentTool, XCAFDoc_ShapeTo
 from fab._base.arrays import Mesh
 from fab._base.errors import InputError
 from fab._base.findings import Finding
-from fab._measure.models.limits import check_part_count, check_triangle_count
-from fab._measure.models.parts import Part, counted, printable_names
+from fab._measure.models.parts import (
+    ModelPart,
+    check_part_count,
+    check_triangle_count,
+    count_with_noun,
+    printable_names,
+)
 from fab._measure.models.shells import joined
 from fab._solids.brep.topology import children
 
@@ -40,7 +45,7 @@ _KERNEL_NAME = re.compile(r"Open CASCADE STEP translator.*|SOLID|SHELL|FACE|COMP
 _SOLID_ENTITY = re.compile(rb"=\s*(?:MANIFOLD_SOLID_BREP|BREP_WITH_VOIDS|FACETED_BREP)\s*\(")
 
 
-class _Body(NamedTuple):
+class _StepBody(NamedTuple):
     """A solid or a surface, and where its assembly puts it."""
 
     shape: Any
@@ -49,7 +54,8 @@ class _Body(NamedTuple):
     is_hidden: bool
 
 
-def meshed_bodies(data: bytes) -> tuple[list[Part], list[Finding]]:
+def meshed_bodies(data: bytes) -> tuple[list[ModelPart], list[Finding]]:
+    """Mesh each visible body of a STEP file, in mm, and report those that are hidden or could not be read."""
     reader, document = STEPCAFControl_Reader(), TDocStd_Document(TCollection_ExtendedString("XmlXCAF"))
     Interface_Static.SetIVal_s("read.stepcaf.subshapes.name", 1)
     Interface_Static.SetCVal_s("read.step.tessellated", "OnNoBRep")  # a stored mesh may be only a preview
@@ -57,43 +63,46 @@ def meshed_bodies(data: bytes) -> tuple[list[Part], list[Finding]]:
         raise InputError("it is damaged, cut short or holds no solid. Export it again, or as an STL.")
     roots, bodies = TDF_LabelSequence(), []
     XCAFDoc_DocumentTool.ShapeTool_s(document.Main()).GetFreeShapes(roots)
-    for body in (body for root in roots for body in _bodies(root, TopLoc_Location(), "", False)):
+    for body in (body for root in roots for body in _bodies_under(root, TopLoc_Location(), "", False)):
         bodies.append(body)
         check_part_count(len(bodies))
     parts, triangles = [], 0
     for body in bodies:
         if not body.is_hidden:
-            parts.append(Part(_mesh(body.shape.Moved(body.location, False)), body.names))
+            parts.append(ModelPart(_mesh_of(body.shape.Moved(body.location, False)), body.names))
             check_triangle_count(triangles := triangles + len(parts[-1].mesh.triangles))
     if bodies and not parts:
         raise InputError("all its bodies are hidden. Show the die in your CAD program, and export it again.")
     return parts, _findings(bodies, len(_SOLID_ENTITY.findall(data)))
 
 
-def _findings(bodies: list[_Body], solids_in_file: int) -> list[Finding]:
+def _findings(bodies: list[_StepBody], solids_in_file: int) -> list[Finding]:
+    """Report the hidden bodies, and any of the file's solids that the kernel did not return."""
     found = []
     if hidden := [body for body in bodies if body.is_hidden]:
         names = ", ".join(list(dict.fromkeys(body.names[-1] for body in hidden if body.names))[:10])
-        message = f"left out, as hidden in the file: {counted(len(hidden), 'part')}"
+        message = f"left out, as hidden in the file: {count_with_noun(len(hidden), 'part')}"
         found.append(Finding("left-out", "info", f"{message} ({names})." if names else f"{message}."))
     distinct = {hash(body.shape.Located(TopLoc_Location())) for body in bodies}
     if (lost := solids_in_file - len(distinct)) > 0:
-        message = f"{counted(lost, 'solid')} could not be read, and may be part of a die. Export it again."
+        message = (
+            f"{count_with_noun(lost, 'solid')} could not be read, and may be part of a die. Export it again."
+        )
         found.append(Finding("unread", "warning", message))
     return found
 
 
-def _bodies(label: Any, location: Any, name: str, is_hidden: bool) -> Iterator[_Body]:
-    """Those under one node of the assembly. `name` is that of the nearest node above that has one."""
-    name, is_hidden = _name(label) or name, is_hidden or _is_hidden(label)
+def _bodies_under(label: Any, location: Any, name: str, is_hidden: bool) -> Iterator[_StepBody]:
+    """Yield the bodies under one node of the assembly. `name` is that of the nearest named node above."""
+    name, is_hidden = _name_of(label) or name, is_hidden or _is_hidden(label)
     inner, target = TDF_LabelSequence(), TDF_Label()
     if XCAFDoc_ShapeTool.GetReferredShape_s(label, target):
         placed = location.Multiplied(XCAFDoc_ShapeTool.GetLocation_s(label))
-        yield from _bodies(target, placed, name, is_hidden)
+        yield from _bodies_under(target, placed, name, is_hidden)
         return
     if XCAFDoc_ShapeTool.GetComponents_s(label, inner):
         for component in inner:
-            yield from _bodies(component, location, name, is_hidden)
+            yield from _bodies_under(component, location, name, is_hidden)
         return
     whole = XCAFDoc_ShapeTool.GetShape_s(label)
     XCAFDoc_ShapeTool.GetSubShapes_s(label, inner)
@@ -103,21 +112,21 @@ def _bodies(label: Any, location: Any, name: str, is_hidden: bool) -> Iterator[_
     surfaces = [*children(whole, TopAbs_SHELL, TopAbs_SOLID), *children(whole, TopAbs_FACE, TopAbs_SHELL)]
     open_surfaces = [each for each in surfaces if hash(each) not in hidden and not _is_closed(each)]
     for shape in (*children(whole, TopAbs_SOLID), *(each for each in surfaces if each not in open_surfaces)):
-        names = printable_names(name, _name(labels[hash(shape)]) if hash(shape) in labels else "")
-        yield _Body(shape, location, names, is_hidden or hash(shape) in hidden)
+        names = printable_names(name, _name_of(labels[hash(shape)]) if hash(shape) in labels else "")
+        yield _StepBody(shape, location, names, is_hidden or hash(shape) in hidden)
     if open_surfaces:  # or their meshes would not meet along curved edges
         for surface in open_surfaces:
             loose.Add(surface)
         loose.Perform()
-        yield _Body(loose.SewedShape(), location, printable_names(name), is_hidden)
+        yield _StepBody(loose.SewedShape(), location, printable_names(name), is_hidden)
 
 
 def _is_closed(surface: Any) -> bool:
     return bool(surface.ShapeType() == TopAbs_SHELL and BRep_Tool.IsClosed_s(surface))
 
 
-def _name(label: Any) -> str:
-    """Empty for one that the kernel made up. A component's is most often a number, so its part's serves."""
+def _name_of(label: Any) -> str:
+    """Return a node's name, or "" if the kernel made it up or the node only refers to a part."""
     found = TDataStd_Name()
     if XCAFDoc_ShapeTool.IsReference_s(label) or not label.IsAttribute(TDataStd_Name.GetID_s()):
         return ""
@@ -127,34 +136,32 @@ def _name(label: Any) -> str:
 
 
 def _is_hidden(label: Any) -> bool:
-    """By itself, or by being only on hidden layers."""
+    """Whether a node is hidden, by itself or by being only on hidden layers."""
     tool, layers = XCAFDoc_DocumentTool.LayerTool_s(label), TDF_LabelSequence()
     is_on_hidden_layers = tool.GetLayers(label, layers) and not any(tool.IsVisible(each) for each in layers)
     return bool(is_on_hidden_layers or not XCAFDoc_ColorTool.IsVisible_s(label))
 
 
-def _mesh(shape: Any) -> Mesh:
+def _mesh_of(shape: Any) -> Mesh:
+    """Mesh a solid or a surface afresh, with its faces welded together."""
     BRepTools.Clean_s(shape)  # drops any stored mesh of a face that has a true surface
     box = Bnd_Box()
     BRepBndLib.Add_s(shape, box)
     BRepMesh_IncrementalMesh(shape, _DEVIATION * box.SquareExtent() ** 0.5, False, _ANGLE, False)
-    points, corners = joined(
-        [_face_mesh(TopoDS.Face_s(face)) for face in children(shape, TopAbs_FACE)] or [_NO_MESH]
-    )
+    faces = [_face_mesh(TopoDS.Face_s(face)) for face in children(shape, TopAbs_FACE)]
+    points, corners = joined(faces) if any(len(face.triangles) for face in faces) else _NO_MESH
     # Each face comes with its own copy of its edges.
     vertices, index = np.unique(points, axis=0, return_inverse=True)
     return Mesh(vertices, index.ravel()[corners])
 
 
 def _face_mesh(face: Any) -> Mesh:
-    """A face that cannot be meshed leaves a hole, which is reported as a leak."""
+    """Return a face's triangles. One that cannot be meshed has none, which is later reported as a leak."""
     location = TopLoc_Location()
     if (mesh := BRep_Tool.Triangulation_s(face, location)) is None:
         return _NO_MESH
     move = location.Transformation()
     points = [mesh.Node(number + 1).Transformed(move).Coord() for number in range(mesh.NbNodes())]
-    corners = np.array(
-        [mesh.Triangle(number + 1).Get() for number in range(mesh.NbTriangles())], dtype=np.int64
-    )
+    corners = np.array([mesh.Triangle(number + 1).Get() for number in range(mesh.NbTriangles())], np.int64)
     is_turned = (face.Orientation() == TopAbs_REVERSED) != move.IsNegative()
     return Mesh(np.reshape(points, (-1, 3)), corners.reshape(-1, 3)[:, :: -1 if is_turned else 1] - 1)

@@ -7,8 +7,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from fab._base.arrays import Floats, Mesh, cross, doubled_areas, perpendicular, unit
+from fab._base.arrays import Floats, Mesh, cross, perpendicular, unit
 from fab._measure.models.roughness import surface_normals
+from fab._measure.models.shells import indices_by_label, triangle_areas
 
 PARALLEL = np.cos(np.radians(0.8))
 
@@ -24,7 +25,7 @@ _LEAST_ABOVE, _LEAST_BELOW = 0.02, 0.1
 _UNMARKED, _UNMARKED_IF_ROUGH = 0.995, 0.9
 
 
-class Level(NamedTuple):
+class FlatLevel(NamedTuple):
     """The triangles in the plane `normal . x = offset`. `outline` is their convex hull in that plane."""
 
     normal: Floats
@@ -34,7 +35,7 @@ class Level(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Flat:
+class FlatArea:
     """All the area that looks one way: a face, with the floors, tops and rim that are parallel to it.
 
     `surface` is the level that reaches furthest sideways, which is the top of any rim. `floor` is the
@@ -42,8 +43,8 @@ class Flat:
     """
 
     area: float
-    surface: Level
-    floor: Level | None
+    surface: FlatLevel
+    floor: FlatLevel | None
     is_marked: bool
 
     @property
@@ -55,24 +56,24 @@ class Flat:
         return self.surface.offset
 
 
-def find_flats(mesh: Mesh, radius: float) -> list[Flat]:
-    """The flats on the outside, the largest first.
+def find_flats(mesh: Mesh, radius: float) -> list[FlatArea]:
+    """Return the flats on the outside of a mesh, the largest first.
 
     `mesh` faces outwards, round the origin. `radius` is that of a ball as large as the die.
     """
     corners = mesh.vertices[mesh.triangles]
     normals, is_rough = surface_normals(mesh)
-    areas = np.linalg.norm(doubled_areas(corners), axis=1) / 2
+    areas = triangle_areas(corners)
     is_outer = (normals * corners[:, 0]).sum(axis=1) > 0.02 * radius
     corners, normals, areas = corners[is_outer], normals[is_outer], areas[is_outer]
     keys = np.round(normals / _CELL).astype(np.int64) @ (2048 ** np.arange(3))
     cells = np.unique(keys, return_inverse=True)[1]
-    members = np.split(np.argsort(cells, kind="stable"), np.cumsum(np.bincount(cells)))
+    members = indices_by_label(cells)
     sums = np.column_stack([np.bincount(cells, areas * part) for part in normals.T])
     waiting = np.argsort(-np.linalg.norm(sums, axis=1), kind="stable")[:_MOST_CELLS]
     directions = sums[waiting] / (np.linalg.norm(sums[waiting], axis=1, keepdims=True) + 1e-300)
     points = spread_over(mesh)
-    flats: list[Flat] = []
+    flats: list[FlatArea] = []
     for _ in range(3 * _MOST_FLATS):
         if not len(waiting) or not directions[0].any() or len(flats) == _MOST_FLATS:
             break
@@ -83,23 +84,23 @@ def find_flats(mesh: Mesh, radius: float) -> list[Flat]:
         outside = np.sort(points @ normal)[-_SAMPLES // 25]  # a spike or a sprue does not move it
         found = found[corners[found, 0] @ normal > outside - _DEEPEST * radius]
         if areas[found].sum() > 1e-4 * radius**2:
-            flats.append(_flat(corners[found], areas[found], normal, radius, is_rough))
+            flats.append(_flat_of(corners[found], areas[found], normal, radius, is_rough))
     return sorted(flats, key=lambda flat: -flat.area)
 
 
 def spread_over(mesh: Mesh) -> Floats:
-    """Points (n, 3) that lie evenly over its area."""
+    """Return points (n, 3) that lie evenly over the mesh's area, the same on every run."""
     corners, chance = mesh.vertices[mesh.triangles], np.random.default_rng(0)
-    areas = np.cumsum(np.linalg.norm(doubled_areas(corners), axis=1))
+    areas = np.cumsum(triangle_areas(corners))
     chosen = np.searchsorted(areas, (np.arange(_SAMPLES) + 0.5) / _SAMPLES * areas[-1])
     return np.asarray(np.einsum("pc,pcx->px", chance.dirichlet(np.ones(3), _SAMPLES), corners[chosen]))
 
 
-def _flat(corners: Floats, areas: Floats, normal: Floats, radius: float, is_rough: bool) -> Flat:
-    """From the `corners` (n, 3, 3) of triangles that all look along `normal`."""
+def _flat_of(corners: Floats, areas: Floats, normal: Floats, radius: float, is_rough: bool) -> FlatArea:
+    """Sort triangles (n, 3, 3) that all look along `normal` into levels, and make a flat of them."""
     heights, total = corners.mean(axis=1) @ normal, float(areas.sum())
     steps = np.round((heights - heights.min()) / (_SAME_LEVEL * radius)).astype(np.int64)
-    levels: list[Level] = []
+    levels: list[FlatLevel] = []
     left = areas
     while left.sum() > _LEAST_ABOVE * total and len(levels) < 4:
         is_in = (np.abs(steps - np.bincount(steps, left).argmax()) <= 1) & (left > 0)
@@ -107,38 +108,38 @@ def _flat(corners: Floats, areas: Floats, normal: Floats, radius: float, is_roug
         # The walls of labels on the next face look this way too, but they are small and lie lower.
         is_below = bool(levels) and heights[is_in].mean() < levels[0].offset
         if not levels or areas[is_in].sum() > (_LEAST_BELOW if is_below else _LEAST_ABOVE) * total:
-            levels.append(_level(corners[is_in], areas[is_in], normal, radius))
+            levels.append(_fit_level(corners[is_in], areas[is_in], normal, radius))
         elif areas[is_in].sum() < _LEAST_ABOVE * total:
             break
     surface, *others = sorted(levels, key=lambda level: -level.outline.area)
     floor = next((level for level in others if level.offset < surface.offset), None)
     is_marked = surface.area < (_UNMARKED_IF_ROUGH if is_rough else _UNMARKED) * surface.outline.area
-    return Flat(total, surface, floor, bool(is_marked))
+    return FlatArea(total, surface, floor, bool(is_marked))
 
 
-def _level(corners: Floats, areas: Floats, normal: Floats, radius: float) -> Level:
-    """Triangles that stray from the plane are dropped, so that a rounded edge does not pull it down."""
+def _fit_level(corners: Floats, areas: Floats, normal: Floats, radius: float) -> FlatLevel:
+    """Fit a plane to triangles (n, 3, 3). Outliers are dropped, or a rounded edge would pull it down."""
     across = perpendicular(normal)
     axes = np.array([across, cross(normal, across)])
     points = corners.reshape(-1, 3)
     plan, heights = points @ axes.T, points @ normal
     terms = np.column_stack([plan, np.ones(len(plan))])
-    strays = np.abs(heights - areas.repeat(3) @ heights / areas.sum() / 3).reshape(-1, 3).max(axis=1)
+    errors = np.abs(heights - areas.repeat(3) @ heights / areas.sum() / 3).reshape(-1, 3).max(axis=1)
     for _ in range(4):
-        order = np.argsort(strays)
-        usual = strays[order[np.searchsorted(np.cumsum(areas[order]), areas.sum() / 2)]]
-        weights = np.sqrt(areas * (strays <= 3 * usual + 1e-7 * radius)).repeat(3)
+        order = np.argsort(errors)
+        usual = errors[order[np.searchsorted(np.cumsum(areas[order]), areas.sum() / 2)]]
+        weights = np.sqrt(areas * (errors <= 3 * usual + 1e-7 * radius)).repeat(3)
         slopes = np.linalg.lstsq(terms * weights[:, None], heights * weights)[0]
-        strays = np.abs(terms @ slopes - heights).reshape(-1, 3).max(axis=1)
-        if strays.max() < 1e-6 * radius:
+        errors = np.abs(terms @ slopes - heights).reshape(-1, 3).max(axis=1)
+        if errors.max() < 1e-6 * radius:
             break
     tilted = normal - slopes[:2] @ axes
     outline = shapely.LineString(plan).convex_hull
-    return Level(unit(tilted), float(slopes[2] / np.linalg.norm(tilted)), float(areas.sum()), outline)
+    return FlatLevel(unit(tilted), float(slopes[2] / np.linalg.norm(tilted)), float(areas.sum()), outline)
 
 
-def rim_height(faces: list[Flat], radius: float) -> float:
-    """How far a narrow rim stands above the floor of every one of `faces`, or 0 if they have none."""
+def rim_height(faces: list[FlatArea], radius: float) -> float:
+    """Return how many mm a narrow rim stands above the floor of every one of `faces`, or 0 if none does."""
     floors = [face.floor for face in faces if face.floor]
     if len(floors) < len(faces):
         return 0.0
@@ -148,8 +149,7 @@ def rim_height(faces: list[Flat], radius: float) -> float:
     is_narrow = widths.max() < 0.1 * radius + 1.5 * heights.min()
     # The floor of a label does not follow the face's edges into its corners.
     corners = [shapely.get_num_coordinates(shapely.simplify(each, 1e-4 * radius)) for each in (outer, inner)]
-    follows = (np.abs(corners[0] - corners[1]) <= 1) | shapely.contains(
-        inner, shapely.buffer(outer, -1.35 * widths)
-    )
+    fills_corners = shapely.contains(inner, shapely.buffer(outer, -1.35 * widths))
+    follows = (np.abs(corners[0] - corners[1]) <= 1) | fills_corners
     is_rim = is_narrow and follows.all() and np.ptp(heights) < 2 * _SAME_LEVEL * radius
     return float(np.median(heights)) if is_rim else 0.0

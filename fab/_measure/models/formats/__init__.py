@@ -1,0 +1,1 @@
+"""A reader for each kind of model file. None opens anything that a file names."""

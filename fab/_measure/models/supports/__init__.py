@@ -1,0 +1,1 @@
+"""Takes dice off their fins, pillars, trees and rafts."""
