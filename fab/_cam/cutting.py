@@ -10,9 +10,8 @@ from fab._base.findings import Finding, sharing
 from fab._base.remedies import Offer, RemediableError, passing
 from fab._base.units import face_key
 from fab._base.wording import with_article
-from fab._cam.details import DETAIL, counters
 from fab._cam.machining import Machining
-from fab._cam.tools.tool import Tool
+from fab._cam.tools.tool import DETAIL, Tool, count_holes
 from fab._die.die import Die, Face
 from fab._die.regions import Region
 from fab._outline.offsets import line_figure, offset
@@ -21,12 +20,13 @@ from fab._outline.skeleton import centre_lines
 
 
 def cut_face(face: Face, machining: Machining) -> Face:
-    """The face as the tool leaves it. A region that the tool cannot enter is left out."""
+    """Return the face as the tool leaves it. A region that the tool cannot enter is left out."""
     regions = (cut_region(region, machining) for region in face.regions)
     return replace(face, regions=tuple(cut for cut in regions if not cut.outline.polygon.is_empty))
 
 
 def cut_region(region: Region, machining: Machining) -> Region:
+    """Return a drawn region as the tool leaves it: a pocket, or in single-line work a groove."""
     tool = machining.tool
     if tool is None:
         return region
@@ -37,7 +37,7 @@ def cut_region(region: Region, machining: Machining) -> Region:
 
 
 def cut_die(die: Die, machining: Machining) -> tuple[Die, list[Finding]]:
-    """The die as the tool leaves it, and what the tool misses. Refuses a tool that spoils a label."""
+    """Return the die as the tool leaves it, and findings on what differs. Refuse one that spoils a label."""
     tool = machining.tool
     if tool is None:
         return die, []
@@ -55,22 +55,23 @@ def cut_die(die: Die, machining: Machining) -> tuple[Die, list[Finding]]:
         findings = [Finding("single-line", "info", message)]
     else:
         findings = tool.findings(die, cut)
-    if deepest > tool.usual_reach():
+    if deepest > tool.usual_reach:
         advice = "Check that the tool's flutes are long enough, or lower <<depth>>."
         reach = f"{deepest:.2f} mm is {deepest / (2 * tool.radius(deepest)):.1f} times its diameter"
-        findings.append(
-            sharing(Finding("tool-reach", "warning", f"{advice} A depth of {reach}."), advice, reach)
-        )
+        finding = Finding("tool-reach", "warning", f"{advice} A depth of {reach}.")
+        findings.append(sharing(finding, advice, reach))
     return cut, findings
 
 
 @lru_cache(maxsize=256)
 def _groove(outline: Outline, radius: float) -> Outline:
+    """Return what a cutter of this radius sweeps along the middle of each of the outline's strokes."""
     lines = shapely.GeometryCollection([line_figure(line) for line in centre_lines(outline)])
     return Outline.of_polygon(offset(lines, radius))
 
 
 def _first_fault(die: Die, machining: Machining, tool: Tool) -> tuple[int, str] | None:
+    """Return the index of the first face whose label `tool` would spoil, and how; or None."""
     machining = replace(machining, tool=tool)
     for index, face in enumerate(die.faces):
         if fault := _groove_fault(die, index, machining) if machining.single_line else tool.spoils(face):
@@ -79,6 +80,7 @@ def _first_fault(die: Die, machining: Machining, tool: Tool) -> tuple[int, str] 
 
 
 def _groove_fault(die: Die, index: int, machining: Machining) -> str | None:
+    """Return how single-line grooves would spoil the label of face `index`, or None."""
     face = die.faces[index]
     cut = cut_face(face, machining)
     if die.blank.room(index, face.frame, cut.depth, 0.0).clearance(cut.points) < -1e-6:
@@ -87,7 +89,7 @@ def _groove_fault(die: Die, index: int, machining: Machining) -> str | None:
     if len(grooves) < len(drawn):
         return "cuts lines so wide that they run together"
     least = DETAIL * face.artwork.area
-    if sum(counters(part, 0) for part in grooves) < sum(counters(part, least) for part in drawn):
+    if sum(count_holes(part, 0) for part in grooves) < sum(count_holes(part, least) for part in drawn):
         return "cuts a line so wide that it fills a loop of the label"
     return None
 

@@ -10,20 +10,20 @@ from fab._cam.tools.tool import Tool
 from fab._mass.materials import Material
 
 
-class _Preset(NamedTuple):
+class _FeedPreset(NamedTuple):
     spindle: float  # rpm
     advance: float  # tool diameters a turn
     step_down: float  # tool diameters
 
 
-_PLASTIC, _SOFT_METAL = _Preset(10_000, 0.03, 0.5), _Preset(12_000, 0.015, 0.2)
-_SLOWEST = _Preset(8_000, 0.006, 0.08)
+_PLASTIC, _SOFT_METAL = _FeedPreset(10_000, 0.03, 0.5), _FeedPreset(12_000, 0.015, 0.2)
+_SLOWEST = _FeedPreset(8_000, 0.006, 0.08)
 _PRESETS = {
     **dict.fromkeys(("resin", "pla", "petg", "abs", "acrylic"), _PLASTIC),
     **dict.fromkeys(("aluminium", "brass", "copper", "zinc", "pewter", "silver", "gold"), _SOFT_METAL),
-    "wood": _Preset(12_000, 0.035, 0.5),
-    "steel": _Preset(10_000, 0.008, 0.1),
-    "bronze": _Preset(11_000, 0.012, 0.15),
+    "wood": _FeedPreset(12_000, 0.035, 0.5),
+    "steel": _FeedPreset(10_000, 0.008, 0.1),
+    "bronze": _FeedPreset(11_000, 0.012, 0.15),
     **dict.fromkeys(("stainless", "titanium"), _SLOWEST),
 }
 _FINEST_STEP = 0.01  # mm
@@ -32,7 +32,7 @@ _RASH = 5  # times the preset; the presets are slow, so a shop may well run at t
 
 @dataclass(frozen=True)
 class Feeds:
-    """Millimetres, minutes and turns."""
+    """How one tool is run: `feed` and `plunge` in mm/min, `spindle` in rpm, and the rest in mm."""
 
     feed: float
     plunge: float
@@ -43,9 +43,11 @@ class Feeds:
 
 
 def choose_feeds(machining: Machining, tool: Tool, material: Material, depth: float) -> Feeds:
-    """What the user set, and the material's preset for the rest. An unknown material gets the slowest."""
+    """Return the feeds that the maker set, and the material's preset for the rest. An unknown material gets
+    the slowest. `depth` is that of the shallowest pocket, in mm.
+    """
     preset = _PRESETS.get(material.name, _SLOWEST)
-    diameter = tool.loaded_diameter
+    diameter = tool.feed_diameter
     spindle = round(machining.spindle or preset.spindle)
     feed = max(1, round(machining.feed or spindle * preset.advance * diameter))
     return Feeds(
@@ -59,13 +61,13 @@ def choose_feeds(machining: Machining, tool: Tool, material: Material, depth: fl
 
 
 def roughing_feeds(machining: Machining, tool: Tool, material: Material, depth: float) -> Feeds:
-    """The user's feeds and steps are for the finishing tool, so only the spindle's speed carries over."""
+    """Return the feeds of the roughing tool. The maker's are for finishing, so only the rpm carries over."""
     preset = replace(machining, feed=None, plunge=None, step_down=None, stepover=tool.flat)
     return choose_feeds(preset, tool, material, depth)
 
 
 def rash_feeds(machining: Machining, tool: Tool, material: Material, depth: float) -> list[Finding]:
-    """Settings so far above the preset that they look like a slip, and would break the tool."""
+    """Return a warning for each feed or step so far above the preset that it would break the tool."""
     # The usual feed follows the spindle's speed, so a spindle that is too slow for the feed shows too.
     usual = choose_feeds(replace(machining, feed=None, plunge=None, step_down=None), tool, material, depth)
     findings = []

@@ -14,9 +14,9 @@ from fab._base.errors import InputError
 RAPID_RATE = 1000.0  # mm/min, and degrees a minute for a rotary axis; assumed for the estimate of time
 
 _WORD = re.compile(r"([A-Z])(-?\d+\.?\d*)")
-_CUE = re.compile(r"(?i)\((?:MSG, )?(?:Tool (\d)|(Turn))\b")
+_PROMPT = re.compile(r"(?i)\((?:MSG, )?(?:Tool (\d)|(Turn))\b")
 _LETTERS = frozenset("GMXYZABCIJFSPTHLO")
-_NEEDED = {17, 40, 54, 80, 90, 94}  # G codes that choose the modes assumed here
+_NEEDED_MODES = {17, 40, 54, 80, 90, 94}  # G codes that choose the modes assumed here
 _HARMLESS = {43, 49, 61, 64}
 _HOME = "G91 G28 Z0."
 _SAG = 0.0005  # mm between an arc and the chords that stand for it
@@ -27,7 +27,7 @@ _ARC_MISMATCH = 0.005  # mm between an arc's two radii, at which GRBL stops
 class Moves:
     """Straight moves (n, 2, 3) with their feeds, which are zero for a rapid. An arc is several.
 
-    Each move is made in one of `settings`: a tool's number, how often the die has been turned by hand, and
+    Move i is made in `settings[setting[i]]`: a tool's number, how often the die has been turned by hand, and
     the angles A, B and C. `stops` are the heights at which it pauses, changes tool or turns an axis.
     """
 
@@ -36,17 +36,18 @@ class Moves:
     setting: Ints
     settings: list[tuple[int, int, float, float, float]]
     stops: list[float]
-    blocks: int
-    idle: float  # minutes
+    blocks: int  # lines that move an axis
+    idle: float  # minutes of dwelling, probing and turning
 
     @property
     def minutes(self) -> float:
-        """At the programmed feeds, with no allowance for acceleration, or for the time of a pause."""
+        """The running time at the programmed feeds, with no allowance for acceleration or for pauses."""
         lengths = np.linalg.norm(self.ends[:, 1] - self.ends[:, 0], axis=1)
         return float((lengths / np.where(self.feeds > 0, self.feeds, RAPID_RATE)).sum()) + self.idle
 
 
 def unsafe(fault: str) -> InputError:
+    """Return the error for a program that fails simulation. `fault` follows the words "the program"."""
     return InputError(
         f"in simulation the program {fault}, so nothing was written. Change the size or the tool a little, "
         "or use another font or simpler artwork."
@@ -54,33 +55,26 @@ def unsafe(fault: str) -> InputError:
 
 
 def read_moves(program: str) -> Moves:
-    """The tool may start anywhere, so moves count from when all three axes are known."""
+    """Return the moves that a program makes. They count from when X, Y and Z are all known."""
     control = _Control()
     for line in program.splitlines():
         if line.startswith("("):
-            control.cue(line)
+            control.read_comment(line)
         elif line == _HOME:
             control.go_home()
         else:
-            control.run(*_words(line))
+            control.run(*_parse_line(line))
     rows = np.array(control.rows).reshape(-1, 5)
     ends = np.stack([rows[:-1, :3], rows[1:, :3]], axis=1)
     known = np.isfinite(ends).all(axis=(1, 2))
     feeds, setting = rows[1:][known, 3:].T
-    return Moves(
-        ends[known],
-        feeds,
-        setting.astype(np.int64),
-        list(control.settings),
-        control.stops,
-        control.blocks,
-        control.idle,
-    )
+    totals = list(control.settings), control.stops, control.blocks, control.idle
+    return Moves(ends[known], feeds, setting.astype(np.int64), *totals)
 
 
 @lru_cache(maxsize=4096)
-def _words(line: str) -> tuple[dict[str, float], list[float]]:
-    """Each letter's number, and the G codes. Every level repeats the lines of the one above."""
+def _parse_line(line: str) -> tuple[dict[str, float], list[float]]:
+    """Return each letter's number, and all the G codes. It is cached because each level repeats lines."""
     words = _WORD.findall(line)
     given = {letter: float(number) for letter, number in words}
     if unknown := given.keys() - _LETTERS:
@@ -89,6 +83,10 @@ def _words(line: str) -> tuple[dict[str, float], list[float]]:
 
 
 class _Control:
+    """A machine's state as a program runs. Each of `rows` is a place that the tool goes to: x, y and z in mm,
+    the feed, and the index of one of `settings`. A place that is not known is not finite.
+    """
+
     def __init__(self) -> None:
         self.rows: list[tuple[float, ...]] = []
         self.settings: dict[tuple[int, int, float, float, float], int] = {}
@@ -96,113 +94,116 @@ class _Control:
         self.blocks, self.idle = 0, 0.0
         self._at, self._angles = [math.nan] * 3, [0.0] * 3
         self._modes: set[float] = set()
-        self._unit, self._motion, self._feed, self._turning = math.nan, 0.0, 0.0, False
-        self._tool, self._turns, self._called, self._is_to_turn = 1, 0, 0, False
+        self._unit, self._motion, self._feed, self._is_spinning = math.nan, 0.0, 0.0, False
+        self._tool, self._hand_turns, self._next_tool, self._is_turn_asked = 1, 0, 0, False
 
-    def cue(self, comment: str) -> None:
-        """What the operator is asked to do at the next pause."""
-        if cue := _CUE.match(comment):
-            self._is_to_turn |= bool(cue[2])
-            self._called = int(cue[1] or self._called)
-            self._tool = self._tool if self.rows or cue[2] else self._called
+    def read_comment(self, comment: str) -> None:
+        """Note whether a comment asks the operator to change the tool or turn the die at the next pause."""
+        if prompt := _PROMPT.match(comment):
+            tool, turn = prompt.groups()
+            self._is_turn_asked |= bool(turn)
+            self._next_tool = int(tool or self._next_tool)
+            if tool and not self.rows:  # the first tool is loaded before the program starts
+                self._tool = self._next_tool
 
     def go_home(self) -> None:
+        """Send Z to its home, at a height that is not known. This also leaves absolute mode."""
         self._at[2] = math.inf
         self._modes.discard(90)
         self.rows.append((*self._at, 0, 0))
 
     def run(self, given: dict[str, float], codes: list[float]) -> None:
+        """Carry out one line, given the number after each letter and all its G codes."""
         for code in codes:
-            self._choose(code)
+            self._set_mode(code)
         self._feed = given["F"] * self._unit if "F" in given else self._feed
         if "M" in given:
-            self._switch(given["M"], given)
-        if 4 in codes:
+            self._run_m_code(given["M"], given)
+        if 4 in codes:  # dwell
             self.idle += given.get("P", given.get("X", 0)) / 60
-        elif 10 in codes:
-            self._touch(given["Z"] * self._unit)
-        elif 38.2 in codes:
-            self._stop()
+        elif 10 in codes:  # set Z, after a probe
+            self._set_z(given["Z"] * self._unit)
+        elif 38.2 in codes:  # probe
+            self._check_spindle_is_off()
         elif not given.keys().isdisjoint("ABC"):
             self._rotate(given)
         elif not given.keys().isdisjoint("XYZ"):
             self._move(given)
 
-    def _choose(self, code: float) -> None:
+    def _set_mode(self, code: float) -> None:
+        """Apply a G code that sets the kind of move, the unit or another mode. Refuse an unknown one."""
         if code in (0, 1, 2, 3):
             self._motion = code
         elif code in (20, 21):
             self._unit = 25.4 if code == 20 else 1.0
-        elif code in _NEEDED:
+        elif code in _NEEDED_MODES:
             self._modes.add(code)
         elif code not in _HARMLESS and code not in (4, 10, 38.2):
             raise unsafe(f"uses G{code:g}, which is not simulated")
 
-    def _switch(self, code: float, given: dict[str, float]) -> None:
+    def _run_m_code(self, code: float, given: dict[str, float]) -> None:
+        """Pause (M0), change the tool (M6), start the spindle (M3) or stop it (M5, and M2 or M30 to end)."""
         if code in (0, 6):
-            self._stop()
+            self._check_spindle_is_off()
             self.stops.append(self._at[2])
-            self._tool = int(given["T"]) if code == 6 else self._called or self._tool
-            self._turns, self._is_to_turn = self._turns + (self._is_to_turn and not code), False
+            self._tool = int(given["T"]) if code == 6 else self._next_tool or self._tool
+            self._hand_turns += self._is_turn_asked and code == 0
+            self._is_turn_asked = False
         elif code in (2, 3, 5, 30):
-            self._turning = code == 3
+            self._is_spinning = code == 3
         else:
             raise unsafe(f"uses M{code:g}, which is not simulated")
 
-    def _stop(self) -> None:
-        if self._turning:
+    def _check_spindle_is_off(self) -> None:
+        if self._is_spinning:
             raise unsafe("pauses, probes or changes tool with the spindle running")
 
-    def _touch(self, height: float) -> None:
+    def _set_z(self, height: float) -> None:
+        """Take the place where a probe has stopped to be at `height`, and count the time that it took."""
         self.idle += abs(self._at[2] - height) / self._feed
         self._at[2] = height
         self.rows.append((math.nan,) * 5)
 
     def _rotate(self, given: dict[str, float]) -> None:
+        """Turn the rotary axes to the A, B and C given, and record the tool's height meanwhile."""
         angles = [given.get(axis, old) for axis, old in zip("ABC", self._angles, strict=True)]
         self.idle += max(abs(new - old) for new, old in zip(angles, self._angles, strict=True)) / RAPID_RATE
         self.stops.append(self._at[2])
         self._angles, self.blocks = angles, self.blocks + 1
 
     def _move(self, given: dict[str, float]) -> None:
+        """Make one rapid, straight or circular move to the X, Y and Z given, and record its points."""
         start, unit = self._at, self._unit
-        end = start.copy()
-        for place, axis in enumerate("XYZ"):
-            if axis in given:
-                end[place] = given[axis] * unit
-        if (
-            self._modes != _NEEDED
-            or math.isnan(unit)
-            or (self._motion and not (self._turning and self._feed > 0))
-        ):
+        end = [given[axis] * unit if axis in given else start[place] for place, axis in enumerate("XYZ")]
+        can_cut = self._is_spinning and self._feed > 0
+        if self._modes != _NEEDED_MODES or math.isnan(unit) or (self._motion and not can_cut):
             raise unsafe("moves before its modes, its feed and the spindle are set")
         if not end[2] > 0 and not math.isfinite(sum(start)):
             raise unsafe("moves before it has lifted clear of the face")
         a, b, c = self._angles
-        rest = (
-            self._feed * bool(self._motion),
-            self.settings.setdefault((self._tool, self._turns, a, b, c), len(self.settings)),
-        )
+        setting = self.settings.setdefault((self._tool, self._hand_turns, a, b, c), len(self.settings))
+        feed = self._feed if self._motion else 0.0
         if self._motion > 1:
-            reach = complex(given.get("I", 0), given.get("J", 0)) * unit
-            self.rows += [(*point, *rest) for point in _along_arc(start, end, reach, self._motion == 3)]
-        self.rows.append((*end, *rest))
+            to_centre = complex(given.get("I", 0), given.get("J", 0)) * unit
+            points = _arc_points(start, end, to_centre, anticlockwise=self._motion == 3)
+            self.rows += [(*point, feed, setting) for point in points]
+        self.rows.append((*end, feed, setting))
         self._at, self.blocks = end, self.blocks + 1
 
 
-def _along_arc(
-    start: list[float], end: list[float], reach: complex, anticlockwise: bool
+def _arc_points(
+    start: list[float], end: list[float], to_centre: complex, anticlockwise: bool
 ) -> list[tuple[float, float, float]]:
-    """The points between its ends."""
-    centre = complex(*start[:2]) + reach
+    """Return the points of an arc between its ends. `to_centre` is I + iJ, from its start to its centre."""
+    centre = complex(*start[:2]) + to_centre
     last = complex(*end[:2]) - centre
-    if abs(abs(last) - abs(reach)) > _ARC_MISMATCH or not reach:
+    if abs(abs(last) - abs(to_centre)) > _ARC_MISMATCH or not to_centre:
         raise unsafe(f"has an arc whose ends miss their circle, at X{end[0]:.3f} Y{end[1]:.3f}")
     way = 1 if anticlockwise else -1
-    sweep = way * cmath.phase(-last / reach) % math.tau or math.tau
-    chords = math.ceil(sweep * math.sqrt(abs(reach) / (8 * _SAG)))
+    sweep = way * cmath.phase(-last / to_centre) % math.tau or math.tau
+    chords = math.ceil(sweep * math.sqrt(abs(to_centre) / (8 * _SAG)))
     turn, rise, points = cmath.exp(1j * way * sweep / chords), (end[2] - start[2]) / chords, []
     for step in range(1, chords):
-        reach *= turn
-        points.append((centre.real - reach.real, centre.imag - reach.imag, start[2] + rise * step))
+        to_centre *= turn
+        points.append((centre.real - to_centre.real, centre.imag - to_centre.imag, start[2] + rise * step))
     return points

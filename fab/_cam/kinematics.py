@@ -41,42 +41,42 @@ class Mounting:
     radius: float
 
     def angles(self, frame: Frame) -> RotaryAngles:
-        return rotary_angles(
-            Frame(*(self.rotation @ vector for vector in (frame.origin, frame.up, frame.normal))), self.axes
-        )
+        """Return the angles that bring a face to the top, given its frame on the die."""
+        mounted = (self.rotation @ vector for vector in (frame.origin, frame.up, frame.normal))
+        return rotary_angles(Frame(*mounted), self.axes)
 
     def turned_over(self) -> "Mounting":
-        """Half a turn about the tilt axis."""
-        return replace(self, rotation=_about("abc".index(self.axes[0]), math.pi) @ self.rotation)
+        """Return the mounting with the die given half a turn about the tilt axis."""
+        return replace(self, rotation=_rotation_about(self.axes[0], math.pi) @ self.rotation)
 
-    def face_on_top(
-        self, faces: Sequence[Face], angles: Sequence[float]
-    ) -> tuple[Face, Floats, float] | None:
-        """At angles A, B and C: that face, the turn from the machine's frame to its own, and its height."""
-        a, b, c = (self.way * math.radians(angle) for angle in angles)
-        turned = _about(0, a) @ _about(1, b) @ _about(2, c) @ self.rotation
-        for face in faces:
-            if (turned @ face.frame.normal)[2] > 1 - 1e-9:
-                return (
-                    face,
-                    turned @ face.frame.rotation,
-                    float(np.linalg.norm(face.frame.origin)) + self.lift,
-                )
-        return None
+    def face_on_top(self, faces: Sequence[Face], angles: Sequence[float]) -> tuple[Face, Floats] | None:
+        """Return the face that lies level on top at the angles A, B and C, in degrees, or None. With it comes
+        the matrix that takes rows of points from the machine's axes to the face's.
+        """
+        a, b, c = map(_rotation_about, "abc", (self.way * math.radians(angle) for angle in angles))
+        turned = a @ b @ c @ self.rotation
+        level = (face for face in faces if (turned @ face.frame.normal)[2] > 1 - 1e-9)
+        return next(((face, turned @ face.frame.rotation) for face in level), None)
+
+    def height_of(self, face: Face) -> float:
+        """Return the machine's Z, in mm, of the blank's surface when this face is on top."""
+        return float(np.linalg.norm(face.frame.origin)) + self.lift
 
 
 def rotary_angles(frame: Frame, axes: str) -> RotaryAngles:
-    """`axes` is `ac` for a tilt about X, or `bc` for one about Y."""
+    """Return the angles that bring a face to the top. `axes` is `ac` to tilt about X, or `bc` about Y."""
     x, y, z = frame.normal.tolist()
     level = math.hypot(x, y) < 1e-9
     table = 0.0 if level else math.atan2(x, y) if axes == "ac" else math.atan2(y, -x)
     tilt = math.atan2(math.hypot(x, y), z)
-    up = _about("abc".index(axes[0]), tilt) @ _about(2, table) @ frame.up
-    return RotaryAngles(_degrees(table), _degrees(tilt), _degrees(math.atan2(up[0], up[1])))
+    up = _rotation_about(axes[0], tilt) @ _rotation_about("c", table) @ frame.up
+    return RotaryAngles(
+        _signed_degrees(table), _signed_degrees(tilt), _signed_degrees(math.atan2(up[0], up[1]))
+    )
 
 
 def turning_order(graph: OutcomeGraph) -> list[int]:
-    """Every face once, each beside the one before.
+    """Return an order of all the faces in which each shares an edge with the one before.
 
     A walk that hugs the faces already done finds one within a few tries. Where there is none, as on
     a coin, the die is turned right over to the faces that remain.
@@ -86,10 +86,8 @@ def turning_order(graph: OutcomeGraph) -> list[int]:
     for _ in range(10_000):
         order, waiting = [0], set(range(1, graph.sides))
         while fresh := sorted(waiting.intersection(graph.neighbours[order[-1]])):
-            exits = {
-                face: len(waiting.intersection(graph.neighbours[face])) + chance.random() for face in fresh
-            }
-            order.append(min(fresh, key=exits.__getitem__))
+            exits = [len(waiting.intersection(graph.neighbours[face])) + chance.random() for face in fresh]
+            order.append(fresh[exits.index(min(exits))])
             waiting.remove(order[-1])
         if not waiting:
             return order
@@ -100,17 +98,18 @@ def turning_order(graph: OutcomeGraph) -> list[int]:
 
 
 def bearing(die: Die, top: int, neighbour: int) -> float:
-    """Degrees clockwise from the top face's +Y to the edge that it shares with a neighbour."""
+    """Return the degrees clockwise from the top face's +Y to the edge that it shares with a neighbour."""
     x, y, _ = die.faces[neighbour].frame.normal @ die.faces[top].frame.rotation
     return round(math.degrees(math.atan2(x, y)), 6) % 360
 
 
-def _about(axis: int, angle: float) -> Floats:
+def _rotation_about(axis: str, angle: float) -> Floats:
+    """Return the matrix of a right-handed turn by `angle` radians about X, Y or Z, named a, b or c."""
     cosine, sine = math.cos(angle), math.sin(angle)
     about_x = np.array([[1, 0, 0], [0, cosine, -sine], [0, sine, cosine]])
-    return np.roll(about_x, axis, axis=(0, 1))
+    return np.roll(about_x, "abc".index(axis), axis=(0, 1))
 
 
-def _degrees(angle: float) -> float:
-    """Above -180, and up to 180."""
+def _signed_degrees(angle: float) -> float:
+    """Return an angle in radians as degrees above -180 and up to 180, to four decimals."""
     return round(180 - (180 - round(math.degrees(angle), 4)) % 360, 4)

@@ -7,7 +7,7 @@ from fab._cam.tools.tool import Tool
 
 @dataclass(frozen=True, kw_only=True)
 class Machining:
-    """A feed, speed or step that is None comes from the material's preset."""
+    """A job's options for milling and lasers. A feed, speed or step of None is the material's preset."""
 
     tool: Tool | None
     rough: Tool | None

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 
 class Post(NamedTuple):
-    """Lines are parted by `;`. `change` and `probe` are None where the control has no sure way."""
+    """One control's dialect, as templates of lines parted by `;`. `change` (of tool) and `probe` are None
+    where the control has no sure way.
+    """
 
     modes: str
     dwell: str = "G4 P3"
@@ -19,14 +21,13 @@ class Post(NamedTuple):
     names_first_tool: bool = False
     probe: str | None = "G38.2 Z{to} F{feed}"
     set_zero: str = "G10 L20 P1 Z{z}"
-    has_rotary: bool = True
     inch_digits: int = 5
     is_upper_case: bool = False
 
 
 POSTS = {
     "generic": Post("G40 G80 G54 G61"),
-    "grbl": Post("G40 G80 G54 G61", has_rotary=False),
+    "grbl": Post("G40 G80 G54 G61"),
     "linuxcnc": Post("G40 G80 G54 G64 P{blend}", prompt="MSG, ", change="T{n} M6;G43;G0 Z{z}"),
     "fanuc": Post(
         "G40 G49 G80 G54 G64",

@@ -11,7 +11,7 @@ from fab._cam.tools.tool import Tool
 
 @dataclass(frozen=True, eq=False)
 class Cut:
-    """Each run (n, 3) is cut without lifting, into a face that lies at the height `face`."""
+    """Cutting moves. Each run (n, 3) is cut without lifting, into a face that lies at the height `face`."""
 
     runs: Sequence[Floats]
     feeds: Feeds
@@ -20,7 +20,7 @@ class Cut:
 
 @dataclass(frozen=True)
 class Note:
-    """`heading` is one of ours, and `text` may be anyone's."""
+    """A comment. `heading` is one of ours, and `text` may be anyone's."""
 
     heading: str
     text: str
@@ -36,12 +36,14 @@ class Park:
 
 @dataclass(frozen=True)
 class Pause:
+    """Shows the note, and waits for the operator."""
+
     note: Note
 
 
 @dataclass(frozen=True)
 class Change:
-    """The tool is parked at `height` by then, unless it is the program's first."""
+    """A change to tool `number`. The spindle is parked at `height` by then, unless it is the first tool."""
 
     number: int
     tool: Tool

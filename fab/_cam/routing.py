@@ -9,7 +9,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
-from fab._cam.tools.tool import Level, Tool
+from fab._cam.tools.tool import StepDown, Tool
 
 _WORTH_STAYING_DOWN = 2.0  # mm; over a longer way it is quicker to lift
 _SKIM = 0.1  # mm above the face, for a short hop at the cutting feed
@@ -19,42 +19,44 @@ _GRAZE = 0.002  # mm by which an offset's chords may already stray
 _ENTRIES = 8  # points of a loop that are compared when choosing the nearest
 
 
-class Stage(NamedTuple):
-    """Paths (n, 3) that belong to one level."""
+class PathGroup(NamedTuple):
+    """Paths (n, 3) of one level that may be cut in any order."""
 
     paths: list[Floats]
-    level: Level
+    level: StepDown
 
 
-def route(stages: Iterable[Stage], pocket: BaseGeometry, tool: Tool) -> list[Floats]:
-    """Runs that cut every path. Each piece of the pocket is finished, stage by stage, before the next."""
+def route(groups: Iterable[PathGroup], pocket: BaseGeometry, tool: Tool) -> list[Floats]:
+    """Return runs (n, 3) that cut every path, each without lifting. One piece of the pocket is finished,
+    group by group, before the next.
+    """
     pieces = shapely.STRtree(shapely.get_parts(pocket))
-    by_piece: dict[int, list[Stage]] = {}
-    for paths, level in filter(lambda stage: stage.paths, stages):
+    by_piece: dict[int, list[PathGroup]] = {}
+    for paths, level in filter(lambda group: group.paths, groups):
         owners = np.ravel(pieces.nearest(shapely.points([path[0, :2] for path in paths]))).tolist()
         for piece in dict.fromkeys(owners):
             piece_paths = [path for path, owner in zip(paths, owners, strict=True) if owner == piece]
-            by_piece.setdefault(piece, []).append(Stage(piece_paths, level))
-    return _joined([stage for piece_paths in by_piece.values() for stage in piece_paths], pocket, tool)
+            by_piece.setdefault(piece, []).append(PathGroup(piece_paths, level))
+    return _joined([group for of_piece in by_piece.values() for group in of_piece], pocket, tool)
 
 
-def _joined(stages: Iterable[Stage], pocket: BaseGeometry, tool: Tool) -> list[Floats]:
-    """A loop keeps its direction."""
+def _joined(groups: Iterable[PathGroup], pocket: BaseGeometry, tool: Tool) -> list[Floats]:
+    """Return the groups' paths as runs (n, 3), entered by ramps, and joined where the tool can stay down."""
     walls = pocket.boundary
     shapely.prepare(walls)
     runs: list[list[Floats]] = []
-    for paths, (above, _, _) in stages:
+    for paths, (above, _, _) in groups:
         for path in _nearest_first(paths, runs[-1][-1][-1] if runs else np.zeros(3)):
-            bridge = _bridge(runs[-1][-1][-1], path[0], walls, tool, above) if runs else None
-            if bridge is None:
+            link = _link_move(runs[-1][-1][-1], path[0], walls, tool, above) if runs else None
+            if link is None:
                 runs.append([_ramp(path, -above), path])
             else:
-                runs[-1] += [bridge, _ramp(path, min(bridge[-1, 2], -above)), path]
+                runs[-1] += [link, _ramp(path, min(link[-1, 2], -above)), path]
     return [np.concatenate(run) for run in runs]
 
 
 def _ramp(path: Floats, top: float) -> Floats:
-    """From the height `top` down to the path's start, by going out along the path and back."""
+    """Return moves (n, 3) from the height `top` down to the path's start, out along the path and back."""
     drop = top - path[0, 2]
     if drop < _WORTH_A_RAMP:
         return path[:0]
@@ -71,11 +73,14 @@ def _ramp(path: Floats, top: float) -> Floats:
 
 
 def _nearest_first(paths: list[Floats], at: Floats) -> Iterator[Floats]:
-    """At a fork the shortest branch goes first, and the tool backs out of it if it is a dead end."""
+    """Yield the paths, each time the one that starts nearest to the tool, which is first `at`.
+
+    At a fork the shortest branch goes first, and the tool backs out of it if it is a dead end.
+    """
     if not paths:
         return
     paths = sorted(paths, key=_length)
-    entries = np.array([_entries(path) for path in paths])
+    entries = np.array([_entry_points(path) for path in paths])
 
     def distances(point: Floats) -> Floats:
         nearest: Floats = np.abs(entries - complex(*point[:2])).min(axis=1)
@@ -100,7 +105,8 @@ def _length(path: Floats) -> float:
     return float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum())
 
 
-def _entries(path: Floats) -> Floats:
+def _entry_points(path: Floats) -> Floats:
+    """Return `_ENTRIES` places, as complex numbers, where the path may start: round a loop, or its ends."""
     spread = np.arange(_ENTRIES) * len(path) // _ENTRIES
     chosen = path[spread if _is_loop(path) else -(np.arange(_ENTRIES) % 2)]
     places: Floats = chosen[:, 0] + 1j * chosen[:, 1]
@@ -108,6 +114,7 @@ def _entries(path: Floats) -> Floats:
 
 
 def _entered_near(path: Floats, at: Floats) -> Floats:
+    """Return the path so that it starts near `at`. A loop keeps its direction, and a line may be reversed."""
     away = np.linalg.norm(path[:, :2] - at[:2], axis=1)
     if _is_loop(path):
         start = int(away.argmin())
@@ -115,8 +122,11 @@ def _entered_near(path: Floats, at: Floats) -> Floats:
     return path if away[0] <= away[-1] else path[::-1]
 
 
-def _bridge(start: Floats, end: Floats, walls: BaseGeometry, tool: Tool, above: float) -> Floats | None:
-    """The way across, if it is short: at the shallower of the two depths, or else as low as is clear."""
+def _link_move(start: Floats, end: Floats, walls: BaseGeometry, tool: Tool, above: float) -> Floats | None:
+    """Return the ends (2, 3) of a level move from one path to the next, or None if lifting is quicker. It
+    runs at the shallower of the two depths, or at the depth `above`, or just over the face, as the walls
+    allow.
+    """
     level, length = max(start[2], end[2]), math.dist(start[:2], end[:2])
     if length >= _WORTH_STAYING_DOWN * (1 - 2 * level):  # the deeper it is, the longer the way back down
         return None

@@ -28,7 +28,10 @@ class Pass(NamedTuple):
 
 
 def by_hand(die: Die, faces: Sequence[int], passes: Sequence[Pass], machining: Machining) -> Iterator[Step]:
-    """Each face is finished while it is seated, since it would never seat quite the same again."""
+    """Yield the steps that cut these faces in order, with a pause to turn the die between them.
+
+    Every tool finishes a face while it is seated, since it would never seat quite the same again.
+    """
     height, loaded = max(machining.park, machining.safe_height), 0
     names_tools = len(passes) > 1 or POSTS[machining.post].names_first_tool
     for place, face in enumerate(faces):
@@ -38,13 +41,12 @@ def by_hand(die: Die, faces: Sequence[int], passes: Sequence[Pass], machining: M
             if loaded:
                 yield Park(height, machining.park)
             if is_turned:
-                yield Pause(
-                    Note("Turn", f"step {place + 1} of the setup sheet, face {noted_name(die, face)}")
-                )
+                name = noted_name(die, face)
+                yield Pause(Note("Turn", f"step {place + 1} of the setup sheet, face {name}"))
             if is_changed and names_tools:
                 yield Change(cutting.number, cutting.tool, height, not loaded)
             if machining.probe is not None and cutting.runs[face]:
-                yield Probe(*_bare_spot(die, face), machining.probe, height + machining.probe)
+                yield Probe(*_probe_spot(die, face), machining.probe, height + machining.probe)
             loaded = cutting.number
             yield Cut(cutting.runs[face], cutting.feeds)
 
@@ -52,11 +54,12 @@ def by_hand(die: Die, faces: Sequence[int], passes: Sequence[Pass], machining: M
 def indexed(
     die: Die, faces: Sequence[int], passes: Sequence[Pass], machining: Machining, mounting: Mounting
 ) -> Iterator[Step]:
-    """Each tool goes round all the faces. The toolpaths are turned, so that the table need not be again."""
-    height, tilt_axis = (
-        mounting.radius + max(machining.park, machining.safe_height),
-        machining.rotary[0].upper(),
-    )
+    """Yield the steps that cut these faces on rotary axes, each tool going round them all.
+
+    The toolpaths are turned to suit each label, so that the table need not turn a second time.
+    """
+    height = mounting.radius + max(machining.park, machining.safe_height)
+    tilt_axis = machining.rotary[0].upper()
     work = [cutting for cutting in passes if any(cutting.runs[face] for face in faces)]
     for cutting in work:
         if cutting is not work[0]:
@@ -64,23 +67,20 @@ def indexed(
         if len(passes) > 1 or POSTS[machining.post].change:  # which also applies the tool's length
             yield Change(cutting.number, cutting.tool, height, cutting is work[0])
         for face in (face for face in faces if cutting.runs[face]):
-            frame = die.faces[face].frame
-            angles, top = mounting.angles(frame), float(np.linalg.norm(frame.origin)) + mounting.lift
+            angles, top = mounting.angles(die.faces[face].frame), mounting.height_of(die.faces[face])
+            tilt, table = mounting.way * angles.tilt, mounting.way * angles.table
             turn = turning(-np.radians(angles.turn))
+            runs = [np.column_stack([run[:, :2] @ turn, run[:, 2] + top]) for run in cutting.runs[face]]
             yield Note("Face", noted_name(die, face))
-            yield Rotate(
-                ((tilt_axis, mounting.way * angles.tilt), ("C", mounting.way * angles.table)), height
-            )
-            yield Cut(
-                [np.column_stack([run[:, :2] @ turn, run[:, 2] + top]) for run in cutting.runs[face]],
-                cutting.feeds,
-                top,
-            )
+            yield Rotate(((tilt_axis, tilt), ("C", table)), height)
+            yield Cut(runs, cutting.feeds, top)
     yield Rotate(((tilt_axis, 0.0), ("C", 0.0)), height)
 
 
 def setups(die: Die, mounting: Mounting, max_tilt: float) -> list[tuple[Mounting, list[int]]]:
-    """The faces that are within the tilt, and then any others with the die turned over."""
+    """Return each way that the die must be mounted, with the faces that are cut so: those within `max_tilt`
+    degrees, and then any others with the die turned over. Refuse a die that even that cannot serve.
+    """
     tilts = {index: mounting.angles(face.frame).tilt for index, face in enumerate(die.faces) if face.regions}
     if (needed := max((min(tilt, 180 - tilt) for tilt in tilts.values()), default=0)) > max_tilt + 1e-6:
         least = int(np.ceil(needed - 1e-6))
@@ -94,17 +94,18 @@ def setups(die: Die, mounting: Mounting, max_tilt: float) -> list[tuple[Mounting
     for lying, is_first in ((mounting, True), (mounting.turned_over(), False)):
         faces = [index for index, tilt in tilts.items() if (tilt <= max_tilt + 1e-6) == is_first]
         angles = {index: lying.angles(die.faces[index].frame) for index in faces}
-        found.append((lying, sorted(faces, key=lambda index: (angles[index].tilt, angles[index].table))))
-    return [setup for setup in found if setup[1] or (setup is found[0] and not tilts)]
+        if faces:
+            found.append((lying, sorted(faces, key=lambda index: (angles[index].tilt, angles[index].table))))
+    return found or [(mounting, [])]
 
 
 def noted_name(die: Die, face: int) -> str:
-    """Without brackets, which would end a G-code comment."""
+    """Return a face's name for a G-code comment, which a bracket would end."""
     return die.face_name(face).replace("(blank)", "blank")
 
 
-def _bare_spot(die: Die, index: int) -> tuple[float, float]:
-    """The point of the face that is furthest from its edges and its pockets."""
+def _probe_spot(die: Die, index: int) -> tuple[float, float]:
+    """Return the point of a face, in mm in its frame, that is furthest from its edges and its pockets."""
     face = die.faces[index]
     land = shapely.Polygon(die.blank.flat(index, face.frame)).difference(face.artwork)
     widest = max(shapely.get_parts(land), key=shapely.area)

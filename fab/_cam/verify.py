@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from fab._base.arrays import Floats, Ints
 from fab._cam.interpreter import Moves, read_moves, unsafe
 from fab._cam.kinematics import Mounting
-from fab._cam.toolpaths import floor_of
+from fab._cam.toolpaths import roughing_floor
 from fab._cam.tools.tool import Tool
 from fab._die.die import Face
 
@@ -22,33 +22,33 @@ _ROUNDING = 0.002  # mm; a program has three decimals, or four of an inch
 def verify(
     program: str, faces: Sequence[Face], tools: Sequence[Tool], mounting: Mounting | None = None
 ) -> Moves:
-    """The program's moves, once they are shown to cut nothing but the pockets of `faces`.
+    """Return the program's moves, or refuse it unless they cut nothing but the pockets of `faces`.
 
     Those come up in their order as the die is turned by hand; or as the rotary axes bring them, if it has a
     `mounting`. The last of the `tools` finishes.
     """
     moves = read_moves(program)
-    if any(
-        not height > (mounting.radius if mounting else 0) for height in moves.stops if not np.isnan(height)
-    ):
+    if (np.array(moves.stops) <= (mounting.radius if mounting else 0)).any():
         raise unsafe("stops or turns before it has lifted clear of the die")
     for number, (tool, turns, *angles) in enumerate(moves.settings):
-        each = moves.setting == number
-        ends, face = moves.ends[each], faces[min(turns, len(faces) - 1)]
+        chosen = moves.setting == number
+        ends, face = moves.ends[chosen], faces[min(turns, len(faces) - 1)]
         if mounting:
             if not (ends[:, :, 2] <= mounting.radius).any():
                 continue
             if not (on_top := mounting.face_on_top(faces, angles)):
                 raise unsafe("comes down where no face of this setup is level")
-            face, ends = on_top[0], ends @ on_top[1] - [0, 0, on_top[2]]
+            face, to_face = on_top
+            ends = ends @ to_face - [0, 0, mounting.height_of(face)]
         if tool < len(tools):
-            floors = (replace(each, outline=floor_of(each, tools[-1])) for each in face.regions)
+            floors = (replace(each, outline=roughing_floor(each, tools[-1])) for each in face.regions)
             face = replace(face, regions=tuple(floors))
-        _check(ends, moves.feeds[each], face, tools[tool - 1])
+        _check_face(ends, moves.feeds[chosen], face, tools[tool - 1])
     return moves
 
 
-def _check(ends: Floats, feeds: Floats, face: Face, tool: Tool) -> None:
+def _check_face(ends: Floats, feeds: Floats, face: Face, tool: Tool) -> None:
+    """Refuse moves (n, 2, 3), in the face's frame, that are rapid in the blank or cut beyond its pockets."""
     start, end = ends[:, 0], ends[:, 1]
     lowest = ends[:, :, 2].min(axis=1)
     lifting = (np.abs(start[:, :2] - end[:, :2]) < 1e-3).all(axis=1) & (end[:, 2] > start[:, 2])
@@ -60,30 +60,29 @@ def _check(ends: Floats, feeds: Floats, face: Face, tool: Tool) -> None:
         middles = cuts.mean(axis=1)
         near = shapely.contains_xy(pocket.buffer(GOUGE_TOLERANCE / 5), middles[:, 0], middles[:, 1])
         near_cuts, cuts = cuts[near], cuts[~near]
-        _forbid(
-            near_cuts[near_cuts[:, :, 2].min(axis=1) < -region.depth - _ROUNDING],
-            "goes below the depth limit",
-        )
+        is_too_deep = near_cuts[:, :, 2].min(axis=1) < -region.depth - _ROUNDING
+        _forbid(near_cuts[is_too_deep], "goes below the depth limit")
         _forbid(_gouges(near_cuts, pocket, tool), "cuts into a wall")
     _forbid(cuts, "cuts outside the artwork")
 
 
 def _forbid(moves: Floats, fault: str) -> None:
+    """Refuse the program if there are any of these moves (n, 2, 3), naming the fault and its place."""
     if len(moves):
         x, y, z = moves[0, 1]
         raise unsafe(f"{fault} at X{x:.3f} Y{y:.3f} Z{z:.3f}")
 
 
 def _below_face(moves: Floats) -> Floats:
-    """With any part above the face cut off."""
+    """Return the moves (n, 2, 3) with any part above the face cut off."""
     heights = moves[:, :, 2:]
     share = np.maximum(heights, 0) / np.maximum(heights - heights[:, ::-1], 1e-12)
     clipped: Floats = moves + (moves[:, ::-1] - moves) * share
     return clipped
 
 
-def _one_of_each_sweep(moves: Floats, tool: Tool) -> Floats:
-    """Each level goes over the same ground, and an end mill's circle is the same at every depth."""
+def _without_repeats(moves: Floats, tool: Tool) -> Floats:
+    """Drop moves that repeat another's X and Y, if the tool's radius is the same at every depth."""
     if tool.radius(0) != tool.radius(-moves[:, :, 2].min(initial=0)):
         return moves
     grounds = np.ascontiguousarray(moves[:, :, :2]).reshape(-1, 4).view("V32").ravel()
@@ -91,14 +90,14 @@ def _one_of_each_sweep(moves: Floats, tool: Tool) -> Floats:
 
 
 def _gouges(moves: Floats, pocket: BaseGeometry, tool: Tool) -> Floats:
-    """The moves along which the tool's circle, where it meets the face, crosses the outline.
+    """Return moves (n, 2, 3) along which the tool's circle on the face crosses the pocket's outline.
 
     A cone or cylinder that is inside the outline there is inside the pocket all the way down. A move
     that keeps its largest radius from the walls is safe; the rest are divided until they are decided.
     """
     walls = pocket.buffer(GOUGE_TOLERANCE).boundary
     shapely.prepare(walls)
-    moves = _one_of_each_sweep(moves, tool)
+    moves = _without_repeats(moves, tool)
     while len(moves):
         depths, places = np.unique(-moves[:, :, 2], return_inverse=True)
         radii = np.array(list(map(tool.radius, depths.tolist())))[places].reshape(-1, 2)
@@ -115,6 +114,7 @@ def _gouges(moves: Floats, pocket: BaseGeometry, tool: Tool) -> Floats:
 
 
 def _divided(moves: Floats, counts: Ints) -> Floats:
+    """Divide each move (n, 2, 3) into its count of equal pieces."""
     owner = np.repeat(np.arange(len(moves)), counts)
     place = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
     shares = (place[:, None] + np.arange(2)) / counts[owner, None]

@@ -10,7 +10,7 @@ from fab._mass.bias.estimate import percent_range
 from fab._report.markup import card, document, note, table
 
 _SILICONE_DENSITY = 1.1  # g/cm3; platinum silicones for moulds are near this
-_TIE = "\N{NO-BREAK SPACE}"
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 _SPARE = 1.1  # some always stays in the cup
 _UNTRIED = (
     "None of this has been poured. The boxes are checked by computer only, so try one before you print them "
@@ -27,7 +27,7 @@ _INSERTS = (
 
 
 class CastDie(NamedTuple):
-    """`raised_lid` is how far a value's chance is off, low and high, if the lid sits high."""
+    """One die of a mould. `raised_lid` is the range by which a high lid changes a value's chance."""
 
     name: str
     lid_face: str
@@ -50,28 +50,28 @@ class SheetBox(NamedTuple):
 def casting_sheet(
     kind: str, boxes: Sequence[SheetBox], steps: Sequence[h.Element], raised_lid: float, has_blanks: bool
 ) -> bytes:
-    """The page for moulds of this `kind`. `raised_lid` is the gap in mm whose effect it shows."""
+    """Return the page for moulds of this `kind`. `raised_lid` is the gap in mm whose effect it shows."""
     title = f"Casting sheet: {kind} {'moulds' if len(boxes) > 1 else 'mould'}"
     content = [
         h.header(class_="warning")[h.h1[title], h.p[_UNTRIED]],
-        card("What to mix", _amounts(boxes), "wide"),
+        card("What to mix", _amounts_table(boxes), "wide"),
         h.h2["Steps"],
         h.p[_PREPARATION],
         h.ol(class_="steps")[steps],
-        card("A raised lid", _lid(boxes, raised_lid), "wide") if kind != "sprue" else None,
+        card("A raised lid", _raised_lid_table(boxes, raised_lid), "wide") if kind != "sprue" else None,
         card("Insert blanks", h.p[_INSERTS], "wide") if has_blanks else None,
         h.h2["Boxes"],
-        h.div(class_="boxes")[(card(box.name, _box(box)) for box in boxes)],
+        h.div(class_="boxes")[(card(box.name, _box_details(box)) for box in boxes)],
     ]
     return b"".join(document(title, content))
 
 
-def _amounts(boxes: Sequence[SheetBox]) -> h.Node:
-    """The silicone and the resin for each box, and for all with some to spare."""
+def _amounts_table(boxes: Sequence[SheetBox]) -> h.Node:
+    """Return a table of the silicone and the resin for each box, and for all with some to spare."""
 
     def both(ml: float, grams: float) -> str:
         digits = int(ml < 10)
-        return f"{ml:.{digits}f}{_TIE}ml, {grams:.{digits}f}{_TIE}g"
+        return f"{ml:.{digits}f}{_NO_BREAK}ml, {grams:.{digits}f}{_NO_BREAK}g"
 
     def row(name: str, some: Sequence[SheetBox], share: float = 1.0) -> list[str]:
         pours = (share * sum(pour) for pour in zip(*(box.pours_ml for box in some), strict=True))
@@ -84,7 +84,8 @@ def _amounts(boxes: Sequence[SheetBox]) -> h.Node:
     return [table(("Box", *pours, "Resin"), rows, "amounts"), note(caption)]
 
 
-def _lid(boxes: Sequence[SheetBox], raised: float) -> h.Node:
+def _raised_lid_table(boxes: Sequence[SheetBox], raised: float) -> h.Node:
+    """Return a warning and a table of how far each die is biased by a lid that sits `raised` mm high."""
     words = (
         "Resin that is trapped under the lid makes the die longer that way. That can matter more than all "
         "its numerals, so seat the lid fully, and sand the lid face back to size. These odds are simulated."
@@ -93,6 +94,7 @@ def _lid(boxes: Sequence[SheetBox], raised: float) -> h.Node:
     return [h.p[words], table(("Die", "Lid face", f"A lid {raised:g} mm high puts a value off by"), rows)]
 
 
-def _box(box: SheetBox) -> h.Node:
+def _box_details(box: SheetBox) -> h.Node:
+    """Return one box's picture from above, its width and links to its files."""
     links = table((), ([file_link(name)] for name in box.files))
     return [box.plan, note(f"{box.width:.0f} mm across"), links]

@@ -25,7 +25,9 @@ _GROUP_NAMES = {
 
 
 def odds_chart(bias: Bias, noun: str) -> h.Node:
-    """A bar from fair to each value's low estimate, and a darker one on to its high estimate."""
+    """Return the chart of each value's odds, with its caption and figures. A bar runs from fair to the low
+    estimate, and a darker one on to the high. `noun` is what a roll shows: a value or a face.
+    """
     changes = [[100 * (chance / odds.fair - 1) for chance in odds.probability] for odds in bias.values]
     reach = _round_up(max(0.01, *(abs(change) for pair in changes for change in pair)))
     step = (_WIDTH - _LEFT) / len(changes)
@@ -84,25 +86,21 @@ def odds_chart(bias: Bias, noun: str) -> h.Node:
 
 
 def _round_up(number: float) -> float:
+    """Return the least round figure, such as 1.5 or 40, that is at least this positive number."""
     power = 10.0 ** math.floor(math.log10(number))
     return next(power * factor for factor in (1, 1.5, 2, 3, 4, 5, 6, 8, 10) if power * factor >= number)
 
 
 def sums_table(scores: Scores, beside: Sequence[Scores] = ()) -> h.Node:
-    """One row for each family of groups. All bars share a scale, also with the layouts `beside` it."""
+    """Return a table with a row for each family of groups. Its bars share a scale with those `beside` it."""
     families = (family for layout in (scores, *beside) for family in layout.families.values())
     most = max(abs(total - ideal) for f in families for total, ideal in zip(f.sums, f.ideals, strict=True))
     rows = [
-        (
-            _GROUP_NAMES.get(name, name),
-            _span(family.ideals),
-            _span(family.sums),
-            _miss_bars(family, most),
-        )
-        for name, family in scores.families.items()
+        (_GROUP_NAMES.get(name, name), _range_text(f.ideals), _range_text(f.sums), _miss_bars(f, most))
+        for name, f in scores.families.items()
     ]
     caption = (
-        f"A bar for each group: up if over the ideal, down if under. Full height is {figure(most)}."
+        f"A bar for each group: up if over the ideal, down if under. Full height is {two_decimals(most)}."
         if most
         else "Every group has its ideal sum."
     )
@@ -110,17 +108,18 @@ def sums_table(scores: Scores, beside: Sequence[Scores] = ()) -> h.Node:
     return [table(("Group", "Ideal", "Sums", "Misses"), rows, "sums"), note(caption)]
 
 
-def figure(number: Fraction) -> str:
+def two_decimals(number: Fraction) -> str:
     return value_text(round(number, 2))
 
 
-def _span(numbers: tuple[Fraction, ...]) -> str:
-    low, high = figure(min(numbers)), figure(max(numbers))
+def _range_text(numbers: tuple[Fraction, ...]) -> str:
+    """Return the least and the greatest number as `52 to 53`, or one figure if they read alike."""
+    low, high = two_decimals(min(numbers)), two_decimals(max(numbers))
     return low if low == high else f"{low} to {high}"
 
 
 def _miss_bars(family: FamilyScore, most: Fraction) -> h.Element:
-    """A small chart of how far each group's sum is from its ideal. A miss of `most` is a full bar."""
+    """Return a small chart of how far each group's sum is from its ideal. A miss of `most` fills it."""
     step = 120 / len(family.sums)
     bars = [h.path(class_="grid", d="M0 15H120")]
     pairs = sorted(zip(family.sums, family.ideals, strict=True), key=lambda pair: pair[0] - pair[1])
@@ -133,5 +132,5 @@ def _miss_bars(family: FamilyScore, most: Fraction) -> h.Element:
             width=f"{step * 0.8:.2f}",
             height=f"{abs(rise) + 1:.2f}",
         )
-        bars.append(bar[h.title[f"{figure(total)}, ideal {figure(ideal)}"]])
-    return inline_svg(120, 30, f"{len(pairs)} groups miss by {figure(family.deviation)} in all", bars)
+        bars.append(bar[h.title[f"{two_decimals(total)}, ideal {two_decimals(ideal)}"]])
+    return inline_svg(120, 30, f"{len(pairs)} groups miss by {two_decimals(family.deviation)} in all", bars)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fab._base.arrays import Floats, Mesh, perpendicular, unit
-from fab._die.die import Die, Drain
+from fab._die.die import Cavity, Die, Drain
 from fab._die.regions import disc_outline
 from fab._report.paint import Coat, Paint, paint
 from fab._report.view import DieView
@@ -18,7 +18,7 @@ _DRAWN_OUT = 0.15  # of the die's inradius, between a plug and its face
 
 @dataclass(frozen=True, eq=False)
 class Cutaway:
-    """The cut is the plane z = 0, and the die lies behind it. The rest are points to name the parts at."""
+    """Half a die, behind the plane z = 0. `wall`, `drains` and `plugs` are points at which to name those."""
 
     mesh: Mesh
     paint: Paint
@@ -28,41 +28,35 @@ class Cutaway:
 
 
 def cutaway(die: Die) -> Cutaway:
+    """Cut a hollow die in two, and return the far half with any plugs."""
     assert die.cavity
-    wall, drains, pose = die.cavity.wall, die.cavity.drains, _onto_cut(die)
+    wall, drains, pose = die.cavity.wall, die.cavity.drains, _pose_for_cut(die, die.cavity)
     half, surfaces = to_mesh_with_ids(die_solid(die).transform(pose).trim_by_plane((0, 0, -1), 0))
     painted = paint(DieView(die.name, half, die, pose, surfaces))
     is_cut = (np.abs(half.vertices[:, 2]) < _ON_CUT)[half.triangles].all(axis=1)
-    vertices, triangles, coats = (
-        [half.vertices],
-        [half.triangles],
-        [np.where(is_cut, Coat.CUT, painted.coats)],
-    )
-    plugs = [_plug(die, drain, pose) for drain in drains if die.cavity.is_plugged]
+    plugs = [_plug(die, drain, wall, pose) for drain in drains if die.cavity.is_plugged]
+    vertices, triangles = half
     for plug in plugs:
-        triangles.append(plug.triangles + sum(map(len, vertices)))
-        vertices.append(plug.vertices)
-        coats.append(np.full(len(plug.triangles), Coat.SUPPORT))
-    holes = [pose @ [*_along(die, drain, -wall / 2), 1] for drain in drains]
-    added = 0, sum(len(plug.triangles) for plug in plugs)
-    return Cutaway(
-        Mesh(np.concatenate(vertices), np.concatenate(triangles)),
-        Paint(np.concatenate(coats), np.pad(painted.faces, added), np.pad(painted.level & ~is_cut, added)),
-        _within_wall(die, pose, -1 if sum(hole[1] for hole in holes) > wall else 1),
-        holes,
-        [plug.vertices.mean(axis=0) for plug in plugs],
-    )
+        triangles = np.concatenate([triangles, plug.triangles + len(vertices)])
+        vertices = np.concatenate([vertices, plug.vertices])
+    added = 0, len(triangles) - len(half.triangles)
+    coats = np.pad(np.where(is_cut, Coat.CUT, painted.coats), added, constant_values=Coat.SUPPORT)
+    painted = Paint(coats, np.pad(painted.faces, added), np.pad(painted.level & ~is_cut, added))
+    holes = [pose @ [*_on_axis(die, drain, -wall / 2), 1] for drain in drains]
+    in_wall = _within_wall(die, wall, pose, -1 if sum(hole[1] for hole in holes) > wall else 1)
+    middles = [plug.vertices.mean(axis=0) for plug in plugs]
+    return Cutaway(Mesh(vertices, triangles), painted, in_wall, holes, middles)
 
 
-def _along(die: Die, drain: Drain, height: float) -> Floats:
+def _on_axis(die: Die, drain: Drain, height: float) -> Floats:
+    """Return the point of a drain's axis that is `height` mm above its face, in the die's frame."""
     return die.faces[drain.face].frame.to_die(np.array([*drain.centre, height]))
 
 
-def _onto_cut(die: Die) -> Floats:
-    """The plane is the one nearest to both drains' axes; X runs along the first."""
-    assert die.cavity
-    if drains := die.cavity.drains:
-        ends = np.array([_along(die, drain, height) for drain in drains for height in (0, -die.cavity.wall)])
+def _pose_for_cut(die: Die, cavity: Cavity) -> Floats:
+    """Return the transform (3, 4) that puts z = 0 nearest to both drains' axes, with X along the first."""
+    if drains := cavity.drains:
+        ends = np.array([_on_axis(die, drain, height) for drain in drains for height in (0, -cavity.wall)])
         through = ends.mean(axis=0)
         normal = np.linalg.svd(ends - through)[2][-1]
         normal *= -1 if normal @ through < 0 else 1  # keeps the larger half
@@ -75,19 +69,18 @@ def _onto_cut(die: Die) -> Floats:
     return np.column_stack([turn, [0, 0, -normal @ through]])
 
 
-def _plug(die: Die, drain: Drain, pose: Floats) -> Mesh:
-    assert die.cavity
+def _plug(die: Die, drain: Drain, wall: float, pose: Floats) -> Mesh:
+    """Return the mesh of a drain's plug, drawn a little way out of the die, under the transform `pose`."""
     start = die.blank.proud + _DRAWN_OUT * die.blank.inradius
     disc = disc_outline(drain.centre, drain.radius)
-    plug = prism(disc.rings, start, start + die.cavity.wall + die.blank.stock)
+    plug = prism(disc.rings, start, start + wall + die.blank.stock)
     return to_mesh(plug.transform(die.faces[drain.face].frame.matrix).transform(pose))
 
 
-def _within_wall(die: Die, pose: Floats, way: float) -> Floats:
-    """Halfway through the wall, from the middle of the cut: straight up if `way` is 1, or down if -1."""
-    assert die.cavity
+def _within_wall(die: Die, wall: float, pose: Floats, way: float) -> Floats:
+    """Return the point halfway through the wall from the cut's middle: up if `way` is 1, or down if -1."""
     normals = die.shape.solid.normals @ pose[:, :3].T
-    room = die.blank.heights - die.cavity.wall / 2 + normals @ pose[:, 3]
+    room = die.blank.heights - wall / 2 + normals @ pose[:, 3]
     closing = way * normals[:, 1]
     ahead = closing > _ON_CUT
     return np.array([0, way * (room[ahead] / closing[ahead]).min(), 0])

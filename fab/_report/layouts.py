@@ -1,5 +1,6 @@
 """The nets of several layouts side by side, with each face's number as layout files count them."""
 
+import math
 from collections.abc import Sequence
 
 import htpy as h
@@ -10,27 +11,27 @@ from fab._export.markup import svg_file
 from fab._numbering.die_kind import DieKind
 from fab._numbering.layout_files import Layout
 from fab._numbering.scores import score_layout
-from fab._report.charts import figure, sums_table
-from fab._report.colouring import by_value
-from fab._report.markup import card, document, inline_svg, legend, note
-from fab._report.net_drawing import WIDTH, NetDrawing
+from fab._report.charts import sums_table, two_decimals
+from fab._report.markup import card, document, inline_svg, note
+from fab._report.net_drawing import WIDTH, NetDrawing, by_value, legend
 
 _COLUMNS = 3
 _GAP = 50
 _CAPTION = 120
+_CAPTIONED = ("vertices", "faces", "halves")  # the families under each net, where the shape has them
 
 
 def layout_nets(kind: DieKind, layouts: Sequence[Layout], suffix: str) -> bytes:
-    """The file that shows the layouts' nets. `suffix` is `.svg` or `.html`."""
-    drawing = NetDrawing(kind.shape)
+    """Return the bytes of a file that shows the layouts' nets. `suffix` is `.svg` or `.html`."""
     title = f"{kind.name} on the {kind.shape.name}"
     key = ["Seen from outside. #N is the face's place in a layout file's list."]
     if kind.shape.lies_on_own_face(0):
         key.append("A face carries the value that is read when the die rests on it.")
-    return (_as_svg if suffix == ".svg" else _as_page)(kind, layouts, drawing, title, key)
+    return (_as_svg if suffix == ".svg" else _as_page)(kind, layouts, title, key)
 
 
 def _net(kind: DieKind, layout: Layout, drawing: NetDrawing) -> h.Node:
+    """Draw one layout: each face with its value, and its place in a layout file's list."""
     written = dict(zip(kind.values, kind.labels, strict=True))
     texts = [face_key(value) if value is None else written[value] for value in layout.values]
     titles = [
@@ -41,46 +42,34 @@ def _net(kind: DieKind, layout: Layout, drawing: NetDrawing) -> h.Node:
     return [drawing.faces([by_value(layout.values)], titles), drawing.labels(texts, notes)]
 
 
-def _as_page(
-    kind: DieKind, layouts: Sequence[Layout], drawing: NetDrawing, title: str, key: list[str]
-) -> bytes:
+def _as_page(kind: DieKind, layouts: Sequence[Layout], title: str, key: list[str]) -> bytes:
+    """Return an HTML page with a card for each layout: its net and its sums. `key` explains the nets."""
+    drawing = NetDrawing(kind.shape)
     all_scores = [score_layout(kind.graph, layout.values) for layout in layouts]
-    cards = (
-        card(
-            layout.name,
-            [
-                inline_svg(WIDTH, drawing.height, f"The net of {layout.name}", _net(kind, layout, drawing)),
-                legend(by_value(layout.values)),
-                sums_table(scores, all_scores),
-                note(layout.found),
-            ],
-        )
-        for layout, scores in zip(layouts, all_scores, strict=True)
-    )
+    cards = []
+    for layout, scores in zip(layouts, all_scores, strict=True):
+        net = inline_svg(WIDTH, drawing.height, f"The net of {layout.name}", _net(kind, layout, drawing))
+        below = legend(by_value(layout.values)), sums_table(scores, all_scores), note(layout.found)
+        cards.append(card(layout.name, [net, below]))
     return b"".join(document(title, [h.h1[title], h.p[" ".join(key)], h.div(class_="cards")[cards]]))
 
 
-def _as_svg(
-    kind: DieKind, layouts: Sequence[Layout], drawing: NetDrawing, title: str, key: list[str]
-) -> bytes:
+def _as_svg(kind: DieKind, layouts: Sequence[Layout], title: str, key: list[str]) -> bytes:
+    """Return an SVG file with the nets in rows, each under its scores. `key` explains the nets."""
+    drawing = NetDrawing(kind.shape)
     top, step = 90 + 36 * len(key), drawing.height + _CAPTION + _GAP
     width = min(len(layouts), _COLUMNS) * (WIDTH + _GAP) + _GAP
-    height = top + -(-len(layouts) // _COLUMNS) * step
+    height = top + math.ceil(len(layouts) / _COLUMNS) * step
     nets = []
     for index, layout in enumerate(layouts):
         row, column = divmod(index, _COLUMNS)
         scores = score_layout(kind.graph, layout.values)
-        misses = ", ".join(
-            f"{name} {figure(scores.families[name].deviation)}" for name in ("vertices", "faces", "halves")
-        )
+        shown = [name for name in _CAPTIONED if name in scores.families]
+        misses = (f"{name} {two_decimals(scores.families[name].deviation)}" for name in shown)
+        heading = h.text(y=-60, font_size=36, font_weight=700)[layout.name]
+        caption = h.text(y=-22)[f"Deviation: {', '.join(misses)}. Dipole {scores.dipole:.2f}."]
         place = f"translate({_GAP + column * (WIDTH + _GAP)} {top + row * step + _CAPTION})"
-        nets.append(
-            h.g(transform=place)[
-                h.text(y=-60, font_size=36, font_weight=700)[layout.name],
-                h.text(y=-22)[f"Deviation: {misses}. Dipole {scores.dipole:.2f}."],
-                _net(kind, layout, drawing),
-            ]
-        )
+        nets.append(h.g(transform=place)[heading, caption, _net(kind, layout, drawing)])
     root = h.svg(
         xmlns="http://www.w3.org/2000/svg",
         width=f"{width * 0.6:g}",

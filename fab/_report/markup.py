@@ -7,19 +7,18 @@ import htpy as h
 from markupsafe import Markup
 
 from fab._export.markup import encoded
-from fab._report.colouring import Colouring
 
 # The page may load nothing, whatever a label or a file name holds.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
 
 
 def package_code(name: str) -> Markup:
-    """A style sheet or a script of this package, which must not be escaped."""
+    """Return a style sheet or a script of this package, marked so that it is not escaped."""
     return Markup("\n" + resources.files("fab._report").joinpath(name).read_text(encoding="utf-8"))
 
 
 def document(title: str, content: h.Node, scripts: Sequence[str] = ()) -> Iterator[bytes]:
-    """A self-contained page, in pieces. `scripts` names files of this package."""
+    """Return a self-contained page as UTF-8, in pieces. `scripts` names files of this package."""
     head = h.head[
         h.meta(charset="utf-8"),
         h.meta(http_equiv="Content-Security-Policy", content=_POLICY),
@@ -33,31 +32,26 @@ def document(title: str, content: h.Node, scripts: Sequence[str] = ()) -> Iterat
 
 
 def note(text: h.Node) -> h.Element:
-    """A paragraph in small print."""
+    """Return a paragraph in small print."""
     return h.p(class_="note")[text]
 
 
 def bullets(items: Sequence[h.Node]) -> h.Element | None:
-    """A list, or None if there are no items."""
+    """Return a list, or None if there are no items."""
     return h.ul[(h.li[item] for item in items)] if items else None
 
 
 def card(heading: str, content: h.Node, css_class: str = "") -> h.Element | None:
-    """A box with a heading, or None if there is no content."""
+    """Return a box with a heading, or None if there is no content."""
     return h.div(class_=["card", css_class])[h.h3[heading], content] if content else None
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[h.Node]], css_class: str = "") -> h.Element:
+    """Return a table of these rows of cells. With no headings, it has no head."""
     head = h.thead[h.tr[(h.th[heading] for heading in headings)]] if headings else None
     return h.table(class_=css_class)[head, h.tbody[(h.tr[(h.td[cell] for cell in row)] for row in rows)]]
 
 
 def inline_svg(width: float, height: float, description: str, content: h.Node) -> h.Element:
-    """A picture within the page. `description` is read out in its place."""
+    """Return a picture for within a page. A screen reader says `description` in its place."""
     return h.svg(viewBox=f"0 0 {width:g} {height:g}", role="img", aria_label=description)[content]
-
-
-def legend(colouring: Colouring) -> h.Element:
-    """The colouring's scale, between its lowest and its highest figure."""
-    ramp = h.i(style=f"background:linear-gradient(90deg,{','.join(colouring.scale)})")
-    return h.p(class_=["legend", colouring.name])[h.span[colouring.low], ramp, h.span[colouring.high]]

@@ -10,10 +10,12 @@ _MOST_NAMED = 4
 
 
 def verdict_text(die: MeasuredDie) -> str:
+    """Return the verdict on a measured die, with its reason."""
     return f"This {die.name} {PREDICATES[standing(die.bias)]}. {reason_text(die)}"
 
 
 def reason_text(die: MeasuredDie) -> str:
+    """Return the reason for a measured die's verdict, naming the values that it favours if it is biased."""
     bias = die.bias
     if not bias.settled and not bias.throws:
         return "Its sizes agree, but they cannot show everything."
@@ -21,11 +23,12 @@ def reason_text(die: MeasuredDie) -> str:
         return "Its sizes agree as closely as the callipers can tell."
     odds = f"{explanation(bias, 'value')} The odds are simulated."
     if bias.settled and bias.worst_value_relative[1] > bias.limits.warn:
-        return f"It favours {_leaning(bias, 1)}, at the cost of {_leaning(bias, -1)}. {odds}"
+        return f"It favours {_most_affected(bias, 1)}, at the cost of {_most_affected(bias, -1)}. {odds}"
     return odds
 
 
 def sanding_advice(die: MeasuredDie) -> str:
+    """Return how to sand a die that needs it, in words that go above its `sanding_rows`."""
     aims = {"pass": "To make it fair", "unknown": "To make its sizes agree"}
     aim = aims.get(standing(die.sanded), "To get as near to fair as it can")
     if die.sand[0].corner:
@@ -40,7 +43,7 @@ def sanding_advice(die: MeasuredDie) -> str:
 
 
 def sanding_rows(die: MeasuredDie, *, in_inches: bool = False) -> list[tuple[str, ...]]:
-    """A heading, and then the rows."""
+    """Return the table of what to sand off: its headings, and then a row for each face or pair."""
 
     def length(mm: float) -> str:
         return f"{mm / 25.4:.4f} in" if in_inches else f"{mm:.3f}".removesuffix("0") + " mm"
@@ -48,19 +51,16 @@ def sanding_rows(die: MeasuredDie, *, in_inches: bool = False) -> list[tuple[str
     if die.sand[0].corner:
         slants = ((f"under {step.label}", step.corner or "", length(step.mm)) for step in die.sand)
         return [("face", "at the corner marked", "take off"), *slants]
-    pairs = (
-        (
-            f"{pair.label} to {pair.opposite}",
-            *map(length, (pair.mm, pair.sanded_mm, (pair.mm - pair.sanded_mm) / 2)),
-        )
-        for pair in die.across
-        if pair.sanded_mm < pair.mm
-    )
-    return [("faces", "now", "sand to", "off each face"), *pairs]
+    rows: list[tuple[str, ...]] = [("faces", "now", "sand to", "off each face")]
+    for pair in die.across:
+        if pair.sanded_mm < pair.mm:
+            lengths = pair.mm, pair.sanded_mm, (pair.mm - pair.sanded_mm) / 2
+            rows.append((f"{pair.label} to {pair.opposite}", *map(length, lengths)))
+    return rows
 
 
-def _leaning(bias: Bias, sign: int) -> str:
-    """The values that are nearly as far off, in that direction, as any."""
+def _most_affected(bias: Bias, sign: int) -> str:
+    """Return, as text, the values that come up most often if `sign` is 1, or least often if it is -1."""
 
     def change(odds: ValueOdds) -> float:
         return sign * (sum(odds.probability) / 2 / odds.fair - 1)

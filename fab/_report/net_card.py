@@ -8,9 +8,17 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.units import face_key, face_letter
-from fab._report.colouring import NO_COLOUR, Colouring, by_bias, by_depth, by_value
-from fab._report.markup import card, inline_svg, legend, note
-from fab._report.net_drawing import WIDTH, NetDrawing
+from fab._report.markup import card, inline_svg, note
+from fab._report.net_drawing import (
+    NO_COLOUR,
+    WIDTH,
+    Colouring,
+    NetDrawing,
+    by_bias,
+    by_depth,
+    by_value,
+    legend,
+)
 from fab._report.paint import Coat, Paint, in_shape_frame
 from fab._report.view import DieView
 from fab._shapes.frame import Frame
@@ -21,13 +29,13 @@ _DETAILED_SIDES = 40  # a net of more faces takes the page's whole width
 
 
 def net_card(view: DieView, paint: Paint, key: str) -> h.Element | None:
-    """The die unfolded, or None if its shape is unknown. `key` is unique on the page."""
+    """Return the card of the die unfolded, or None if its shape is unknown. `key` is unique on the page."""
     shape = view.die.shape if view.die else view.shape
     if shape is None:
         return None
     drawing, colourings = NetDrawing(shape), _colourings(view)
     plain = Colouring("plain", (NO_COLOUR,) * shape.sides, (), "", "")
-    content = [drawing.faces(colourings or [plain], [_title(view, face) for face in range(shape.sides)])]
+    content = [drawing.faces(colourings or [plain], [_tooltip(view, face) for face in range(shape.sides)])]
     caption = "Seen from outside."
     if view.die:
         marks = [(face.frame, face.artwork) for face in view.die.faces]
@@ -39,26 +47,20 @@ def net_card(view: DieView, paint: Paint, key: str) -> h.Element | None:
         caption += " A face's value and bias are those of the roll that rests on it."
     graph = json.dumps({"neighbours": shape.graph.neighbours, "opposites": shape.graph.opposites})
     content.append(h.g(class_="marks", data_graph=graph))
-    return card(
-        "Unfolded",
-        [
-            _colour_choices(view, colourings, key),
-            inline_svg(WIDTH, drawing.height, f"The net of {view.name}", content),
-            map(legend, colourings),
-            note(caption),
-            h.p(class_="note screen")[
-                "Point at a face, or tap it, to see its ",
-                [h.span(class_="opposite")["opposite"], " and its "] if shape.graph.opposites else None,
-                h.span(class_="beside")["neighbours"],
-                ".",
-            ],
-        ],
-        "net detailed wide" if shape.sides > _DETAILED_SIDES else "net",
-    )
+    opposite = (h.span(class_="opposite")["opposite"], " and its ") if shape.graph.opposites else None
+    hint = "Point at a face, or tap it, to see its ", opposite, h.span(class_="beside")["neighbours"], "."
+    parts: list[h.Node] = [
+        _colour_choices(view, colourings, key),
+        inline_svg(WIDTH, drawing.height, f"The net of {view.name}", content),
+        [legend(colouring) for colouring in colourings],
+        note(caption),
+        h.p(class_="note screen")[hint],
+    ]
+    return card("Unfolded", parts, "net detailed wide" if shape.sides > _DETAILED_SIDES else "net")
 
 
 def _colour_choices(view: DieView, colourings: list[Colouring], key: str) -> h.Element:
-    """A radio button for each colouring. A lone one is hidden, but still brings up its legend."""
+    """Return a radio button for each colouring. A single one is hidden, but still brings up its legend."""
     names = {"depth": "height"} if view.die and view.die.has_raised_regions else {}
     buttons = (
         h.label[
@@ -71,6 +73,7 @@ def _colour_choices(view: DieView, colourings: list[Colouring], key: str) -> h.E
 
 
 def _colourings(view: DieView) -> list[Colouring]:
+    """Return the colourings that this die has figures for: by value, by depth and by bias."""
     faces = view.die.faces if view.die else ()
     colourings = [by_value([face.value for face in faces])] if faces else []
     if any(depths := [face.depth for face in faces]):
@@ -80,7 +83,8 @@ def _colourings(view: DieView) -> list[Colouring]:
     return colourings
 
 
-def _title(view: DieView, index: int) -> str:
+def _tooltip(view: DieView, index: int) -> str:
+    """Return what is known of one face: its label, value, depth and change of chance."""
     facts = [f"face {index + 1 if view.die else face_letter(index)}"]
     if view.die:
         face = view.die.faces[index]
@@ -97,7 +101,7 @@ def _title(view: DieView, index: int) -> str:
 def _measured_marks(
     view: DieView, shape: Shape, paint: Paint
 ) -> tuple[list[tuple[Frame, BaseGeometry]], float]:
-    """The floors of the marks on each face, and the die's inradius."""
+    """Return each face's frame with the floors of its marks, in mm, and a checked die's inradius."""
     if view.planes is None:
         return [], 1.0
     feet = in_shape_frame(view, view.planes[:, :3] * view.planes[:, 3:])

@@ -20,7 +20,7 @@ _GAP = 1e-6  # faces that only touch are this far apart once shrunk
 
 @dataclass(frozen=True, eq=False)
 class Net:
-    """Seen from outside with Y up, at unit scale, with the lower left of its bounds at the origin.
+    """A shape unfolded, seen from outside with Y up, at unit scale, with its lower left at the origin.
 
     A point z of face i, as a complex number in the shape's frame for that face, lies at
     `centres[i] + turns[i] * z`.
@@ -31,29 +31,31 @@ class Net:
     turns: NDArray[np.complex128]
 
     def place(self, face: int, points: Floats) -> Floats:
-        """Takes points (n, 3) of the solid."""
+        """Return where points (n, 3) on one face of the solid lie on the net (n, 2)."""
         placed = self.centres[face] + self.turns[face] * _on_face(self.shape, face, points)
         return np.column_stack([placed.real, placed.imag])
 
     @property
     def outlines(self) -> list[Floats]:
+        """Each face's corners (n, 2) on the net."""
         solid = self.shape.solid
         return [self.place(face, solid.vertices[list(corners)]) for face, corners in enumerate(solid.faces)]
 
 
 @cache
 def unfold(shape: Shape) -> Net:
-    """Of the unfoldings tried, the one without overlap that can be drawn largest."""
-    fitted = [_fitted(_opened(shape, hinges)) for hinges in _hinge_sets(shape)]
+    """Return the net without overlap that can be drawn largest, of the unfoldings that are tried."""
+    fitted = [_turned_to_fit(_unfolded_on(shape, hinges)) for hinges in _hinge_sets(shape)]
     return next(net for _, net in sorted(fitted, key=lambda pair: pair[0]) if not _overlaps(net))
 
 
 def _on_face(shape: Shape, face: int, points: Floats) -> NDArray[np.complex128]:
+    """Return points (n, 3) of the solid as complex numbers in a face's frame."""
     return np.asarray(shape.frame(face).to_face(points) @ [1, 1j, 0])
 
 
 def _hinge_sets(shape: Shape) -> Iterator[list[Edge]]:
-    """Every edge, which opens the solid like a flower; then those left by cutting along an axis.
+    """Yield sets of edges to unfold on: all of them, and then those left by cutting along an axis.
 
     Each vertex's steepest edge is cut, which seldom gives an overlap: towards one pole for a star,
     or towards the nearer pole for a belt.
@@ -64,9 +66,8 @@ def _hinge_sets(shape: Shape) -> Iterator[list[Edge]]:
     along = unit(solid.vertices[ends] - solid.vertices[starts])
     leaves = np.arange(len(solid.vertices))[:, None]
     signs = (leaves == starts).astype(np.float64) - (leaves == ends)
-    corners = unit(solid.vertices[list(solid.faces[0])])[
-        : 2 if shape.first_facet else None
-    ]  # few, of a curve
+    corners = unit(solid.vertices[list(solid.faces[0])])
+    corners = corners[:2] if shape.first_facet else corners  # a round face has too many to try
     for axis in (*corners, solid.normals[0]):
         tilted = axis + _TILT
         for way in (np.ones(len(leaves)), np.sign(solid.vertices @ tilted)):
@@ -75,7 +76,8 @@ def _hinge_sets(shape: Shape) -> Iterator[list[Edge]]:
             yield [edge for index, edge in enumerate(solid.edges) if index not in cut]
 
 
-def _opened(shape: Shape, hinges: list[Edge]) -> Net:
+def _unfolded_on(shape: Shape, hinges: list[Edge]) -> Net:
+    """Return the net that opens outwards from face 0, breadth first, across these edges only."""
     across: list[list[tuple[int, Edge]]] = [[] for _ in shape.solid.faces]
     for edge in hinges:
         across[edge.left].append((edge.right, edge))
@@ -88,18 +90,16 @@ def _opened(shape: Shape, hinges: list[Edge]) -> Net:
         for other, edge in across[face]:
             if not turns[other]:
                 ends = shape.solid.vertices[[edge.start, edge.end]]
-                here, there = (
-                    centres[face] + turns[face] * _on_face(shape, face, ends),
-                    _on_face(shape, other, ends),
-                )
+                here = centres[face] + turns[face] * _on_face(shape, face, ends)
+                there = _on_face(shape, other, ends)
                 turns[other] = (here[1] - here[0]) / (there[1] - there[0])
                 centres[other] = here[0] - turns[other] * there[0]
                 waiting.append(other)
     return Net(shape, centres, turns)
 
 
-def _fitted(net: Net) -> tuple[float, Net]:
-    """The width of space that the net needs, once turned so that one of its edges is level or plumb."""
+def _turned_to_fit(net: Net) -> tuple[float, Net]:
+    """Turn a net, with some edge level or upright, to need the least width. Return that width and the net."""
     outlines = [outline @ [1, 1j] for outline in net.outlines]
     sides = np.concatenate([outline - np.roll(outline, 1) for outline in outlines])
     quarter = np.round(np.angle(sides) + 1e-9, 7) % (np.pi / 2)
@@ -113,5 +113,6 @@ def _fitted(net: Net) -> tuple[float, Net]:
 
 
 def _overlaps(net: Net) -> bool:
+    """Return whether any face of the net lies on another."""
     faces = shapely.buffer([shapely.Polygon(outline) for outline in net.outlines], -_GAP)
     return len(shapely.STRtree(faces).query(faces, "intersects")[0]) > len(faces)

@@ -1,5 +1,6 @@
 """Tells, for each triangle of a mesh, whether it is body, ink or support."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -8,7 +9,6 @@ from numpy.typing import NDArray
 
 from fab._base.arrays import Floats, Ints, doubled_areas
 from fab._die.die import HOLLOW, SUPPORT, Die
-from fab._report.colouring import channels
 from fab._report.view import DieView
 
 SUPPORT_COLOUR = "#a9b0b8"
@@ -19,6 +19,8 @@ _BATCH = 20_000  # triangles compared with every face at once
 
 
 class Coat(IntEnum):
+    """What a triangle is the surface of, which decides its colour."""
+
     BODY = 0
     INK = 1
     SUPPORT = 2
@@ -35,27 +37,31 @@ class Paint:
     level: NDArray[np.bool_]
 
 
+def channels(colours: Sequence[str]) -> Floats:
+    """Return a row of red, green and blue, from 0 to 255, for each `#rrggbb`."""
+    return np.array([list(bytes.fromhex(colour[1:])) for colour in colours], dtype=np.float64)
+
+
 def palette(view: DieView) -> Floats:
-    """The colour of each `Coat`, as sRGB from 0 to 1."""
-    colours = view.body_colour, view.ink_colour, SUPPORT_COLOUR
-    return channels(colours) / 255
+    """Return the colours (3, 3) of the body, the ink and the supports, as sRGB from 0 to 1."""
+    return channels([view.body_colour, view.ink_colour, SUPPORT_COLOUR]) / 255
 
 
 def triangle_normals(corners: Floats) -> tuple[Floats, Floats]:
-    """Unit normals and areas of triangles (T, 3, 3). One without area gets a zero normal."""
+    """Return the unit normals and the areas of triangles (T, 3, 3). One with no area has a zero normal."""
     doubled = doubled_areas(corners)
     lengths = np.linalg.norm(doubled, axis=1)
     return doubled / np.maximum(lengths, 1e-30)[:, None], lengths / 2
 
 
 def in_shape_frame(view: DieView, points: Floats) -> Floats:
-    """Undo the view's pose."""
+    """Return points (..., 3) of the view's mesh in the shape's frame, with the view's pose undone."""
     undone: Floats = (points - view.pose[:, 3]) @ np.linalg.inv(view.pose[:, :3]).T
     return undone
 
 
 def paint(view: DieView) -> Paint:
-    """From the ids of a built die's triangles, or else from the planes of a checked die's faces."""
+    """Return what each triangle is: by its surface id on a built die, or by the planes of a checked one."""
     if view.die is not None and view.surfaces is not None:
         corners = in_shape_frame(view, view.mesh.vertices)[view.mesh.triangles]
         return _from_description(view.die, corners, view.surfaces)
@@ -66,23 +72,21 @@ def paint(view: DieView) -> Paint:
 
 
 def with_dark_hollow(view: DieView, painted: Paint) -> Paint:
-    """So that a drain looks like a hole, rather than a dent."""
+    """Return the paint with the cavity's wall marked, so that a drain looks like a hole and not a dent."""
     if view.surfaces is None:
         return painted
     return replace(painted, coats=np.where(view.surfaces == HOLLOW, Coat.HOLLOW, painted.coats))
 
 
 def _nearest_faces(points: Floats, normals: Floats, offsets: Floats) -> tuple[Ints, Floats]:
-    """The face that each point is least far behind, and its height above that face."""
-    batches = range(0, len(points), _BATCH)
-    faces = np.concatenate(
-        [(points[at : at + _BATCH] @ normals.T - offsets).argmax(axis=1) for at in batches]
-    )
+    """Return the face that each point (n, 3) is least far behind, and its height above that face."""
+    batches = np.split(points, range(_BATCH, len(points), _BATCH))
+    faces = np.concatenate([(batch @ normals.T - offsets).argmax(axis=1) for batch in batches])
     return faces, (points * normals[faces]).sum(axis=1) - offsets[faces]
 
 
 def _from_description(die: Die, corners: Floats, surfaces: Ints) -> Paint:
-    """`corners` (T, 3, 3) are in the die's frame."""
+    """Paint a built die's triangles (T, 3, 3), in the die's frame, by their surface ids."""
     normals = die.shape.solid.normals
     faces, _ = _nearest_faces(corners.mean(axis=1), normals, die.blank.heights)
     inked = [surface for surface, _, region in die.numbered_regions() if region.ink]
@@ -91,7 +95,7 @@ def _from_description(die: Die, corners: Floats, surfaces: Ints) -> Paint:
 
 
 def _from_planes(planes: Floats, corners: Floats) -> Paint:
-    """With no description, marks are the level floors and upright walls that lie off a face's plane."""
+    """Paint a checked die's triangles (T, 3, 3): ink is the floors and upright walls off a face's plane."""
     faces, heights = _nearest_faces(corners.mean(axis=1), planes[:, :3], planes[:, 3])
     normals, areas = triangle_normals(corners)
     facing = (normals * planes[faces, :3]).sum(axis=1)

@@ -13,10 +13,10 @@ from PIL.PngImagePlugin import PngInfo
 from fab._base.arrays import Floats, Ints, cross, unit
 from fab._base.progress import progress
 from fab._base.spool import Spool
+from fab._report.camera import Camera, aim_camera
 from fab._report.lighting import corner_normals, light, table_shadow
 from fab._report.paint import Coat, Paint, paint, palette, triangle_normals
 from fab._report.raster import rasterise
-from fab._report.staging import Stage, stage
 from fab._report.view import DieView
 
 PICTURE_PIXELS = 800
@@ -32,20 +32,20 @@ _LONGEST_SINGLE_ROW = 8
 
 @dataclass(frozen=True, eq=False)
 class _Subject:
-    """`low` and `high` bound the die as the camera sees it, in millimetres right and down."""
+    """A die that is ready to draw. `low` and `high` bound it as it is seen, in mm right and down."""
 
     view: DieView
     paint: Paint
-    stage: Stage
+    camera: Camera
     low: Floats
     high: Floats
 
     @staticmethod
     def of(view: DieView) -> "_Subject":
         painted = paint(view)
-        staged = stage(view, painted)
-        seen = staged.project(staged.vertices)[:, :2]
-        return _Subject(view, painted, staged, seen.min(axis=0), seen.max(axis=0))
+        camera = aim_camera(view, painted)
+        seen = camera.project(camera.vertices)[:, :2]
+        return _Subject(view, painted, camera, seen.min(axis=0), seen.max(axis=0))
 
     @property
     def size(self) -> Floats:
@@ -53,13 +53,14 @@ class _Subject:
 
 
 def die_picture(view: DieView, pixels: int = PICTURE_PIXELS) -> bytes:
+    """Return a square PNG of one die on a table."""
     subject = _Subject.of(view)
     middle = np.array([[0.49, 0.46]]) * pixels  # leaves room for the shadow
     return _compose([subject], middle, _FILL * pixels / subject.size.max(), (pixels, pixels))
 
 
 def set_picture(views: Sequence[DieView]) -> bytes:
-    """The dice in rows, all at one scale."""
+    """Return a PNG of the dice in rows, all at one scale."""
     subjects = Spool(map(_Subject.of, views))
     sizes, count = np.array([subject.size for subject in subjects]), len(subjects)
     columns = count if count <= _LONGEST_SINGLE_ROW else math.ceil(count / round(math.sqrt(count / 2.2)))
@@ -79,14 +80,14 @@ def set_picture(views: Sequence[DieView]) -> bytes:
 
 
 def _compose(subjects: Sequence[_Subject], middles: Floats, scale: float, size: tuple[int, int]) -> bytes:
-    """`middles` are in pixels, and `scale` is pixels to the millimetre."""
+    """Return a PNG of `size` pixels, with each die at its row of `middles` and `scale` pixels to the mm."""
     picture = Image.new("RGB", size, _TABLE)
     pairs = zip(subjects, middles, strict=True)
     origins = [middle - (subject.low + subject.high) / 2 * scale for subject, middle in pairs]
     for subject, origin in zip(subjects, origins, strict=True):
-        reach = math.ceil(2.4 * subject.stage.radius * scale) + 2
+        reach = math.ceil(2.4 * subject.camera.radius * scale) + 2
         corner = np.floor(origin) - reach
-        shadow = table_shadow(subject.stage, scale, origin - corner, (2 * reach, 2 * reach))
+        shadow = table_shadow(subject.camera, scale, origin - corner, (2 * reach, 2 * reach))
         picture.paste((28, 30, 40), (int(corner[0]), int(corner[1])), shadow)
     with progress("Drawing", len(subjects)) as report:
         for done, (subject, origin) in enumerate(zip(subjects, origins, strict=True), 1):
@@ -102,10 +103,13 @@ def _compose(subjects: Sequence[_Subject], middles: Floats, scale: float, size: 
 
 
 def _sprite(subject: _Subject, scale: float, origin: Floats) -> Image.Image:
-    """The die alone, on a clear ground. Only pixels that show several triangles are shaded more than once."""
-    staged, triangles = subject.stage, subject.view.mesh.triangles
+    """Return the die on a clear ground, centred on the pixel `origin`, at `scale` pixels to the mm.
+
+    Each triangle that shows in a pixel is shaded once, and weighted by its share of that pixel's samples.
+    """
+    camera, triangles = subject.camera, subject.view.mesh.triangles
     width, height = (int(extent) + 2 for extent in origin + subject.high * scale)
-    screen = staged.project(staged.vertices)
+    screen = camera.project(camera.vertices)
     screen[:, :2] = (screen[:, :2] * scale + origin) * _SAMPLES
     seen = rasterise(screen[triangles], width * _SAMPLES, height * _SAMPLES).triangles
     edges = _edge_lines(subject, seen)
@@ -129,7 +133,7 @@ def _sprite(subject: _Subject, scale: float, origin: Floats) -> Image.Image:
 
 
 def _edge_lines(subject: _Subject, seen: NDArray[np.int32]) -> Floats:
-    """How much of each pixel lies on a sharp edge of the blank, which catches the light."""
+    """Return how much of each pixel lies on a sharp edge of the blank, given each sample's triangle."""
     painted, die = subject.paint, subject.view.die
     bevel = -1 if die is not None and not die.blank.rounding else 0
     faces = np.minimum(painted.faces, die.shape.first_facet or np.inf) if die else painted.faces
@@ -144,25 +148,25 @@ def _edge_lines(subject: _Subject, seen: NDArray[np.int32]) -> Floats:
 
 
 def _shade(subject: _Subject, shown: Ints, across: Floats, detail: int) -> Floats:
-    """The linear colour of triangle `shown[i]` where the camera sees it at `across[i]`."""
-    staged, painted, die = subject.stage, subject.paint, subject.view.die
+    """Return the linear colour (n, 3) of triangle `shown[i]`, where it is seen at `across[i]`, in mm."""
+    camera, painted, die = subject.camera, subject.paint, subject.view.die
     triangles = subject.view.mesh.triangles
-    corners = staged.vertices[triangles]
+    corners = camera.vertices[triangles]
     normals, areas = triangle_normals(corners)
     rounded = die is not None and die.blank.rounding > 0
     curved = ~painted.level & ((painted.coats == Coat.INK) | (rounded & (painted.coats == Coat.BODY)))
     smooth = corner_normals(triangles, normals, areas, curved)
 
     # Row k of this is proportional to corner k's barycentric weight along a ray from the camera.
-    from_camera = corners - [0, 0, staged.distance]
+    from_camera = corners - [0, 0, camera.distance]
     to_weights = cross(from_camera[:, [1, 2, 0]], from_camera[:, [2, 0, 1]])
-    rays = np.column_stack([across[:, 0], -across[:, 1], np.full(len(across), -staged.distance)])
+    rays = np.column_stack([across[:, 0], -across[:, 1], np.full(len(across), -camera.distance)])
     weights = np.maximum(-np.einsum("pkx,px->pk", to_weights[shown], rays), 1e-30)
     weights /= weights.sum(axis=1, keepdims=True)
     points = np.einsum("pk,pkx->px", weights, corners[shown])
     facing = unit(np.einsum("pk,pkx->px", weights, smooth[shown]))
 
-    lit, gloss = light(staged, corners, points, facing, detail)
+    lit, gloss = light(camera, corners, points, facing, detail)
     coats = painted.coats[shown]
     inked = coats == Coat.INK
     if die is None or not die.has_raised_regions:  # paint in a pocket lights its own walls

@@ -15,7 +15,9 @@ _BATCH = 400_000  # samples filled at once, which keeps the work inside the proc
 
 @dataclass(frozen=True, eq=False)
 class Raster:
-    """Each sample packs its nearness above its triangle's number, so one maximum settles both."""
+    """A depth buffer (rows, columns). Each sample packs its nearness above its triangle's number, so that one
+    maximum settles both.
+    """
 
     packed: Ints
 
@@ -29,6 +31,7 @@ class Raster:
 
     @property
     def nearness(self) -> Floats:
+        """How near the surface at each sample is, from 0 to 1."""
         return (self.packed >> _INDEX_BITS) / _DEPTH_STEPS
 
 
@@ -61,13 +64,13 @@ def rasterise(corners: Floats, width: int, height: int) -> Raster:
 
 
 def expand(counts: Ints) -> tuple[Ints, Ints]:
-    """For runs of these lengths laid end to end: each item's run, and its place in the run."""
+    """For runs of these lengths laid end to end, return each item's run and its place in that run."""
     runs = np.repeat(np.arange(len(counts)), counts)
     return runs, np.arange(len(runs)) - (np.cumsum(counts) - counts)[runs]
 
 
 def _spans(corners: Floats, width: int, height: int) -> tuple[Ints, Ints, Ints, Ints]:
-    """Each row of samples in each triangle: the triangle, the row, the first column and the length."""
+    """Return, for each row of samples in each triangle: its triangle, row, first column and length."""
     order = np.argsort(corners[:, :, 1], axis=1, kind="stable")
     x, y = (np.take_along_axis(corners[:, :, axis], order, axis=1).T for axis in (0, 1))
     top, bottom = (_first_sample(y[corner], height) for corner in (0, 2))
@@ -87,4 +90,5 @@ def _spans(corners: Floats, width: int, height: int) -> tuple[Ints, Ints, Ints, 
 
 
 def _first_sample(positions: Floats, limit: int) -> Ints:
+    """Return the index of the first sample at or after each position, from 0 to `limit`."""
     return np.clip(np.ceil(positions - 0.5), 0, limit).astype(np.int64)

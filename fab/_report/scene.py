@@ -16,6 +16,7 @@ from fab._die.blank import Blank
 from fab._die.die import Die
 from fab._die.inscriptions import Seat, seats, whole_seat
 from fab._numbering.scores import score_layout
+from fab._outline.outline import rings_of
 from fab._report.nets import unfold
 from fab._report.paint import Paint, paint, with_dark_hollow
 from fab._report.view import DieView
@@ -27,7 +28,9 @@ _seats = lru_cache(maxsize=16)(seats)
 
 
 class PackedMesh(NamedTuple):
-    """`content` holds float32 vertices, uint32 triangles, and for each triangle a uint16 face and coat."""
+    """A mesh for the studio's page: its counts of vertices and triangles, and then in `content` float32
+    vertices, uint32 triangles, and for each triangle a uint16 face and coat.
+    """
 
     vertices: int
     triangles: int
@@ -42,6 +45,7 @@ class _Artwork(NamedTuple):
 
 
 def packed_mesh(mesh: Mesh, painted: Paint) -> PackedMesh:
+    """Pack a mesh and its paint as the studio's page reads them."""
     vertices, triangles = mesh
     marks = np.column_stack([painted.faces, painted.coats + _LEVEL * painted.level])
     arrays = vertices.astype("<f4"), triangles.astype("<u4"), marks.astype("<u2")
@@ -49,13 +53,18 @@ def packed_mesh(mesh: Mesh, painted: Paint) -> PackedMesh:
 
 
 def packed_view(view: DieView) -> PackedMesh:
+    """Paint a view's mesh, and pack it as the studio's page reads it."""
     return packed_mesh(view.mesh, with_dark_hollow(view, paint(view)))
 
 
 def die_scene(
-    die: Die, turns: Mapping[Fraction | None, float], read_bottom: bool, strays: Sequence[int]
+    die: Die, turns: Mapping[Fraction | None, float], read_bottom: bool, unread_faces: Sequence[int]
 ) -> dict[str, Any]:
-    """In the die's own frame. `turns` are the degrees by which the maker turned each value's label."""
+    """Return a die's faces, outcomes, label sites and sums as JSON data, in the die's frame.
+
+    `turns` are the degrees by which the maker turned each value's label. `unread_faces` are those that the
+    die can stop on with nothing to read.
+    """
     blank = die.blank
     artwork = [
         _Artwork(tuple(face.frame.up.tolist()), tuple(region.outline.polygon for region in face.regions))
@@ -68,81 +77,78 @@ def die_scene(
         is_across = seat.face in covered
         # What is set for a value goes to its label across a face, and leaves its numerals alone.
         turn = turns[die.faces[seat.outcome].value] if is_across == (seat.outcome in covered) else 0
-        sites.append(_site(blank, seat, artwork[seat.face], turn, read_bottom) | {"isAcross": is_across})
+        site = _site_entry(blank, seat, artwork[seat.face], turn, read_bottom)
+        sites.append(site | {"isAcross": is_across})
     outcomes = [
-        {
-            "key": face_key(face.value),
-            "label": face.label,
-            "top": _plain(outcome.top, 7),
-            "depth": face.depth,
-        }
-        for face, outcome in zip(die.faces, die.shape.outcomes, strict=True)
+        {"key": face_key(face.value), "label": face.label, "top": _rounded(top, 7), "depth": face.depth}
+        for face, top in zip(die.faces, die.shape.tops, strict=True)
     ]
+    faces = [face | {"isStray": index in unread_faces} for index, face in enumerate(_face_entries(blank))]
     return {
-        "faces": [face | {"isStray": index in strays} for index, face in enumerate(_faces(blank))],
+        "faces": faces,
         "outcomes": outcomes,
         "sites": sites,
         "sharesFaces": any(site.sector for site in die.shape.sites),
-        "sums": _sums(blank, tuple(face.value for face in die.faces)),
+        "sums": _sum_entries(blank, tuple(face.value for face in die.faces)),
     }
 
 
 @lru_cache(maxsize=16)
-def _faces(blank: Blank) -> list[dict[str, Any]]:
+def _face_entries(blank: Blank) -> list[dict[str, Any]]:
+    """Return each face's plane and corners, and where it lies on the net."""
     solid, net = blank.shape.solid, unfold(blank.shape)
     return [
         {
-            "normal": _plain(solid.normals[index], 7),
+            "normal": _rounded(solid.normals[index], 7),
             "height": float(blank.heights[index]) + blank.stock,
-            "corners": _plain(solid.vertices[list(ring)] * blank.scale),
-            "net": _plain(net.place(index, solid.vertices[list(ring)]) * blank.scale),
-            "netAxes": _plain(net.place(index, np.eye(3)) - net.place(index, np.zeros((1, 3))), 7),
-            "netOrigin": _plain(net.place(index, np.zeros((1, 3)))[0] * blank.scale),
+            "corners": _rounded(solid.vertices[list(ring)] * blank.scale),
+            "net": _rounded(net.place(index, solid.vertices[list(ring)]) * blank.scale),
+            "netAxes": _rounded(net.place(index, np.eye(3)) - net.place(index, np.zeros((1, 3))), 7),
+            "netOrigin": _rounded(net.place(index, np.zeros((1, 3)))[0] * blank.scale),
         }
         for index, ring in enumerate(solid.faces)
     ]
 
 
 @lru_cache(maxsize=256)
-def _site(blank: Blank, seat: Seat, artwork: _Artwork, degrees: float, read_bottom: bool) -> dict[str, Any]:
-    """`right` and `up` are the axes of the label's offset. `rings` are about its `centre`, along those."""
+def _site_entry(
+    blank: Blank, seat: Seat, artwork: _Artwork, degrees: float, read_bottom: bool
+) -> dict[str, Any]:
+    """Return where one label stands, which the maker turned by `degrees`. `right` and `up` are the axes of
+    its offset, and the rings of its `parts` lie about its `centre`, along those.
+    """
     drawn_in, turn = replace(seat.frame, up=np.array(artwork.up)), math.radians(degrees)
     frame = seat.frame if seat.sector else drawn_in.turned(-turn)
     sharing = [other for other in _seats(blank) if other.face == seat.face]
 
-    def is_own(figure: shapely.MultiPolygon) -> bool:
+    def is_of_this_site(figure: shapely.MultiPolygon) -> bool:
         towards = drawn_in.to_die(shapely.get_coordinates(figure).mean(axis=0)) * (-1 if read_bottom else 1)
         return max(sharing, key=lambda other: float(other.frame.up @ towards)) is seat
 
-    figures = [
-        figure.simplify(_SMOOTH_ENOUGH) for figure in artwork.figures if not seat.sector or is_own(figure)
-    ]
-    parts = [
-        [
-            frame.to_face(drawn_in.to_die(shapely.get_coordinates(ring)[:-1]))[:, :2]
-            for ring in shapely.get_rings(part)
-        ]
-        for part in shapely.get_parts(np.array(figures, dtype=object))
-    ]
+    def in_frame(ring: Floats) -> Floats:
+        return frame.to_face(drawn_in.to_die(ring))[:, :2]
+
+    figures = [figure for figure in artwork.figures if not seat.sector or is_of_this_site(figure)]
+    polygons = (part for figure in figures for part in shapely.get_parts(figure.simplify(_SMOOTH_ENOUGH)))
+    parts = [list(map(in_frame, rings_of(polygon))) for polygon in polygons]
     upright = frame.turned(turn)
-    points = upright.to_face(frame.to_die(np.concatenate([part[0] for part in parts] or [np.zeros((1, 2))])))[
-        :, :2
-    ]
+    outer_points = np.concatenate([part[0] for part in parts] or [np.zeros((1, 2))])
+    points = upright.to_face(frame.to_die(outer_points))[:, :2]
     centre = upright.to_die((points.min(axis=0) + points.max(axis=0)) / 2)
     return {
         "face": seat.face,
         "outcome": seat.outcome,
-        "centre": _plain(centre + frame.normal * blank.stock),
-        "right": _plain(frame.rotation[:, 0], 7),
-        "up": _plain(frame.up, 7),
-        "size": _plain(np.ptp(points, axis=0)),
-        "parts": [[_plain(ring - frame.to_face(centre)[:2]) for ring in part] for part in parts],
+        "centre": _rounded(centre + frame.normal * blank.stock),
+        "right": _rounded(frame.rotation[:, 0], 7),
+        "up": _rounded(frame.up, 7),
+        "size": _rounded(np.ptp(points, axis=0)),
+        "parts": [[_rounded(ring - frame.to_face(centre)[:2]) for ring in part] for part in parts],
     }
 
 
 @lru_cache(maxsize=16)
-def _sums(blank: Blank, values: tuple[Fraction | None, ...]) -> dict[str, Any]:
-    """For each family of groups that has a place on the die: each group's sum, its ideal and that place."""
+def _sum_entries(blank: Blank, values: tuple[Fraction | None, ...]) -> dict[str, Any]:
+    """Return, for each family of groups with places on the die, each group's sum, ideal and place."""
     graph, families = blank.shape.graph, _scores(blank.shape.graph, values).families
     places = {
         "vertices": graph.poles * blank.scale,
@@ -151,7 +157,7 @@ def _sums(blank: Blank, values: tuple[Fraction | None, ...]) -> dict[str, Any]:
     places["halves"] = places["faces"]
     return {
         name: [
-            {"sum": float(total), "ideal": float(ideal), "at": _plain(at)}
+            {"sum": float(total), "ideal": float(ideal), "at": _rounded(at)}
             for total, ideal, at in zip(families[name].sums, families[name].ideals, places[name], strict=True)
         ]
         for name in places
@@ -159,5 +165,6 @@ def _sums(blank: Blank, values: tuple[Fraction | None, ...]) -> dict[str, Any]:
     }
 
 
-def _plain(array: Floats, digits: int = 3) -> Any:
+def _rounded(array: Floats, digits: int = 3) -> Any:
+    """Return an array as nested lists for JSON, rounded and without negative zeros."""
     return (np.round(array, digits) + 0.0).tolist()

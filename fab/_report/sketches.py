@@ -3,12 +3,11 @@
 from typing import Any
 
 import numpy as np
-import shapely
 
 from fab._base.arrays import unit
 from fab._export.svg import path_data
 from fab._outline.drawing import Drawing
-from fab._outline.outline import Outline
+from fab._outline.outline import Outline, rings_of
 from fab._shapes.shape import Shape
 
 _LIGHT = unit(np.array([-0.45, 0.7, 0.6]))
@@ -16,7 +15,7 @@ _SIDE = 100
 
 
 def shape_sketch(shape: Shape) -> list[dict[str, Any]]:
-    """The faces that are in sight, within 50 of the origin, each with how bright it is from 0 to 1."""
+    """Return each face in sight as an SVG `path` within 50 of the origin, with its `light` from 0 to 1."""
     solid, front = shape.solid, shape.frame(0)
     right, up, normal = front.rotation.T
     steepest = min((float(normal @ solid.normals[other]) for other in solid.neighbours[0]), default=0.0)
@@ -33,11 +32,9 @@ def shape_sketch(shape: Shape) -> list[dict[str, Any]]:
 
 
 def drawing_sketch(drawing: Drawing) -> dict[str, Any]:
-    """What would be cut, as a path to fill by the even-odd rule, and the box that it lies in."""
+    """Return what would be cut as an SVG `path` to fill by the even-odd rule, and its view `box`."""
     _, bottom, _, top = drawing.bounds
     figure = Outline.of_drawing(drawing.centred().placed(20 / (top - bottom))).polygon.simplify(0.03)
     left, low, right, high = figure.bounds
-    rings = [
-        shapely.get_coordinates(ring)[:-1].round(2) for ring in shapely.get_rings(shapely.get_parts(figure))
-    ]
+    rings = [ring.round(2) for ring in rings_of(figure)]
     return {"path": path_data(rings), "box": [left, -high, right - left, high - low]}

@@ -19,7 +19,7 @@ INK_COLOUR = "#f5f3ee"
 
 @dataclass(frozen=True, eq=False)
 class Numbering:
-    """Outcome i of `shape` has `values[i]`. `layout` names the preset or the file."""
+    """A die's numbering: outcome i of `shape` has `values[i]`. `layout` names the preset or the file."""
 
     shape: Shape
     values: Placement
@@ -33,7 +33,7 @@ class DieView:
     `mesh` is as exported, fins and all. `pose` (3 x 4, any uniform scale) takes the shape's frame,
     with the blank's centre at the origin, to the mesh's.
 
-    A build gives `die`, and in `surfaces` each triangle's id, as `_die/surfaces.py` numbers them.
+    A build gives `die`, and in `surfaces` each triangle's id, as `_die/die.py` numbers them.
     A check has neither, and gives `planes` instead: one row (unit normal, offset)
     for each face, in the mesh's frame, with `normal . x = offset` on the face. If it knows the
     `shape`, it gives that too, with the planes in the order of the shape's faces. Its numbering is
@@ -61,7 +61,7 @@ class DieView:
 
 @dataclass(frozen=True, eq=False)
 class PageView:
-    """`title` is the job or the checked file. `settings` is the command or job text that repeats the run.
+    """A whole report. `title` is the job or the checked file, and `settings` what repeats the run.
 
     `files` and `findings` belong to the whole set rather than to one die. `about` says what was built.
     """

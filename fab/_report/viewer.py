@@ -8,9 +8,9 @@ import numpy as np
 from markupsafe import Markup
 
 from fab._base.arrays import Floats, Ints
+from fab._report.camera import aim_camera
 from fab._report.markup import note
 from fab._report.paint import Paint, palette
-from fab._report.staging import stage
 from fab._report.view import DieView
 
 MAX_TRIANGLES = 400_000  # a finer mesh is shown coarsened, to keep the page small and the view quick
@@ -19,9 +19,9 @@ _PIXELS = 720
 
 
 def viewer(view: DieView, paint: Paint) -> h.Node:
-    """The canvas, with the mesh beside it as JSON."""
-    staged = stage(view, paint)
-    vertices, triangles, coats = staged.vertices / staged.radius, view.mesh.triangles, paint.coats
+    """Return the 3D view's canvas, with the mesh beside it as JSON."""
+    camera = aim_camera(view, paint)
+    vertices, triangles, coats = camera.vertices / camera.radius, view.mesh.triangles, paint.coats
     cells = 512
     while len(triangles) > MAX_TRIANGLES:
         vertices, triangles, coats = _coarsened(vertices, triangles, coats, cells)
@@ -46,7 +46,7 @@ def viewer(view: DieView, paint: Paint) -> h.Node:
 
 
 def _coarsened(vertices: Floats, triangles: Ints, coats: Ints, cells: int) -> tuple[Floats, Ints, Ints]:
-    """Keep one vertex in each cell of a grid over the unit ball."""
+    """Return a coarser mesh, with one vertex in each cell of a grid `cells` across the unit ball."""
     keys = np.floor((vertices + 1) / 2 * (cells - 1)).astype(np.int64) @ [cells**2, cells, 1]
     _, kept, merged = np.unique(keys, return_index=True, return_inverse=True)
     corners = merged[triangles]

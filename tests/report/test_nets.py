@@ -72,3 +72,11 @@ def test_a_layouts_name_shows_as_text():
     assert "<script" not in page
     assert "<b>" not in page
     assert "&lt;script&gt;&amp;" in page
+
+
+@pytest.mark.parametrize("suffix", [".svg", ".html"])
+def test_a_coin_is_drawn_although_it_has_no_corners_to_score(suffix):
+    kind = die_kind("d2", "coin")
+    drawn = layout_nets(kind, [Layout("plain", kind.face_values)], suffix).decode()
+    assert drawn.count('class="face"') == 2
+    assert ("Deviation: halves 1. Dipole 1.00." in drawn) == (suffix == ".svg")

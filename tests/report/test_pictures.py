@@ -11,10 +11,10 @@ from scipy import ndimage
 from variety import standard_die
 
 from fab._die.die import Die
+from fab._report.camera import aim_camera
 from fab._report.paint import Coat, paint, triangle_normals
 from fab._report.picture import die_picture, set_picture
 from fab._report.raster import rasterise
-from fab._report.staging import stage
 from fab._report.view import DieView
 from fab._solids.mesh.dice import die_solid
 from fab._solids.mesh.manifolds import to_mesh_with_ids
@@ -75,7 +75,7 @@ def test_the_highest_value_faces_the_camera_upright(name):
     view = view_of(name)
     to_camera = np.linalg.lstsq(
         np.column_stack([view.mesh.vertices, np.ones(len(view.mesh.vertices))]),
-        stage(view, paint(view)).vertices,
+        aim_camera(view, paint(view)).vertices,
     )[0][:3]
     frame = max(view.die.faces, key=lambda face: face.value).frame
     right, up, _ = frame.up @ to_camera

@@ -15,10 +15,11 @@ _FORMS = "Write vbit:ANGLE or vbit:ANGLE:TIP, endmill:DIAMETER or ball:DIAMETER,
 
 
 def parse_tool(given: object) -> Tool:
+    """Read a tool as it is typed, such as vbit:30:0.2, or refuse it."""
     if re.search(r"[,;+ ]\s*[a-z -]{3,}:", str(given).lower().partition(":")[2]):
         raise InputError(f"'{given}' names two tools. {ONE_TOOL}")
     kind, _, size = (part.strip() for part in str(given).lower().partition(":"))
-    kind = "".join(letter for letter in kind if letter not in " -_")
+    kind = re.sub("[ _-]", "", kind)
     if kind not in _KINDS:
         raise InputError(f"unknown tool '{given}'. {suggest(kind, [*_KINDS, 'none'])} {_FORMS}")
     if not size:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
 
@@ -12,13 +11,11 @@ from fab._base.errors import about
 from fab._base.findings import Finding, sharing
 from fab._base.kinds import Length, Number
 from fab._base.wording import span_text
-from fab._cam.details import misses, too_wide
-from fab._cam.tools.paths import at_depth, clearing, reachable
-from fab._cam.tools.tool import STOUT, Level
+from fab._cam.tools.tool import STOUT, StepDown, Tool, at_depth, floor_loops, reachable, wall_loops
 from fab._die.die import Die, Face
 from fab._die.regions import Region, Vee
 from fab._outline.medial import medial_axis, split_at
-from fab._outline.offsets import borders, line_figure, offset
+from fab._outline.offsets import line_figure
 from fab._outline.outline import Outline
 from fab._outline.skeleton import carving_links, chained, stroke_links
 
@@ -32,15 +29,17 @@ _FAINT = 0.1  # mm
 
 
 @dataclass(frozen=True)
-class VBit:
+class VBit(Tool):
     angle: float  # included, in degrees
     tip: float = 0.0  # the flat's diameter
 
-    depth_follows_stroke: ClassVar = True
-    alternatives: ClassVar = "lower <<depth>>, or make the die larger"
+    alternatives = "lower <<depth>>, or make the die larger"
+    depth_follows_stroke = True
+    usual_reach = math.inf
 
     @staticmethod
     def of(size: str) -> "VBit":
+        """Read the ANGLE or ANGLE:TIP that follows `vbit:`."""
         angle, has_tip, tip = (part.strip() for part in size.partition(":"))
         degrees = Number(_SHARPEST, _WIDEST).read(angle.removesuffix("deg").removesuffix("\N{DEGREE SIGN}"))
         with about("its tip"):
@@ -59,35 +58,30 @@ class VBit:
         return Vee(self.angle, self.tip)
 
     @property
-    def loaded_diameter(self) -> float:
+    def feed_diameter(self) -> float:
         return min(_FED_LIKE * min(1, self.angle / 60) + self.tip, STOUT)
 
-    @property
-    def flat(self) -> float:
-        return self.tip / 2
-
     def radius(self, depth: float) -> float:
-        return self.flat + depth * self.profile.spread
+        return self.tip / 2 + depth * self.profile.spread
 
     def smaller(self) -> list["VBit"]:
+        """Return the bits with a smaller flat at this angle or, if it has no flat, the sharper ones."""
         if self.tip:
             return [VBit(self.angle, size / 100) for size in (0, *range(5, math.ceil(self.tip * 100 - 1e-6)))]
         return [VBit(angle) for angle in range(_SHARPEST, math.ceil(self.angle))]
 
     def leaves(self, region: Region) -> Region:
+        """Return the pocket with sloping walls, no deeper than its widest place lets the bit go."""
         reached = min(region.depth, (medial_axis(region.outline).widest - self.flat) / self.profile.spread)
-        return replace(
-            region,
-            outline=reachable(region.outline, self.flat),
-            level=-max(reached, 0),
-            profile=self.profile,
-        )
+        outline = reachable(region.outline, self.flat)
+        return replace(region, outline=outline, level=-max(reached, 0), profile=self.profile)
 
     def spoils(self, face: Face) -> str | None:
-        """A point enters every stroke."""
-        return too_wide(self, face) if self.tip else None
+        """Return how a flat tip would ruin the face's label, or None. A point enters every stroke."""
+        return super().spoils(face) if self.tip else None
 
     def findings(self, drawn: Die, cut: Die) -> list[Finding]:
+        """Return a finding on how deep it reaches, and a warning if its flat tip leaves much uncut."""
         depths = [face.depth for face in cut.faces if face.regions]
         least, most, limit = min(depths), max(depths), max(face.depth for face in drawn.faces)
         span = span_text(least, most, ".2f")
@@ -100,43 +94,38 @@ class VBit:
             f"{limit:.2f} mm. The model and the odds use that.",
         )
         cause = f"{advice}The {self.description} goes only as deep as a stroke's width lets it."
-        missed = misses(self, drawn, cut) if self.tip else []
+        missed = super().findings(drawn, cut) if self.tip else []
         return [sharing(finding, cause, f"{span} mm"), *(each for each in missed if each.severity != "info")]
-
-    def usual_reach(self) -> float:
-        return math.inf
 
     def stepover(self, asked: float | None, depth: float) -> float:
         between_ridges = 2 * self.profile.spread * min(_RIDGE, _RIDGE_SHARE * depth)
         return asked or round(max(_FINEST_STEPOVER, between_ridges, _TIP_STEP * self.tip), 3)
 
-    def passes(self, outline: Outline, levels: Sequence[Level]) -> Iterator[list[Floats]]:
-        """Each level is a V-carving with that depth limit. Corners hold little, and wait for the last."""
-        strokes = stroke_links(outline) if levels[1:] else np.empty((0, 2, 3))
+    def passes(self, outline: Outline, levels: Sequence[StepDown]) -> Iterator[list[Floats]]:
+        """Yield each level's centre lines and floor, and then its wall: a V-carving down to that level."""
         for level in levels:
-            above, depth, stepover = level
-            radius, is_last = self.radius(depth), level is levels[-1]
-            links = split_at(split_at(carving_links(outline) if is_last else strokes, self.flat)[0], radius)[
-                0
-            ]
-            clearances = links[:, :, 2].mean(axis=1)
-            is_needed = clearances >= (self.flat if is_last else self.radius(above))
-            if self.tip and not is_last:  # the loops on either side may meet
-                is_needed &= (clearances < radius) | ((clearances - radius) % stepover > stepover / 2)
-            lines = [at for at in chained(links[is_needed]) if is_last or line_figure(at).length > stepover]
-            yield [
-                *(
-                    np.column_stack(
-                        [at[:, :2], -np.clip((at[:, 2] - self.flat) / self.profile.spread, 0, depth)]
-                    )
-                    for at in lines
-                ),
-                *at_depth(depth, clearing(outline, radius, stepover)),
-            ]
-            yield at_depth(depth, borders(offset(outline.polygon, -radius)))
+            radius = self.radius(level.depth)
+            floor = at_depth(level.depth, floor_loops(outline, radius, level.stepover))
+            yield [*self._centre_paths(outline, level, is_last=level is levels[-1]), *floor]
+            yield at_depth(level.depth, wall_loops(outline, radius))
 
-    def ridges(self, drawn: Face, stepover: float) -> float:
-        floor = sum(
-            offset(region.outline.polygon, -self.radius(region.depth)).area for region in drawn.regions
-        )
-        return floor * max(stepover - self.tip, 0) ** 2 / (4 * self.profile.spread * stepover)
+    def _centre_paths(self, outline: Outline, level: StepDown, *, is_last: bool) -> list[Floats]:
+        """Return paths (n, 3) along the medial axis, as deep as the stroke's width and the level allow.
+
+        Corners hold little, so their branches wait for the last level.
+        """
+        above, depth, stepover = level
+        radius, links = self.radius(depth), carving_links(outline) if is_last else stroke_links(outline)
+        for clearance in (self.flat, radius):
+            links, _ = split_at(links, clearance)
+        clearances = links[:, :, 2].mean(axis=1)
+        is_needed = clearances >= (self.flat if is_last else self.radius(above))
+        if self.tip and not is_last:  # the loops on either side may meet
+            is_needed &= (clearances < radius) | ((clearances - radius) % stepover > stepover / 2)
+        paths = [line for line in chained(links[is_needed]) if is_last or line_figure(line).length > stepover]
+        for path in paths:  # from the clearance to the height of the tip
+            path[:, 2] = -np.clip((path[:, 2] - self.flat) / self.profile.spread, 0, depth)
+        return paths
+
+    def ridge_height(self, stepover: float) -> float:
+        return max(stepover - self.tip, 0) ** 2 / (4 * self.profile.spread * stepover)
