@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
+from sweeps import long
 from swept import errors_of, followed, interpret, moves_of, sweep, swept_face
 from variety import machining_with, standard_die
 
@@ -35,9 +36,16 @@ def programs(cli, *words):
     return die, [Path(path).resolve() for path in die["files"]["gcode"]]
 
 
+def as_flags(options):
+    flags = {f"--{key.replace('_', '-')}": value for key, value in options.items()}
+    return [flag if value is True else f"{flag}={value}" for flag, value in flags.items()]
+
+
 def check_cut(report, paths, drawn, machining):
     removed = 0.0
     for face, path, outcome in zip(drawn.faces, paths, report["outcomes"], strict=True):
+        if not face.regions:
+            continue
         moves, rapid, numbers, *_ = followed(interpret(path))
         described = cut_face(face, machining)
         cut = swept_face(moves, numbers, machining, described.artwork)
@@ -51,36 +59,44 @@ def check_cut(report, paths, drawn, machining):
     assert removed == pytest.approx(blank_moments(drawn.blank).total - report["mass"]["volume_mm3"], rel=0.02)
 
 
+def two_labels(sides):
+    """A plain stroke and a figure with loops, and the other faces blank, which is quick to cut."""
+    return ",".join(["1", "8", *[""] * (sides - 2)])
+
+
 @pytest.mark.parametrize(
-    ("name", "tool"),
+    ("name", "tool", "labels"),
     [
-        ("d4", "vbit:60"),
-        ("d8", "endmill:0.4"),
-        pytest.param("d10", "vbit:90", marks=pytest.mark.long),
-        pytest.param("d20", "endmill:0.4", marks=pytest.mark.long),
+        ("d8", "vbit:60", two_labels(8)),
+        ("d8", "endmill:0.4", two_labels(8)),
+        long("d4", "vbit:60", None),
+        long("d10", "vbit:90", None),
+        long("d20", "endmill:0.4", None),
     ],
 )
-def test_linuxcnc_cuts_a_die_as_reported(cli, name, tool):
-    check_cut(*programs(cli, name, "--tool", tool), standard_die(name), machining_with(tool=parse_tool(tool)))
+def test_linuxcnc_cuts_a_die_as_reported(cli, name, tool, labels):
+    drawn = {"labels": labels} if labels else {}
+    report, paths = programs(cli, name, "--tool", tool, *as_flags(drawn))
+    check_cut(report, paths, standard_die(name, **drawn), machining_with(tool=parse_tool(tool)))
 
 
 @pytest.mark.parametrize(
     ("name", "tool", "rough", "drawn", "most_minutes"),
     [
-        pytest.param("d20", "vbit:30:0.2", None, {}, 60, marks=pytest.mark.long),
-        ("d6", "vbit:60", "endmill:0.8", {}, 15),
-        ("d8", "vbit:60:0.1", None, {"font": "Cinzel Bold"}, 30),
-        ("d6", "endmill:0.4", "endmill:1", {}, 30),
-        ("d6", "ball:1", None, {}, 15),
-        ("d6", "ball:2", None, {"pips": True, "pip_size": 2.5}, 15),
+        ("d6", "vbit:60:0.1", "endmill:0.8", {"labels": two_labels(6)}, 5),
+        ("d6", "ball:1", None, {"labels": two_labels(6)}, 5),
+        long("d20", "vbit:30:0.2", None, {}, 60),
+        long("d6", "vbit:60", "endmill:0.8", {}, 15),
+        long("d8", "vbit:60:0.1", None, {"font": "Cinzel Bold"}, 30),
+        long("d6", "endmill:0.4", "endmill:1", {}, 30),
+        long("d6", "ball:1", None, {}, 15),
+        long("d6", "ball:2", None, {"pips": True, "pip_size": 2.5}, 15),
     ],
     ids=str,
 )
 def test_shop_tools_cut_brass_as_reported_in_good_time(cli, name, tool, rough, drawn, most_minutes):
-    flags = [f"--{key.replace('_', '-')}" + f"={value}" * (value is not True) for key, value in drawn.items()]
-    report, paths = programs(
-        cli, name, "--tool", tool, "--rough", rough or "none", "--depth=0.3", "--material=brass", *flags
-    )
+    words = "--tool", tool, "--rough", rough or "none", "--depth=0.3", "--material=brass"
+    report, paths = programs(cli, name, *words, *as_flags(drawn))
     machining = machining_with(tool=parse_tool(tool), rough=rough and parse_tool(rough))
     check_cut(report, paths, standard_die(name, depth=0.3, **drawn), machining)
     calls = "".join(map(interpret, paths))
@@ -89,26 +105,25 @@ def test_shop_tools_cut_brass_as_reported_in_good_time(cli, name, tool, rough, d
     assert report["machining"]["minutes"] < most_minutes
 
 
-@pytest.mark.parametrize("tool", ["vbit:30", "endmill:0.4"])
+@pytest.mark.parametrize("tool", ["vbit:30", long("endmill:0.4")])
 def test_single_lines_are_cut_as_reported(cli, tool):
     report, paths = programs(cli, "d6", "--tool", tool, "--single-line")
     check_cut(report, paths, standard_die("d6"), machining_with(tool=parse_tool(tool), single_line=True))
 
 
-@pytest.mark.parametrize("tool", ["vbit:120", "endmill:1"])
+@pytest.mark.parametrize("tool", [long("vbit:120"), "endmill:1"])
 def test_pips_are_cut_as_reported(cli, tool):
-    report, paths = programs(cli, "d6", "--tool", tool, "--pips", "--depth", "0.6", "--size", "10")
-    check_cut(
-        report,
-        paths,
-        standard_die("d6", pips=True, depth=0.6, size=10),
-        machining_with(tool=parse_tool(tool)),
-    )
+    drawn = {"pips": True, "depth": 0.6, "size": 10}
+    report, paths = programs(cli, "d6", "--tool", tool, *as_flags(drawn))
+    check_cut(report, paths, standard_die("d6", **drawn), machining_with(tool=parse_tool(tool)))
 
 
 def test_a_v_bit_leaves_true_walls_and_a_nearly_level_floor(cli):
-    artwork = standard_die("d6").faces[0].artwork
-    cut = sweep(moves_of(interpret(programs(cli, "d6", "--tool", "vbit:60")[1][0]))[0], VBit(60), artwork)
+    drawn = {"labels": ",,,,,6"}
+    _, paths = programs(cli, "d6", "--tool", "vbit:60", *as_flags(drawn))
+    faces = zip(standard_die("d6", **drawn).faces, paths, strict=True)
+    artwork, path = next((face.artwork, path) for face, path in faces if face.regions)
+    cut = sweep(moves_of(interpret(path))[0], VBit(60), artwork)
     inside = cut.within(artwork)
     to_wall = shapely.distance(artwork.boundary, shapely.points(cut.x[inside], cut.y[inside]))
     left = np.minimum(to_wall * np.sqrt(3), 0.8) - cut.depth[inside]
@@ -130,12 +145,11 @@ def test_settings_reach_the_program(cli):
 
 def test_harder_materials_get_slower_feeds_and_unknown_ones_the_slowest(cli):
     def feed(material):
-        text = programs(cli, "d6", "--tool", "endmill:0.8", "--depth", "0.1", "--material", material)[1][
-            0
-        ].read_text()
-        return max(map(int, re.findall(r" F(\d+)", text)))
+        words = "--tool=endmill:0.8", "--depth=0.1", "--labels=1,1,1,1,1,1", f"--material={material}"
+        return max(map(int, re.findall(r" F(\d+)", programs(cli, "d6", *words)[1][0].read_text())))
 
-    assert feed("wood") > feed("brass") > feed("steel") > feed("2.9")
+    # Each is the preset's rpm, times its advance a turn, times the diameter.
+    assert [feed(material) for material in ("wood", "brass", "steel", "2.9")] == [336, 144, 64, 38]
 
 
 def test_a_slope_sinks_no_faster_than_the_plunge_feed():
@@ -238,13 +252,17 @@ def test_a_coarse_stepover_is_reported_with_the_ridges_that_it_leaves(cli):
         ("--format gcode --tool vbit:10 --size 300 --depth 30 --step-down 0.01", "1,000,000 moves"),
         ("--tool vbit:60 --tool endmill:1", "clears the floors first as --rough"),
         ("--tool vbit:60,endmill:1", "names two tools"),
-        ("--format gcode --tool vbit:60 --rough endmill:3", "Use --rough endmill:1."),
+        long("--format gcode --tool vbit:60 --rough endmill:3", "Use --rough endmill:1."),
+        (
+            "--format gcode --tool endmill:0.8 --rough endmill:3 --depth 0.1",
+            "too wide for the labels' floors",
+        ),
         ("--format gcode --tool vbit:60 --rough ball:1", "takes a flat end mill"),
         (
             "--tool vbit:30:2.5 --labels 1,1,1,1,1,1",
             "The largest tool that can cut every label is vbit:30:1.",
         ),
-        ("--tool ball:4", "The largest tool that can cut every label is ball:1."),
+        long("--tool ball:4", "The largest tool that can cut every label is ball:1."),
         ("--tool ball:8 --pips", "are too crowded"),
         ("--format gcode --tool vbit:60 --program indexed --post grbl", "GRBL drives three axes"),
         ("--format gcode --tool vbit:60 --probe 0 --post fanuc", "--probe is not for"),

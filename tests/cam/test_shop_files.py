@@ -15,11 +15,11 @@ import fab
 
 
 def entities(path, layer):
-    return [own for own in ezdxf.readfile(path).modelspace() if own.dxf.layer == layer]
+    return [each for each in ezdxf.readfile(path).modelspace() if each.dxf.layer == layer]
 
 
 def figures(path, layer):
-    return [shapely.Polygon(own.get_points("xy")) for own in entities(path, layer)]
+    return [shapely.Polygon(each.get_points("xy")) for each in entities(path, layer)]
 
 
 def test_the_blank_the_jaws_and_a_milled_die_go_into_step(tmp_path):
@@ -47,7 +47,7 @@ def test_the_fixture_has_holes_for_its_bolts(tmp_path, bolt, holes):
         mesh, np.array([0, 0, mesh.bounds[0, 2] + 0.5]), np.array([0, 0, 1.0]), np.array([0, 1.0, 0])
     )
     corners = [shapely.Polygon(ring) for ring in block.interiors if abs(ring.centroid.x) > 5]
-    assert [own.area for own in corners] == pytest.approx([np.pi * 2.25**2] * holes, rel=0.02)
+    assert [each.area for each in corners] == pytest.approx([np.pi * 2.25**2] * holes, rel=0.02)
 
 
 def test_each_pass_has_its_face_on_every_blank_of_the_jig(tmp_path):
@@ -56,7 +56,7 @@ def test_each_pass_has_its_face_on_every_blank_of_the_jig(tmp_path):
     for face, filled in zip(built.dice[0].files["dxf"], built.set_files["passes"], strict=True):
         one, every = (shapely.union_all(figures(path, "ENGRAVE")) for path in (face, filled))
         copies = shapely.union_all(
-            [shapely.affinity.translate(one, *own.centroid.coords[0]) for own in blanks]
+            [shapely.affinity.translate(one, *each.centroid.coords[0]) for each in blanks]
         )
         assert len(blanks) == 4 and copies.symmetric_difference(every).area < 1e-3
     links = lxml.html.parse(built.set_files["setup"][0]).xpath("//a/@href")
@@ -78,12 +78,12 @@ def test_the_flat_jig_holds_the_blank_once_the_kerf_is_gone(tmp_path):
 
 def test_pips_are_circles(tmp_path):
     (die,) = fab.build("d6", out=tmp_path, format="dxf,svg", pips=True, pip_size=3).dice
-    for dxf, svg, own in zip(die.files["dxf"], die.files["svg"], die.outcomes, strict=True):
+    for dxf, svg, each in zip(die.files["dxf"], die.files["svg"], die.outcomes, strict=True):
         radii = [float(circle.get("r")) for circle in lxml.etree.parse(svg).iter("{*}circle")]
         assert (
             [circle.dxf.radius for circle in entities(dxf, "ENGRAVE")]
             == radii
-            == pytest.approx([1.5] * int(own.value), abs=1e-4)
+            == pytest.approx([1.5] * int(each.value), abs=1e-4)
         )
 
 
@@ -95,7 +95,7 @@ def test_hatching_fills_the_artwork_and_centre_lines_run_along_it(tmp_path):
     )
     (artwork,) = figures(path, "ENGRAVE")
     hatching, centres = (
-        shapely.MultiLineString([own.get_points("xy") for own in entities(path, layer)])
+        shapely.MultiLineString([each.get_points("xy") for each in entities(path, layer)])
         for layer in ("HATCH", "CENTRE")
     )
     assert hatching.length * 0.1 == pytest.approx(artwork.area, rel=0.02) and artwork.buffer(1e-4).contains(

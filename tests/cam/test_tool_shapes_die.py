@@ -7,6 +7,7 @@ import outside
 import pytest
 import shapely
 import trimesh
+from sweeps import long
 from variety import machining_with, standard_die
 
 from fab._base.errors import InputError
@@ -68,7 +69,7 @@ def test_hairlines_are_sent_to_a_v_bit():
 
 
 @pytest.mark.parametrize(
-    ("tool", "step", "more"), [("endmill:2", 0.01, []), ("vbit:120", 1, ["--single-line"])]
+    ("tool", "step", "more"), [("endmill:2", 0.01, []), long("vbit:120", 1, ["--single-line"])]
 )
 def test_the_tool_that_a_refusal_names_is_the_largest_that_builds(cli, tmp_path, tool, step, more):
     refused = cli("build", "d10", "--tool", tool, *more)
@@ -98,7 +99,7 @@ def test_centre_lines_follow_strokes_and_not_corners():
     )
 
 
-@pytest.mark.parametrize("tool", ["vbit:60", "endmill:0.4"])
+@pytest.mark.parametrize("tool", [long("vbit:60"), "endmill:0.4"])
 def test_compensation_balances_what_the_tool_leaves(cli, tool):
     def shift_um(*more):
         die = cli("build", "d8", "--tool", tool, "--json", *more).json["dice"][0]

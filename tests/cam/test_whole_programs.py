@@ -7,6 +7,7 @@ import pytest
 import trimesh
 from reloading import ink
 from scipy.spatial.transform import Rotation
+from sweeps import long
 from swept import followed, interpret, sweep
 
 import fab
@@ -30,7 +31,7 @@ def check_face(moves, artwork):
 @pytest.mark.parametrize(
     "options",
     [
-        {},
+        long({}),
         {"post": "linuxcnc", "gcode_units": "in", "probe": 10},
         {"post": "grbl", "rough": "endmill:0.6", "probe": 0},
     ],
@@ -44,18 +45,18 @@ def test_a_single_program_parks_pauses_and_cuts_each_face_in_the_sheets_order(tm
     order = re.findall(r"<b>\d\. Face (\d)</b>", built.set_files["setup"][0].read_text())
     assert "gcode" not in die.files and re.findall(r"Turn: .*face (\d)", calls) == order[1:]
     for place, label in enumerate(order):
-        artwork = pocket(mesh, next(own for own in die.outcomes if own.label == label), 7.5)
-        own = turns == place
+        artwork = pocket(mesh, next(each for each in die.outcomes if each.label == label), 7.5)
+        on_face = turns == place
         if "rough" in options:
             cut = sweep(
-                moves[own & (numbers == 2)],
+                moves[on_face & (numbers == 2)],
                 EndMill(0.5),
                 artwork,
-                [(moves[own & (numbers == 1)], EndMill(0.6))],
+                [(moves[on_face & (numbers == 1)], EndMill(0.6))],
             )
             assert cut.stray(artwork) < 0.01 and cut.volume == pytest.approx(artwork.area * 0.2, rel=0.02)
         else:
-            check_face(moves[own], artwork)
+            check_face(moves[on_face], artwork)
     unit = 25.4 if "gcode_units" in options else 1
     for before in calls.split("PROGRAM_STOP")[:-1]:
         assert before.rfind("STOP_SPINDLE") >= before.rfind("START_SPINDLE")
@@ -66,7 +67,10 @@ def test_a_single_program_parks_pauses_and_cuts_each_face_in_the_sheets_order(tm
 
 @pytest.mark.parametrize(
     "options",
-    [{"max_tilt": 180}, {"rotary": "bc", "reverse_rotary": True, "post": "linuxcnc", "blank_size": 15.2}],
+    [
+        long({"max_tilt": 180}),
+        {"rotary": "bc", "reverse_rotary": True, "post": "linuxcnc", "blank_size": 15.2},
+    ],
     ids=str,
 )
 def test_an_indexed_program_brings_each_face_under_the_tool(tmp_path, options):
@@ -81,14 +85,14 @@ def test_an_indexed_program_brings_each_face_under_the_tool(tmp_path, options):
         for a, b, c in np.unique(angles[~rapid], axis=0):
             turned = Rotation.from_euler("y", 180 * setup, degrees=True)
             turned = Rotation.from_euler("zyx", [way * c, way * b, way * a], degrees=True) * turned
-            outcome = max(die.outcomes, key=lambda own: turned.apply(own.top)[2])
+            outcome = max(die.outcomes, key=lambda each: turned.apply(each.top)[2])
             axes = turned.apply([np.cross(outcome.text_up, outcome.top), outcome.text_up, outcome.top])
-            own = moves[(angles == (a, b, c)).all(axis=1)] @ axes.T - [
+            on_face = moves[(angles == (a, b, c)).all(axis=1)] @ axes.T - [
                 0,
                 0,
                 options.get("blank_size", 15) / 2,
             ]
-            check_face(own.round(3), pocket(mesh, outcome, 7.5))
+            check_face(on_face.round(3), pocket(mesh, outcome, 7.5))
             done.append(outcome.label)
     assert sorted(done) == list("12345678")
     told = [finding.message for finding in die.findings if finding.code == "second-setup"]
@@ -128,8 +132,8 @@ def test_after_a_pause_or_a_turn_the_tool_crosses_high_and_comes_straight_down(t
     built = fab.build("d6", out=tmp_path, program=program, post="linuxcnc", rough="endmill:1", **QUICK)
     moves, rapid, numbers, turns, angles = followed(interpret(built.set_files["program"][0]))
     setting = np.column_stack([numbers, turns, angles])
-    for own in np.unique(setting[~rapid], axis=0):
-        indices = np.flatnonzero((setting == own).all(axis=1))
+    for each in np.unique(setting[~rapid], axis=0):
+        indices = np.flatnonzero((setting == each).all(axis=1))
         approach = moves[indices[indices < indices[~rapid[indices]][0]]]
         crossing = approach[np.ptp(approach[:, :, :2], axis=1).any(axis=1)]
         assert len(crossing) and crossing[:, :, 2].min() > 29.9
@@ -165,16 +169,16 @@ def test_the_tool_ramps_into_uncut_metal(tmp_path):
 def test_a_ball_mills_pips_are_one_plunge_of_the_chosen_width_and_balance_by_depth(tmp_path):
     ball = {"format": "stl,gcode", "tool": "ball:4", "pips": True}
     (die,) = fab.build("d6", out=tmp_path, pip_size=3, **ball).dice
-    one = next(own for own in die.outcomes if own.value == 1)
+    one = next(each for each in die.outcomes if each.value == 1)
     assert one.depth_mm == pytest.approx(2 - 7**0.5 / 2, abs=1e-6)
     mark = ink(trimesh.load_mesh(die.files["stl"][0]), one.top, one.text_up, 7.999)
     assert mark.area == pytest.approx(np.pi * 1.5**2, rel=0.01)
     (die,) = fab.build("d6", out=tmp_path, compensate="centroid", **ball).dice
     assert np.linalg.norm(trimesh.load_mesh(die.files["stl"][0]).center_mass) < 2e-4
     assert list(die.compensation.varied) == ["depth"]
-    for path, own in zip(die.files["gcode"], die.outcomes, strict=True):
+    for path, each in zip(die.files["gcode"], die.outcomes, strict=True):
         moves, rapid, *_ = followed(interpret(path))
-        assert list(moves[~rapid, 1, 2]) == pytest.approx([-own.depth_mm] * int(own.value), abs=0.001)
+        assert list(moves[~rapid, 1, 2]) == pytest.approx([-each.depth_mm] * int(each.value), abs=0.001)
 
 
 @pytest.mark.parametrize(

@@ -127,6 +127,7 @@ def test_the_studio_shows_what_will_be_cut():
     assert picture_sample(CASES / "ring.png")["path"].count("M") == 2
 
 
+@pytest.mark.long
 def test_squares_that_touch_at_their_corners_build(tmp_path):
     cells = [(x, y) for x in range(45) for y in range(44) if (x + y) % 2]
     squares = "".join(f'<rect x="{x}" y="{y}" width="1" height="1"/>' for x, y in cells)

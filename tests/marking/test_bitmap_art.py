@@ -171,8 +171,8 @@ def test_a_bitmap_builds_in_labels_as_a_label_and_as_art(tmp_path):
     assert labels == {1: "FLAG.JPG", 2: "ring.png", 6: "ring.png"}
 
 
-def test_a_plain_build_loads_no_tracer(tmp_path):
-    script = "import sys, fab; fab.build('d6', format='stl'); print(*sys.modules)"
+def test_a_plain_build_and_its_report_load_no_tracer(tmp_path):
+    script = "import sys, fab; fab.build('d6', format='stl,html'); print(*sys.modules)"
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, check=True)
     assert not {b"contourpy", b"scipy", b"PIL", b"fab._marking.svg"} & set(run.stdout.split())
 

@@ -7,6 +7,7 @@ import pytest
 import shapely
 from PIL import Image, ImageChops, ImageDraw, ImageFilter
 from shapely import affinity
+from sweeps import long
 
 from fab._marking.pictures import read_picture
 from fab._outline.outline import Outline
@@ -120,7 +121,7 @@ def mismatch(found, drawn):
 
 
 @pytest.mark.parametrize("name", PICTURES)
-@pytest.mark.parametrize(("side", "kind"), [(160, "png"), (300, "webp"), (300, "jpeg")])
+@pytest.mark.parametrize(("side", "kind"), [(160, "png"), long(300, "webp"), long(300, "jpeg")])
 def test_only_the_art_is_cut(tmp_path, name, side, kind):
     draw, shape = PICTURES[name]
     page = draw(side)
@@ -129,6 +130,12 @@ def test_only_the_art_is_cut(tmp_path, name, side, kind):
     outline, _ = traced(saved(page, kind, tmp_path))
     assert len(shapely.get_parts(outline.polygon)) == len(shapely.get_parts(shape))
     assert mismatch(outline.polygon, shape) < 0.07
+
+
+@pytest.mark.parametrize("name", ["soft shadow on white", "rainbow on white", "grey line"])
+def test_only_the_art_is_cut_of_a_jpeg(tmp_path, name):
+    draw, shape = PICTURES[name]
+    assert mismatch(traced(saved(draw(300), "jpeg", tmp_path))[0].polygon, shape) < 0.07
 
 
 @pytest.mark.parametrize(

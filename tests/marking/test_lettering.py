@@ -1,5 +1,7 @@
 """Weight, fit, digits and symbols, measured on the mesh."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 import shapely
@@ -21,7 +23,12 @@ def previewed(die="d20", face=None, **settings):
 def cut(die):
     """What each label takes from the mesh, just under its face."""
     mesh = trimesh.Trimesh(die.vertices, die.triangles)
-    return {own.label: ink(mesh, own.top, own.text_up, die.size_mm / 2 - 0.02) for own in die.outcomes}
+    return {each.label: ink(mesh, each.top, each.text_up, die.size_mm / 2 - 0.02) for each in die.outcomes}
+
+
+@cache
+def plain_labels():
+    return cut(previewed())
 
 
 def height(figure):
@@ -38,7 +45,7 @@ def codes(die):
 
 @pytest.mark.parametrize("weight", [0.08, -0.1])
 def test_weight_is_added_to_each_side_of_every_stroke(weight):
-    plain, bold = cut(previewed()), cut(previewed(weight=weight))
+    plain, bold = plain_labels(), cut(previewed(weight=weight))
     for label in ("1", "8", "17"):
         gain = (bold[label].area - plain[label].area) / ((bold[label].length + plain[label].length) / 2)
         assert gain == pytest.approx(weight, abs=0.003)
@@ -101,7 +108,7 @@ def test_a_fonts_own_old_style_digits_and_features_are_used():
         labels = cut(previewed("d6", font="Alegreya Bold", **settings))
         assert height(labels["6"]) > 1.15 * height(labels["1"])
     plain, dotted = (
-        cut(previewed("d10", font="Oxanium Bold", font_features=own))["0"] for own in ("", "zero")
+        cut(previewed("d10", font="Oxanium Bold", font_features=each))["0"] for each in ("", "zero")
     )
     assert (len(shapely.get_parts(plain)), len(shapely.get_parts(dotted))) == (1, 2)
 
@@ -120,16 +127,16 @@ def test_what_cannot_be_set_is_refused(settings, said):
         previewed("d6", **settings)
 
 
-@pytest.mark.parametrize("own", [{"font": "Audiowide"}, {"spacing": 40}, {"weight": 0.1}])
-def test_one_faces_type_changes_that_face_alone(own):
-    plain, changed = cut(previewed()), cut(previewed(face={"20": own}))
+@pytest.mark.parametrize("settings", [{"font": "Audiowide"}, {"spacing": 40}, {"weight": 0.1}])
+def test_one_faces_type_changes_that_face_alone(settings):
+    plain, changed = plain_labels(), cut(previewed(face={"20": settings}))
     differing = [label for label in plain if plain[label].symmetric_difference(changed[label]).area > 1e-3]
     assert differing == ["20"]
 
 
 @pytest.mark.parametrize(("font", "process"), [("Cinzel Bold", "resin"), ("Barlow Bold", "fdm:0.4")])
 def test_the_lettering_that_a_printer_is_offered_ends_its_warnings(font, process):
-    thin = [own for own in previewed(font=font, process=process).findings if own.code.startswith("thin-")]
+    thin = [each for each in previewed(font=font, process=process).findings if each.code.startswith("thin-")]
     remedy = thin[0]._remedies[0]
     assert "size" not in remedy and ("weight" in remedy) == (process == "resin")
     assert thin[0].message.startswith(f"Use --{next(iter(remedy))} ")

@@ -3,6 +3,7 @@
 import pytest
 import shapely
 from reloading import closed_body, ink
+from sweeps import long_unless
 
 import fab
 from fab._marking.fonts.bundled import BUNDLED, DEFAULT
@@ -12,6 +13,7 @@ from fab._marking.typeface import Typeface
 
 ARABIC = str.maketrans("0123456789", "".join(map(chr, range(0x660, 0x66A))))
 CIRCLED = list(map(chr, range(0x2460, 0x246A)))
+TEXT_FONTS = [font.name for font in BUNDLED if font.look != "symbols"]
 BLACK_CIRCLED = list(map(chr, range(0x2776, 0x2780)))
 
 
@@ -46,7 +48,9 @@ def test_a_square_face_shows_a_label_on_its_side_too(dejavu):
     assert marked("←→+", dejavu, face_turns=3) == {"←", "→"}
 
 
-@pytest.mark.parametrize("font", [font.name for font in BUNDLED if font.look != "symbols"])
+@pytest.mark.parametrize(
+    "font", long_unless(lambda name: name.startswith(("Barlow", "Uncial", "Lobster")), TEXT_FONTS)
+)
 def test_a_d20_has_two_marks_in_every_bundled_font(font):
     assert marked(["?", *map(str, range(1, 21))], font, 3) == {"6", "9"}  # the ? makes it compare outlines
 

@@ -7,6 +7,7 @@ import pytest
 import shapely
 import trimesh
 from art_cases import DRAWN, FLAG, HEADLINE, clipped, flag, masked, overlap, rendered_ink, stroked, svg
+from sweeps import long_unless
 
 from fab._base.errors import InputError
 from fab._marking.svg.svg_art import read_svg
@@ -88,7 +89,8 @@ def assert_is_flag(found):
 @pytest.mark.parametrize("name", DRAWN)
 def test_art_is_read_as_it_is_rendered(name, save):
     path = save(DRAWN[name])
-    assert overlap(figure(path), rendered_ink(path)) > 0.985
+    has_thin_lines = name in ("px", "pt", "even-odd")
+    assert overlap(figure(path), rendered_ink(path, 1600 if has_thin_lines else 800)) > 0.985
 
 
 def test_the_comparison_tells_a_mirror_image(save):
@@ -96,7 +98,7 @@ def test_the_comparison_tells_a_mirror_image(save):
     assert overlap(figure(path), rendered_ink(path)[::-1]) < 0.5
 
 
-@pytest.mark.parametrize("name", HEADLINE)
+@pytest.mark.parametrize("name", long_unless(lambda name: name == "transforms", HEADLINE))
 def test_art_is_engraved_as_drawn(name, save, cli):
     path = save(HEADLINE[name])
     run = cli("build", "d6", "--labels", "1,2,3,4,5,art.svg", "--json")

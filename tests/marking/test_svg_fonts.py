@@ -1,6 +1,7 @@
 """SVG fonts that are damaged, or past a limit."""
 
 import pytest
+from sweeps import long
 
 ZIGZAG = "M0 0" + "".join(f"L{600 * (step % 2)} {step * 37 % 700}" for step in range(150))
 
@@ -19,7 +20,7 @@ def svg_font(stroke="M0 0L0 700", characters="0123456789", em=1000):
         (svg_font() + " " * 5_000_000, "limit of 5 MB"),
         (svg_font("M0 0" + "l1 1" * 2000), "2,000 points in one character"),
         (svg_font(ZIGZAG), "strokes cross"),
-        (svg_font("M0 0" + "c1 1 2 1 3 0" * 240, "1" * 160), "300,000 points"),
+        long(svg_font("M0 0" + "c1 1 2 1 3 0" * 240, "1" * 160), "300,000 points"),
     ],
     ids=range(7),
 )

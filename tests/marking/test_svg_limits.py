@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,7 @@ def dots(count):
     )
 
 
+@cache
 def limit_cases():
     """Each file, and words of the answer that it should get."""
     entities = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(10))
@@ -89,6 +91,17 @@ def limit_cases():
     }
 
 
+@pytest.mark.parametrize(
+    "name", ["bytes", "entities", "nesting", "elements", "clone-loop", "dashes", "style-rules"]
+)
+def test_a_file_past_a_limit_is_refused(tmp_path, name):
+    text, words = limit_cases()[name]
+    (tmp_path / "art.svg").write_text(text)
+    with pytest.raises(InputError, match=words):
+        read_svg(tmp_path / "art.svg")
+
+
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")
 def test_limits_hold_under_a_cap_on_memory_and_time(tmp_path):
     cases = limit_cases()

@@ -7,6 +7,7 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from outside import installed_font
 from reloading import closed_body, ink
+from sweeps import long
 
 import fab
 
@@ -45,7 +46,7 @@ def test_digits_run_left_to_right_in_every_script(tmp_path, dejavu, zero):
         (f"\u2067{SHALOM} L\u2069", ["L", *SHALOM[::-1]]),
     ],
 )
-@pytest.mark.parametrize("role", ["font", "fallback_font"])
+@pytest.mark.parametrize("role", [long("font"), "fallback_font"])
 def test_right_to_left_words_keep_their_order(tmp_path, dejavu, typed, seen, role):
     assert cut(tmp_path, typed, **{role: dejavu}) == side_by_side(tmp_path, seen, **{role: dejavu})
 

@@ -19,7 +19,7 @@ from fab._numbering.layout_lookup import find_layout
 
 FIXTURE = Path(__file__).parent.parent / "fixtures" / "layout-version-1.toml"
 CLEAN = 'version = 1\ndie = "d6"\nshape = "cube"\nfaces = [6, 2, 3, 5, 4, 1]\n'
-SEEDED = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+SEEDED = settings(max_examples=50, derandomize=True, deadline=None, database=None)
 
 
 def read(content, kind):

@@ -10,6 +10,7 @@ from itertools import count, permutations
 import numpy as np
 import pytest
 from numbering_oracle import Numbered, Solid, shown
+from sweeps import long
 
 from fab._base.progress import listener
 from fab._commands.layouts import solve_layout
@@ -42,7 +43,7 @@ def least(solid, layouts, goals):
     return tuple(best)
 
 
-@pytest.mark.parametrize("name", ["d4", "d6", "d8", "d10"])
+@pytest.mark.parametrize("name", ["d4", "d6", "d8", long("d10")])
 def test_stored_small_dice_match_brute_force(cli, name):
     for preset, goals in (
         ("halves", ("halves", "vertices")),
@@ -97,7 +98,7 @@ def test_random_rules_match_brute_force(cli, seed):
     assert all(OPPOSITE[opposite](a, b, values) for a, b in die.pairs)
 
 
-@pytest.mark.parametrize("goals", ["halves,vertices", "dipole,faces", "spread,vertices"])
+@pytest.mark.parametrize("goals", ["halves,vertices", "dipole,faces", long("spread,vertices")])
 def test_annealing_alone_reaches_what_is_proved(goals):
     kind = die_kind("d5", "dodecahedron")
     proof = solve_layout("d5", shape="dodecahedron", minimise=goals, min_gap=1, time_limit=600)
@@ -113,6 +114,7 @@ def test_spread_puts_copies_opposite_each_other(cli):
     assert solved(cli, "d3 --minimise spread").pairs.count([2, 2]) == 1
 
 
+@pytest.mark.long
 def test_the_d20_beats_the_published_halves(cli):
     assert solved(cli, "d20 --minimise halves,vertices --apart 6,9").scores("halves", "vertices") == (4, 12)
 
@@ -130,10 +132,10 @@ def test_the_published_d20_halves_allow_better_vertices(cli):
     [
         ("d20 --require halves --apart 6,9", ["--require halves"]),
         ("d20 --opposite sum --require full-faces", ["--require full-faces"]),
-        ("d20 --opposite sum --require dipole --min-gap 1", ["--opposite sum", "--require dipole"]),
+        long("d20 --opposite sum --require dipole --min-gap 1", ["--opposite sum", "--require dipole"]),
         ("d20 --opposite close --require dipole", ["--opposite close", "--require dipole"]),
         ("d20 --opposite equal --minimise halves", ["--opposite equal"]),
-        ("d20 --min-gap 1e15", ["--min-gap 1000000000000000"]),
+        long("d20 --min-gap 1e15", ["--min-gap 1000000000000000"]),
         ("d120 --require halves", ["--require halves"]),
         ("d6 --shape pentakis-dodecahedron --require vertices:5=0", ["--require vertices:5=0"]),
     ],
@@ -147,8 +149,7 @@ def test_impossible_rules_are_proved_so_and_named(cli, tmp_path, words, clash):
 def test_the_deltoidal_d60_cannot_have_every_vertex_ideal():
     kind = die_kind("d60", "deltoidal-hexecontahedron")
     search = Search(NumberingProblem(kind, parse_rules(kind, "sum", "vertices", (), 0, ())), seed=1)
-    while not search.finished and search.rounds < 7:
-        search.advance()
+    search.run(rounds=7)
     assert search.status == "infeasible"
 
 
@@ -159,11 +160,10 @@ def test_a_balanced_d120_is_found_from_nothing(cli):
     assert {sum(pair) for pair in die.pairs} == {121}
 
 
-def test_one_seed_gives_one_layout(cli):
-    first, again, other = (
-        list(solved(cli, f"d48 --require vertices:8 --seed {seed}").values) for seed in "778"
-    )
-    assert first == again != other
+def test_one_seed_gives_one_layout_for_good(cli):
+    """A maker with a mould needs the same master again."""
+    seven, eight = (solved(cli, f"d48 --require vertices:8 --seed {seed}").values.tolist() for seed in "78")
+    assert seven[:8] == [43, 40, 34, 38, 21, 12, 5, 33] and eight != seven
 
 
 def test_running_out_of_time_is_not_a_proof(cli):

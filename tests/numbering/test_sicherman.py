@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import combinations_with_replacement, product
 
 import pytest
+from sweeps import long
 
 CUBE = [1, 2, 3, 4, 5, 6]
 PAIR = [[1, 2, 2, 3, 3, 4], [1, 3, 4, 5, 6, 8]]
@@ -111,7 +112,7 @@ def test_a_chosen_solution_becomes_a_job_file(cli, tmp_path):
         ("2d1", "unknown die"),
         ("999999d6", "too large"),
         ("2d120", "too large"),
-        ("10d60", "too large"),
+        long("10d60", "too large"),
         ("--target 1:1,1000000000:1", "too large"),
         ("--target 1:1,2:1,500:2", "too large"),
         ("--target 2:1,2:3", "twice"),

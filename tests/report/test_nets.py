@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 import shapely
+from sweeps import long_unless
 from variety import FAMILIES, FIXED
 
 from fab._numbering.die_kind import die_kind
@@ -15,10 +16,11 @@ from fab._report.nets import unfold
 from fab._shapes.catalog import find_shape
 
 SHAPES = [*FIXED, *(f"{kind}:{count}" for kind, counts in FAMILIES.items() for count in counts)]
+QUICK = ("tetrahedron", "icosahedron", "deltoidal-hexecontahedron", "trapezohedron:10", "bipyramid:16")
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-@pytest.mark.parametrize("name", SHAPES)
+@pytest.mark.parametrize("name", long_unless(lambda name: name in QUICK, SHAPES))
 def test_a_net_is_the_whole_surface_in_one_piece_without_overlap(name):
     shape = find_shape(name)
     outlines = unfold(shape).outlines
@@ -37,7 +39,7 @@ def test_a_net_is_the_whole_surface_in_one_piece_without_overlap(name):
     piece = list(range(shape.sides))
     for start, end, left, right in shape.solid.edges:
         if np.allclose([at(left, start), at(left, end)], [at(right, start), at(right, end)]):
-            piece = [piece[left] if own == piece[right] else own for own in piece]
+            piece = [piece[left] if each == piece[right] else each for each in piece]
     assert len(set(piece)) == 1
 
 

@@ -242,7 +242,7 @@ def test_the_remedy_comes_first_and_works_and_the_files_are_links(visit, built, 
 
 def test_opposites_and_neighbours_are_those_of_the_solid(visit, built, cli):
     outcomes = cli("build", "d20", "--json").json["dice"][0]["outcomes"]
-    tops, values = np.array([own["top"] for own in outcomes]), [own["value"] for own in outcomes]
+    tops, values = np.array([each["top"] for each in outcomes]), [each["value"] for each in outcomes]
     section = visit(built / "report.html").locator("#die-2")
     listed, faces = section.locator(".neighbours li").all_text_contents(), section.locator(".face").all()
     for face, order in enumerate(np.argsort(tops @ tops.T)):
@@ -251,6 +251,6 @@ def test_opposites_and_neighbours_are_those_of_the_solid(visit, built, cli):
     faces[face].hover()
     marked = {kind: section.locator(f".marks .{kind}").all() for kind in ("opposite", "beside")}
     for kind, wanted in (("opposite", order[:1]), ("beside", order[-4:-1])):
-        assert {own.get_attribute("d") for own in marked[kind]} == {
+        assert {each.get_attribute("d") for each in marked[kind]} == {
             faces[at].get_attribute("d") for at in wanted
         }

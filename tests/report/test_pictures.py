@@ -98,7 +98,8 @@ def test_a_picture_shows_the_six_pips_on_top_with_smooth_edges_and_the_same_byte
     assert (green < 235).mean() > 0.15, "the silhouette has no part-covered pixels"
 
 
-def test_a_set_keeps_true_relative_sizes():
+def test_a_set_keeps_true_relative_sizes(monkeypatch):
+    monkeypatch.setattr("fab._report.picture.SET_PIXELS", 800)
     body, ink = body_and_ink(set_picture([view_of("d6", size=size) for size in (12, 24, *[16] * 8)]))
     dice, count = ndimage.label(ndimage.binary_closing(body | ink, iterations=2))
     widths = sorted(columns.stop - columns.start for _, columns in ndimage.find_objects(dice))

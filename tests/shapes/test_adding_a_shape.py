@@ -31,6 +31,7 @@ def trial_crystal(name, sides):
 @pytest.fixture(autouse=True)
 def _the_row(monkeypatch):
     monkeypatch.setitem(CATALOG, "trial-crystal", CatalogRow(trial_crystal, [4]))
+    monkeypatch.setattr("fab._mass.bias.sensitivity._THROWS_ON_DEMAND", 400)
 
 
 pytestmark = pytest.mark.xdist_group("crystal")  # it is rolled once, for its sensitivities

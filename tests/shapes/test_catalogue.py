@@ -12,6 +12,7 @@ import pytest
 import shapely
 import trimesh
 from reloading import check_against_report, closed_body, ink, resting_directions, step_solid
+from sweeps import long, long_unless
 from variety import offered
 
 import fab
@@ -19,14 +20,20 @@ from fab._shapes.catalog import CATALOG, CLASSIC, find_shape
 from fab._shapes.customising import customised
 
 OFFERED = offered()
+# One from each way of building a shape.
+QUICK = ("crystal:3", "barrel:6", "wedge", "truncated-octahedron", "prism:5", "disphenoid", "tetartoid")
 UNAVOIDABLE = {"truncated-tetrahedron": 4, "truncated-octahedron": 6}
+
+
+def is_quick(die, shape):
+    return shape in QUICK
 
 
 def build(tmp_path, die, shape, **options):
     return fab.build(die, shape=shape, out=tmp_path, **options).dice[0]
 
 
-@pytest.mark.parametrize(("die", "shape"), OFFERED)
+@pytest.mark.parametrize(("die", "shape"), long_unless(is_quick, OFFERED))
 def test_it_rests_only_as_stated_and_is_sound(tmp_path, die, shape):
     built = build(tmp_path, die, shape)
     mesh = closed_body(built.files["stl"][0])
@@ -43,7 +50,9 @@ def test_it_rests_only_as_stated_and_is_sound(tmp_path, die, shape):
     assert is_even or built.bias.verdict != "pass"
 
 
-@pytest.mark.parametrize(("die", "shape"), [pair for pair in OFFERED if int(pair[0][1:]) <= 24])
+@pytest.mark.parametrize(
+    ("die", "shape"), long_unless(is_quick, [pair for pair in OFFERED if int(pair[0][1:]) <= 24])
+)
 def test_the_highest_label_is_the_one_rolled(tmp_path, die, shape):
     """Only one value has a label, so the pockets in the file are its own."""
     count = int(die[1:])
@@ -80,8 +89,8 @@ def test_a_label_on_a_skewed_face_is_neither_distorted_nor_mirrored(tmp_path, di
     ("die", "shape", "options"),
     [
         ("d4", "shard", {"edge": "round:0.8", "format": "stl,step"}),
-        ("d4", "arch", {"edge": "chamfer:0.4", "emboss": True, "bumpers": 1}),
-        ("d2", "coin", {"format": "stl,svg,html,png"}),
+        long("d4", "arch", {"edge": "chamfer:0.4", "emboss": True, "bumpers": 1}),
+        long("d2", "coin", {"format": "stl,svg,html,png"}),
         ("d6", "rounded-cube", {"fins": True, "pips": True}),
         ("d5", "prism", {"format": "stl,dxf,html"}),
         ("d4", "truncated-tetrahedron", {"read": "bottom", "sanding": 0.2}),
@@ -128,6 +137,7 @@ def test_what_cannot_work_is_refused_by_name(tmp_path, die, options, option):
     assert refusal.value.problems[0].option == option and option in refusal.value.problems[0].remedies[0]
 
 
+@pytest.mark.long
 def test_no_usual_shape_needs_the_simulator_or_the_solver(tmp_path):
     dice = [{"die": die, "shape": shape, "labels": ""} for die, shape in OFFERED] + [{"die": "d100"}]
     script = (
@@ -168,8 +178,8 @@ def test_every_entry_offers_a_die_with_its_own_proportions():
         for die, text in entry.offers:
             shape, listed = find_shape(text, int(die[1:])), entry.proportions_by_offer[text]
             assert shape.sides == int(die[1:])
-            assert dict(shape.proportions) == {own.key: own.default for own in listed}
-            assert all(own.least <= own.default <= own.most for own in listed)
+            assert dict(shape.proportions) == {each.key: each.default for each in listed}
+            assert all(each.least <= each.default <= each.most for each in listed)
 
 
 def test_a_shape_goes_to_a_worker_with_its_proportions():
@@ -189,6 +199,7 @@ def test_no_member_of_a_family_strays_or_changes_its_order_of_faces():
     assert hashlib.sha256(order.encode()).hexdigest()[:12] == "66e73fa2a803"
 
 
+@pytest.mark.long
 def test_fins_that_cross_on_an_edge_leave_a_closed_mesh(tmp_path):
     fab.build("d60", shape="pentagonal-hexecontahedron", fins=True, bumpers=0.4, out=tmp_path)
     assert trimesh.load(tmp_path / "d60.stl").is_volume

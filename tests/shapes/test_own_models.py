@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import trimesh
 from reloading import check_against_report, closed_body, step_solid
+from sweeps import long
 
 import fab
 from fab._measure.models import as_shape
@@ -100,7 +101,7 @@ def test_check_knows_another_makers_proportions(tmp_path, mesh, shape, strays):
     assert (die.bias.stray_rests[0] > 0) == strays == ("stray-rests" in [each.code for each in die.findings])
 
 
-@pytest.mark.parametrize(("die", "shape"), [("d4", "arch"), ("d12", "tetartoid"), ("d7", "prism:7")])
+@pytest.mark.parametrize(("die", "shape"), [long("d4", "arch"), long("d12", "tetartoid"), ("d7", "prism:7")])
 def test_check_agrees_with_the_build(tmp_path, die, shape):
     built = fab.build(die, shape=shape, out=tmp_path).dice[0]
     (seen,) = fab.check(saved(closed_body(built.files["stl"][0]), tmp_path / "turned.stl")).dice

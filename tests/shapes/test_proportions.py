@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 from reloading import closed_body, resting_directions
+from sweeps import long
 
 import fab
 from fab._job.schema import job_schema
@@ -74,6 +75,7 @@ def test_a_stray_rest_has_its_chance_and_the_nearest_cure(tmp_path):
     assert cured.bias.stray_rests == (0, 0) and not finding(cured, "stray-rests")
 
 
+@pytest.mark.long
 def test_a_die_that_hardly_ever_shows_a_value_is_still_judged(tmp_path):
     die, _ = build(tmp_path, shape="wedge", proportions="width=80")
     assert die.bias.stray_rests[0] > 0.8 and die.bias.verdict != "pass"
@@ -98,12 +100,12 @@ def test_a_wide_chamfer_can_be_stood_on(tmp_path):
     ("die", "shape", "proportions"),
     [
         ("d4", "crystal", "cap=-1"),
-        ("d4", "crystal", "width=2,body=900"),
+        long("d4", "crystal", "width=2,body=900"),
         ("d4", "crystal", "ridge=1,cap=6"),
-        ("d4", "shard", "long=12,short=80"),
+        long("d4", "shard", "long=12,short=80"),
         ("d6", "barrel", "body=9"),
-        ("d2", "coin", "ridge=9"),
-        ("d2", "coin", "thickness=0.5"),
+        long("d2", "coin", "ridge=9"),
+        long("d2", "coin", "thickness=0.5"),
         ("d4", "truncated-tetrahedron", "cut=9"),
         ("d6", "cube", "body=20"),
     ],

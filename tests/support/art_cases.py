@@ -170,9 +170,9 @@ DRAWN = HEADLINE | {
 }
 
 
-def rendered_ink(path):
+def rendered_ink(path, pixels=1600):
     """The inked pixels of rsvg-convert's rendering on white, cut down to their bounds."""
-    command = [outside.program("rsvg-convert"), "--background-color=white", "--width=1600", "-a", str(path)]
+    command = [outside.program("rsvg-convert"), "--background-color=white", f"--width={pixels}", "-a", path]
     picture = Image.open(io.BytesIO(subprocess.run(command, check=True, capture_output=True).stdout))
     ink = np.asarray(picture.convert("RGB")).min(axis=2) < 135
     rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
@@ -186,5 +186,6 @@ def overlap(figure, ink):
     padded = np.pad(ink, 40)
     rows, columns = (np.arange(size)[::3] - (size - 1) / 2 for size in padded.shape)
     x, y = np.meshgrid((left + right) / 2 + columns * pixel, (bottom + top) / 2 - rows * pixel)
+    shapely.prepare(figure)
     inside, shown = shapely.contains_xy(figure, x, y), padded[::3, ::3]
     return (inside & shown).sum() / (inside | shown).sum()
