@@ -50,6 +50,12 @@ def test_random_dice_are_found_in_step_files(seed):
     [
         {"dice": ["d6"], "shape": "rhombohedron", "stretch": 1.3},
         {"dice": ["d8"], "shape": "truncated-octahedron", "edge": "chamfer:0.3"},
+        {"dice": ["d4"], "shape": "truncated-tetrahedron", "edge": "chamfer:2.04", "labels": [""]},
+        {"dice": ["d8"], "shape": "truncated-octahedron", "edge": "chamfer:2", "bumpers": 0.5},
+        {"dice": ["d8"], "shape": "truncated-octahedron", "edge": "round:2.4", "labels": [""]},
+        {"dice": ["d4"], "shape": "tetrahedron", "edge": "round:3.6", "labels": [""]},
+        {"dice": ["d4"], "shape": "wedge", "edge": "round:3.6", "labels": [""]},
+        {"dice": ["d24"], "shape": "hexakis-tetrahedron", "edge": "chamfer:1.6", "labels": [""]},
         {"dice": ["d4"], "shape": "shard", "hollow": 2},
         {"dice": ["d2"], "shape": "coin", "emboss": True, "bumpers": 0.4},
         {"dice": ["d24"], "shape": "hexakis-tetrahedron", "edge": "chamfer:0.4"},
@@ -64,6 +70,19 @@ def test_a_shape_keeps_its_name_and_proportions_under_any_finish(options):
     shape = found_in("die.stl")[1].shape
     assert (shape.name, shape.stretch) == (sample.shape.name, sample.shape.stretch)
     assert dict(shape.proportions) == pytest.approx(dict(sample.shape.proportions))
+
+
+def test_a_large_die_with_a_fine_mesh_comes_off_its_fins(monkeypatch):
+    """It all but fills its hull even with them on."""
+    monkeypatch.setattr("fab._measure.models.supports.removal._FINE_MESH", 0)
+    options = {
+        "dice": ["d60"],
+        "shape": "deltoidal-hexecontahedron",
+        "scale": 2.5,
+        "labels": [""],
+        "fins": True,
+    }
+    assert not faults_in(sample_of(options, ["stl"]))
 
 
 @pytest.mark.parametrize(

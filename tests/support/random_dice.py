@@ -38,6 +38,7 @@ class Sample:
     heights_mm: np.ndarray
     volume_mm3: float
     shift_mm: float
+    shows_cuts: bool  # a wide finish can leave no trace of a truncated shape's cuts
 
 
 def random_options(kind, chance):
@@ -99,6 +100,7 @@ def sample_of(options, formats):
         except InputError:
             continue
     moments, sides = die_moments(die), die.shape.sides
+    flats = sum(map(bool, die.blank.grown(0)[0].faces))  # a d4 or a d8 has 1.5 edges to each side
     return Sample(
         {name: files[0][1] for name, files in made.die_files.items()},
         die.shape,
@@ -106,6 +108,7 @@ def sample_of(options, formats):
         die.blank.heights[:sides] + die.blank.stock,
         moments.total,
         float(np.linalg.norm(moments.centroid)),
+        die.shape.name.startswith("truncated") and flats > (sides * 2.5 if die.blank.chamfer else sides),
     )
 
 
@@ -120,7 +123,7 @@ def fault_in(sample, path):
     found = f"{blank.shape.name} {dict(blank.shape.proportions)}, stretched by {blank.shape.stretch}"
     if blank.shape.sides != sample.shape.sides:
         return f"taken for a {found}"
-    if sample.shape.name.startswith("truncated") and blank.shape.name != sample.shape.name:
+    if sample.shows_cuts and blank.shape.name != sample.shape.name:
         return f"taken for a pointed {found}"
     cosines = sample.normals @ blank.normals.T
     if cosines.max(axis=1).min() < np.cos(0.002):

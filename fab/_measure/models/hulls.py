@@ -7,12 +7,13 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from fab._base.arrays import Floats, Mesh, cross, doubled_areas, unit
-from fab._measure.models.shells import ClosedShell, closed_shell
+from fab._measure.models.shells import ClosedShell, closed_shell, triangle_areas
 from fab._solids.mesh.manifolds import to_solid_or_empty
 
 TOUCHING = 1e-3  # of a solid's width
 
 _SAMPLES = 200
+_SPREAD = 600  # points over a surface
 _CLEARANCE = 0.015  # of the width: the most play that an inlay has in its pocket
 
 
@@ -81,6 +82,21 @@ def hull_mesh(hull: Any) -> Mesh:
     is_outward = (doubled_areas(hull.points[hull.simplices]) * hull.equations[:, :3]).sum(axis=1) > 0
     triangles = np.where(is_outward[:, None], hull.simplices, hull.simplices[:, ::-1])
     return closed_shell(hull.points, triangles.astype(np.int64)).outward  # which also turns any sliver
+
+
+def spread_over(mesh: Mesh) -> Floats:
+    """Return points (n, 3) that lie evenly over the mesh's area, the same on every run."""
+    corners, chance = mesh.vertices[mesh.triangles], np.random.default_rng(0)
+    areas = np.cumsum(triangle_areas(corners))
+    chosen = np.searchsorted(areas, (np.arange(_SPREAD) + 0.5) / _SPREAD * areas[-1])
+    return np.asarray(np.einsum("pc,pcx->px", chance.dirichlet(np.ones(3), _SPREAD), corners[chosen]))
+
+
+def deepest_hollow(mesh: Mesh, hull: Any) -> float:
+    """Return how many mm the mesh dips under a `ConvexHull`, at points spread evenly over it."""
+    points, batches = spread_over(mesh), np.array_split(hull.equations, len(hull.equations) // 10_000 + 1)
+    heights = [(points @ planes[:, :3].T + planes[:, 3]).max(axis=1) for planes in batches]
+    return -float(np.max(heights, axis=0).min())
 
 
 def inner_point(shell: ClosedShell) -> Floats:

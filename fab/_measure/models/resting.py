@@ -9,8 +9,8 @@ from fab._base.errors import InputError
 from fab._base.units import in_figures
 from fab._mass.moments import mesh_moments
 from fab._measure.models.bodies import Solid
-from fab._measure.models.hulls import hull_mesh
-from fab._measure.models.recognition.flats import find_flats, spread_over
+from fab._measure.models.hulls import deepest_hollow, hull_mesh
+from fab._measure.models.recognition.flats import find_flats
 from fab._shapes.catalog import MAX_FACES
 
 LEAST_OUTCOME = 0.25  # of the largest face that it can lie on; a smaller one is a cut corner or a bevel
@@ -37,7 +37,7 @@ class RestingFaces(NamedTuple):
 
 def refuse_unless_die_like(solid: Solid) -> None:
     """Raise an InputError for a solid that is far from convex, or too slender to be a die."""
-    depth = _deepest_hollow(solid)
+    depth = deepest_hollow(solid.surface, solid.hull)
     radius = 3 * solid.hull.volume / solid.hull.area
     if depth > _DEEPEST_MARK * radius or solid.outer.volume < _LEAST_FILLED * solid.hull.volume:
         raise InputError(
@@ -51,15 +51,6 @@ def refuse_unless_die_like(solid: Solid) -> None:
             f"it is too slender: a die may be {_LONGEST} times as long as it is wide, and {_FLATTEST} times "
             "as wide as it is thick."
         )
-
-
-def _deepest_hollow(solid: Solid) -> float:
-    """Return how many mm its surface dips under its hull, at points spread evenly over it."""
-    points, planes = spread_over(solid.surface), solid.hull.equations
-    batches = np.array_split(planes, len(planes) // 10_000 + 1)
-    return -float(
-        np.max([(points @ batch[:, :3].T + batch[:, 3]).max(axis=1) for batch in batches], axis=0).min()
-    )
 
 
 def hull_centre(solid: Solid) -> Floats:

@@ -24,6 +24,7 @@ _LEAST_LOSS = 0.035
 _EVEN = 0.05
 # A cut's area over its depth squared: with sharp edges, and with rounded ones. A ball's facet has less.
 _FULL_FLAT, _LEAST_FLAT = 0.3, 0.05
+_MOST_FLAT = 4.0  # one facet of a rounded point is far wider, for its depth, than a cut
 _SAME_REACH = 0.004
 _HIGHEST_MARK = 0.3  # inradii above a face
 
@@ -34,7 +35,7 @@ class RecoveredBlank:
 
     `rotation` takes the shape's frame to the file's, and may mirror it. These are the outcomes' faces
     alone. `clip` is what a flat cut has taken off each point, where no blunt shape accounts for it.
-    `chamfer` is the setback of a flat bevel along each face. Lengths are in mm.
+    `chamfer` is the setback of a flat bevel, and `rim` the height of any rim. Lengths are in mm.
     """
 
     shape: Shape
@@ -44,6 +45,7 @@ class RecoveredBlank:
     heights: Floats
     clip: float = 0.0
     chamfer: float = 0.0
+    rim: float = 0.0
 
     @property
     def scales(self) -> Floats:
@@ -85,30 +87,56 @@ class RecoveredBlank:
 
 def with_blunt_points(blank: RecoveredBlank, solid: Solid) -> RecoveredBlank:
     """Return a d4, d6 or d8 whose points are cut as the blunt shape that it is, or else with a `clip`."""
-    pointed, inradius, rotation, hull = blank.shape, blank.inradius, blank.rotation, solid.hull
+    pointed, inradius = blank.shape, blank.inradius
     if pointed.name not in BLUNTED:
         return blank
-    corners = (solid.hull_corners - blank.centre) @ rotation / inradius
     tips = pointed.solid.vertices
     middles = tips[np.array(pointed.solid.edges)[:, :2]].mean(axis=1)
     reaches, edge_reaches = np.linalg.norm(tips, axis=1), np.linalg.norm(middles, axis=1)
     reach, edge_reach = float(reaches.mean()), float(edge_reaches.mean())
-    edges_lost = edge_reach - float((corners @ unit(middles).T).max(axis=0).mean())
-    rim = max(-edges_lost, 0.0) / edge_reach
-    lost = reaches + rim - (corners @ unit(tips).T).max(axis=0)
+    edges_lost = edge_reach - float(_reach(solid, blank, unit(middles)).mean())
+    lost = reaches - _reach(solid, blank, unit(tips))
     # A point loses more than an edge does, and more to rounding than to a chamfer.
     point_to_edge = reach / edge_reach if blank.chamfer else (reach - 1) / (edge_reach - 1)
     by_finish = max(edges_lost, 0.0) * point_to_edge
-    areas = triangle_areas(hull.points[hull.simplices]) / inradius**2
-    flats = areas @ (hull.equations[:, :3] @ rotation @ unit(tips).T > 1 - 1e-6)
-    is_cut, is_cut_clean = (bool((flats > least * lost**2).all()) for least in (_LEAST_FLAT, _FULL_FLAT))
-    loss = max(float(lost.mean()), 0.0)
-    if pointed is pointed.usual and np.ptp(lost) < _EVEN and loss > by_finish + _LEAST_LOSS:
-        if pointed.name == "cube" and not (flats > lost**2).any():
-            return _as_shape(blank, _ball_cornered(reach - loss) or pointed)
-        if pointed.name != "cube" and is_cut and (blunt := _truncated(pointed, loss)):
-            return _as_shape(blank, blunt)
-    return replace(blank, clip=loss * inradius if is_cut_clean else 0.0)
+    loss, flats = max(float(lost.mean()), 0.0), _flat_areas(solid, blank, unit(tips))
+    excess = loss - by_finish
+    if pointed is pointed.usual and np.ptp(lost) < _EVEN and loss > _LEAST_LOSS:
+        if pointed.name == "cube":
+            if excess > _LEAST_LOSS and not (flats > lost**2).any():
+                return _as_shape(blank, _ball_cornered(reach - loss) or pointed)
+        else:
+            is_wide = excess > _LEAST_LOSS and (flats > _LEAST_FLAT * lost**2).all()
+            # A wide finish leaves only a remnant of the cut, which is in proportion to the `excess`.
+            is_remnant = excess > 0 and _FULL_FLAT * excess**2 < flats.min() < _MOST_FLAT * excess**2
+            cut = loss if is_wide or is_remnant else _cut_from_its_chamfers(solid, blank)
+            if cut and (blunt := _truncated(pointed, cut)):
+                return _as_shape(blank, blunt)
+    return replace(blank, clip=loss * inradius if (flats > _FULL_FLAT * lost**2).all() else 0.0)
+
+
+def _reach(solid: Solid, blank: RecoveredBlank, directions: Floats) -> Floats:
+    """Return how many inradii the hull, less any rim, reaches along each direction of the shape's frame."""
+    corners = (solid.hull_corners - blank.centre) @ blank.rotation
+    return np.asarray(((corners @ directions.T).max(axis=0) - blank.rim) / blank.inradius)
+
+
+def _flat_areas(solid: Solid, blank: RecoveredBlank, directions: Floats) -> Floats:
+    """Return the hull's area, in inradii squared, that looks along each direction of the shape's frame."""
+    areas = triangle_areas(solid.hull.points[solid.hull.simplices]) / blank.inradius**2
+    return np.asarray(areas @ (solid.hull.equations[:, :3] @ blank.rotation @ directions.T > 1 - 1e-6))
+
+
+def _cut_from_its_chamfers(solid: Solid, blank: RecoveredBlank) -> float:
+    """Return the depth, in inradii, of cuts of which only the chamfers round them are left; or 0."""
+    sharp = blank.shape.solid
+    faces, tips = np.array([(face, tip) for face, around in enumerate(sharp.faces) for tip in around]).T
+    bevels = unit(sharp.normals[faces] + unit(sharp.vertices[tips]))
+    if not blank.chamfer or _flat_areas(solid, blank, bevels).min() < 1e-6:
+        return 0.0
+    cosine = float(bevels[0] @ sharp.normals[faces[0]])
+    to_edge = _reach(solid, blank, bevels).mean() + blank.chamfer / blank.inradius * np.sqrt(1 - cosine**2)
+    return float(np.linalg.norm(sharp.vertices[0]) - (2 * cosine * to_edge - 1))
 
 
 def _as_shape(blank: RecoveredBlank, shape: Shape) -> RecoveredBlank:

@@ -1,7 +1,7 @@
 """Sets of flats that could be the faces that a die rests on."""
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -24,14 +24,14 @@ def face_sets(flats: list[FlatArea]) -> list[list[FlatArea]]:
     areas, spans, offsets = np.array([(f.area, f.surface.outline.area, f.offset) for f in flats]).T
     ends = np.flatnonzero(areas > 1.05 * np.append(areas[1:], 0)) + 1
     marked = areas * [flat.is_marked for flat in flats]
-    by_span = _runs_of_like_size(-spans, np.log(1.02), 1)
     found = [
         np.flatnonzero(marked > marked.max() / 4),
         *(np.arange(end) for end in ends),
         *_runs_of_like_size(-spans, np.log(1.02)),
         *_runs_of_like_size(offsets, np.log(1.003)),
-        *(group[inner] for group in by_span for inner in _runs_of_like_size(offsets[group], 0.03, 1)),
     ]
+    for group, step in product(_runs_of_like_size(-spans, np.log(1.02), 1), (0.03, 0.003)):
+        found += [group[inner] for inner in _runs_of_like_size(offsets[group], step, 1)]
     distinct = dict.fromkeys(tuple(sorted(places.tolist())) for places in found)
     return [[flats[place] for place in places] for places in distinct if 2 <= len(places) <= MAX_FACES]
 

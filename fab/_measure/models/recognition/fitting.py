@@ -31,6 +31,7 @@ _LEAST_CAP = 0.2  # of a cap's area that is flat; one facet of a round end has l
 _LEAST_LEFT = 0.2  # of the share that is left of the most complete face
 _SMALLEST_CAPS = 0.03  # of the hull's area
 _LEAST_FILLED = 0.7  # of the shape's volume
+_ROUNDEST = 0.9  # of the inradius; a die with rounder edges is a ball
 _OFF_CURVE = 0.02  # radii by which the hull may stray from a shape's curve
 # What a share of the surface adds to a score, where one on the outcomes' faces adds 1.
 _BEVEL_WEIGHT, _CAP_WEIGHT, _MARK_WEIGHT = 0.99, 0.8, 2.0
@@ -138,38 +139,46 @@ class _ShapeFitter:
         chamfer, chamfer_share = self._find_chamfer(shape, normals, offsets - rim, rim)
         bevel_share = chamfer_share + (self._cut_point_share(shape, rotation) if flat_faces == sides else 0.0)
         face_share, cap_share = _total_area(faces) / self._hull.area, float(self._shares[caps].sum())
+        areas = face_areas(shape.solid) * scale**2
+        if not self._has_its_faces(areas[:sides], faces):
+            return None
         is_explained = face_share + cap_share + bevel_share > _LEAST_EXPLAINED * (0.4 if len(curve) else 1)
-        if not (is_explained and self._is_complete(shape, scale, faces, cap_share, chamfer_share)):
+        full_caps = areas[sides:flat_faces].sum() / self._hull.area
+        has_caps = not full_caps or cap_share + chamfer_share > max(_LEAST_CAP * full_caps, _SMALLEST_CAPS)
+        volume = areas @ shape.solid.offsets * scale / 3
+        is_filled = _is_classic(shape) or chamfer_share or self._hull.volume > _LEAST_FILLED * volume
+        if not ((is_explained and has_caps and is_filled) or self._is_rounded(shape, normals, offsets)):
             return None
         angle_error = float(np.linalg.norm(normals - ideal, axis=1).max())
         # A shape with proportions to choose can follow any small error, so it must fit plainly better.
         flaws = angle_error + np.ptp(scales[:flat_faces]) / scale
         flaws += 0 if _is_classic(shape) else angle_error + _EXACT
         flaws += _EXACT * (shape is not shape.usual) + 1e-4 * (shape.stretch != 1)
-        score = (
-            face_share
-            + _CAP_WEIGHT * cap_share
-            + _BEVEL_WEIGHT * bevel_share
-            + _MARK_WEIGHT * self.marked_share(faces)
-        )
-        blank = RecoveredBlank(
-            shape, centre + self._origin, rotation, normals[:sides], heights[:sides], 0.0, chamfer
-        )
+        score = face_share + _CAP_WEIGHT * cap_share + _BEVEL_WEIGHT * bevel_share
+        score += _MARK_WEIGHT * self.marked_share(faces)
+        centre = centre + self._origin
+        blank = RecoveredBlank(shape, centre, rotation, normals[:sides], heights[:sides], 0.0, chamfer, rim)
         return ShapeFit(blank, round(float(score - _FLAW_WEIGHT * flaws), 6), angle_error)
 
-    def _is_complete(
-        self, shape: Shape, scale: float, faces: list[FlatArea], cap_share: float, chamfer_share: float
-    ) -> bool:
-        """Whether the die has enough of the shape's faces, caps and volume, with its marks on those faces."""
-        areas = face_areas(shape.solid) * scale**2
-        left = np.array([face.surface.outline.area for face in faces]) / areas[: shape.sides]
-        has_faces = left.min() > _LEAST_LEFT * left.max()
-        full_caps = areas[shape.sides : shape.first_facet].sum() / self._hull.area
-        has_caps = not full_caps or cap_share + chamfer_share > max(_LEAST_CAP * full_caps, _SMALLEST_CAPS)
-        volume = areas @ shape.solid.offsets * scale / 3
-        is_filled = _is_classic(shape) or chamfer_share or self._hull.volume > _LEAST_FILLED * volume
+    def _has_its_faces(self, full_areas: Floats, faces: list[FlatArea]) -> bool:
+        """Whether a like share is left of each face's full area, and any marks are on these faces."""
+        left = np.array([face.surface.outline.area for face in faces]) / full_areas
         has_marks = sum(self._marked.values()) < _LEAST_EXPLAINED or self.marked_share(faces) > 0.1
-        return bool(has_faces and has_caps and is_filled and has_marks)
+        return bool(left.min() > _LEAST_LEFT * left.max() and has_marks)
+
+    def _is_rounded(self, shape: Shape, normals: Floats, offsets: Floats) -> bool:
+        """Whether the hull is the solid behind these planes with all its edges rounded by one radius."""
+        left, right = np.array(shape.solid.edges)[:, 2:].T
+        midway = unit(normals[left] + normals[right])
+        secants = 1 / (midway * normals[left]).sum(axis=1)
+        lost = (offsets[left] + offsets[right]) / 2 * secants - (self._corners @ midway.T).max(axis=0)
+        radius = float(np.median(lost / (secants - 1)))
+        if shape.first_facet or not 0 < radius < _ROUNDEST * offsets.min():
+            return False
+        core = from_planes(normals, offsets - radius).vertices
+        directions = unit(self._corners[:: len(self._corners) // 200 + 1])
+        errors = (core @ directions.T).max(axis=0) + radius - (self._corners @ directions.T).max(axis=0)
+        return bool(np.quantile(np.abs(errors), 0.7) < _OFF_CURVE / 2 * self._radius)
 
     def _flats_along(self, directions: Floats) -> Ints:
         """Return the index of the flat that looks along each of the unit `directions`, or -1."""

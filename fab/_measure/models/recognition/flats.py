@@ -8,12 +8,12 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats, Mesh, cross, perpendicular, unit
+from fab._measure.models.hulls import spread_over
 from fab._measure.models.roughness import surface_normals
 from fab._measure.models.shells import indices_by_label, triangle_areas
 
 PARALLEL = np.cos(np.radians(0.8))
 
-_SAMPLES = 600
 _CELL = 2e-3  # radians
 _MOST_CELLS, _MOST_FLATS = 20_000, 500
 # In radii of the die.
@@ -81,19 +81,11 @@ def find_flats(mesh: Mesh, radius: float) -> list[FlatArea]:
         is_parallel = directions @ normal > PARALLEL
         found = np.concatenate([members[cell] for cell in waiting[is_parallel]])
         waiting, directions = waiting[~is_parallel], directions[~is_parallel]
-        outside = np.sort(points @ normal)[-_SAMPLES // 25]  # a spike or a sprue does not move it
+        outside = np.sort(points @ normal)[-len(points) // 25]  # a spike or a sprue does not move it
         found = found[corners[found, 0] @ normal > outside - _DEEPEST * radius]
         if areas[found].sum() > 1e-4 * radius**2:
             flats.append(_flat_of(corners[found], areas[found], normal, radius, is_rough))
     return sorted(flats, key=lambda flat: -flat.area)
-
-
-def spread_over(mesh: Mesh) -> Floats:
-    """Return points (n, 3) that lie evenly over the mesh's area, the same on every run."""
-    corners, chance = mesh.vertices[mesh.triangles], np.random.default_rng(0)
-    areas = np.cumsum(triangle_areas(corners))
-    chosen = np.searchsorted(areas, (np.arange(_SAMPLES) + 0.5) / _SAMPLES * areas[-1])
-    return np.asarray(np.einsum("pc,pcx->px", chance.dirichlet(np.ones(3), _SAMPLES), corners[chosen]))
 
 
 def _flat_of(corners: Floats, areas: Floats, normal: Floats, radius: float, is_rough: bool) -> FlatArea:

@@ -8,6 +8,7 @@ import shapely
 from scipy.spatial import ConvexHull
 
 from fab._base.arrays import Floats, Ints, unit
+from fab._measure.models.hulls import deepest_hollow
 from fab._measure.models.shells import ClosedShell, component_labels, indices_by_label
 from fab._measure.models.supports.cores import (
     BEYOND_MARKS,
@@ -23,6 +24,7 @@ from fab._solids.mesh.manifolds import to_solid_or_empty, union
 _GAP = 0.03  # of a die's width; a slicer may leave some air above a support
 _DENSEST = 0.6  # of the room that they take up; anything denser is a part of the body
 _FINE_MESH, _BARE = 100_000, 0.93
+_DEEPEST_MARK = 2.0  # mm; a deeper one only costs the time of the search
 _LEAST_ONE_SIDED = 0.3
 _LEAST_HELD = 0.02  # of the room that supports take up; smaller lumps are only details of a die
 _LEAST_SIZE = 1.25  # of a die's radius; what is smaller every way may be a stud, a loop or a tall mark
@@ -58,7 +60,8 @@ def _is_plainly_unsupported(cluster: list[ClosedShell]) -> bool:
     if len(largest.mesh.triangles) < _FINE_MESH:
         return False
     hull = ConvexHull(np.concatenate([shell.mesh.vertices for shell in cluster]))
-    return bool(largest.volume > _BARE * hull.volume)
+    # A large die fills its hull even on its supports, but its underside then lies deep within.
+    return bool(largest.volume > _BARE * hull.volume) and deepest_hollow(largest.mesh, hull) < _DEEPEST_MARK
 
 
 def _near_pairs(shells: list[ClosedShell]) -> Ints:
