@@ -83,6 +83,7 @@ def _nearest_first(paths: list[Floats], at: Floats) -> Iterator[Floats]:
     entries = np.array([_entry_points(path) for path in paths])
 
     def distances(point: Floats) -> Floats:
+        """Return how far the point is from each path's nearest entry; infinite if that is cut already."""
         nearest: Floats = np.abs(entries - complex(*point[:2])).min(axis=1)
         return nearest
 

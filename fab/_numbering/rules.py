@@ -117,7 +117,8 @@ def _family(typed: str, kind: DieKind, *others: str) -> str:
         )
     family = f"{name}{colon}{degree}"
     if name in FAMILIES and not len(group_weights(kind.graph, family)):
-        raise InputError(f"{with_article(kind.shape.name)} has no {family}. Leave that out.")
+        lacking = "faces that share an edge" if name == "faces" else family
+        raise InputError(f"{with_article(kind.shape.name)} has no {lacking}. Leave that out.")
     return family
 
 

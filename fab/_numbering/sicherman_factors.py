@@ -98,6 +98,7 @@ def _candidate_dice(factors: Counter[Polynomial], sizes: set[int]) -> dict[_Powe
     dice = {}
 
     def extend(powers: _Powers, product: int) -> None:
+        """Try every power of each factor still to be chosen, and keep the products that are dice."""
         if len(powers) < len(packed):
             for copies in range(available[len(powers)] + 1):
                 product *= packed[len(powers)] if copies else 1
@@ -121,6 +122,7 @@ def _partitions(
     tried = 0
 
     def share_out(die: int, left: _Powers, first: int) -> Iterator[tuple[_Powers, ...]]:
+        """Yield the ways to share `left` among the dice from `die` on, whose choice is `first` or later."""
         nonlocal tried
         if die == len(sides) - 1:
             if last_choices.get(left, -1) >= first:

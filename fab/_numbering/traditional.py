@@ -77,6 +77,7 @@ def _shop_d20(graph: OutcomeGraph) -> Iterator[_Numbers]:
     touches |= {21 - number: {21 - other for other in others} for number, others in touches.items()}
 
     def extended(numbers: _Numbers) -> Iterator[_Numbers]:
+        """Yield every way to complete a numbering of the first few faces."""
         if len(numbers) == graph.sides:
             yield numbers
             return

@@ -62,9 +62,11 @@ def _fit_stretches(
     index = np.arange(len(owner)) - starts[owner] + first[owner]
 
     def total(values: Floats) -> Floats:
+        """Return the sum of the samples' values within each stretch."""
         return np.add.reduceat(values.sum(axis=0), starts)
 
     def greatest(values: Floats) -> Floats:
+        """Return the greatest of the samples' values within each stretch."""
         return np.maximum.reduceat(np.atleast_2d(values).max(axis=0), starts)
 
     chord, middle = places[last] - places[first], (places[first] + places[last]) / 2

@@ -63,6 +63,7 @@ def _corners(points: Floats, scatter: float) -> Ints:
     places = points @ np.array([1, 1j])
 
     def turn(arm: int) -> Floats:
+        """Return the angle at each point between the chords to the points `arm` steps either side."""
         ahead, behind = np.roll(places, -arm) - places, places - np.roll(places, arm)
         angles: Floats = np.abs(np.angle(ahead * behind.conj()))
         return angles

@@ -69,14 +69,14 @@ def casting_sheet(
 def _amounts_table(boxes: Sequence[SheetBox]) -> h.Node:
     """Return a table of the silicone and the resin for each box, and for all with some to spare."""
 
-    def both(ml: float, grams: float) -> str:
+    def ml_and_grams(ml: float, grams: float) -> str:
         digits = int(ml < 10)
         return f"{ml:.{digits}f}{_NO_BREAK}ml, {grams:.{digits}f}{_NO_BREAK}g"
 
     def row(name: str, some: Sequence[SheetBox], share: float = 1.0) -> list[str]:
         pours = (share * sum(pour) for pour in zip(*(box.pours_ml for box in some), strict=True))
-        resin = both(share * sum(box.resin_ml for box in some), share * sum(box.resin_g for box in some))
-        return [name, *(both(pour, pour * _SILICONE_DENSITY) for pour in pours), resin]
+        resin = share * sum(box.resin_ml for box in some), share * sum(box.resin_g for box in some)
+        return [name, *(ml_and_grams(ml, ml * _SILICONE_DENSITY) for ml in pours), ml_and_grams(*resin)]
 
     pours = ("Silicone: body", "Silicone: lid") if boxes[0].pours_ml[1:] else ("Silicone",)
     rows = [*(row(box.name, [box]) for box in boxes), row("To mix, with a tenth spare", boxes, _SPARE)]

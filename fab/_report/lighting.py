@@ -46,6 +46,7 @@ def light(
     lifted = (points + 1.5 * texel * normals).astype(np.float32)
 
     def reaching(directions: Floats) -> Floats:
+        """Return the share of the light from these directions that reaches each point."""
         facing = np.maximum(directions @ normals.T, 0) + 1e-4
         seen = sum(
             share * _unshadowed(corners, lifted, direction, camera.radius, detail)

@@ -78,6 +78,7 @@ def _spans(corners: Floats, width: int, height: int) -> tuple[Ints, Ints, Ints, 
     row = top[owner] + down
 
     def crossing(upper: int, lower: int) -> Floats:
+        """Return the column at which the edge between two corners crosses each row."""
         # Both triangles on an edge work it out from the same end, so no crack opens between them.
         slope = (x[lower] - x[upper]) / np.maximum(y[lower] - y[upper], 1e-30)
         columns: Floats = x[upper][owner] + slope[owner] * (row + 0.5 - y[upper][owner])

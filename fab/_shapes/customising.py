@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from fab._base.errors import InputError, wording_of
+from fab._base.remedies import passing
 from fab._base.wording import with_article
 from fab._shapes.catalog import build_shape, cached_shape, kind_and_count, row_of
 from fab._shapes.proportions import Measures, Proportion, measures_text
@@ -58,7 +59,7 @@ def nearest_proportion(shape: Shape, suits: Callable[[Shape], bool]) -> Measures
             return trial is not None and suits(trial)
 
         for end in (proportion.least, proportion.most):
-            if (number := _first_working_step(works, present, end, proportion.step)) is not None:
+            for number in passing(_steps_between(present, end, proportion.step), works)[:1]:
                 # The width and a twist are what the maker came for, so they are changed last.
                 sets_size = shape.size.is_width and proportion.key == shape.proportions[0][0]
                 change = abs(number - present) / max(present, proportion.default, proportion.step)
@@ -66,26 +67,11 @@ def nearest_proportion(shape: Shape, suits: Callable[[Shape], bool]) -> Measures
     return (min(found)[2:],) if found else None
 
 
-def _first_working_step(
-    works: Callable[[float], bool], start: float, end: float, step: float
-) -> float | None:
-    """Return the multiple of `step` nearest `start`, on the way to `end`, that `works`, or None."""
+def _steps_between(start: float, end: float, step: float) -> list[float]:
+    """Return the multiples of `step` that lie past `start` on the way to `end`, the nearest first."""
     way = 1 if end > start else -1
-    base = math.floor(way * start / step + 1e-9)
-    most = math.floor(way * end / step + 1e-9) - base
-
-    def number(steps: int) -> float:
-        return round(way * (base + steps) * step, 6) + 0.0
-
-    low, high = 0, min(4, most)
-    while high > low and not works(number(high)):
-        low, high = high, min(2 * high, most)
-    if high <= low:
-        return None
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (low, middle) if works(number(middle)) else (middle, high)
-    return number(high)
+    first, last = (math.floor(way * number / step + 1e-9) for number in (start, end))
+    return [round(way * count * step, 6) + 0.0 for count in range(first + 1, last + 1)]
 
 
 def _refusal(
@@ -94,6 +80,7 @@ def _refusal(
     """Return the error for a shape that cannot be made, with proportions or a stretch that can."""
 
     def is_roomy(trial: Shape | None) -> bool:
+        """Return whether a shape was built, and has enough footing to leave room for its labels."""
         return trial is not None and _footing(trial) >= _MIN_FOOTING_SHARE * _footing(usual)
 
     if asked:

@@ -58,6 +58,7 @@ class OutcomeGraph:
         solid = self._solid
 
         def corner_basis(face: int, vertex: int) -> Floats:
+            """Return the axes, as columns, of a face's frame with Y towards one of its corners."""
             normal = solid.normals[face]
             return Frame(normal, unit(solid.vertices[vertex] - normal * solid.offsets[face]), normal).rotation
 

@@ -142,6 +142,7 @@ def ring(count: int) -> Floats:
 
 
 def _width_proportion(usual: float, title: str) -> Proportion:
+    """Return a long die's `width`, in mm, which may go down to 0.6 of its `usual`."""
     return Proportion("width", title, usual, math.ceil(0.6 * usual), 150)
 
 

@@ -205,6 +205,7 @@ def test_ctrl_c_keeps_the_best_layout(cli, tmp_path):
         ("d20 --require halves=-1", "negative"),
         ("d20 --require halves=", "not a number"),
         ("d6 --minimise bands", "a cube has no bands"),
+        ("d2 --shape coin --minimise faces", "a coin has no faces that share an edge"),
         ("d4 --opposite sum", "lies opposite"),
         ("d6 --apart 6,9", "no value 9"),
         ("d20 --apart 6", "not two values"),

@@ -64,6 +64,7 @@ class BallMill(Mill):
         return super().findings(drawn, cut) if has_strokes else []
 
     def stepover(self, asked: float | None, depth: float) -> float:
+        """Return the stepover `asked`, or else the widest that keeps the floor's ridges low."""
         return asked or round(2 * self.radius(min(_RIDGE, _RIDGE_SHARE * depth)), 3)
 
     def passes(self, outline: Outline, levels: Sequence[StepDown]) -> Iterator[list[Floats]]:

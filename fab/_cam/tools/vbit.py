@@ -59,6 +59,7 @@ class VBit(Tool):
 
     @property
     def feed_diameter(self) -> float:
+        """The diameter of the end mill that would be given the same feeds. A sharper point is weaker."""
         return min(_FED_LIKE * min(1, self.angle / 60) + self.tip, STOUT)
 
     def radius(self, depth: float) -> float:
@@ -98,6 +99,7 @@ class VBit(Tool):
         return [sharing(finding, cause, f"{span} mm"), *(each for each in missed if each.severity != "info")]
 
     def stepover(self, asked: float | None, depth: float) -> float:
+        """Return the stepover `asked`, or else the widest that keeps the floor's ridges low."""
         between_ridges = 2 * self.profile.spread * min(_RIDGE, _RIDGE_SHARE * depth)
         return asked or round(max(_FINEST_STEPOVER, between_ridges, _TIP_STEP * self.tip), 3)
 

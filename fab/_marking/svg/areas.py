@@ -139,6 +139,7 @@ def _check_crossings(rings: list[Floats]) -> None:
     start, step = starts @ [1, 1j], (ends - starts) @ [1, 1j]
 
     def straddles(a: Ints, b: Ints) -> NDArray[np.bool_]:
+        """Return whether each side `b` has its ends on opposite sides of the line of side `a`."""
         before = ((start[b] - start[a]) * step[a].conj()).imag
         return np.asarray(before * (before + (step[b] * step[a].conj()).imag) < -1e-20)
 

@@ -67,6 +67,7 @@ def shape_subpaths(element: Element, style: Style, viewport: Point) -> list[Subp
         return complex(measure(x, viewport[0]), measure(y, viewport[1]))
 
     def radii() -> complex:
+        """Return rx + i ry, where one that is not given equals the other."""
         given = point("rx", "ry")
         x_given, y_given = (style[name] not in ("", "auto") for name in ("rx", "ry"))
         return complex(given.real if x_given else given.imag, given.imag if y_given else given.real)
