@@ -15,8 +15,7 @@ from swept import errors_of, followed, interpret, swept_face
 from variety import die_job
 
 from fab._base.errors import InputError
-from fab._build.outputs import write_outputs
-from fab._build.stages import build_geometry
+from fab._build.stages import build_geometry, write_outputs
 
 SET = ("d4", "d6", "d8", "d10", "d00", "d12", "d20")
 WAYS = {

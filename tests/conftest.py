@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from fab._base.garbage import sweep_seldom
+from fab._base.process import collect_garbage_seldom
 from fab._cli.main import run
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads; its idle threads spin
@@ -16,7 +16,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)  # a suite run in the b
 
 def pytest_collection_finish():
     gc.freeze()
-    sweep_seldom()
+    collect_garbage_seldom()
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +26,9 @@ def _in_this_process(request, monkeypatch):
         from fab._build import whole_set
 
         monkeypatch.setattr(
-            whole_set, "_each_made", lambda job: (whole_set.outputs_or_error(die) for die in job.dice)
+            whole_set,
+            "_outputs_of_each_die",
+            lambda job: (whole_set.outputs_or_error(die) for die in job.dice),
         )
 
 

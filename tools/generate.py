@@ -48,7 +48,7 @@ def keywords():
 
 
 def takes(option):
-    schema = option.kind.schema()
+    schema = option.kind.schema
     if "minimum" in schema:
         return f"{schema['minimum']:g} to {schema['maximum']:g} {schema['x-unit']}".strip()
     return f"`{option.kind.metavar}`".replace("|", "\\|") if option.kind.metavar else "`true`, `false`"

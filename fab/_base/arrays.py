@@ -26,21 +26,21 @@ def unit(vectors: Floats) -> Floats:
 
 
 def cross(a: Floats, b: Floats) -> Floats:
-    """`np.cross` along the last axis, at a fifth of its cost on small arrays."""
+    """Return `np.cross` along the last axis, at a fifth of its cost on small arrays."""
     return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
 
 
 def doubled_areas(corners: Floats) -> Floats:
-    """For triangles (T, 3, 3), each one's normal times twice its area."""
+    """Return the normal (T, 3) of each triangle (T, 3, 3), as long as twice its area."""
     return cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
 
 
 def perpendicular(direction: Floats) -> Floats:
-    """Some unit vector at right angles to `direction`."""
+    """Return some unit vector at right angles to `direction` (3,)."""
     return unit(cross(direction, np.eye(3)[np.abs(direction).argmin()]))
 
 
 def as_vector(array: Floats, digits: int = 12) -> Vector:
-    """Plain floats for a report, without rounding noise or negative zeros."""
+    """Return three plain floats for a report, rounded to `digits` decimals and with no negative zero."""
     x, y, z = (round(float(part), digits) + 0.0 for part in array)
     return x, y, z

@@ -1,14 +1,12 @@
 """Says what is missing when the optional CAD kernel will not load."""
 
-from importlib import import_module
-
 from fab._base.errors import InputError
 
 
 def require_cad() -> None:
     """Load cadquery's Open CASCADE kernel, or raise an error that gives the remedy."""
     try:
-        import_module("OCP.TopoDS")
+        import OCP.TopoDS  # noqa: F401
     except ModuleNotFoundError:
         raise InputError(
             'STEP needs the `step` extra. In the dicefab folder, run: pip install ".[step]"'

@@ -25,6 +25,7 @@ class _Ending(NamedTuple):
 
 
 def _png_text(text: bytes) -> bytes:
+    """Return a PNG chunk that holds `text` as a comment."""
     chunk = b"tEXtComment\0" + text
     return struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
 
@@ -61,7 +62,7 @@ _MARKS = {
 
 
 def with_checksum(name: str | PurePath, content: Content) -> Content:
-    """`content` with the checksum that suits a file of this name. A CSV has no room for one."""
+    """Return `content` with the checksum that suits a file of this name. A CSV has no room for one."""
     path = PurePath(name)
     if ending := _ENDINGS.get(path.suffix.lower()):
         chunks = _with_ending([content] if isinstance(content, bytes) else content, ending)
@@ -70,12 +71,12 @@ def with_checksum(name: str | PurePath, content: Content) -> Content:
 
 
 def checksum_comment(csv: bytes) -> bytes:
-    """A comment for the `setup.html` beside a CSV, which holds that CSV's checksum."""
+    """Return a comment that holds a CSV's checksum, for the `setup.html` beside it."""
     return b"<!-- its table: %s -->\n" % _checksum_text(zlib.crc32(csv))
 
 
 def is_untouched(path: Path) -> bool:
-    """Whether dicefab wrote it, and nobody has changed it since."""
+    """Return whether dicefab wrote this file, and nobody has changed it since."""
     with suppress(OSError):
         if path.is_symlink() or not path.is_file() or path.stat().st_size > _MOST_BYTES:
             return False
@@ -99,6 +100,7 @@ def _checksum_text(crc: int) -> bytes:
 
 
 def _with_ending(chunks: Iterable[bytes], ending: _Ending) -> Iterator[bytes]:
+    """Yield a file's chunks, with the checksum of them all worked into its ending."""
     crc, last = 0, b""
     for chunk in chunks:
         yield last
@@ -107,7 +109,7 @@ def _with_ending(chunks: Iterable[bytes], ending: _Ending) -> Iterator[bytes]:
 
 
 def _filled_in(path: PurePath, content: bytes) -> bytes:
-    """Any `NO_CHECKSUM`, or earlier checksum, in `content` becomes its checksum."""
+    """Return `content` with its checksum in place of any `NO_CHECKSUM` or earlier checksum."""
     if path.suffix.lower() == ".stl":
         head, rest, named = content[:_STL_HEADER_BYTES], content[_STL_HEADER_BYTES:], b""
     else:
@@ -118,11 +120,12 @@ def _filled_in(path: PurePath, content: bytes) -> bytes:
 
 
 def is_ours(path: Path) -> bool:
-    """Whether a build wrote it, though someone may have changed it since."""
+    """Return whether a build wrote this file, though someone may have changed it since."""
     return path.suffix in _MARKS and bool(re.search(_MARKS[path.suffix], _head(path)))
 
 
 def _head(path: Path) -> bytes:
+    """Return the start of a file, or of the model inside a 3MF; nothing if it cannot be read."""
     with suppress(Exception):  # a stranger's archive can be damaged in any way
         if path.is_file() and path.suffix == ".3mf":
             import zipfile

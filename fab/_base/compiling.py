@@ -12,7 +12,7 @@ _Result = TypeVar("_Result")
 
 
 def compiled(function: Callable[_Arguments, _Result], **options: Any) -> Callable[_Arguments, _Result]:
-    """`function` as machine code, compiled on first use. `options` go to `numba.njit`."""
+    """Return `function` as machine code, compiled on first use. `options` go to `numba.njit`."""
     jit = numba.njit(error_model="numpy", **options)
     cached = jit(function)
     with suppress(RuntimeError):  # raised when no folder can be written
@@ -35,6 +35,6 @@ def compiled(function: Callable[_Arguments, _Result], **options: Any) -> Callabl
 
 
 def inlined(function: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
-    """Lets compiled code call `function`, whose body then becomes part of the caller's loop."""
+    """Let compiled code call `function`, whose body then becomes part of the caller's loop."""
     register_jitable(error_model="numpy", forceinline=True)(function)
     return function

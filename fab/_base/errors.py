@@ -49,7 +49,7 @@ class InputError(Exception):
 
 
 def placed(error: InputError, place: str = "", **where: Any) -> InputError:
-    """`error` with `place` before its text, and with `where` filling in its problems' empty fields."""
+    """Put `place` before the error's text, fill in its problems' empty fields from `where`, and return it."""
     error._wording = f"{place}: {error._wording}" if place else error._wording
     error.args = (spelt(error._wording, as_flag),)
     error.problems = tuple(
@@ -61,7 +61,7 @@ def placed(error: InputError, place: str = "", **where: Any) -> InputError:
 
 @contextmanager
 def about(place: str = "", **where: Any) -> Iterator[None]:
-    """Says of any `InputError` raised inside where it arose: in a file, on a die, on a face."""
+    """Add to any `InputError` raised in the block where it arose: in a file, on a die, on a face."""
     try:
         yield
     except InputError as error:
@@ -70,11 +70,12 @@ def about(place: str = "", **where: Any) -> Iterator[None]:
 
 
 def about_option(key: str) -> AbstractContextManager[None]:
+    """Say of any `InputError` raised in the block that it concerns this option."""
     return about(f"<<{key}>>", option=key)
 
 
 def combined(errors: Sequence[InputError], wording: str) -> InputError:
-    """One error with all the problems of `errors`."""
+    """Return one error, with this wording, that has all the problems of `errors`."""
     error = InputError(wording)
     error.problems = tuple(problem for each in errors for problem in each.problems)
     return error
@@ -86,6 +87,7 @@ def wording_of(error: InputError | Problem) -> str:
 
 
 def raise_together(errors: Sequence[InputError]) -> None:
+    """Raise one error that lists each of these once, or do nothing if there are none."""
     lines = list(dict.fromkeys(error._wording for error in errors))
     if len(lines) > MOST_PROBLEMS:
         lines = ["many things to put right:", *lines[:MOST_PROBLEMS], "and more."]
@@ -96,7 +98,7 @@ def raise_together(errors: Sequence[InputError]) -> None:
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
-    """A sentence that names the choices nearest to `word`, or lists them when none is near."""
+    """Return a sentence that names the choices nearest to `word`, or lists them when none is near."""
     from difflib import get_close_matches
 
     word = word[:100]  # the search takes long over a very long one

@@ -28,7 +28,7 @@ class Finding:
         object.__setattr__(self, "message", spelt(self.message, as_flag))
 
 
-class Group(NamedTuple):
+class FindingGroup(NamedTuple):
     """What is told once for a set. `details` has each line's dice. Options are not yet spelt.
 
     Each of `remedies` would end the finding on all of the `dice`.
@@ -42,12 +42,12 @@ class Group(NamedTuple):
 
 
 def offering(finding: Finding, *remedies: Remedy) -> Finding:
-    """`finding` with the settings that its message names, any one of which would end it."""
+    """Return `finding` with the settings that its message names, any one of which would end it."""
     return replace(finding, _remedies=remedies)
 
 
 def sharing(finding: Finding, cause: str, detail: str = "") -> Finding:
-    """`finding` as one of several. `cause` has the remedy and the reason for all; `detail` is its own."""
+    """Return `finding` fit to be grouped: `cause` is what its group is told, and `detail` is for its die."""
     return replace(finding, _cause=cause, _detail=detail)
 
 
@@ -56,8 +56,8 @@ def finding_parts(finding: Finding) -> tuple[str, str, str, tuple[Remedy, ...]]:
     return finding._wording, finding._cause or finding._wording, finding._detail, finding._remedies
 
 
-def grouped(findings: Iterable[tuple[str, Finding]]) -> list[Group]:
-    """Takes (die, finding) pairs, and gives one group for each cause, the gravest first."""
+def grouped(findings: Iterable[tuple[str, Finding]]) -> list[FindingGroup]:
+    """Return one group for each cause among these (die, finding) pairs, the gravest first."""
     by_cause: dict[str, list[tuple[str, Finding]]] = {}
     for die, finding in findings:
         by_cause.setdefault(finding._cause or finding._wording, []).append((die, finding))
@@ -65,7 +65,8 @@ def grouped(findings: Iterable[tuple[str, Finding]]) -> list[Group]:
     return sorted(groups, key=lambda group: _GRAVEST_FIRST.index(group.severity))
 
 
-def _group(cause: str, members: list[tuple[str, Finding]]) -> Group:
+def _group(cause: str, members: list[tuple[str, Finding]]) -> FindingGroup:
+    """Return the (die, finding) pairs of one cause as a group, with a line for each different detail."""
     severity = min((finding.severity for _, finding in members), key=_GRAVEST_FIRST.index)
     by_die: dict[str, dict[str, None]] = {}
     for die, finding in members:
@@ -73,9 +74,9 @@ def _group(cause: str, members: list[tuple[str, Finding]]) -> Group:
     offers = [finding._remedies for _, finding in members]
     remedies = [remedy for remedy in offers[0] if all(remedy in others for others in offers)]
     if len({finding._wording for _, finding in members}) == 1:
-        return Group(severity, list(by_die), members[0][1]._wording, [], remedies)
+        return FindingGroup(severity, list(by_die), members[0][1]._wording, [], remedies)
     lines: dict[str, list[str]] = {}
     for die, details in by_die.items():
         lines.setdefault("; ".join(details), []).append(die)
     by_line = [(dice, line) for line, dice in lines.items() if line]
-    return Group(severity, list(by_die), cause, by_line, remedies)
+    return FindingGroup(severity, list(by_die), cause, by_line, remedies)

@@ -9,7 +9,7 @@ from typing import Any
 
 
 def to_json(result: object) -> Any:
-    """Plain lists, dicts and numbers. Fields whose names start with `_` are left out."""
+    """Return a result as plain lists, dicts and numbers. Fields whose names start with `_` are left out."""
     if dataclasses.is_dataclass(result):
         names = (field.name for field in dataclasses.fields(result))
         return {name: to_json(getattr(result, name)) for name in names if not name.startswith("_")}

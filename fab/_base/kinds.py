@@ -16,23 +16,24 @@ HERE = Path()
 
 
 class Kind(ABC, Generic[Value]):
+    """A kind of value, such as a length, with all that the flags, job files and forms need of it."""
+
     metavar: str  # stands for the value in `--help`
     annotation: str  # what the Python keyword takes
+    schema: Schema
 
     @abstractmethod
     def read(self, given: object, folder: Path = HERE) -> Value:
-        """From a flag's text, a TOML value or a Python object. Paths are relative to `folder`."""
-
-    @abstractmethod
-    def schema(self) -> Schema: ...
+        """Return the value of a flag's text, a TOML value or a Python object. Paths start at `folder`."""
 
     def written(self, value: Value) -> object:
-        """A TOML value that reads back as `value`."""
+        """Return a TOML value that reads back as `value`."""
         return value
 
 
 class Switch(Kind[bool]):
     metavar, annotation = "", "bool"
+    schema = {"type": "boolean", "x-kind": "switch"}
 
     def read(self, given: object, folder: Path = HERE) -> bool:
         typed = str(given).strip().lower()
@@ -40,28 +41,27 @@ class Switch(Kind[bool]):
             raise InputError(f"'{given}' is neither true nor false.")
         return typed in ("true", "yes", "on")
 
-    def schema(self) -> Schema:
-        return {"type": "boolean", "x-kind": "switch"}
-
 
 class Choice(Kind[str]):
     def __init__(self, *choices: str) -> None:
         self.choices = choices
         self.metavar, self.annotation = "|".join(choices), f"Literal[{', '.join(map(repr, choices))}]"
+        self.schema = {"enum": list(self.choices), "x-kind": "choice"}
 
     def read(self, given: object, folder: Path = HERE) -> str:
         return choose(given, self.choices, "choice")
 
-    def schema(self) -> Schema:
-        return {"enum": list(self.choices), "x-kind": "choice"}
-
 
 class Number(Kind[float]):
+    """A number from `least` to `most`, in the `unit` that help and forms show."""
+
     annotation = "float | str"
 
     def __init__(self, least: float, most: float, unit: str = "") -> None:
         self.least, self.most, self.unit = least, most, unit
         self.metavar = {"mm": "LENGTH", "%": "PERCENT", "": "N"}.get(unit, unit.upper())
+        bounds = {"minimum": least, "maximum": most}
+        self.schema = {"type": ["number", "string"], **bounds, "x-kind": "number", "x-unit": self.unit}
 
     def read(self, given: object, folder: Path = HERE) -> float:
         number = self._number(given)
@@ -69,10 +69,6 @@ class Number(Kind[float]):
             span = f"{self.least:g} to {self.most:g} {self.unit}".rstrip()
             raise InputError(f"{given} is out of range. Give from {span}.")
         return number
-
-    def schema(self) -> Schema:
-        bounds = {"minimum": self.least, "maximum": self.most}
-        return {"type": ["number", "string"], **bounds, "x-kind": "number", "x-unit": self.unit}
 
     def written(self, value: float) -> object:
         return plain_number(value)
@@ -92,6 +88,8 @@ class Length(Number):
 
 
 class Feed(Number):
+    """A speed in mm/min, which may be typed in inches a minute."""
+
     def __init__(self, least: float, most: float) -> None:
         super().__init__(least, most, "mm/min")
 
@@ -116,19 +114,19 @@ class Percent(Number):
 
 
 class Count(Kind[int]):
+    """A whole number from `least` to `most`."""
+
     metavar, annotation = "N", "int"
 
     def __init__(self, least: int, most: int) -> None:
         self._number = Number(least, most)
+        self.schema = self._number.schema | {"type": "integer"}
 
     def read(self, given: object, folder: Path = HERE) -> int:
         count = self._number.read(given)
         if not count.is_integer():
             raise InputError(f"{given} is not a whole number.")
         return int(count)
-
-    def schema(self) -> Schema:
-        return self._number.schema() | {"type": "integer"}
 
 
 class Or(Kind[Value | None]):
@@ -138,27 +136,24 @@ class Or(Kind[Value | None]):
         self.word, self.kind, self.metavar = word, kind, kind.metavar
         takes_text = "str" in kind.annotation.split(" | ")
         self.annotation = kind.annotation if takes_text else f"{kind.annotation} | Literal[{word!r}]"
+        choices = {"enum": [word, *kind.schema["enum"]]} if "enum" in kind.schema else {}
+        self.schema = kind.schema | choices | {"x-word": word}
 
     def read(self, given: object, folder: Path = HERE) -> Value | None:
         is_word = isinstance(given, str) and given.strip().lower() == self.word
         return None if is_word else self.kind.read(given, folder)
-
-    def schema(self) -> Schema:
-        schema = self.kind.schema()
-        more = {"enum": [self.word, *schema["enum"]]} if "enum" in schema else {}
-        return schema | more | {"x-word": self.word}
 
     def written(self, value: Value | None) -> object:
         return self.word if value is None else self.kind.written(value)
 
 
 def plain_number(number: float) -> float:
-    """16 rather than 16.0."""
+    """Return a whole number as an int, so that it is written 16 and not 16.0."""
     return int(number) if float(number).is_integer() else number
 
 
 def listed(given: object) -> list[object]:
-    """The items of a list, or of text split at commas; at semicolons, if it has any."""
+    """Return the items of a list, or of text split at commas; at semicolons, if it has any."""
     if isinstance(given, str):
         return [item.strip() for item in given.split(";" if ";" in given else ",")]
     if isinstance(given, Mapping):
@@ -167,6 +162,7 @@ def listed(given: object) -> list[object]:
 
 
 def plain_text(given: object) -> str:
+    """Return one value as trimmed text, or refuse a list, a table or a switch."""
     if isinstance(given, bool | Mapping | list | tuple) or "\0" in str(given):
         raise InputError(f"{given!r} is not text. Write one item, in quotes.")
     return str(given).strip()

@@ -19,8 +19,8 @@ _threads: dict[Path, threading.Lock] = {}  # a file lock belongs to the whole pr
 
 
 @contextmanager
-def sole_use(folder: Path) -> Iterator[None]:
-    """Waits for the folder. Leaves no lock behind, nor a folder that it made and that stayed empty."""
+def locked_folder(folder: Path) -> Iterator[None]:
+    """Wait for a folder, and hold it for the block. Leave no lock behind, nor a new folder that is empty."""
     made: list[Path] = []
     with ExitStack() as held:
         held.callback(remove_if_empty, made)
@@ -31,21 +31,22 @@ def sole_use(folder: Path) -> Iterator[None]:
             held.callback(among_threads.release)
             while True:
                 made += make_folder(folder)
-                if _locked(folder / ".dicefab-lock", held):
+                if _take_lock(folder / ".dicefab-lock", held):
                     break
                 time.sleep(_POLL_SECONDS)
         yield
 
 
 def try_lock(lock: InterProcessLock) -> bool:
-    """Takes the lock if it is free. Where the file system has no locks, as on some network drives, it is."""
+    """Take the lock if it is free, and return whether it was. A drive that has no locks counts as free."""
     try:
         return bool(lock.acquire(blocking=False))
     except threading.ThreadError:
         return True
 
 
-def _locked(path: Path, held: ExitStack) -> bool:
+def _take_lock(path: Path, held: ExitStack) -> bool:
+    """Try to lock the file at `path` until `held` closes, and return whether that worked."""
     lock = InterProcessLock(path)
     try:
         # The last holder may have removed the file between our opening and our locking it.
@@ -60,7 +61,7 @@ def _locked(path: Path, held: ExitStack) -> bool:
 
 
 def _unlock(file: IO[str], path: Path) -> None:
-    """Windows removes a file only once nobody has it open; elsewhere it must go while still held."""
+    """Close and delete the lock file. Windows needs it closed first; elsewhere it must go while held."""
     steps = [file.close, path.unlink] if os.name == "nt" else [path.unlink, file.close]
     for step in steps:
         with suppress(OSError):

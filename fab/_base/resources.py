@@ -8,13 +8,13 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def bundled(folder: Literal["examples", "fonts", "layouts"]) -> Path:
-    """The folder inside an installed wheel, or else the checkout's own."""
+    """Return a folder of bundled data: inside an installed wheel, or else in the checkout."""
     installed = _PACKAGE / "_data" / folder
     return installed if installed.is_dir() else _PACKAGE.parent / folder
 
 
 def cache_folder() -> Path:
-    """Holds only what can be worked out again; it may be missing, read-only or damaged."""
+    """Return the folder for what can be worked out again. It may be missing, read-only or damaged."""
     if chosen := os.environ.get("DICEFAB_CACHE"):
         return Path(chosen)
     import platformdirs
@@ -23,7 +23,7 @@ def cache_folder() -> Path:
 
 
 def state_folder() -> Path:
-    """Holds work that has not been saved yet."""
+    """Return the folder for work that has not been saved yet."""
     if chosen := os.environ.get("DICEFAB_STATE"):
         return Path(chosen)
     import platformdirs

@@ -8,22 +8,22 @@ from weakref import finalize
 
 Item = TypeVar("Item")
 
-_KEPT_AT_HAND = 12
+_KEPT_IN_MEMORY = 12
 
 
 class Spool(Sequence[Item]):
     """Past the first few, items wait in a nameless scratch file, and each is loaded when it is read."""
 
     def __init__(self, items: Iterable[Item] = ()) -> None:
-        self._at_hand: list[Item] = []
+        self._in_memory: list[Item] = []
         self._starts: list[int] = []
         self._scratch: IO[bytes]
         for item in items:
             self.append(item)
 
     def append(self, item: Item) -> None:
-        if len(self._at_hand) < _KEPT_AT_HAND:
-            self._at_hand.append(item)
+        if len(self._in_memory) < _KEPT_IN_MEMORY:
+            self._in_memory.append(item)
             return
         if not self._starts:
             self._scratch = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the spool)
@@ -32,11 +32,11 @@ class Spool(Sequence[Item]):
         pickle.dump(item, self._scratch)
 
     def __len__(self) -> int:
-        return len(self._at_hand) + len(self._starts)
+        return len(self._in_memory) + len(self._starts)
 
     def __getitem__(self, index: Any) -> Any:
         place = range(len(self))[index]
-        if place < _KEPT_AT_HAND:
-            return self._at_hand[place]
-        self._scratch.seek(self._starts[place - _KEPT_AT_HAND])
+        if place < _KEPT_IN_MEMORY:
+            return self._in_memory[place]
+        self._scratch.seek(self._starts[place - _KEPT_IN_MEMORY])
         return pickle.load(self._scratch)

@@ -11,7 +11,7 @@ MAX_TOML_BYTES = 1_000_000
 
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
-    """The TOML document in `text`. A syntax error is reported with its line and its likely cause."""
+    """Return the TOML document in `text`. A syntax error is refused with its line and its likely cause."""
     import tomllib
 
     try:
@@ -35,6 +35,7 @@ def parse_toml(text: str, path: Path) -> dict[str, Any]:
 
 
 def _toml_remedy(line: str) -> str:
+    """Return advice on the likeliest mistake in a line that TOML refuses."""
     if re.search("[\u201c\u201d\u201e\u2018\u2019]", line):
         return 'Use straight quotes ("), not curly ones.'
     if re.search(r"=\s*\d+,\d", line):
@@ -49,5 +50,5 @@ def _toml_remedy(line: str) -> str:
 
 
 def plain_key(key: str) -> str:
-    """One spelling for a key, whatever its letter case, hyphens and stray spaces."""
+    """Return one spelling for a key, whatever its letter case, hyphens and stray spaces."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", key).strip().casefold())

@@ -16,7 +16,8 @@ _LONGEST = 100  # characters; the patterns' time grows with the square of this
 _NUMBER = r"[+-]?(?:\d+/\d+|(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,3})?)"
 
 
-def _tidy(typed: object) -> str:
+def _normalised(typed: object) -> str:
+    """Return a typed number in lower case, with plain signs and spaces. Refuse one that is very long."""
     if len(text := " ".join(str(typed).split())) > _LONGEST:
         raise InputError(f"'{text[:20]}...' is longer than the limit of {_LONGEST} characters for a number.")
     # The fraction is spaced so that a mixed number such as 1½ cannot fold into 11/2.
@@ -27,7 +28,7 @@ def _tidy(typed: object) -> str:
 
 def parse_fraction(typed: object) -> Fraction:
     """Read 4, 4.5, 4,5 or 9/2 exactly. A comma that may mark thousands is refused."""
-    text = _tidy(typed)
+    text = _normalised(typed)
     if len(text) > 40 or not re.fullmatch(_NUMBER, text) or not int(text.partition("/")[2] or 1):
         raise InputError(f"'{typed}' is not a number. Write it like 4 or 0.8.")
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
@@ -44,37 +45,37 @@ def parse_number(typed: object) -> float:
 
 
 def parse_length(typed: object) -> float:
-    """Millimetres from a number, or from text such as `16mm`, `0.75in`, `1-1/4in` or `12 thou`."""
-    match = re.fullmatch(rf"(?:(\d{{1,4}})[ -]+(?=\d+/\d+\s*[i\"]))?({_NUMBER})\s*(\D*)", _tidy(typed))
+    """Return millimetres from a number, or from text such as `16mm`, `0.75in`, `1-1/4in` or `12 thou`."""
+    match = re.fullmatch(rf"(?:(\d{{1,4}})[ -]+(?=\d+/\d+\s*[i\"]))?({_NUMBER})\s*(\D*)", _normalised(typed))
     if not match or match[3] not in _MILLIMETRES:
         raise InputError(f"'{typed}' is not a length. Write millimetres, like 16, or add a unit: 0.75in.")
     return round((int(match[1] or 0) + parse_number(match[2])) * _MILLIMETRES[match[3]], 12)
 
 
 def parse_percent(typed: object) -> float:
-    """A share of one from a percentage, written `2` or `2%`."""
+    """Return a share of one from a percentage, written `2` or `2%`."""
     return parse_number(str(typed).strip().removesuffix("%")) / 100
 
 
 def value_text(value: Fraction | int) -> str:
-    """A die's value written out: 6, 4.5 or 1/3."""
+    """Return a die's value as text, such as 6, 4.5 or 1/3."""
     if value.denominator == 1:
         return str(value.numerator)
     return repr(float(value)) if 1000 % value.denominator == 0 else str(value)
 
 
 def in_figures(number: float, digits: int = 3) -> str:
-    """To so many significant digits, and never with an exponent."""
+    """Return a number as text with so many significant digits, and never with an exponent."""
     return f"{Decimal(f'{number:.{digits}g}'):,f}"
 
 
 def round_down(number: float, step: float = 0.01) -> float:
-    """For advice such as "the largest that fits", which must still hold once it is typed back in."""
+    """Round down to a multiple of `step`, so that "the largest that fits" still fits when typed back in."""
     return round(math.floor(number / step + 1e-9) * step, 9)
 
 
 def apart(number: float, limit: float, digits: int) -> str:
-    """`number` to `digits` decimals, or to as many more as show on which side of `limit` it lies."""
+    """Return `number` to `digits` decimals, or to as many more as show on which side of `limit` it lies."""
     side = (number > limit) - (number < limit)
     for shown in range(digits, 12):
         rounded = round(number, shown)
@@ -84,16 +85,17 @@ def apart(number: float, limit: float, digits: int) -> str:
 
 
 def face_key(value: Fraction | None) -> str:
-    """How files and messages name the faces of one value. A re-roll face has none."""
+    """Return how files and messages name the faces of one value. A re-roll face has None for a value."""
     return REROLL if value is None else value_text(value)
 
 
 def face_letter(index: int) -> str:
-    """The name of a face whose numeral is unknown: A to Z, then AA."""
+    """Return the name of a face whose numeral is unknown: A to Z, then AA."""
     rounds, place = divmod(index, len(_LETTERS))
     return (face_letter(rounds - 1) if rounds else "") + _LETTERS[place]
 
 
 def duration(minutes: float) -> str:
+    """Return a time as text, such as "3 min 20 s" or "1 h 5 min"."""
     whole, seconds = divmod(math.ceil(minutes * 60), 60)
     return f"{whole // 60} h {whole % 60} min" if whole >= 60 else f"{whole} min {seconds} s"

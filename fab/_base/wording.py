@@ -16,22 +16,24 @@ _IRREGULAR_FLAGS = {"out": "-o", "output": "-o", "read_as": "--as", "readings": 
 
 
 def spelt(wording: str, spelling: Spelling) -> str:
+    """Return a message with each `<<option>>` in it written out by `spelling`."""
     return _MENTION.sub(lambda mention: spelling(mention[1], mention[2] or ""), wording)
 
 
 def split_at_options(wording: str, spelling: Spelling) -> list[str]:
-    """Plain text and spelt options in turn."""
+    """Return a message's plain text and its spelt options in turn, starting with text."""
     options = [spelling(key, value) for key, value in _MENTION.findall(wording)]
     plain = _MENTION.split(wording)[::3]
     return [piece for pair in zip(plain, [*options, ""], strict=True) for piece in pair][:-1]
 
 
 def as_key(key: str, value: str) -> str:
+    """Return an option as a job file has it, such as `depth = 0.5`."""
     return f"{key} = {value}" if value else key
 
 
 def as_flag(key: str, value: str = "") -> str:
-    """Also the spelling of an error's or a finding's text, which scripts may match."""
+    """Return an option as a flag, such as `--depth 0.5`. Errors and findings hold this spelling."""
     if key in _OF_FACES:
         return f"`{as_key(key, value)}`"
     if key in _OF_NAMES and re.search(r"[^\w,.-]", value):
@@ -40,20 +42,21 @@ def as_flag(key: str, value: str = "") -> str:
 
 
 def with_article(noun: str) -> str:
-    """Such as "a cube", "an octahedron" or "an 80 degree V-bit"."""
+    """Return the noun after "a" or "an", as in "an octahedron" or "an 80 degree V-bit"."""
     starts_with_vowel = re.match(r"(?i)[aeio]|8|1[18](?!\d)", noun)
     return f"{'an' if starts_with_vowel else 'a'} {noun}"
 
 
 def span_text(low: float, high: float, form: str) -> str:
-    """Such as "0.40 to 0.85", or one figure if both read the same in the format `form`."""
+    """Return text such as "0.40 to 0.85", or one figure if both read the same in the format `form`."""
     return " to ".join(dict.fromkeys((format(low, form), format(high, form))))
 
 
 def first_few(names: Sequence[str], most: int) -> str:
-    """Such as "1, 2, 3", or "1, 2 and more" if there are over `most`."""
+    """Return text such as "1, 2, 3", or "1, 2 and more" if there are over `most` names."""
     return ", ".join(names[:most]) + (" and more" if len(names) > most else "")
 
 
 def in_a_list(names: Sequence[str]) -> str:
+    """Return names as a sentence lists them, such as "d4, d6 and d8"."""
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from fab._base.errors import InputError
-from fab._base.garbage import sweep_seldom
+from fab._base.process import collect_garbage_seldom
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -19,6 +19,7 @@ _POLL_SECONDS = 0.1
 
 
 def cores() -> int:
+    """Return the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -30,9 +31,10 @@ def in_workers(
     cost: Callable[[Item], float] = lambda item: 0,
     crash_message: str,
 ) -> Generator[Result, None, None]:
-    """`function` of each item, in order. Close the generator to end the workers early.
+    """Yield `function` of each item, in order, from `count` processes. Close it to end them early.
 
-    Of the last few, those that `cost` most are begun first, so that the workers finish together.
+    Of the last few, those that `cost` most are begun first, so that the workers finish together. If one dies,
+    `crash_message` is raised as an `InputError`.
     """
     places, last = range(len(items)), -4 * count
     order = [*places[:last], *sorted(places[last:], key=lambda place: -cost(items[place]))]
@@ -51,10 +53,10 @@ def in_workers(
 
 @contextmanager
 def worker_pool(count: int) -> Iterator[Executor]:
-    """A new pool each time: a kept one would not follow this process to another folder."""
+    """Yield a new pool of `count` processes. A kept one would not follow this process to another folder."""
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(count, initializer=_settle_in, initargs=(os.getpid(),))
+    pool = ProcessPoolExecutor(count, initializer=_set_up_worker, initargs=(os.getpid(),))
     try:
         yield pool
     finally:
@@ -62,21 +64,22 @@ def worker_pool(count: int) -> Iterator[Executor]:
 
 
 def result_of(future: Future[Result]) -> Result:
-    """On Windows, a wait with no end would not hear Ctrl-C."""
+    """Wait for a future's result in short spells, since on Windows an endless wait does not hear Ctrl-C."""
     while not wait([future], _POLL_SECONDS).done:
         pass
     return future.result()
 
 
-def _settle_in(parent: int) -> None:
+def _set_up_worker(parent: int) -> None:
+    """Silence a new worker, leave Ctrl-C to its parent, and make it end when the parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent takes Ctrl-C and ends its workers
-    sweep_seldom()
+    collect_garbage_seldom()
     for stream in (1, 2):  # native libraries chatter
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    threading.Thread(target=_exit_when_parent_ends, args=(parent,), daemon=True).start()
 
 
-def _end_with(parent: int) -> None:
+def _exit_when_parent_ends(parent: int) -> None:
     import psutil
 
     with suppress(psutil.Error):

@@ -23,13 +23,15 @@ files_changed: ContextVar[list[Path] | None] = ContextVar("files_changed", defau
 
 
 class Batch:
-    """Files that wait under hidden names beside their places, until all of them are ready.
+    """Files that wait under hidden names, and move into their places together as the `with` block ends.
 
-    `inputs` are the files that the run reads. Unless it `keeps_others`, it replaces whatever it finds.
+    On any failure the disk is left as it was. `inputs` are the files that the run reads. Unless it
+    `keeps_others`, it replaces whatever it finds. Runs that share a `tag` clear up after each other, so they
+    must not run at once.
     """
 
-    def __init__(self, tag: str, inputs: Iterable[Path], keeps_others: bool) -> None:
-        self._prefix, self._keeps_others = f".dicefab-{tag}-", keeps_others
+    def __init__(self, tag: str = "", inputs: Iterable[Path] = (), *, keeps_others: bool = True) -> None:
+        self._prefix, self._keeps_others = f".dicefab-{tag or os.urandom(4).hex()}-", keeps_others
         self._inputs = set(map(_identity, inputs)) - {None}
         self._changes: dict[Path, tuple[Path | None, Path]] = {}  # the new file, and room for the earlier one
         self._moved_aside: dict[Path, Path] = {}
@@ -37,13 +39,29 @@ class Batch:
         self._new_folders: list[Path] = []
         self._begun: list[Path] = []
 
+    def __enter__(self) -> "Batch":
+        return self
+
+    def __exit__(self, failure: object, *details: object) -> None:
+        if failure:
+            return self._undo()
+        try:
+            self._move_in()
+        except BaseException:
+            self._undo()
+            raise
+        if (changed := files_changed.get()) is not None:
+            changed += self._changes
+        _discard(earlier for path, (_, earlier) in self._changes.items() if path not in self._moved_aside)
+
     @property
     def paths(self) -> set[Path]:
+        """The files that the batch writes."""
         return {path for path, (new, _) in self._changes.items() if new}
 
     @property
     def findings(self) -> list[Finding]:
-        """Once the batch has ended: where the user's files went."""
+        """Once the batch has ended, a finding that says where any of the user's files were moved to."""
         if not self._moved_aside:
             return []
         moves = [f"{path} is now {aside.name}" for path, aside in self._moved_aside.items()]
@@ -58,6 +76,7 @@ class Batch:
         return _identity(path) in self._inputs
 
     def write(self, path: Path, content: Content) -> None:
+        """Write `content` under a hidden name, to become `path`. Refuse a folder or one of the inputs."""
         with failing_to_write(path):
             os.fsencode(path)  # refused now, not when the other files have moved in
             if path.is_dir():
@@ -76,22 +95,24 @@ class Batch:
                 file.writelines([content] if isinstance(content, bytes) else content)
 
     def remove_if_untouched(self, path: Path) -> bool:
-        """Whether it will go: only if it is our own unedited file, and the run does not read it."""
+        """Plan to delete `path` if it is our own unedited file and no input. Return whether it will go."""
         if goes := is_untouched(path) and not self.is_input(path):
             self._changes[path] = None, self._hidden(path, "old")
         return goes
 
     def _hidden(self, path: Path, role: str) -> Path:
+        """Return a hidden name beside `path`, for its "new" or its "old" content."""
         return path.parent / f"{self._prefix}{len(self._changes)}.{role}"
 
     def _enter(self, folder: Path) -> None:
+        """Make a folder if need be, and clear it of the hidden files of a run that was killed."""
         if folder not in self._folders:
             self._folders.add(folder)
             self._new_folders += make_folder(folder)
             _discard(folder.glob(f"{self._prefix}*"))  # left by a run that was killed
 
     def _make_room_for_others(self) -> None:
-        """All are judged before any moves, since one file may vouch for another."""
+        """Choose a free name for each file in the way that is not ours. All are judged before any moves."""
         for path, (new, _) in self._changes.items():
             with failing_to_write(path):
                 if new and os.path.lexists(path) and not is_untouched(path) and not _is_copy(path, new):
@@ -99,6 +120,7 @@ class Batch:
                     self._changes[path] = new, self._moved_aside[path]
 
     def _move_in(self) -> None:
+        """Rename each earlier file out of the way, and each new one into its place."""
         if self._keeps_others:
             self._make_room_for_others()
         for path, (new, earlier) in self._changes.items():
@@ -110,6 +132,7 @@ class Batch:
                     new.replace(path)
 
     def _undo(self) -> None:
+        """Put every earlier file back, and delete the new ones."""
         stuck = []
         for path, (new, earlier) in self._changes.items():
             try:
@@ -124,48 +147,28 @@ class Batch:
         if stuck:
             raise InputError(f"the run stopped, and these files could not be put back: {', '.join(stuck)}.")
 
-    def _finish(self) -> None:
-        if (changed := files_changed.get()) is not None:
-            changed += self._changes
-        _discard(earlier for path, (_, earlier) in self._changes.items() if path not in self._moved_aside)
-
-
-@contextmanager
-def batch(tag: str = "", inputs: Iterable[Path] = (), *, keeps_others: bool = True) -> Iterator[Batch]:
-    """Makes the batch's changes on leaving, or on any failure leaves the disk as it was.
-
-    Runs that share a `tag` clear up after each other, so they must not run at once.
-    """
-    files = Batch(tag or os.urandom(4).hex(), inputs, keeps_others)
-    try:
-        yield files
-        files._move_in()
-    except BaseException:
-        files._undo()
-        raise
-    files._finish()
-
 
 def write_output(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> list[Finding]:
-    """Writes a command's one file, with its checksum, and says if another was moved aside. See `Batch`."""
-    with batch(inputs=inputs) as together:
+    """Write a command's one file, with its checksum. Return a finding if another was moved aside."""
+    with Batch(inputs=inputs) as together:
         together.write(path, with_checksum(path, content))
     return together.findings
 
 
 def replace_files(files: Mapping[Path, bytes]) -> None:
-    """For dicefab's private folders, and for a job that its user saves. Nothing is moved aside."""
-    with batch(keeps_others=False) as together:
+    """Write files together and move nothing aside: for our private folders, or a job that its user saves."""
+    with Batch(keeps_others=False) as together:
         for path, content in files.items():
             together.write(path, content)
 
 
 def was_moved_aside(path: Path) -> bool:
+    """Return whether a file has the sort of name that `Batch` gives to one that it moves aside."""
     return bool(re.search(r"\.kept(-\d+)?$", path.stem))
 
 
 def write_cached(path: Path, content: bytes) -> None:
-    """Without a cache that can be written, the next run just works it out again."""
+    """Write a file of the cache if that can be done. If not, the next run works it out again."""
     unwatched = files_changed.set(None)
     with suppress(InputError):
         replace_files({path: content})
@@ -174,6 +177,7 @@ def write_cached(path: Path, content: bytes) -> None:
 
 @contextmanager
 def failing_to_write(path: Path) -> Iterator[None]:
+    """Turn a failure to write `path` in the block into an `InputError` with advice."""
     try:
         yield
     except OSError as error:
@@ -189,7 +193,7 @@ def failing_to_write(path: Path) -> Iterator[None]:
 
 
 def make_folder(folder: Path) -> list[Path]:
-    """The folders that had to be made, outermost first."""
+    """Make a folder with its parents, and return those that were missing, outermost first."""
     missing = [each for each in (*reversed(folder.parents), folder) if not each.exists()]
     folder.mkdir(parents=True, exist_ok=True)
     return missing
@@ -202,7 +206,7 @@ def remove_if_empty(folders: list[Path]) -> None:
 
 
 def _identity(path: Path) -> tuple[int, int] | str | None:
-    """The same for every name of one file, be it a link or another letter case. None if there is no file."""
+    """Return what is the same for every name of one file, such as a link; None if there is no file."""
     with suppress(OSError, ValueError):
         status = path.stat()
         return (status.st_dev, status.st_ino) if status.st_ino else os.path.normcase(path.resolve())
@@ -210,19 +214,21 @@ def _identity(path: Path) -> tuple[int, int] | str | None:
 
 
 def _is_copy(path: Path, new: Path) -> bool:
+    """Return whether the plain file at `path` has the same content as `new`."""
     with suppress(OSError):
         return not path.is_symlink() and filecmp.cmp(path, new, shallow=False)
     return False
 
 
 def _free_name(path: Path) -> Path:
-    """Such as `d6.kept.stl`, then `d6.kept-2.stl`. No die's name holds a dot, so no build takes these."""
+    """Return a name such as `d6.kept.stl` or `d6.kept-2.stl`. No die has a dot, so no build takes these."""
     stem = os.fsencode(path.stem)[:230].decode(errors="ignore")  # most disks allow 255 bytes
     names = (path.with_stem(f"{stem}.kept-{copy}" if copy > 1 else f"{stem}.kept") for copy in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
 
 def _put_back(earlier: Path, path: Path) -> None:
+    """Rename the earlier file to `path`, or copy it there if it cannot be renamed."""
     try:
         earlier.replace(path)
     except OSError:  # whatever stopped one rename may stop them all
@@ -231,6 +237,7 @@ def _put_back(earlier: Path, path: Path) -> None:
 
 
 def _discard(paths: Iterable[Path]) -> None:
+    """Delete those of the files that can be deleted."""
     for path in paths:
         with suppress(OSError):
             path.unlink()

@@ -35,16 +35,19 @@ _ROLL_IT = "To settle it, roll the die and give the rolls to `dicefab rolls`."
 def as_measured(
     design: Design, gauges: Gauges, readings: Sequence[Reading], *, unit: str, error: float, is_own: bool
 ) -> MeasuredDie:
-    """Unless the die `is_own`, made from this very design, its size and its marks are unknown."""
+    """Return a made die's odds and what to sand, from calliper readings in `unit` that may be `error` mm out.
+
+    Unless the die `is_own`, which means made from this very design, its size and its marks are unknown.
+    """
     lengths, findings = screened(gauges, readings, unit=unit, error=error, size_known=is_own)
-    judge = _judge(design, gauges, is_own)
+    judge = _odds_of_lengths(design, gauges, is_own)
     even = gauges.nominal * (lengths / gauges.nominal).mean()
     bias, at_best = judge(less_scatter(gauges, lengths, error)), judge(even)
     limit = bias.limits.warn
 
     plan = Plan((), lengths)
     if bias.worst_value_relative[1] > max(limit, at_best.worst_value_relative[1] + limit / 10):
-        if obstacle := _obstacle(design, gauges):
+        if obstacle := _why_not_to_sand(design, gauges):
             findings.append(Finding("cannot-sand", "warning", obstacle))
         else:
             aim = max(
@@ -53,10 +56,10 @@ def as_measured(
             plan = least_sanding(gauges, lengths, lambda left: judge(left).worst_value_relative[1] <= aim)
     sanded = judge(less_scatter(gauges, plan.lengths, error))
     hidden = hidden_change(gauges, even, error)
-    findings += _findings(design, plan, at_best, is_own)
-    findings += _calliper_error(bias, judge(lengths), error)
-    findings += _one_sided(gauges, less_scatter(gauges, lengths, error), limit)
-    findings += _beyond_range(gauges, lengths)
+    findings += _sanding_findings(design, plan, at_best, is_own)
+    findings += _calliper_error_findings(bias, judge(lengths), error)
+    findings += _one_sided_findings(gauges, less_scatter(gauges, lengths, error), limit)
+    findings += _beyond_range_findings(gauges, lengths)
     if unseen := _what_could_hide(gauges, hidden, error, limit):
         findings += [Finding("cannot-tell", "warning", unseen)] if bias.verdict == "pass" else []
         bias, sanded = _not_called_fair(bias), _not_called_fair(sanded)
@@ -76,8 +79,8 @@ def as_measured(
     )
 
 
-def _judge(design: Design, gauges: Gauges, with_marks: bool) -> Callable[[Floats], Bias]:
-    """A function from a length for each gauge, in mm, to the odds of a die that reads so."""
+def _odds_of_lengths(design: Design, gauges: Gauges, with_marks: bool) -> Callable[[Floats], Bias]:
+    """Return a function from a length for each gauge, in mm, to the odds of a die that reads so."""
     die, mass_model = design.die, design.mass_model
     weighted = mass_model.of_die(die) if with_marks else blank_moments(die.blank.finished)
     finished = finished_die(die, weighted, strays(die.blank.finished, weighted.centroid))
@@ -85,7 +88,7 @@ def _judge(design: Design, gauges: Gauges, with_marks: bool) -> Callable[[Floats
 
 
 def _what_could_hide(gauges: Gauges, hidden: tuple[float, float], error: float, limit: float) -> str:
-    """Why even perfect readings would not show this die to be fair, and what would; or "" if they would."""
+    """Return why even perfect readings would not show this die to be fair, and what would; or ""."""
     if can_hide_a_flaw(gauges):
         return (
             "Its sizes agree, and the rest is unknown: a die with one face sanded low reads just the same, "
@@ -101,10 +104,12 @@ def _what_could_hide(gauges: Gauges, hidden: tuple[float, float], error: float, 
 
 
 def _not_called_fair(bias: Bias) -> Bias:
+    """Return the odds with any verdict of "pass" turned into "cannot tell"."""
     return replace(bias, verdict="warn", settled=False) if bias.verdict == "pass" else bias
 
 
-def _beyond_range(gauges: Gauges, lengths: Floats) -> list[Finding]:
+def _beyond_range_findings(gauges: Gauges, lengths: Floats) -> list[Finding]:
+    """Return a warning if the lengths differ by more than the estimate was measured for."""
     if not is_beyond_gains(possible_log_odds(gauges, lengths)):
         return []
     message = (
@@ -114,7 +119,8 @@ def _beyond_range(gauges: Gauges, lengths: Floats) -> list[Finding]:
     return [Finding("beyond-range", "warning", message)]
 
 
-def _obstacle(design: Design, gauges: Gauges) -> str | None:
+def _why_not_to_sand(design: Design, gauges: Gauges) -> str | None:
+    """Return why sanding cannot even out this die, or None if it can."""
     if design.die.has_raised_regions:
         return "Sanding would take off its raised labels. Make it again, with its axes equal."
     if not can_be_sanded(gauges):
@@ -125,7 +131,8 @@ def _obstacle(design: Design, gauges: Gauges) -> str | None:
     return None
 
 
-def _findings(design: Design, plan: Plan, at_best: Bias, is_own: bool) -> list[Finding]:
+def _sanding_findings(design: Design, plan: Plan, at_best: Bias, is_own: bool) -> list[Finding]:
+    """Return warnings that no sanding can make the die pass, or that it would take off much of a label."""
     findings = []
     if at_best.verdict != "pass" and at_best.settled:
         cause = "no symmetry makes its shape fair"
@@ -149,7 +156,8 @@ def _findings(design: Design, plan: Plan, at_best: Bias, is_own: bool) -> list[F
     return findings
 
 
-def _one_sided(gauges: Gauges, lengths: Floats, limit: float) -> list[Finding]:
+def _one_sided_findings(gauges: Gauges, lengths: Floats, limit: float) -> list[Finding]:
+    """Return a warning if the odds depend on which face of a pair is the low one."""
     if not can_be_one_sided(gauges) or (unseen := one_sided_change(gauges, lengths)) <= limit:
         return []
     message = (
@@ -160,7 +168,8 @@ def _one_sided(gauges: Gauges, lengths: Floats, limit: float) -> list[Finding]:
     return [Finding("one-sided", "warning", message)]
 
 
-def _calliper_error(bias: Bias, as_read: Bias, error: float) -> list[Finding]:
+def _calliper_error_findings(bias: Bias, as_read: Bias, error: float) -> list[Finding]:
+    """Return a note if the readings, taken as exact, would give worse odds."""
     is_worse = as_read.worst_value_relative[1] > max(bias.limits.warn, 1.1 * bias.worst_value_relative[1])
     if not is_worse and as_read.verdict == bias.verdict:
         return []

@@ -13,11 +13,12 @@ from fab._build.results import Compensation, Imbalance
 from fab._compensate.solve import NO_SHIFT_UM, balance
 from fab._compensate.variables import (
     Variable,
-    at_depth,
+    face_at_depth,
     limited_to_avoid_collisions,
     plunge_variable,
     printable,
     variable_for,
+    weight_variables,
 )
 from fab._die.clearance import faces_beyond_their_room
 from fab._die.die import UNDER_LABELS, Die, Face
@@ -28,12 +29,12 @@ from fab._mass.blanks import blank_moments
 from fab._mass.moments import Moments
 
 _NO_INERTIA_ERROR_PPM = 100.0  # changes no value's chance by much over 0.01 %
-_WORTH_A_WORD = 0.1  # of the limit to warn
+_WORTH_A_WARNING = 0.1  # of the limit to warn
 _NEARLY, _COMFORTABLY = 0.95, 0.8  # of the limit to warn
 
 
 def compensated(design: Design) -> Design:
-    """With a tool, it is what the tool leaves of the drawn die that comes to balance."""
+    """Return the design with its labels varied until it balances, once any tool or draft has shaped them."""
     balancer, die, settings = _Balancer(design), design.drawn, design.settings
     if settings.vary == "both":
         die = _halfway(die, balancer.balanced(die, balancer.face_variables(die)), settings.layer)
@@ -53,33 +54,41 @@ def compensated(design: Design) -> Design:
     compensation = Compensation(
         settings.compensate, balancer.imbalance(design.drawn), balancer.imbalance(die), varied
     )
-    return design.noting(
-        *_left_over(compensation, design, balancer.shift(die)), drawn=die, die=die, compensation=compensation
+    return design.with_findings(
+        *_residual_findings(compensation, design, balancer.shift(die)),
+        drawn=die,
+        die=die,
+        compensation=compensation,
     )
 
 
 class _Balancer:
-    """Weighs and balances one design's faces. `settings_used` has them for each kind of variable."""
+    """Weighs and balances one design's faces. `settings_used` gathers the settings by kind of variable."""
 
     def __init__(self, design: Design) -> None:
         self._drawn, self._settings, self._mass_model = design.drawn, design.settings, design.mass_model
         self._face_settings = design.job.faces
         self._machining = design.settings.machining
-        self._idle = design.drawn.shape.idle_directions  # a shift along a crystal favours no value
-        self._body = design.mass_model.of_body(design.drawn).ignoring(self._idle)
+        self._harmless_directions = (
+            design.drawn.shape.idle_directions
+        )  # a shift along a crystal favours no value
+        self._body = design.mass_model.of_body(design.drawn).ignoring(self._harmless_directions)
         self._blank = blank_moments(design.drawn.blank.finished)
         self.settings_used: dict[str, list[float]] = {}
 
     def balanced(self, die: Die, variables: Sequence[Variable], inertia_like: Moments | None = None) -> Die:
-        strays = {index: die.faces[index] for index in faces_beyond_their_room(die, range(len(die.faces)))}
-        strays |= {
+        """Return the die balanced by those variables that the job leaves free, within what can be made."""
+        beyond_room = {
+            index: die.faces[index] for index in faces_beyond_their_room(die, range(len(die.faces)))
+        }
+        beyond_room |= {
             -1 - place: die.drilled_face(drain)
             for place, drain in enumerate(die.cavity.drains if die.cavity else ())
         }
         variables = [
-            limited_to_avoid_collisions(variable, strays)
+            limited_to_avoid_collisions(variable, beyond_room)
             for variable in variables
-            if not self._is_held(variable)
+            if not self._is_set_by_job(variable)
         ]
         variables = [printable(variable, self._settings.finest) for variable in variables]
         like = self._blank if self._settings.compensate == "inertia" else inertia_like
@@ -89,7 +98,7 @@ class _Balancer:
         return die
 
     def balanced_to_pass(self, die: Die, variables: Sequence[Variable]) -> Die:
-        """Where uneven inertia alone would draw a warning, just enough of that is taken out too."""
+        """Return the die balanced, and with just enough uneven inertia taken out for it to pass."""
         earlier = {kind: list(values) for kind, values in self.settings_used.items()}
         balanced, limit = self.balanced(die, variables), self._settings.warn_above
         moments = sum(map(self._weigh, balanced.faces), self._body)
@@ -109,7 +118,7 @@ class _Balancer:
         return self.balanced(die, variables, like * np.trace(moments.second))
 
     def face_variables(self, die: Die) -> list[Variable]:
-        """`both` leaves the size of pips to the weights' turn."""
+        """Return each face's depth or dot size as a variable. With `vary both`, only the depths."""
         is_shared = self._settings.vary == "both"
         variables = (self._face_variable(die, index) for index in range(len(die.faces)))
         return [
@@ -117,8 +126,7 @@ class _Balancer:
         ]
 
     def weight_variables(self, die: Die) -> list[Variable]:
-        from fab._compensate.weights import weight_variables
-
+        """Return each label's weight as a variable, and the size of any face's dots."""
         tool = self._settings.tool
         dotted = [
             index for index, face in enumerate(die.faces) if any(region.disc for region in face.regions)
@@ -132,18 +140,19 @@ class _Balancer:
         return [*filter(None, (self._face_variable(die, index) for index in dotted)), *variables]
 
     def shift(self, die: Die) -> Floats:
-        """The centroid in mm, less any part that favours no value."""
+        """Return the centroid (3,) in mm, less any part of it that favours no value."""
         return sum(map(self._weigh, die.faces), self._body).centroid
 
     def imbalance(self, die: Die) -> Imbalance:
+        """Return how far the die's centroid and its inertia are from those of its blank."""
         moments = sum(map(self._weigh, die.faces), self._body)
         return Imbalance(
             round(float(np.linalg.norm(moments.centroid)) * 1000, 4),
             round(float(np.ptp(np.linalg.eigvalsh(moments.unevenness(self._blank)))) * 1e6, 2),
         )
 
-    def _is_held(self, variable: Variable) -> bool:
-        """Whether the job sets this very depth or weight for a face. The other faces balance that one."""
+    def _is_set_by_job(self, variable: Variable) -> bool:
+        """Return whether the job sets this very depth or weight for a face, so that it must not vary."""
         for index, face in variable.at(variable.start).items():
             # A face has one depth, but on a d4 it carries the labels of three other outcomes.
             labelled = (region.outcome for region in face.regions if variable.kind == "weight")
@@ -155,6 +164,7 @@ class _Balancer:
         return False
 
     def _face_variable(self, die: Die, index: int) -> Variable | None:
+        """Return what may vary on one face, within the job's limits of depth; None if it is blank."""
         settings, depth = self._settings, self._drawn.faces[index].depth
         deepest = min(settings.max_depth or 2 * depth, (settings.hollow or math.inf) - UNDER_LABELS)
         depths = min(settings.min_depth, depth), max(deepest, depth)
@@ -171,27 +181,30 @@ class _Balancer:
         )
 
     def _weigh(self, face: Face) -> Moments:
+        """Return what a face adds to the body, as any tool or draft leaves it."""
         if self._settings.tool:
             from fab._cam.cutting import cut_face
 
             face = cut_face(face, self._machining)
         if self._settings.draft:
             face = drafted(face, self._settings.draft)
-        return self._mass_model.of_face(face).ignoring(self._idle)
+        return self._mass_model.of_face(face).ignoring(self._harmless_directions)
 
 
 def _halfway(die: Die, balanced: Die, layer: float | None) -> Die:
+    """Return the die with each face's depth halfway to that in `balanced`, in whole layers if given."""
+
     def between(face: Face, other: Face) -> Face:
         depth = (face.depth + other.depth) / 2
         if layer:  # rounded towards the drawn depth, which is sure to have room
             depth = round(face.depth + int(round((depth - face.depth) / layer, 6)) * layer, 9)
-        return at_depth(face, depth)
+        return face_at_depth(face, depth)
 
     return replace(die, faces=tuple(map(between, die.faces, balanced.faces)))
 
 
-def _left_over(compensation: Compensation, design: Design, shift: Floats) -> Iterator[Finding]:
-    """Says what balancing could not remove, if that matters to the odds. `shift` is in mm."""
+def _residual_findings(compensation: Compensation, design: Design, shift: Floats) -> Iterator[Finding]:
+    """Yield findings on what balancing could not remove, if it matters. `shift` (3,) is in mm."""
     before, after, settings = compensation.before, compensation.after, design.settings
     effect = largest_change(log_odds_of(design.die.shape, shift / design.die.blank.scale, None))
     could_deepen = settings.vary == "weight" and not (settings.raised or settings.depth_follows_stroke)
@@ -201,7 +214,7 @@ def _left_over(compensation: Compensation, design: Design, shift: Floats) -> Ite
     if "depth" in compensation.varied:
         ways.append(bounds)
     advice = f"For a better balance, try {', or '.join([*ways, 'labels that are more alike in area'])}."
-    if after.centroid_shift_um > NO_SHIFT_UM and effect > _WORTH_A_WORD * settings.warn_above:
+    if after.centroid_shift_um > NO_SHIFT_UM and effect > _WORTH_A_WARNING * settings.warn_above:
         left = f"{after.centroid_shift_um:.2f} um (from {before.centroid_shift_um:.1f})"
         finding = Finding(
             "residual-shift", "warning", f"{advice} The centre of gravity is still off by {left}."

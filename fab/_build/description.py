@@ -13,12 +13,11 @@ from fab._build.design import Design
 from fab._build.label_refusals import no_room_refusal, overrun_refusal
 from fab._build.labels import inscriptions
 from fab._build.sizing import Fitter
-from fab._build.type_findings import small_labels, spoilt_by_weight
+from fab._build.type_findings import small_label_findings, weight_findings
 from fab._die.blank import WALL
 from fab._die.clearance import overrunning
 from fab._die.die import Die
-from fab._die.inscribing import Inscribed, inscribe
-from fab._die.inscriptions import Fit, Inscription
+from fab._die.inscriptions import Inscription, LabelFit, LabelRegions, inscribe
 from fab._job.die_job import DieJob
 from fab._job.options import MAX_SIZE, MIN_SIZE
 from fab._numbering.layout_files import Layout
@@ -30,12 +29,13 @@ _OVERSHOOT = 0.06  # round digits pass flat ones by up to this share, and still 
 
 
 def describe(job: DieJob, layout: Layout) -> Design:
+    """Return a die's design from its settings and its layout: sized, and with its labels fitted."""
     settings, shape = job.settings, job.kind.shape
     labels, findings = inscriptions(job, layout.values)
     if settings.pips:
         labels = [_with_pip_size(label, job.faces[label.value].pip_size) for label in labels]
     fitter = Fitter(shape, settings, labels)
-    size = _scaled(
+    size = _scaled_size(
         settings.size or shape.size.usual or fitter.smallest_size(FITTED_FROM, _FITTED_HEIGHT) or FITTED_FROM,
         settings.scale,
     )
@@ -43,20 +43,21 @@ def describe(job: DieJob, layout: Layout) -> Design:
         size = fitter.smallest_size(int(size)) or size
         message = f"Braille has a fixed size, so this die is made {size:g} mm to hold it."
         findings.append(Finding("enlarged-for-braille", "info", message))
-    fit, die, inscribed = _lettered(job, fitter, size)
-    height, heights = _heights(fit)
+    fit, die, inscribed = _fitted_die(job, fitter, size)
+    height, heights = _text_heights(fit)
     if height:
-        findings += small_labels(*(heights or (height, height)), settings)
-    findings += spoilt_by_weight(inscribed)
+        findings += small_label_findings(*(heights or (height, height)), settings)
+    findings += weight_findings(inscribed)
     return Design(job, layout, float(size), height, heights, die, die, tuple(findings))
 
 
 def _with_pip_size(label: Inscription, size: float | None) -> Inscription:
+    """Return the label with pips `size` mm across, if it has pips and a size is given."""
     return replace(label, pip_radius=size / 2) if size and label.motif.sizing == "pips" else label
 
 
-def _check_pips_fit(job: DieJob, fit: Fit) -> None:
-    """The pattern is fitted with pips of the usual size, and leaves them only a little to grow."""
+def _check_pips_fit(job: DieJob, fit: LabelFit) -> None:
+    """Refuse pips of a given size that would crowd a pattern which was fitted for the usual ones."""
     for _, label, placement in fit.placements:
         pitch = placement.scale * label.scale
         most = round_down(min(pitch - WALL, 2.4 * label.motif.dot_radius * pitch))
@@ -73,8 +74,11 @@ def _check_pips_fit(job: DieJob, fit: Fit) -> None:
             )
 
 
-def _lettered(job: DieJob, fitter: Fitter, size: float) -> tuple[Fit, Die, list[Inscribed]]:
-    """Bolder strokes keep their size for as long as the die has room, and then the labels shrink."""
+def _fitted_die(job: DieJob, fitter: Fitter, size: float) -> tuple[LabelFit, Die, list[LabelRegions]]:
+    """Return the labels' fit, the die and its regions at `size` mm, or refuse labels that do not fit.
+
+    Bolder strokes keep their size for as long as the die has room, and then the labels shrink.
+    """
     blank, weight = fitter.blank(size), max(job.settings.weight, 0)
     inscribed = partial(inscribe, job.name, blank, fitter.inscriptions, fitter.style)
     shrinks = weight and not job.settings.text_height
@@ -93,7 +97,8 @@ def _lettered(job: DieJob, fitter: Fitter, size: float) -> tuple[Fit, Die, list[
     return fit, die, labels
 
 
-def _check_strokes_remain(job: DieJob, labels: Sequence[Inscribed]) -> None:
+def _check_strokes_remain(job: DieJob, labels: Sequence[LabelRegions]) -> None:
+    """Refuse a negative weight that leaves nothing of a label."""
     for _, label, regions in labels:
         if any(region.outline.polygon.is_empty for region in regions):
             face = face_key(label.value)
@@ -106,8 +111,8 @@ def _check_strokes_remain(job: DieJob, labels: Sequence[Inscribed]) -> None:
             raise placed(error, f"face {face}", face=face)
 
 
-def _heights(fit: Fit) -> tuple[float | None, tuple[float, float] | None]:
-    """The height of the die's text, and those of its shortest and tallest numerals as they are cut."""
+def _text_heights(fit: LabelFit) -> tuple[float | None, tuple[float, float] | None]:
+    """Return the height in mm of the die's text, and those of its shortest and tallest numerals as cut."""
     if fit.lead not in ("numeral", "word"):
         return None, None
     numerals = [each for each in fit.placements if each.inscription.motif.sizing == "numeral"]
@@ -117,7 +122,9 @@ def _heights(fit: Fit) -> tuple[float | None, tuple[float, float] | None]:
         label.motif.height * placement.scale * label.scale + 2 * label.weight
         for _, label, placement in numerals
     ]
-    plain = [label for _, label, _ in numerals if not label.own_type] or [label for _, label, _ in numerals]
+    plain = [label for _, label, _ in numerals if not label.other_typeface] or [
+        label for _, label, _ in numerals
+    ]
     usual = median_high(label.motif.height for label in plain)
     height = fit.scale * (usual if abs(usual - 1) > _OVERSHOOT else 1) + 2 * median_high(
         label.weight for label in plain
@@ -125,7 +132,8 @@ def _heights(fit: Fit) -> tuple[float | None, tuple[float, float] | None]:
     return round(height, 3), (round(min(cut), 3), round(max(cut), 3))
 
 
-def _scaled(size: float, scale: float) -> float:
+def _scaled_size(size: float, scale: float) -> float:
+    """Return `size` times `scale` in mm, or refuse a scale that takes it out of range."""
     if scale == 1:
         return size
     if MIN_SIZE <= size * scale <= MAX_SIZE:

@@ -10,6 +10,7 @@ from fab._die.drafting import deepest_dome, draft_that_keeps_floors, drafted, mo
 
 
 def with_draft(design: Design) -> Design:
+    """Return the design with its labels' walls leaning, or refuse a draft that they cannot take."""
     die, degrees = design.drawn, design.settings.draft
     places = range(len(die.faces))
     for index, face in enumerate(die.faces):
@@ -38,7 +39,7 @@ def with_draft(design: Design) -> Design:
         cause = f"Use less <<draft>>, or more <<weight>>. {reason}."
         remedies = [{"draft": most}] if most else []
         findings.append(offering(sharing(finding, cause, f"up to {most:g} degrees"), *remedies))
-    return design.noting(
+    return design.with_findings(
         *findings, die=replace(die, faces=tuple(drafted(face, degrees) for face in die.faces))
     )
 

@@ -15,6 +15,7 @@ _STEP = 0.25  # mm between the drains that are offered
 
 
 def hollowed(design: Design, wall: float) -> Design:
+    """Return the design with a cavity inside a wall `wall` mm thick, and any drains."""
     die, settings = design.drawn, design.settings
     _check_wall(die, wall, design.size)
     drains = placed_drains(die, wall, settings.drain) if settings.drain else ()
@@ -28,10 +29,11 @@ def hollowed(design: Design, wall: float) -> Design:
             option="drain",
         )
     die = replace(die, cavity=Cavity(wall, drains, bool(drains) and settings.plugs))
-    return design.noting(*_findings(design, die), drawn=die, die=die)
+    return design.with_findings(*_hollow_findings(design, die), drawn=die, die=die)
 
 
 def _check_wall(die: Die, wall: float, size: float) -> None:
+    """Refuse a wall that is too thin to go under the labels, or too thick to leave a hollow."""
     least = round(UNDER_LABELS + max(face.pocket_depth for face in die.faces), 6)
     most = round_down(float(die.blank.grown(0)[0].offsets.min()) + die.blank.rounding - _LEAST_CAVITY)
     if least > most:
@@ -54,7 +56,8 @@ def _check_wall(die: Die, wall: float, size: float) -> None:
         raise RemediableError(f"a wall of {wall:g} mm leaves no hollow.", [], offers, option="hollow")
 
 
-def _findings(design: Design, die: Die) -> list[Finding]:
+def _hollow_findings(design: Design, die: Die) -> list[Finding]:
+    """Return what the maker of a hollow die must know about its drains, its plugs and its core."""
     assert die.cavity
     settings, found = design.settings, []
     if not die.cavity.drains and settings.process.kind != "fdm":

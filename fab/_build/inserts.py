@@ -4,7 +4,7 @@ import numpy as np
 
 from fab._base.errors import InputError
 from fab._base.units import round_down
-from fab._build.geometry import DieGeometry, DieOutputs
+from fab._build.design import DieGeometry, DieOutputs
 from fab._die.regions import disc_outline
 from fab._export.stl import stl_bytes
 from fab._job.die_names import BLANKS_FOLDER, PLUGS_FOLDER
@@ -18,6 +18,7 @@ _LEAST_INSERT = 0.4  # mm from its centre to a face
 
 
 def add_blank(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    """Add the STL of an insert blank: the die's shape, shrunk to just below its labels' floors."""
     die, settings = geometry.design.die, geometry.design.settings
     depth = max(face.depth for face in die.faces) or settings.depth
     if depth + settings.blank_gap > (most := die.blank.inradius - _LEAST_INSERT):
@@ -36,6 +37,7 @@ def add_blank(geometry: DieGeometry, outputs: DieOutputs) -> None:
 
 
 def add_plugs(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    """Add the STL of a plug for each of the die's drains."""
     die, pose = geometry.design.die, np.eye(3, 4) * geometry.design.settings.enlargement
     assert die.cavity
     outputs.die_files["plugs"] = []

@@ -13,8 +13,7 @@ from fab._base.units import face_key, round_down
 from fab._build.sizing import LEAST_HEIGHT, Fitter, largest_advised
 from fab._die.clearance import overrunning
 from fab._die.die import Die
-from fab._die.inscribing import LEAST_SCALE, Inscribed
-from fab._die.inscriptions import Fit, Inscription
+from fab._die.inscriptions import LEAST_SCALE, Inscription, LabelFit, LabelRegions
 from fab._job.die_job import DieJob
 from fab._job.die_option_kinds import Sized
 from fab._job.options import MAX_SIZE, MIN_SIZE
@@ -66,7 +65,10 @@ def no_room_refusal(fitter: Fitter, size: float) -> RemediableError:
 
 
 def overrun_refusal(
-    job: DieJob, culprit: Inscription, fit: Fit, inscribe: Callable[[Fit], tuple[Die, list[Inscribed]]]
+    job: DieJob,
+    culprit: Inscription,
+    fit: LabelFit,
+    inscribe: Callable[[LabelFit], tuple[Die, list[LabelRegions]]],
 ) -> InputError:
     """Return the refusal of a label that was moved, scaled or thickened too far, with how far each can go.
 
@@ -162,7 +164,7 @@ def _changed(fitter: Fitter, **options: Any) -> Fitter:
     return replace(fitter, settings=replace(fitter.settings, **options))
 
 
-def _widest(fitter: Fitter, fit: Fit) -> Inscription:
+def _widest(fitter: Fitter, fit: LabelFit) -> Inscription:
     """Return the label that reaches furthest from its centre, of those that set the size of the rest."""
     leaders = [label for label in fitter.inscriptions if label.motif and label.motif.sizing == fit.lead]
     return max(leaders, key=lambda label: (label.hull() ** 2).sum(axis=1).max())

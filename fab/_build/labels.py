@@ -37,13 +37,13 @@ _NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?\d+([./]\d+)?")
 
 
 def inscriptions(job: DieJob, placed: Sequence[Fraction | None]) -> tuple[list[Inscription], list[Finding]]:
-    """One for each outcome, given the value that the layout puts there."""
+    """Return the label of each outcome, given the value that the layout puts there, and any findings."""
     shape = job.kind.shape
     faces = [job.faces[value] for value in placed]
-    usual = _labels(job.settings, job.kind, placed)
+    usual = _usual_labels(job.settings, job.kind, placed)
     shared = {site.face for site in shape.sites if site.sector}
     covered = {index for index in shared if faces[index].across}
-    chosen = list(map(_overridden, usual, faces))
+    chosen = list(map(_with_face_settings, usual, faces))
     shown = [usual[index] if index in covered else label for index, label in enumerate(chosen)]
     styles = [job.plain_face if index in covered else face for index, face in enumerate(faces)]
     motifs = _Motifs(job, [label.text for label in shown], styles)
@@ -53,17 +53,18 @@ def inscriptions(job: DieJob, placed: Sequence[Fraction | None]) -> tuple[list[I
             _check_face(job, face, chosen[index])
             inscription = motifs.inscription(value, chosen[index], face, index)
             if index in covered:
-                _check_cover(shape, index, covered, face)
+                _check_across(shape, index, covered, face)
                 numerals = motifs.inscription(value, usual[index], job.plain_face, index)
-                inscription = replace(numerals, depth=face.depth, cover=inscription)
+                inscription = replace(numerals, depth=face.depth, whole_face=inscription)
             found.append(inscription)
     return found, [*motifs.notes, *type_findings(motifs.typeset, job.settings)]
 
 
 class _Motifs:
-    """`texts` are those of all the outcomes, since a label's mark and its Braille depend on the others.
+    """Draws a die's labels, and gathers what was `typeset` and any `notes` on its pictures.
 
-    `styles` are the settings that each is drawn with.
+    `texts` are those of all the outcomes, since a label's mark and its Braille depend on the others. `styles`
+    are the settings that each is drawn with.
     """
 
     def __init__(self, job: DieJob, texts: list[str], styles: list[Settings]) -> None:
@@ -72,28 +73,38 @@ class _Motifs:
         self._font, self._picture = cache(find_font), cache(read_picture)
         with about(option="fallback_font"):
             self._fallback = self._font(job.settings.fallback_font) if job.settings.fallback_font else None
-        self._plain = self._typeface(job.settings)  # a wrong font is no one face's fault
+        self._usual = self._typeface(job.settings)  # a wrong font is no one face's fault
         self.typeset: dict[tuple[str, Typeface], None] = {}
         self.notes: dict[Finding, None] = {}
 
     def inscription(self, value: Fraction | None, label: Label, face: Settings, outcome: int) -> Inscription:
-        motif, own_type, stand_in = self._dots(value, label, outcome), None, None
+        """Return one outcome's label, drawn and with the adjustments that its `face` settings give."""
+        motif, other_typeface, usual_motif = self._motif_without_font(value, label, outcome), None, None
         weight = face.weight if motif is None or label is _REROLL else 0.0
         if motif is None:
             typeface = self._typeface(face)
-            motif = self._drawn(label, face, typeface)
+            motif = self._drawn_motif(label, face, typeface)
             self.typeset[label.text, typeface] = None
-            if typeface != self._plain:
-                own_type = typeface
+            if typeface != self._usual:
+                other_typeface = typeface
                 with suppress(InputError):  # the die's font may lack its characters
-                    stand_in = self._drawn(label, face, self._plain)
+                    usual_motif = self._drawn_motif(label, face, self._usual)
         turn = math.radians(face.turn)
         return Inscription(
-            value, str(label), motif, face.depth, face.scale, turn, face.offset, weight, own_type, stand_in
+            value,
+            str(label),
+            motif,
+            face.depth,
+            face.scale,
+            turn,
+            face.offset,
+            weight,
+            other_typeface,
+            usual_motif,
         )
 
-    def _dots(self, value: Fraction | None, label: Label, outcome: int) -> Motif | None:
-        """Whatever needs no font or file."""
+    def _motif_without_font(self, value: Fraction | None, label: Label, outcome: int) -> Motif | None:
+        """Return the label as Braille, pips or the re-roll symbol; None if it needs a font or a picture."""
         settings = self._job.settings
         if settings.braille and not label.art:
             cells = self._cells[outcome] if label.text == self._texts[outcome] else label.text
@@ -104,7 +115,8 @@ class _Motifs:
             return pips(_pip_count(label.text, value, self._job.kind))
         return None
 
-    def _drawn(self, label: Label, face: Settings, typeface: Typeface) -> Motif:
+    def _drawn_motif(self, label: Label, face: Settings, typeface: Typeface) -> Motif:
+        """Return the label's text and any picture as a motif, with a 6/9 mark where one is due."""
         with about(option="font"):
             ink = set_text(label.text, typeface)
         if label.art:
@@ -133,30 +145,32 @@ class _Motifs:
 
     @cached_property
     def _misread(self) -> set[str]:
+        """The texts that could be taken for another of the die's labels, when seen turned."""
         return {text for text, _ in misread_labels(self._drawn_texts, _face_turns(self._job.kind.shape))}
 
     @cached_property
     def _usual_height(self) -> float:
+        """The median height of the die's numerals, at scale 1."""
         heights = [set_text(*drawn).height for drawn in self._drawn_texts if _NUMBER.fullmatch(drawn[0])]
         return median_high(heights or [0.0])
 
     def _typeface(self, settings: Settings) -> Typeface:
         with about(option="font"):
             font = self._font(settings.font, settings.font_axes)
-        return _checked(
+        return _checked_typeface(
             Typeface(font, self._fallback, settings.spacing, settings.font_features, settings.figures)
         )
 
 
 @lru_cache(maxsize=16)
-def _checked(typeface: Typeface) -> Typeface:
-    """The same object each time, so that its digits are measured once."""
+def _checked_typeface(typeface: Typeface) -> Typeface:
+    """Return a checked typeface, and the same object each time, so that its digits are measured once."""
     typeface.check()
     return typeface
 
 
 def _face_turns(shape: Shape) -> int:
-    """The number of positions in which a labelled face looks the same: a square's 4, or a kite's 1."""
+    """Return the number of positions in which a labelled face looks the same: a square's 4, or a kite's 1."""
     corners = shape.solid.vertices[list(shape.solid.faces[shape.sites[0].face])]
     sides = np.linalg.norm(corners - np.roll(corners, 1, axis=0), axis=1)
     radii = np.linalg.norm(corners - corners.mean(axis=0), axis=1)
@@ -165,6 +179,7 @@ def _face_turns(shape: Shape) -> int:
 
 
 def _check_face(job: DieJob, face: Settings, label: Label) -> None:
+    """Refuse the settings of one face that cannot go together."""
     if face.art and face.art_above:
         raise InputError(
             "a face takes one picture. Keep <<art>> for the picture alone, or <<art_above>> for one above "
@@ -183,7 +198,8 @@ def _check_face(job: DieJob, face: Settings, label: Label) -> None:
         )
 
 
-def _check_cover(shape: Shape, index: int, covered: set[int], face: Settings) -> None:
+def _check_across(shape: Shape, index: int, covered: set[int], face: Settings) -> None:
+    """Refuse `across` on a face that has nothing to show, or where it would hide a value's last numeral."""
     if not {"art", "art_above", "label"} & face.given:
         raise InputError(
             "<<across>> needs something to put there. Give the face a <<label>> or <<art>>.", option="across"
@@ -196,8 +212,8 @@ def _check_cover(shape: Shape, index: int, covered: set[int], face: Settings) ->
         )
 
 
-def _labels(settings: Settings, kind: DieKind, placed: Sequence[Fraction | None]) -> list[Label]:
-    """A value that is listed twice may have two labels, which its faces take in turn."""
+def _usual_labels(settings: Settings, kind: DieKind, placed: Sequence[Fraction | None]) -> list[Label]:
+    """Return each outcome's label before any face's settings. A repeated value takes its labels in turn."""
     if settings.labels == NO_LABELS:
         return [Label()] * len(placed)
     written = settings.labels or tuple(map(Label, kind.labels))
@@ -212,7 +228,8 @@ def _labels(settings: Settings, kind: DieKind, placed: Sequence[Fraction | None]
     return [_REROLL if value is None else waiting[value].pop(0) for value in placed]
 
 
-def _overridden(label: Label, face: Settings) -> Label:
+def _with_face_settings(label: Label, face: Settings) -> Label:
+    """Return the label as the face's `label`, `art` or `art_above` changes it."""
     if face.art:
         return Label(face.label.text, face.art)
     label = face.label if "label" in face.given else label
@@ -220,6 +237,7 @@ def _overridden(label: Label, face: Settings) -> Label:
 
 
 def _pip_count(label: str, value: Fraction | None, kind: DieKind) -> int:
+    """Return how many pips stand for a label, or refuse a number that pips cannot show."""
     is_usual = dict(zip(kind.labels, kind.values, strict=True)).get(label) == value
     count = value if is_usual and value is not None else parse_fraction(label)
     if count not in range(MOST_PIPS + 1):

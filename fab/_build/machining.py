@@ -7,14 +7,14 @@ from dataclasses import replace
 from fab._base.arrays import unit
 from fab._base.checksums import checksum_comment
 from fab._base.errors import InputError
-from fab._build.geometry import DieGeometry, DieOutputs, Files
+from fab._build.design import DieGeometry, DieOutputs, Files
 from fab._build.programs import Program, mounting_of, planned_passes, program_findings, programs
 from fab._build.results import Machining
 from fab._cam.kinematics import turning_order
 from fab._die.blank import Blank
 from fab._die.die import Die
 from fab._export.drawings import Page, face_page, flat_jig_page, jig_page, pass_page, sheet_page
-from fab._export.setup import Setup, Step, rotary_csv
+from fab._export.setup import FaceStep, Setup, rotary_csv
 from fab._export.setup_sheet import setup_html
 from fab._export.stl import stl_bytes
 from fab._export.svg import svg_bytes
@@ -25,21 +25,22 @@ from fab._solids.mesh.soundness import sound_mesh
 
 
 def add_machining_files(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    """Add the die's fixtures, its blank and its setup sheet, and any G-code and drawings."""
     design, settings = geometry.design, geometry.design.settings
     machining, formats, name = settings.machining, settings.format, design.die.name
     blank = measured_blank(design.die, machining.blank_size)
     holders = fixtures(design.drawn, blank, machining.fixture_clearance)
-    single = _named("fixture", [holder.bolted(machining.bolt) for holder in holders])
+    single = _by_file_stem("fixture", [holder.bolted(machining.bolt) for holder in holders])
     order = turning_order(blank.shape.graph)
     stems = [_file_stem(design.die, face, order.index(face) + 1) for face in range(len(order))]
     mounting = mounting_of(design, blank, unit(geometry.solid.pose[:, :3]))
     per_face: Files = {}
     shared: Files = {
-        "fixture": _meshes(single),
+        "fixture": _stl_files(single),
         "stock": [("blank.stl", stl_bytes(sound_mesh(die_solid(Die.unmarked(blank)))))],
     }
     if "step" in formats:
-        _add_step_files(shared, single, _named("jaws", fixtures(design.drawn, blank, 0.0)), blank)
+        _add_step_files(shared, single, _by_file_stem("jaws", fixtures(design.drawn, blank, 0.0)), blank)
 
     passes, written = [], []
     if "gcode" in formats:
@@ -54,33 +55,28 @@ def add_machining_files(geometry: DieGeometry, outputs: DieOutputs) -> None:
         written = programs(design, passes, order, mounting)
         _add_programs(per_face, shared, written, stems, machining.program)
         outputs.findings += program_findings(design, passes, written)
-        minutes, moves = (
-            sum(program.moves.minutes for program in written),
-            sum(program.moves.blocks for program in written),
-        )
-        outputs.report = replace(outputs.report, machining=Machining(round(minutes, 2), moves))
+    minutes = sum(program.moves.minutes for program in written)
+    if written:
+        blocks = sum(program.moves.blocks for program in written)
+        outputs.report = replace(outputs.report, machining=Machining(round(minutes, 2), blocks))
 
     jigs = {}
     if {"dxf", "svg"} & set(formats):
-        jigs = _named("jig", [replace(holder, count=machining.jig_count) for holder in holders])
+        jigs = _by_file_stem("jig", [replace(holder, count=machining.jig_count) for holder in holders])
         _add_drawings(per_face, shared, geometry, jigs, stems)
 
     times = {program.faces[0]: program.moves.minutes for program in written if machining.program == "faces"}
+    in_jig = shared.get("passes", [])
     by_face = [
         *per_face.values(),
-        *(
-            shared["passes"][at : at + len(order)]
-            for at in range(0, len(shared.get("passes", ())), len(order))
-        ),
+        *(in_jig[at : at + len(order)] for at in range(0, len(in_jig), len(order))),
     ]
     steps = [
-        Step(face, stems[face], tuple(files[face][0] for files in by_face), times.get(face)) for face in order
+        FaceStep(face, stems[face], tuple(files[face][0] for files in by_face), times.get(face))
+        for face in order
     ]
-    others = [path for kind, files in shared.items() if kind != "passes" for path, _ in files] + [
-        "rotary.csv"
-    ]
+    others = [path for kind, files in shared.items() if kind != "passes" for path, _ in files]
     groups = [program.faces for program in written if machining.program == "indexed"]
-    minutes = sum(program.moves.minutes for program in written)
     setup = Setup(
         design.die,
         machining,
@@ -93,18 +89,19 @@ def add_machining_files(geometry: DieGeometry, outputs: DieOutputs) -> None:
         jigs,
         steps,
         groups,
-        others,
+        [*others, "rotary.csv"],
     )
     angles = rotary_csv(setup)
     shared["setup"] = [("setup.html", setup_html(setup) + checksum_comment(angles))]
     shared["rotary"] = [("rotary.csv", angles)]
-    outputs.die_files |= _under(name, per_face)
-    outputs.set_files |= _under(name, shared)
+    outputs.die_files |= _in_folder(name, per_face)
+    outputs.set_files |= _in_folder(name, shared)
 
 
 def _add_programs(
     per_face: Files, shared: Files, written: Sequence[Program], stems: Sequence[str], kind: str
 ) -> None:
+    """Add the G-code files: one for each face if `kind` is "faces", or else one for each setup."""
     if kind == "faces":
         names = [f"gcode/{stem}.nc" for stem in stems]
     else:
@@ -116,8 +113,10 @@ def _add_programs(
 def _add_drawings(
     per_face: Files, shared: Files, geometry: DieGeometry, jigs: dict[str, Fixture], stems: Sequence[str]
 ) -> None:
-    """They show the die as drawn, since a CAM program allows for its own tool; but a single line is another
-    figure altogether, so then they show the groove.
+    """Add each face's DXF or SVG, the sheet of them all, and the jigs.
+
+    They show the die as drawn, since a CAM program allows for its own tool. A single line is another figure
+    altogether, so then they show the groove.
     """
     settings, drawn = geometry.design.settings, geometry.design.drawn
     shown = geometry.design.die if settings.single_line else drawn
@@ -132,9 +131,9 @@ def _add_drawings(
     }
     holding = {face: name for name, jig in jigs.items() for face in jig.faces}
     filled = [pass_page(page, plans[holding[face]], jigs[holding[face]]) for face, page in enumerate(pages)]
-    shared |= {"sheet": [], "jig": _meshes(jigs), "flat_jig": [], "passes": []}
+    shared |= {"sheet": [], "jig": _stl_files(jigs), "flat_jig": [], "passes": []}
     for kind in (kind for kind in ("dxf", "svg") if kind in settings.format):
-        write = _writer(kind)
+        write = _drawing_writer(kind)
         per_face[kind] = _face_files(kind, kind, stems, pages)
         shared["passes"] += _face_files("passes", kind, stems, filled)
         shared["sheet"].append((f"all-faces.{kind}", write(sheet_page(drawn.name, pages))))
@@ -145,12 +144,17 @@ def _add_drawings(
 def _face_files(
     folder: str, kind: str, stems: Sequence[str], pages: Sequence[Page]
 ) -> list[tuple[str, bytes]]:
-    return [(f"{folder}/{stem}.{kind}", _writer(kind)(page)) for stem, page in zip(stems, pages, strict=True)]
+    """Return the path and the content of each face's drawing, as a file of this `kind`."""
+    return [
+        (f"{folder}/{stem}.{kind}", _drawing_writer(kind)(page))
+        for stem, page in zip(stems, pages, strict=True)
+    ]
 
 
 def _add_step_files(
     shared: Files, holders: dict[str, Fixture], jaws: dict[str, Fixture], blank: Blank
 ) -> None:
+    """Add the fixtures, the soft jaws and the blank as STEP files."""
     from fab._solids.brep.dice import die_brep
     from fab._solids.brep.fixture import fixture_step, jaws_step
     from fab._solids.brep.step import step_bytes
@@ -162,7 +166,7 @@ def _add_step_files(
 
 
 def _file_stem(die: Die, face: int, step: int) -> str:
-    """The step's number makes it unique and sorts the files into the order of turning."""
+    """Return a face's file name, such as `03-face-20`. Its `step` sorts the files in order of turning."""
     label = die.faces[face].label.lower().replace("+", " plus ")
     label = re.sub(r"^[-\N{MINUS SIGN}]", "minus ", label)
     words = "-".join(re.findall(r"[a-z0-9]+", label))[:24]
@@ -170,7 +174,7 @@ def _file_stem(die: Die, face: int, step: int) -> str:
     return f"{number}-{'under' if die.shape.lies_on_own_face(face) else 'face'}-{words}".rstrip("-")
 
 
-def _writer(kind: str) -> Callable[[Page], bytes]:
+def _drawing_writer(kind: str) -> Callable[[Page], bytes]:
     if kind == "svg":
         return svg_bytes
     from fab._export.dxf import dxf_bytes
@@ -178,15 +182,17 @@ def _writer(kind: str) -> Callable[[Page], bytes]:
     return dxf_bytes
 
 
-def _named(stem: str, holders: list[Fixture]) -> dict[str, Fixture]:
+def _by_file_stem(stem: str, holders: list[Fixture]) -> dict[str, Fixture]:
+    """Return the fixtures by name: `stem` for an only one, or else `stem-1`, `stem-2` and so on."""
     return {f"{stem}-{number}" if holders[1:] else stem: holder for number, holder in enumerate(holders, 1)}
 
 
-def _meshes(holders: dict[str, Fixture]) -> list[tuple[str, bytes]]:
+def _stl_files(holders: dict[str, Fixture]) -> list[tuple[str, bytes]]:
     return [(f"{name}.stl", stl_bytes(sound_mesh(fixture_solid(holder)))) for name, holder in holders.items()]
 
 
-def _under(folder: str, files: Files) -> Files:
+def _in_folder(folder: str, files: Files) -> Files:
+    """Return the files with `folder` put before each path."""
     return {
         key: [(f"{folder}/{path}", content) for path, content in entries] for key, entries in files.items()
     }

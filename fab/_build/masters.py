@@ -8,8 +8,7 @@ import numpy as np
 
 from fab._base.arrays import Floats, perpendicular
 from fab._base.errors import InputError
-from fab._build.design import Design
-from fab._build.geometry import Cast, DieGeometry, DieOutputs
+from fab._build.design import Design, DieGeometry, DieOutputs, MouldedDie
 from fab._job.options import Settings
 from fab._marking.fonts.names import DEFAULT_FONT, find_font
 from fab._marking.text import set_text
@@ -26,11 +25,12 @@ RAISED_LID = 0.1  # mm; about the thickness of the flash under a lid
 
 
 def add_master(geometry: DieGeometry, outputs: DieOutputs) -> None:
-    outputs.cast = cast_of(geometry.design, geometry.solid.pose)
+    """Add what the set's moulds need to know of this die."""
+    outputs.cast = moulded_die(geometry.design, geometry.solid.pose)
 
 
-def cast_of(design: Design, pose: Floats) -> Cast:
-    """`pose` is that of the die's solid file. Refuses a die whose box alone fits no pot of the size given."""
+def moulded_die(design: Design, pose: Floats) -> MouldedDie:
+    """Return the die as a mould's master, or refuse it if its box fits no pot. `pose` is its solid file's."""
     die, settings = design.die, design.settings
     master = _master(design, pose)
     if (width := plan([master], mould_sizes(settings)).width) > settings.pot:
@@ -44,7 +44,7 @@ def cast_of(design: Design, pose: Floats) -> Cast:
     values = [face.value for face in die.faces]
     lidded = estimate_bias(die.shape, die.blank.scale, np.zeros(3), values, size_tolerance=RAISED_LID)
     lid_face = die.face_name(die.highest)
-    return Cast(master, lid_face, settings.material.density, lidded.size_tolerance_relative)
+    return MouldedDie(master, lid_face, settings.material.density, lidded.size_tolerance_relative)
 
 
 def mould_sizes(settings: Settings) -> Sizes:
@@ -52,7 +52,7 @@ def mould_sizes(settings: Settings) -> Sizes:
 
 
 def _master(design: Design, pose: Floats) -> Master:
-    """The finished die, standing on z = 0."""
+    """Return the finished die as it stands in its mould, on z = 0."""
     die, scale = design.die.finished, design.settings.enlargement
     if design.settings.mould == "sprue":
         below = Frame(np.zeros(3), perpendicular(die.shape.point), die.shape.point)
@@ -75,6 +75,7 @@ def _master(design: Design, pose: Floats) -> Master:
 
 
 def _lettering(design: Design) -> Drawing:
+    """Return the die's name as a drawing for the mould's floor, or its kind if the font lacks the letters."""
     typeface = Typeface(find_font(DEFAULT_FONT), spacing=0.1)
     with suppress(InputError):  # the font may lack the characters of its name
         return set_text(design.job.name, typeface).centred()

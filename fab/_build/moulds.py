@@ -8,7 +8,7 @@ from htpy import Element
 
 from fab._base.findings import Finding
 from fab._base.progress import progress
-from fab._build.geometry import Cast, SetFile
+from fab._build.design import MouldedDie, SetFile
 from fab._build.masters import RAISED_LID, mould_sizes
 from fab._build.results import Mould
 from fab._export.stl import stl_bytes
@@ -21,42 +21,45 @@ from fab._solids.moulds.plan import PLATE, PLINTH, plans
 
 
 class Moulds:
-    """`results` and `findings` fill as `files` is read. The results' paths are relative."""
+    """A set's boxes. `results`, with relative paths, and each die's `findings` fill as `files` is read."""
 
-    def __init__(self, casts: Sequence[Cast], settings: Settings) -> None:
+    def __init__(self, casts: Sequence[MouldedDie], settings: Settings) -> None:
         self._casts, self._settings = {cast.master.name: cast for cast in casts}, settings
         self._plans = list(plans([cast.master for cast in casts], mould_sizes(settings)))
         self.results: list[Mould] = []
         self.findings: dict[str, list[Finding]] = {name: [] for name in self._casts}
 
     def files(self) -> Iterator[SetFile]:
+        """Yield the STL of each box's parts, and then the casting sheet."""
         shown: list[SheetBox] = []
         steps: list[Element] = []
         with progress("Making the moulds", len(self._plans)) as report:
-            for number, made in enumerate(map(box, self._plans), 1):
-                name = self._name(made, number)
-                paths = {part: f"{MOULDS_FOLDER}/{name}-{part}.stl" for part in made.parts}
+            for number, mould in enumerate(map(box, self._plans), 1):
+                name = self._name(mould, number)
+                paths = {part: f"{MOULDS_FOLDER}/{name}-{part}.stl" for part in mould.parts}
                 yield from (
-                    SetFile("mould", path, stl_bytes(made.printed(part))) for part, path in paths.items()
+                    SetFile("mould", path, stl_bytes(mould.printed(part))) for part, path in paths.items()
                 )
-                result = _result(made, list(paths.values()))
+                result = _mould_report(mould, list(paths.values()))
                 self.results.append(result)
-                self._note(made)
+                self._add_findings(mould)
                 dice = [self._casts[die] for die in result.dice]
-                shown.append(_on_sheet(name, made, result, dice))
-                steps = steps or step_cards(made)
+                shown.append(_sheet_box(name, mould, result, dice))
+                steps = steps or step_cards(mould)
                 report(number)
         sheet = casting_sheet(
             self._settings.mould, shown, steps, RAISED_LID, "blank" in self._settings.format
         )
         yield SetFile("casting", f"{MOULDS_FOLDER}/casting.html", sheet)
 
-    def _name(self, made: Box, number: int) -> str:
+    def _name(self, mould: Box, number: int) -> str:
+        """Return the stem of a box's files: its die's name, or "slab"."""
         if self._settings.mould != "slab":
-            return made.plan.masters[0].name
+            return mould.plan.masters[0].name
         return f"slab-{number}" if self._plans[1:] else "slab"
 
-    def _note(self, made: Box) -> None:
+    def _add_findings(self, mould: Box) -> None:
+        """Tell each die in a box if the slab had to be split, or if the box is larger than the plate."""
         settings, found = self._settings, []
         if settings.mould == "slab" and self._plans[1:]:
             message = (
@@ -64,7 +67,7 @@ class Moulds:
                 f"{settings.pot:g} mm."
             )
             found.append(Finding("slab-split", "info", message))
-        across = np.ptp(np.reshape(made.parts["base"].bounding_box(), (2, 3)), axis=0)[:2]
+        across = np.ptp(np.reshape(mould.parts["base"].bounding_box(), (2, 3)), axis=0)[:2]
         if (np.sort(across) > np.sort(settings.plate)).any():
             advice = "Give your printer's <<plate>>"
             if settings.mould == "slab":
@@ -73,33 +76,33 @@ class Moulds:
             found.append(
                 Finding("mould-off-plate", "warning", message.format(advice, *across, *settings.plate))
             )
-        for master in made.plan.masters:
+        for master in mould.plan.masters:
             self.findings[master.name] += found
 
 
-def _result(made: Box, paths: list[str]) -> Mould:
-    masters, onto_base = made.plan.masters, np.outer([0, 0, PLATE + PLINTH], [0, 0, 0, 1])
+def _mould_report(mould: Box, paths: list[str]) -> Mould:
+    """Return the figures of one box, whose parts are at these relative paths."""
+    masters, onto_base = mould.plan.masters, np.outer([0, 0, PLATE + PLINTH], [0, 0, 0, 1])
     return Mould(
         dice=tuple(master.name for master in masters),
-        silicone_ml=round(sum(made.pours_ml), 2),
-        resin_ml=round(made.resin_ml, 3),
-        kind=made.plan.sizes.mould,
-        width_mm=round(made.plan.width, 1),
-        pours_ml=tuple(round(pour, 2) for pour in made.pours_ml),
+        silicone_ml=round(sum(mould.pours_ml), 2),
+        resin_ml=round(mould.resin_ml, 3),
+        kind=mould.plan.sizes.mould,
+        width_mm=round(mould.plan.width, 1),
+        pours_ml=tuple(round(pour, 2) for pour in mould.pours_ml),
         parts=tuple(map(Path, paths)),
-        lifts_mm=tuple(round(made.bottom(part) - made.bottom("base"), 6) for part in made.parts),
+        lifts_mm=tuple(round(mould.bottom(part) - mould.bottom("base"), 6) for part in mould.parts),
         masters=tuple(
             tuple(map(tuple, (np.round(matrix.pose + onto_base, 9) + 0.0).tolist())) for matrix in masters
         ),
     )
 
 
-def _on_sheet(name: str, made: Box, result: Mould, casts: Sequence[Cast]) -> SheetBox:
-    grams = (
-        sum(cast.master.volume * cast.density for cast in casts) / 1000 + made.sprue * casts[0].density / 1000
-    )
+def _sheet_box(name: str, mould: Box, result: Mould, casts: Sequence[MouldedDie]) -> SheetBox:
+    """Return one box as the casting sheet shows it."""
+    grams = (sum(cast.master.volume * cast.density for cast in casts) + mould.sprue * casts[0].density) / 1000
     dice = [CastDie(cast.master.name, cast.lid_face, cast.raised_lid) for cast in casts]
     files = [path.name for path in result.parts]
     return SheetBox(
-        name, dice, files, result.width_mm, result.pours_ml, result.resin_ml, grams, plan_picture(made.plan)
+        name, dice, files, result.width_mm, result.pours_ml, result.resin_ml, grams, plan_picture(mould.plan)
     )

@@ -17,12 +17,14 @@ _FOUND = "Of {} layouts as well balanced as `balanced`, these labels shift the c
 
 
 def layout_of(job: DieJob) -> Layout:
+    """Return which value goes on which face, as the die's option `layout` asks."""
     with about(option="layout"):
         layout = find_layout(job.kind, job.settings.layout)
-    return _least_lopsided(job, layout.values) if preset_name(job.settings.layout) == INK else layout
+    return _layout_with_least_shift(job, layout.values) if preset_name(job.settings.layout) == INK else layout
 
 
-def _least_lopsided(job: DieJob, balanced: Placement) -> Layout:
+def _layout_with_least_shift(job: DieJob, balanced: Placement) -> Layout:
+    """Return the layout, of those as good as `balanced`, whose labels move the centroid least."""
     from fab._build.engraving_shift import estimated_shift, shares_faces
     from fab._numbering.ties import equally_balanced
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from fab._build.geometry import DieGeometry, DieOutputs
+from fab._build.design import DieGeometry, DieOutputs
 from fab._build.results import changes_text
 from fab._job.die_job import DieJob
 from fab._job.options import Settings
@@ -11,6 +11,7 @@ from fab._report.view import DieView, Numbering
 
 
 def add_picture(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    """Add the die's PNG, and its view for the set's picture and page."""
     from fab._report.picture import die_picture
 
     outputs.view = die_view(geometry)
@@ -18,10 +19,12 @@ def add_picture(geometry: DieGeometry, outputs: DieOutputs) -> None:
 
 
 def add_view(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    """Add the die's view for the set's page."""
     outputs.view = die_view(geometry)
 
 
 def die_view(geometry: DieGeometry) -> DieView:
+    """Return all that the pictures and the page show of one die."""
     report, die, settings = geometry.report, geometry.design.die, geometry.design.settings
     rows = [("Size", f"{report.size_mm:g} mm")]
     if report.text_height_mm:
@@ -44,20 +47,16 @@ def die_view(geometry: DieGeometry) -> DieView:
     )
 
 
-def described(dice: Sequence[DieJob]) -> str:
-    """What tells this build from the maker's last one."""
+def build_summary(dice: Sequence[DieJob]) -> str:
+    """Return a sentence on the dice's material, marks and balance, to tell this build from the last."""
 
     def each(fact: Callable[[Settings], str]) -> str:
         return " or ".join(dict.fromkeys(fact(die.settings) for die in dice))
 
     def marks(settings: Settings) -> str:
-        kind = (
-            "Braille"
-            if settings.braille
-            else "pips"
-            if settings.pips
-            else f"numerals in {find_font(settings.font).name}"
-        )
+        kind = "Braille" if settings.braille else "pips"
+        if not (settings.braille or settings.pips):
+            kind = f"numerals in {find_font(settings.font).name}"
         return f"{kind}, {settings.depth:g} mm {'high' if settings.raised else 'deep'}"
 
     balance = each(lambda settings: "not balanced" if settings.compensate == "none" else "balanced")

@@ -8,8 +8,7 @@ from fab._base.arrays import Mesh, as_vector
 from fab._base.cad import require_cad
 from fab._base.errors import InputError
 from fab._base.findings import Finding
-from fab._build.design import Design
-from fab._build.geometry import DieGeometry, DieOutputs, PosedSolid
+from fab._build.design import Design, DieGeometry, DieOutputs, PosedSolid
 from fab._die.die import Die
 from fab._export.stl import stl_bytes
 from fab._job.options import Settings
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def posed_solid(design: Design) -> PosedSolid:
-    """The die's mesh as its files hold it: checked against the closed form, enlarged, and on any fins."""
+    """Return the die's mesh as its files hold it: checked against its mass, enlarged, and on any fins."""
     die, fins, scale = design.die, _fins(design.settings), design.settings.enlargement
     pose = finned_pose(die, scale, fins) if fins else np.eye(3, 4) * scale
     solid = die_solid(die).transform(pose)
@@ -45,7 +44,7 @@ def add_stl(geometry: DieGeometry, outputs: DieOutputs) -> None:
 
 
 def add_step(geometry: DieGeometry, outputs: DieOutputs) -> None:
-    """Runs in a worker: `make_set` sees to that whenever STEP is asked for."""
+    """Add the die's STEP file. This runs in a worker, as `make_set` arranges whenever STEP is asked for."""
     require_cad()
     from fab._solids.brep.dice import die_brep
     from fab._solids.brep.step import step_bytes
@@ -57,6 +56,7 @@ def add_step(geometry: DieGeometry, outputs: DieOutputs) -> None:
 
 
 def add_3mf(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    """Add the die's 3MF file, and its model for the set's plate."""
     from fab._export.plate import overhangs, stand_alone
     from fab._export.threemf import threemf_bytes
 
@@ -73,7 +73,7 @@ def add_3mf(geometry: DieGeometry, outputs: DieOutputs) -> None:
 
 
 def has_two_parts(design: Design) -> bool:
-    """Of its 3MF. A resin printer has one vat, so there an inlay would only fill the numerals."""
+    """Return whether the 3MF has the labels as a part. A resin printer has one vat, so only if asked."""
     settings = design.settings
     is_wanted = settings.process.kind != "resin" or bool(settings.fill) or "ink" in settings.given
     return is_wanted and any(face.regions for face in design.die.faces)
@@ -100,6 +100,7 @@ def _model(geometry: DieGeometry) -> "Model":
 
 
 def _island_findings(die: Die, mesh: Mesh) -> list[Finding]:
+    """Return a finding if printing the finned mesh has to start anywhere in mid-air."""
     if not (count := count_islands(mesh)):
         return []
     if die.has_raised_regions:

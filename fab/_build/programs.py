@@ -32,7 +32,7 @@ _WORTH_ROUGHING = 0.05  # of the labels' area
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """`faces` are in the order of cutting."""
+    """One G-code file: the `faces` in the order of cutting, its text, and its moves as read back."""
 
     faces: Sequence[int]
     text: str
@@ -40,6 +40,7 @@ class Program:
 
 
 def planned_passes(design: Design) -> list[Pass]:
+    """Return the toolpaths of any roughing tool and then of the finishing tool, for every face."""
     drawn, cut, settings = design.drawn, design.die, design.settings
     machining, tool = settings.machining, settings.tool
     assert tool
@@ -59,7 +60,7 @@ def planned_passes(design: Design) -> list[Pass]:
 def programs(
     design: Design, passes: Sequence[Pass], order: Sequence[int], mounting: Mounting
 ) -> list[Program]:
-    """One for each face, in the order of the outcomes; or the die's one, or its one for each setup."""
+    """Return the die's G-code: a program for each face in the order of the outcomes, or for each setup."""
     die, machining = design.die, design.settings.machining
     tools, post = [each.tool for each in passes], POSTS[machining.post]
 
@@ -70,9 +71,8 @@ def programs(
         notes: list[Note],
         held: Mounting | None = None,
     ) -> Program:
-        named = [Note("Rough", each.description) for each in tools[:-1]] + [
-            Note("Tool", tools[-1].description)
-        ]
+        """Return the program of these steps, or refuse it if the simulator finds that it cuts wrongly."""
+        named = *(Note("Rough", each.description) for each in tools[:-1]), Note("Tool", tools[-1].description)
         depth = Note("Depth", f"{max((die.faces[face].depth for face in faces), default=0):.3f} mm")
         caution = Note("Caution", "checked in simulation only. Cut air first."), Note("Seal", NO_CHECKSUM)
         heading = [Note("Die", die.name), *notes[:1], *named, depth, *notes[1:], *caution]
@@ -110,6 +110,7 @@ def programs(
 
 
 def mounting_of(design: Design, blank: Blank, rotation: Floats) -> Mounting:
+    """Return how the measured `blank` lies on a 3+2 machine, when `rotation` (3, 3) turns its file."""
     machining = design.settings.machining
     radius = float(np.linalg.norm(blank.shape.solid.vertices, axis=1).max()) * blank.scale
     lift = float(blank.heights[0] - design.die.blank.heights[0])
@@ -117,6 +118,7 @@ def mounting_of(design: Design, blank: Blank, rotation: Floats) -> Mounting:
 
 
 def program_findings(design: Design, passes: Sequence[Pass], written: Sequence[Program]) -> Iterator[Finding]:
+    """Yield what a machinist must know before running these programs."""
     machining, material, feeds = design.settings.machining, design.settings.material, passes[-1].feeds
     cause = (
         f"Cut air first: no machine has run these programs. They are set for {material.name} (see "
@@ -124,7 +126,7 @@ def program_findings(design: Design, passes: Sequence[Pass], written: Sequence[P
     )
     time = f"about {duration(sum(program.moves.minutes for program in written))}"
     yield sharing(Finding("cut-air-first", "info", f"{cause}, and take {time} in all."), f"{cause}.", time)
-    yield from _ridges(design, passes[-1].tool, feeds)
+    yield from _ridge_findings(design, passes[-1].tool, feeds)
     yield from rash_feeds(machining, passes[-1].tool, material, _shallowest(design))
     if machining.program == "indexed" and (second := [program for program in written if program.faces][1:]):
         cause = (
@@ -143,10 +145,12 @@ def program_findings(design: Design, passes: Sequence[Pass], written: Sequence[P
 
 
 def _shallowest(design: Design) -> float:
+    """Return the depth in mm of the die's shallowest label, or 1 if it has none."""
     return min((face.depth for face in design.drawn.faces if face.regions), default=1.0)
 
 
 def _check_roughing(design: Design, finisher: Tool, rough: Tool) -> None:
+    """Refuse a roughing tool that is too wide to clear much of the labels' floors."""
     regions = [region for face in design.die.faces for region in face.regions]
 
     def helps(tool: Tool) -> bool:
@@ -167,7 +171,8 @@ def _check_roughing(design: Design, finisher: Tool, rough: Tool) -> None:
         )
 
 
-def _ridges(design: Design, tool: Tool, feeds: Feeds) -> Iterator[Finding]:
+def _ridge_findings(design: Design, tool: Tool, feeds: Feeds) -> Iterator[Finding]:
+    """Yield a warning if the tool's stepover leaves ridges that fill much of a face's pockets."""
     if design.settings.single_line or design.settings.rough:
         return
     shares = (

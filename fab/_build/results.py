@@ -32,7 +32,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Imbalance:
-    """`inertia_error_ppm` is how far the inertia tensor is from a multiple of the blank's."""
+    """How far a die's centroid is from its centre, and its inertia tensor from a multiple of the blank's."""
 
     centroid_shift_um: float
     inertia_error_ppm: float
@@ -40,7 +40,7 @@ class Imbalance:
 
 @dataclass(frozen=True)
 class Compensation:
-    """`varied` gives the range of each thing that was changed.
+    """What balancing gained. `varied` gives the range of each thing that it changed.
 
     `depth` is in mm, `size` is a factor on the dots, and `weight` is mm added to each side of a stroke.
     """
@@ -59,7 +59,7 @@ class Compensation:
 
 
 def changes_text(compensation: Compensation) -> str:
-    """What balancing varied, such as "depths 0.52 to 0.94 mm"."""
+    """Return what balancing varied as text, such as "depths 0.52 to 0.94 mm"."""
     spans = ((*_RANGES[kind], *span) for kind, span in compensation.varied.items())
     changes = (wording.format(span_text(low, high, form)) for wording, form, low, high in spans)
     return "; ".join(changes) or "no change"
@@ -67,7 +67,7 @@ def changes_text(compensation: Compensation) -> str:
 
 @dataclass(frozen=True)
 class Hollow:
-    """`drains_mm` are the middles of the holes on the finished faces, in the file's frame."""
+    """A hollow die's sizes. `drains_mm` are the middles of the holes on its faces, in the file's frame."""
 
     wall_mm: float
     cavity_ml: float
@@ -78,7 +78,7 @@ class Hollow:
 
 @dataclass(frozen=True)
 class Machining:
-    """For all faces and tools, at the programmed feeds. An arc is one move."""
+    """The time and the moves of a die's programs, at the programmed feeds. An arc is one move."""
 
     minutes: float
     moves: int
@@ -133,6 +133,8 @@ class BuiltDie:
 
 @dataclass(frozen=True)
 class Build:
+    """All that a build made: its dice, the paths of the set's files by kind, and any mould boxes."""
+
     dice: tuple[BuiltDie, ...]
     set_files: dict[str, list[Path]]
     moulds: tuple[Mould, ...] = ()

@@ -9,22 +9,25 @@ from typing import TYPE_CHECKING
 
 from fab._base.progress import progress
 from fab._base.spool import Spool
-from fab._build.geometry import Cast, DieOutputs, SetFile
+from fab._build.design import DieOutputs, MouldedDie, SetFile
 from fab._job.die_names import REPORT_NAME, SET_NAME
 from fab._job.resolving import SetJob
 
 if TYPE_CHECKING:
     from fab._build.moulds import Moulds
-    from fab._export.plate import Plate, Plates
+    from fab._export.plate import Plates
+    from fab._export.threemf import Plate
     from fab._report.view import DieView
 
 
 class SetFiles:
+    """Gathers what each die gives to the set's plates, moulds, picture and page."""
+
     def __init__(self, job: SetJob) -> None:
         self._job, self._settings = job, job.dice[0].settings
         self._plates: Plates | None = None
         self._plate_count = 0
-        self._casts: list[Cast] = []
+        self._casts: list[MouldedDie] = []
         self.moulds: Moulds | None = None
         self._pictured: Spool[DieView] = Spool()
         self._paged: Spool[DieView] = Spool()
@@ -34,7 +37,7 @@ class SetFiles:
             self._plates = plate.Plates(*self._settings.plate)
 
     def add(self, outputs: DieOutputs, formats: Sequence[str]) -> Iterator[SetFile]:
-        """Any plate that is now full."""
+        """Take one die's outputs, and yield the file of any plate that is now full."""
         if outputs.view and "png" in formats:
             self._pictured.append(outputs.view)
         if outputs.view and "html" in formats:
@@ -45,6 +48,7 @@ class SetFiles:
             yield from map(self._plate_file, self._plates.add(outputs.model))
 
     def finish(self) -> Iterator[SetFile]:
+        """Yield the last plate, the moulds and the set's picture, once all the dice are in."""
         if self._plates:
             yield self._plate_file(self._plates.finish(), is_only=not self._plate_count)
         if self._casts:
@@ -58,16 +62,16 @@ class SetFiles:
             yield SetFile("png", f"{SET_NAME}.png", set_picture(self._pictured))
 
     def page(self, names: Sequence[str]) -> Iterator[SetFile]:
-        """`names` are the set's other files, which the page lists."""
+        """Yield the report, if one was asked for. `names` are the set's other files, which it lists."""
         if self._paged:
-            from fab._build.pictures import described
+            from fab._build.pictures import build_summary
             from fab._job.job_editor import job_text
             from fab._report.page import build_page
             from fab._report.view import PageView
 
             file = self._job.job.file
             title = file.name if file else ", ".join(die.name for die in self._paged)
-            settings, about = job_text(self._job.repeating()), described(self._job.dice)
+            settings, about = job_text(self._job.repeating()), build_summary(self._job.dice)
             view = PageView(title, self._paged, settings, tuple(names), about=about)
             with progress("Writing the report"):
                 yield SetFile("html", f"{REPORT_NAME}.html", build_page(view))

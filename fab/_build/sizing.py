@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fab._base.remedies import passing
 from fab._die.blank import Blank
 from fab._die.fitting import fit_labels
-from fab._die.inscriptions import Fit, Inscription, Style
+from fab._die.inscriptions import Inscription, LabelFit, LabelStyle
 from fab._job.options import MAX_SIZE, Settings
 from fab._shapes.shape import Shape
 
@@ -16,12 +16,14 @@ _HEADROOM = 1.4  # labels are fitted so that compensation can make them this man
 
 
 def largest_advised(shape: Shape, size: float) -> float:
-    """The greatest size in mm that is worth suggesting for a die that is now `size` across."""
+    """Return the greatest size in mm that is worth suggesting for a die that is now `size` across."""
     return _MOST_GROWTH * max(size, shape.size.usual or size)
 
 
 @dataclass(frozen=True, eq=False)
 class Fitter:
+    """A die's shape, settings and labels, to fit at any size. `inset` mm stay clear for bolder strokes."""
+
     shape: Shape
     settings: Settings
     inscriptions: Sequence[Inscription]
@@ -29,20 +31,23 @@ class Fitter:
 
     @property
     def depth(self) -> float:
+        """The depth of the deepest label in mm."""
         return max(inscription.depth for inscription in self.inscriptions)
 
     @property
-    def style(self) -> Style:
+    def style(self) -> LabelStyle:
+        """What the labels share, with room for balancing to deepen them."""
         settings, depth = self.settings, self.depth
         if settings.compensate != "none" and not settings.pips and settings.vary != "weight":
             depth = max(depth, min(depth * _HEADROOM, settings.max_depth or depth * _HEADROOM))
         domed = settings.braille or settings.pip_style == "round"
         at_bottom = settings.read == "bottom" and self.shape.reads_at_bottom
-        return Style(
+        return LabelStyle(
             depth, settings.ink, settings.raised, domed, settings.margin, at_bottom, self.inset, settings.fit
         )
 
     def blank(self, size: float) -> Blank:
+        """Return the unmarked die at `size` mm, with the finish that the settings ask for."""
         settings = self.settings
         finish, amount = settings.edge
         return Blank(
@@ -56,21 +61,24 @@ class Fitter:
             rim_stays=settings.raised or settings.keep_bumpers,
         )
 
-    def fit(self, blank: Blank) -> Fit:
+    def fit(self, blank: Blank) -> LabelFit:
+        """Return the labels as large as they fit on the blank. The scale is 0 if they find no room at all."""
         if not blank.has_faces:
-            return Fit("numeral", 0.0, ())
+            return LabelFit("numeral", 0.0, ())
         fit = fit_labels(blank, self.inscriptions, self.style, self._fixed_scale)
         if self.depth > blank.inradius / 4 and not self._fixed_scale:
             # Deep pockets stay apart only by shrinking; past half their size, the depth is a mistake.
             shallow = fit_labels(blank, self.inscriptions, replace(self.style, depth=0.0))
             if fit.scale < shallow.scale / 2:
-                return Fit(fit.lead, 0.0, ())
+                return LabelFit(fit.lead, 0.0, ())
         return fit
 
     def fits(self, size: float, height: float = LEAST_HEIGHT) -> bool:
+        """Return whether the labels fit a die `size` mm across, with text at least `height` mm high."""
         return self.is_enough(self.fit(self.blank(size)), height)
 
-    def is_enough(self, fit: Fit, height: float = LEAST_HEIGHT) -> bool:
+    def is_enough(self, fit: LabelFit, height: float = LEAST_HEIGHT) -> bool:
+        """Return whether a fit has the size that was asked for, or else text at least `height` mm high."""
         if fit.scale < (self._fixed_scale or {"pips": height / 2, "art": 1e-9}.get(fit.lead, height)):
             return False
         return self.cramped(fit) is None
@@ -81,20 +89,17 @@ class Fitter:
 
     @property
     def _fixed_scale(self) -> float | None:
+        """The scale that Braille or `text_height` dictates, or None if the labels are sized to fit."""
         if self.settings.braille:
             return 1.0
         has_text = any(each.motif and each.motif.sizing in ("numeral", "word") for each in self.inscriptions)
         return self.settings.text_height if has_text else None
 
-    def cramped(self, fit: Fit) -> tuple[Inscription, float] | None:
-        """A label, sized on its own, that has come out too small."""
+    def cramped(self, fit: LabelFit) -> tuple[Inscription, float] | None:
+        """Return a label that was sized on its own and came out too small, with its scale; or None."""
+        least_text = min(LEAST_HEIGHT, self._fixed_scale or LEAST_HEIGHT)
         for _, inscription, placement in fit.placements:
             sizing = inscription.motif.sizing
-            least = (
-                min(LEAST_HEIGHT, self._fixed_scale or LEAST_HEIGHT)
-                if sizing in ("word", "numeral")
-                else 1e-9
-            )
-            if placement.scale < least:
+            if placement.scale < (least_text if sizing in ("word", "numeral") else 1e-9):
                 return inscription, placement.scale
         return None

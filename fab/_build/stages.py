@@ -3,27 +3,28 @@
 layout_of -> describe -> hollow -> compensate -> cut -> posed_solid -> weigh -> write_outputs
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from fab._base.errors import InputError, Remedy
 from fab._base.remedies import RemediableError
+from fab._build import printing
 from fab._build.description import describe
-from fab._build.design import Design
-from fab._build.geometry import DieGeometry, DieOutputs
+from fab._build.design import Design, DieGeometry, DieOutputs
+from fab._build.design_findings import setting_findings
 from fab._build.numbering import layout_of
-from fab._build.outputs import write_outputs
 from fab._build.printing import posed_solid
-from fab._build.setting_findings import design_findings
-from fab._build.thin_details import fine_findings
+from fab._build.thin_details import thin_detail_findings
 from fab._build.weighing import weigh
 from fab._job.clashes import check_die
 from fab._job.die_job import DieJob
+from fab._job.options import MACHINED, Settings
 
 _NOT_WORTH_TRYING = {"step", "png", "html"}  # slow, and no remedy bears on them
 
 
 def hollow(design: Design) -> Design:
-    """The design with its cavity and drains, if its settings ask for a hollow die."""
+    """Return the design with its cavity and drains, if its settings ask for a hollow die."""
     if not (wall := design.settings.hollow):
         return design
     from fab._build.hollowing import hollowed
@@ -32,7 +33,7 @@ def hollow(design: Design) -> Design:
 
 
 def compensate(design: Design) -> Design:
-    """The design with its labels varied until it balances, if its settings ask for that."""
+    """Return the design with its labels varied until it balances, if its settings ask for that."""
     if design.settings.compensate == "none":
         return design
     from fab._build.compensation import compensated
@@ -41,7 +42,7 @@ def compensate(design: Design) -> Design:
 
 
 def cut(design: Design) -> Design:
-    """The design with the walls that its draft, or its cutter, gives to the labels as they are drawn."""
+    """Return the design with the walls that its draft, or its cutter, gives to the drawn labels."""
     if design.settings.draft:
         from fab._build.draft import with_draft
 
@@ -51,7 +52,7 @@ def cut(design: Design) -> Design:
     from fab._cam.cutting import cut_die
 
     die, findings = cut_die(design.drawn, design.settings.machining)
-    return design.noting(*findings, die=die)
+    return design.with_findings(*findings, die=die)
 
 
 def design_die(job: DieJob) -> Design:
@@ -67,12 +68,14 @@ def build_geometry(job: DieJob, *, is_trial: bool = False) -> DieGeometry:
     design = design_die(job)
     design.mass_model.check_inclusions(design.die)
     solid = posed_solid(design)
-    design = design.noting(*design_findings(design), *fine_findings(design, design_die), *solid.findings)
+    design = design.with_findings(
+        *setting_findings(design), *thin_detail_findings(design, design_die), *solid.findings
+    )
     return DieGeometry(design, solid, weigh(design, solid.pose, is_trial=is_trial))
 
 
 def geometry_or_error(job: DieJob) -> DieGeometry | InputError:
-    """`build_geometry`, but a refusal is returned, so that those of all the dice can be told together."""
+    """Return `build_geometry`, or else its refusal, so that those of all the dice can be told together."""
     try:
         return build_geometry(job)
     except InputError as error:
@@ -80,7 +83,7 @@ def geometry_or_error(job: DieJob) -> DieGeometry | InputError:
 
 
 def outputs_or_error(job: DieJob) -> DieOutputs | InputError:
-    """One die's files in memory, or else the refusal, as `geometry_or_error` gives that."""
+    """Return one die's files in memory, or else its refusal, as `geometry_or_error` does."""
     try:
         return write_outputs(build_geometry(job))
     except InputError as error:
@@ -88,7 +91,7 @@ def outputs_or_error(job: DieJob) -> DieOutputs | InputError:
 
 
 def with_tested_advice(error: InputError, job: DieJob) -> InputError:
-    """`error`, with only such remedies as were tried on this die and seen to work."""
+    """Return `error`, with only such remedies as were tried on this die and seen to work."""
 
     def works(remedy: Remedy) -> bool:
         formats = tuple(name for name in job.settings.format if name not in _NOT_WORTH_TRYING)
@@ -102,3 +105,48 @@ def with_tested_advice(error: InputError, job: DieJob) -> InputError:
         return True
 
     return error.with_advice(works) if isinstance(error, RemediableError) else error
+
+
+def _writers(settings: Settings) -> Iterator[Callable[[DieGeometry, DieOutputs], None]]:
+    """Yield a function to add each kind of file that is asked for. Most are slow to import, so they wait."""
+    formats = set(settings.format)
+    if "stl" in formats:
+        yield printing.add_stl
+    if "step" in formats:
+        yield printing.add_step
+    if "3mf" in formats:
+        yield printing.add_3mf
+    if formats & set(MACHINED):
+        from fab._build import machining
+
+        yield machining.add_machining_files
+    if formats & {"png", "html"}:
+        from fab._build import pictures
+
+        yield pictures.add_picture if "png" in formats else pictures.add_view
+    if "blank" in formats:
+        from fab._build import inserts
+
+        yield inserts.add_blank
+    if settings.hollow and settings.drain and settings.plugs:
+        from fab._build import inserts
+
+        yield inserts.add_plugs
+    if settings.mould != "none":
+        from fab._build import masters
+
+        yield masters.add_master
+
+
+def write_outputs(geometry: DieGeometry) -> DieOutputs:
+    """Return the die's files in memory, and its report with whatever their writers found."""
+    outputs = DieOutputs(geometry.report)
+    for add_files in _writers(geometry.design.settings):
+        add_files(geometry, outputs)
+    outputs.report = replace(
+        outputs.report,
+        centre_mm=next(iter(outputs.centres.values()), geometry.report.centre_mm),
+        centres_mm=outputs.centres,
+        findings=(*geometry.report.findings, *outputs.findings),
+    )
+    return outputs

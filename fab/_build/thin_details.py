@@ -19,6 +19,8 @@ _TRIES = 5
 
 
 class _Detail(NamedTuple):
+    """A kind of detail: its name, what else would mend it, and the function that measures its width in mm."""
+
     noun: str
     otherwise: str
     measure: Callable[..., float]
@@ -33,13 +35,14 @@ _DETAILS = {
 _Thin = dict[str, dict[int, float]]  # for each kind of detail, the faces where it is too fine, finest first
 
 
-def fine_findings(design: Design, design_die: Callable[[DieJob], Design]) -> Iterator[Finding]:
+def thin_detail_findings(design: Design, design_die: Callable[[DieJob], Design]) -> Iterator[Finding]:
+    """Yield a warning for each kind of detail too fine for the printer. `design_die` tries the remedies."""
     settings, limit = design.settings, design.settings.finest
-    if not limit or not (thin := _too_fine(design)):
+    if not limit or not (thin := _thin_details(design)):
         return
     printer = f"a {limit:g} mm nozzle" if settings.process.kind == "fdm" else "resin"
-    lettering, cured = _lettering(design, thin, design_die)
-    larger = _larger(design, 1.02 * limit / max(min(_finest(thin, kind) for kind in thin), 0.005))
+    lettering, cured = _best_lettering(design, thin, design_die)
+    larger = _larger_size(design, 1.02 * limit / max(min(_finest(thin, kind) for kind in thin), 0.005))
     cause = (
         f"Use bolder, more open or larger labels. Some details are too fine for {printer}, "
         f"which needs {limit:g} mm."
@@ -49,7 +52,7 @@ def fine_findings(design: Design, design_die: Callable[[DieJob], Design]) -> Ite
         if design.die.faces[next(iter(widths))].label.lower().endswith(PICTURE_SUFFIXES):
             otherwise = "a simpler picture"
         offers = [remedy for remedy in (lettering if kind in cured else {}, larger) if remedy]
-        ways = list(map(_typed, offers))
+        ways = list(map(_as_options, offers))
         if kind not in cured and not settings.braille:
             ways.append(otherwise)
         names = list(dict.fromkeys(map(design.die.face_name, widths)))
@@ -62,11 +65,12 @@ def fine_findings(design: Design, design_die: Callable[[DieJob], Design]) -> Ite
             f"{advice}Face {names[0]} has {found}{others}, and {printer} needs {limit:g} mm.",
         )
         best = lettering if cured == thin.keys() else larger
-        detail = f"use {_typed(best)}; {found}" if best and kind == next(iter(thin)) else found
+        detail = f"use {_as_options(best)}; {found}" if best and kind == next(iter(thin)) else found
         yield offering(sharing(finding, cause, detail), *offers)
 
 
-def _too_fine(design: Design) -> _Thin:
+def _thin_details(design: Design) -> _Thin:
+    """Return, for each kind of detail, its width in mm on each face where it is too fine."""
     limit, found = design.settings.finest, {}
     artwork = {index: face.artwork for index, face in enumerate(design.die.faces) if face.regions}
     for kind, detail in _DETAILS.items():
@@ -80,10 +84,10 @@ def _finest(thin: _Thin, kind: str) -> float:
     return next(iter(thin[kind].values()))
 
 
-def _lettering(
+def _best_lettering(
     design: Design, thin: _Thin, design_die: Callable[[DieJob], Design]
 ) -> tuple[Remedy, set[str]]:
-    """The changes that leave the fewest kinds of detail too fine, and the kinds that they cure."""
+    """Return the changes that leave the fewest kinds of detail too fine, and the kinds that they cure."""
     trial, left = design, thin
     remedy: Remedy = {}
     best: tuple[Remedy, set[str]] = {}, set()
@@ -95,7 +99,7 @@ def _lettering(
             trial = design_die(design.job.changed(remedy))
         except InputError:
             break
-        left = _too_fine(trial)
+        left = _thin_details(trial)
         cured = thin.keys() - left.keys()
         if len(cured) > len(best[1]) or not left:
             best = remedy, cured
@@ -103,6 +107,7 @@ def _lettering(
 
 
 def _next_change(design: Design, thin: _Thin, *, may_lighten: bool) -> Remedy:
+    """Return the change of weight, mark or spacing that should mend the finest detail, if there is one."""
     settings = design.settings
     short = {kind: settings.finest - _finest(thin, kind) for kind in thin}
     if "stroke" in thin:
@@ -118,8 +123,8 @@ def _next_change(design: Design, thin: _Thin, *, may_lighten: bool) -> Remedy:
     return {}
 
 
-def _larger(design: Design, growth: float) -> Remedy:
-    """Margins grow more slowly than the die, so labels grow at least in proportion."""
+def _larger_size(design: Design, growth: float) -> Remedy:
+    """Return the change of size that makes labels `growth` times as large; none if that is too much."""
     settings, size = design.settings, design.settings.size_for(math.ceil(design.size * growth))
     is_too_large = design.size * growth > largest_advised(design.die.shape, design.size)
     if size > MAX_SIZE or is_too_large or settings.braille:
@@ -131,5 +136,5 @@ def _larger(design: Design, growth: float) -> Remedy:
     return {"size": size, "text_height": height}
 
 
-def _typed(remedy: Remedy) -> str:
+def _as_options(remedy: Remedy) -> str:
     return " with ".join(f"<<{key} {given}>>" for key, given in remedy.items())

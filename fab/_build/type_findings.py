@@ -8,7 +8,7 @@ from fab._base.findings import Finding, offering, sharing
 from fab._base.remedies import passing
 from fab._base.units import face_key
 from fab._base.wording import first_few
-from fab._die.inscribing import Inscribed
+from fab._die.inscriptions import LabelRegions
 from fab._job.options import Settings
 from fab._marking.text import runs_together
 from fab._marking.typeface import Typeface
@@ -18,24 +18,27 @@ _SMALL_HEIGHT = 2.0  # mm; smaller text is hard to read across a table
 
 
 def type_findings(typeset: Collection[tuple[str, Typeface]], settings: Settings) -> list[Finding]:
-    """Takes each text with its typeface."""
-    return [*_uneven(typeset, settings), *_fused([pair for pair in typeset if runs_together(*pair)])]
+    """Return the findings on uneven digits and on characters that touch, given each text and its typeface."""
+    return [
+        *_uneven_digit_findings(typeset, settings),
+        *_fused_label_findings([pair for pair in typeset if runs_together(*pair)]),
+    ]
 
 
-def small_labels(least: float, most: float, settings: Settings) -> Iterator[Finding]:
+def small_label_findings(least: float, most: float, settings: Settings) -> Iterator[Finding]:
+    """Yield a warning if text, from `least` to `most` mm high, has come out too small to read well."""
     if least >= _SMALL_HEIGHT or (settings.text_height and most - least < 0.1):
         return
-    can_narrow = settings.fit != "condense"
-    advice = "Make the die larger, or the labels shorter" + (
-        ", or try <<fit condense>>" if can_narrow else ""
-    )
+    advice = "Make the die larger, or the labels shorter"
+    if settings.fit != "condense":
+        advice += ", or try <<fit condense>>"
     message = f"{advice}. The labels fit only at {least:.1f} mm high."
     cause = f"{advice}. Labels under {_SMALL_HEIGHT:g} mm high are hard to read."
     yield sharing(Finding("small-labels", "warning", message), cause, f"{least:.1f} mm")
 
 
-def spoilt_by_weight(labels: Sequence[Inscribed]) -> Iterator[Finding]:
-    """Labels that a weight has given other pieces or loops than they were drawn with."""
+def weight_findings(labels: Sequence[LabelRegions]) -> Iterator[Finding]:
+    """Yield warnings for labels whose weight has filled a loop, closed a gap or broken a stroke."""
     spoilt: dict[bool, dict[str, None]] = {}
     for _, inscription, regions in labels:
         for outline in (region.outline for region in regions):
@@ -51,16 +54,19 @@ def spoilt_by_weight(labels: Sequence[Inscribed]) -> Iterator[Finding]:
             if is_bolder
             else "Use a <<weight>> nearer to 0. It breaks a thin stroke"
         )
-        finding = Finding("weight-spoils", "warning", f"{cause} on {named_faces(faces)}.")
-        yield sharing(finding, f"{cause} on some faces.", named_faces(faces))
+        finding = Finding("weight-spoils", "warning", f"{cause} on {_faces_text(faces)}.")
+        yield sharing(finding, f"{cause} on some faces.", _faces_text(faces))
 
 
-def named_faces(names: Collection[str], most: int = 8) -> str:
+def _faces_text(names: Collection[str], most: int = 8) -> str:
     listed = sorted(names, key=lambda name: (len(name), name))
     return f"{'faces' if listed[1:] else 'face'} {first_few(listed, most)}"
 
 
-def _uneven(typeset: Collection[tuple[str, Typeface]], settings: Settings) -> Iterator[Finding]:
+def _uneven_digit_findings(
+    typeset: Collection[tuple[str, Typeface]], settings: Settings
+) -> Iterator[Finding]:
+    """Yield a note for each font whose digits rise and fall, unless the maker chose that."""
     typefaces = dict.fromkeys(each for text, each in typeset if each.figures == "lining" and text.isdigit())
     for typeface in typefaces:
         if (
@@ -74,7 +80,8 @@ def _uneven(typeset: Collection[tuple[str, Typeface]], settings: Settings) -> It
             yield offering(Finding("uneven-digits", "info", message), {"figures": "even"})
 
 
-def _fused(labels: Sequence[tuple[str, Typeface]]) -> Iterator[Finding]:
+def _fused_label_findings(labels: Sequence[tuple[str, Typeface]]) -> Iterator[Finding]:
+    """Yield a warning about these texts, whose characters touch, with a spacing that parts them."""
     if not labels:
         return
 
@@ -84,7 +91,7 @@ def _fused(labels: Sequence[tuple[str, Typeface]]) -> Iterator[Finding]:
     percents = range(math.floor(labels[0][1].spacing * 100) + 1, 100)
     enough = next(iter(passing(percents, parts_them)), 100) + 1  # one more leaves a wall
     names = sorted({" ".join(text.split()) for text, _ in labels}, key=lambda name: (len(name), name))
-    which = f"{first_few(names, 8)}"
+    which = first_few(names, 8)
     advice = "Choose another font" if enough > 100 else f"Use <<spacing {enough}>> or more"
     finding = Finding("fused-labels", "warning", f"{advice}. The characters of {which} run together.")
     cause = "Add <<spacing>>. The characters of some labels run together."

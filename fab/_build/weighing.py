@@ -6,9 +6,8 @@ import numpy as np
 
 from fab._base.arrays import Floats, as_vector, unit
 from fab._build.design import Design
+from fab._build.design_findings import rim_above, shape_findings
 from fab._build.results import BuiltDie, Hollow, Outcome
-from fab._build.setting_findings import rim_above
-from fab._build.shape_findings import shape_findings
 from fab._die.die import Die
 from fab._mass.bias.estimate import Limits, bias_findings
 from fab._mass.bias.judging import FinishedDie, Judgement, judge
@@ -20,7 +19,10 @@ from fab._mass.rolling.hull import Hull
 
 
 def weigh(design: Design, pose: Floats, *, is_trial: bool = False) -> BuiltDie:
-    """Directions are given in the frame that `pose` leads to. A trial's odds are not to be shown."""
+    """Return a die's report: its mass, its odds and its findings, in the frame that `pose` (3 x 4) leads to.
+
+    A trial only shows whether the die can be made, so its odds are not to be shown.
+    """
     die, settings, mass_model = design.die, design.settings, design.mass_model
     shape, rotation = die.shape, unit(pose[:, :3])
     weighted = mass_model.of_die(die)
@@ -58,7 +60,7 @@ def weigh(design: Design, pose: Floats, *, is_trial: bool = False) -> BuiltDie:
         bias=bias,
         compensation=design.compensation,
         findings=(
-            *bias_findings(bias, goal=settings.compensate, remedy=_remedy(design)),
+            *bias_findings(bias, goal=settings.compensate, remedy=_bias_advice(design)),
             *judge_findings,
             *shape_findings(design, stray),
             *design.findings,
@@ -66,12 +68,12 @@ def weigh(design: Design, pose: Floats, *, is_trial: bool = False) -> BuiltDie:
         fair_by=shape.fair_by,
         proportions=dict(shape.proportions),
         numeral_heights_mm=design.numeral_heights,
-        hollow=_hollow(die, pose),
+        hollow=_hollow_report(die, pose),
     )
 
 
 def finished_die(die: Die, weighted: Moments, stray: Strays) -> FinishedDie:
-    """The die after any sanding, as the judge takes it. `weighted` counts each part by its density."""
+    """Return the die after any sanding, as the judge takes it. `weighted` counts each part by its density."""
     shape, blank = die.shape, die.blank.finished
     return FinishedDie(
         shape,
@@ -87,12 +89,13 @@ def finished_die(die: Die, weighted: Moments, stray: Strays) -> FinishedDie:
 
 
 def judged(design: Design, die: FinishedDie, size_errors: Floats | None = None) -> Judgement:
-    """`judge`, by the design's limits."""
+    """Return the judge's verdict on the die, by the design's limits."""
     settings = design.settings
     return judge(die, Limits(settings.warn_above, settings.fail_above), settings.size_tolerance, size_errors)
 
 
-def _hollow(die: Die, pose: Floats) -> Hollow | None:
+def _hollow_report(die: Die, pose: Floats) -> Hollow | None:
+    """Return the sizes of the die's cavity and drains, or None if it is solid."""
     if not (cavity := die.cavity):
         return None
     mouths = (die.faces[drain.face].frame.to_die(np.array(drain.centre)) for drain in cavity.drains)
@@ -105,8 +108,8 @@ def _hollow(die: Die, pose: Floats) -> Hollow | None:
     )
 
 
-def _remedy(design: Design) -> str | None:
-    """Where the labels are not the cause, and so cannot be the cure."""
+def _bias_advice(design: Design) -> str | None:
+    """Return advice for a die whose bias is not from its labels' pockets; None if balancing is the cure."""
     if any(map(design.die.stands_on, design.die.faces)):
         return f"Keep its raised labels off the table, with <<bumpers {rim_above(design.die):g}>>."
     if (cavity := design.die.cavity) and cavity.drains and not cavity.is_plugged:

@@ -9,7 +9,7 @@ from statistics import fmean
 from fab._base.checksums import Content, with_checksum
 from fab._base.errors import InputError
 from fab._base.progress import progress
-from fab._build.geometry import DieGeometry, DieOutputs, SetFile
+from fab._build.design import DieGeometry, DieOutputs, SetFile
 from fab._build.results import Build
 from fab._build.set_files import SetFiles
 from fab._build.stages import geometry_or_error, outputs_or_error
@@ -23,7 +23,8 @@ _UNCHANGED = "so nothing was written and earlier files are unchanged"
 
 
 def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
-    """`keep` takes a file's relative name and its content, and says where it will be.
+    """Make every die and the set's files. `keep` takes a file's relative name and content, and gives its
+    path.
 
     If this raises, whatever was kept must be thrown away.
     """
@@ -40,7 +41,7 @@ def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
             names.setdefault(kind, []).append(name)
             paths[name] = keep_with_checksum(name, content)
 
-    with progress("Building", len(job.dice)) as report, closing(_each_made(job)) as results:
+    with progress("Building", len(job.dice)) as report, closing(_outputs_of_each_die(job)) as results:
         for index, (made, unused) in enumerate(zip(results, unused_options(job.dice), strict=True)):
             if isinstance(made, InputError):
                 mistakes.append((index, made))
@@ -69,13 +70,14 @@ def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
 
 
 def geometries_of(job: SetJob) -> list[DieGeometry]:
-    """Each die, made and judged but with no files. Raises `InputError` with the mistakes of them all."""
+    """Return each die made and judged, with no files. Raise one `InputError` with all their mistakes."""
     results = [geometry_or_error(die) for die in job.dice]
     job.raise_for_dice([(index, each) for index, each in enumerate(results) if isinstance(each, InputError)])
     return [each for each in results if isinstance(each, DieGeometry)]
 
 
-def _each_made(job: SetJob) -> Generator[DieOutputs | InputError, None, None]:
+def _outputs_of_each_die(job: SetJob) -> Generator[DieOutputs | InputError, None, None]:
+    """Yield each die's files or its refusal, in order. Workers make them if that is safer or faster."""
     needs_cad = any("step" in die.settings.format for die in job.dice)
     is_slow = needs_cad or any(die.settings.tool for die in job.dice)
     faces = sum(die.kind.shape.sides for die in job.dice)
@@ -94,5 +96,5 @@ def _each_made(job: SetJob) -> Generator[DieOutputs | InputError, None, None]:
 
 
 def _characters(die: DieJob) -> float:
-    """About how many it has to cut."""
+    """Return about how many characters a die has to cut, as a measure of its cost."""
     return len(die.kind.shape.sites) * fmean(map(len, die.kind.labels))

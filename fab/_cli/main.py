@@ -9,14 +9,13 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 
 import fab
 from fab._base.errors import InputError, suggest
-from fab._base.garbage import sweep_seldom
-from fab._base.termination import clearing_up_on_sigterm
+from fab._base.process import clearing_up_on_sigterm, collect_garbage_seldom
 from fab._base.writing import files_changed
 from fab._cli.bars import show_progress
 from fab._cli.terminal import guarded_output
@@ -62,6 +61,39 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}. See `{self.prog} --help`.")
 
 
+def _module_of(name: str) -> ModuleType:
+    """Import the module of one command. To import them all would slow every start."""
+    module: ModuleType
+    match name:
+        case "studio":
+            import fab._cli.studio as module
+        case "build":
+            import fab._cli.build as module
+        case "check":
+            import fab._cli.check as module
+        case "measure":
+            import fab._cli.measure as module
+        case "simulate":
+            import fab._cli.simulate as module
+        case "rolls":
+            import fab._cli.rolls as module
+        case "layout":
+            import fab._cli.layout as module
+        case "sicherman":
+            import fab._cli.sicherman as module
+        case "shapes":
+            import fab._cli.shapes as module
+        case "fonts":
+            import fab._cli.fonts as module
+        case "symbols":
+            import fab._cli.symbols as module
+        case "init":
+            import fab._cli.init as module
+        case "completion":
+            import fab._cli.completion as module
+    return module
+
+
 def _parser(loaded: Sequence[str]) -> tuple[_Parser, dict[str, _Parser]]:
     """Return the root parser and each command's. Only those `loaded` are imported and given options."""
     parser = _Parser(
@@ -77,7 +109,7 @@ def _parser(loaded: Sequence[str]) -> tuple[_Parser, dict[str, _Parser]]:
             name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
         )
         if name in loaded:
-            module = import_module(f"fab._cli.{name}")
+            module = _module_of(name)
             commands[name].epilog = "examples:\n" + "\n".join(f"  {line}" for line in module.EXAMPLES)
             commands[name].set_defaults(run=module.run, root_parser=parser)
             module.add_arguments(commands[name])
@@ -132,12 +164,10 @@ def run(words: Sequence[str]) -> int:
         except Exception as error:
             if os.environ.get("DICEFAB_DEBUG"):
                 raise
-            status, message = (
-                2,
-                (
-                    f"a fault in dicefab stopped this run ({type(error).__name__}: {error}). {files()} "
-                    "Please report it; set DICEFAB_DEBUG=1 to see where it happened."
-                ),
+            status = 2
+            message = (
+                f"a fault in dicefab stopped this run ({type(error).__name__}: {error}). {files()} "
+                "Please report it; set DICEFAB_DEBUG=1 to see where it happened."
             )
         print(f"dicefab: {message}", file=sys.stderr)
         return status
@@ -149,7 +179,7 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a label may hold letters that the terminal lacks
             stream.reconfigure(errors="backslashreplace")
-    sweep_seldom()
+    collect_garbage_seldom()
     status = run(sys.argv[1:])
     gc.freeze()  # nothing need be swept on the way out
     sys.exit(status)

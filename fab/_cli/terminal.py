@@ -68,7 +68,7 @@ def print_findings(findings: Iterable[tuple[str, Finding]]) -> None:
 
 @contextmanager
 def guarded_output() -> Iterator[None]:
-    """Makes all that is printed `printable`, and keeps the exit status if a pipe closes early."""
+    """Make all that the block prints `printable`, and keep the exit status if a pipe closes early."""
     with redirect_stdout(_GuardedStream(sys.stdout)), redirect_stderr(_GuardedStream(sys.stderr)):
         yield
         sys.stdout.flush()
@@ -91,6 +91,7 @@ class _GuardedStream:
         self._attempt(self._stream.flush)
 
     def _attempt(self, action: Callable[..., object], *text: str) -> None:
+        """Write or flush, and send all later output nowhere if the pipe has closed."""
         try:
             action(*text)
         except OSError as error:

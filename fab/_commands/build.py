@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from fab._base.checksums import Content
-from fab._base.locking import sole_use
-from fab._base.termination import clearing_up_on_sigterm
-from fab._base.writing import batch
+from fab._base.locking import locked_folder
+from fab._base.process import clearing_up_on_sigterm
+from fab._base.writing import Batch
 from fab._build.results import Build
 from fab._build.whole_set import make_set
 from fab._commands.stale_files import partial_set_findings, stale_file_findings, superseded
@@ -33,10 +33,11 @@ def build(
 
 
 def build_into(job: SetJob, folder: Path) -> Build:
+    """Build a resolved job into `folder`, and return the result with findings on the folder's other files."""
     refuse_clashes(job)
     inputs = [*filter(None, [job.job.file]), *(path for die in job.dice for path in paths_of(die))]
     job = job.chosen()
-    with clearing_up_on_sigterm(), sole_use(folder), batch("build", inputs) as files:
+    with clearing_up_on_sigterm(), locked_folder(folder), Batch("build", inputs) as files:
 
         def keep(name: str, content: Content) -> Path:
             files.write(folder / name, content)

@@ -49,6 +49,7 @@ def init_job(file: str | Path = "dice.toml") -> Path:
 
 
 def new_job_text(name: str) -> str:
+    """Return the text of a new job file called `name`, with the common options as comments."""
     heading = [
         "A dicefab job. Build it with: dicefab build " + " ".join(name.split()),
         "Take the # from the front of a setting to use it. Lengths are millimetres, and file names",

@@ -34,7 +34,7 @@ class Preview:
 
 
 def preview(job: Mapping[str, Any] | str | Path, **options: Unpack[BuildOptions]) -> Preview:
-    """The meshes and figures of a job, given as `build` takes it. Writes no file."""
+    """Return the meshes and figures of a job, given as `build` takes it. This writes no file."""
     resolved = resolve(Job.of_arguments([job]), options)
     refuse_clashes(resolved)
     resolved = resolved.chosen()

@@ -7,7 +7,7 @@ from fab._base.errors import InputError, choose
 from fab._base.findings import Finding
 from fab._base.progress import progress
 from fab._base.workers import cores, in_workers
-from fab._base.writing import batch
+from fab._base.writing import Batch
 from fab._build.engraving_shift import engraving_shift
 from fab._numbering.die_kind import MAX_FITTED_SIDES, USUAL_SHAPES, die_kind, die_name
 from fab._numbering.layout_files import layout_text
@@ -57,7 +57,7 @@ def regenerate_layouts(
         for name, text in in_workers(_derive_file, wanted, count=cores(), crash_message=crashed):
             files[folder / name] = text.encode()
             report(len(files))
-    with batch() as together:
+    with Batch() as together:
         for path, content in files.items():
             together.write(path, content)
     return list(files), together.findings

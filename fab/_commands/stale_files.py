@@ -17,7 +17,7 @@ _MOST_NAMED = 12
 
 
 def superseded(built: Build) -> list[Path]:
-    """Per-face files are named after their labels, so another build's would lie among this one's."""
+    """Return the other files in the folders of per-face files, where they would pass for this build's."""
     written = [paths for die in built.dice for kind, paths in die.files.items() if kind in MACHINED]
     current = {
         path for paths in (*written, *map(built.set_files.get, ("program", "passes"))) for path in paths or ()
@@ -27,7 +27,7 @@ def superseded(built: Build) -> list[Path]:
 
 
 def partial_set_findings(built: Build, folder: Path, left_out: Collection[str]) -> list[Finding]:
-    """Says which files of the whole set are about to lose the dice that were `left_out`."""
+    """Return a warning if files of the whole set are about to lose the dice that were `left_out`."""
     dice = [die.name for die in built.dice]
     names = [
         path.relative_to(folder).as_posix()
@@ -51,7 +51,7 @@ def stale_file_findings(
     is_input: Callable[[Path], bool],
     left_out: Collection[str],
 ) -> list[Finding]:
-    """The files of the job's dice that were `left_out` are still wanted."""
+    """Return a finding that names our earlier files in `folder`, apart from those of the dice `left_out`."""
     stale = [
         path
         for path in _candidates(folder)
@@ -84,14 +84,14 @@ def stale_file_findings(
 
 
 def _owner(path: Path) -> str:
-    """The name of the die that it would belong to."""
+    """Return the name of the die that a path within the output folder would belong to."""
     if path.parts[0] in EXTRA_FOLDERS:
         return re.sub(r"-(plug-\d|[a-z]+)$", "", path.stem)
     return Path(path.parts[0]).stem
 
 
 def _spare_folders(stale: list[Path]) -> set[Path]:
-    """Those that hold nothing else, and so can be deleted whole."""
+    """Return the folders that hold nothing but stale files, and so can be deleted whole."""
     gone = set(stale)
     for folder in sorted({path.parent for path in stale}, key=lambda each: -len(each.parts)):
         if gone.issuperset(_inside(folder)):
@@ -100,6 +100,7 @@ def _spare_folders(stale: list[Path]) -> set[Path]:
 
 
 def _candidates(folder: Path) -> Iterator[Path]:
+    """Yield each path in the output folder where a build might have written a file."""
     for path in _inside(folder):
         yield path
         per_face = [file for kind in (*MACHINED, "passes") for file in _inside(path / kind)]
@@ -108,6 +109,7 @@ def _candidates(folder: Path) -> Iterator[Path]:
 
 
 def _inside(folder: Path) -> list[Path]:
+    """Return a folder's entries in order, or none if it cannot be read."""
     with suppress(OSError):
         return sorted(folder.iterdir())
     return []

@@ -36,13 +36,14 @@ def balance(
     inertia_like: Moments | None,
     layer: float | None,
 ) -> tuple[Die, list[float]]:
-    """The balanced die, and each variable's setting. Together the variables have all of a face or none.
+    """Return the balanced die, and each variable's setting. The variables hold all of a face, or none.
 
-    `weigh` gives what a face adds to `body`. With `inertia_like`, the inertia tensor is made a
-    multiple of that solid's. With `layer`, depths come out as whole layers.
+    `weigh` gives what a face adds to `body`. With `inertia_like`, the inertia tensor is made a multiple of
+    that solid's. With `layer`, depths come out as whole layers of that many mm.
     """
 
     def imbalance(moments: Moments) -> Floats:
+        """Return the weighted errors: 3 of the centroid, and 9 more of the inertia if that is wanted."""
         shift = moments.first / body.total * 1000 * _PER_MICROMETRE
         if inertia_like is None:
             return shift
@@ -51,24 +52,28 @@ def balance(
         return np.concatenate([shift, excess.ravel() / (np.trace(target) * 2 / 3) * 1e6 * _PER_PPM])
 
     def share(variable: Variable, setting: float) -> Floats:
+        """Return the errors that a variable's faces add at this setting."""
         first, *others = map(weigh, (variable.rough_at or variable.at)(setting).values())
         return imbalance(sum(others, first))
 
     def solved(variables: Sequence[Variable]) -> list[float]:
+        """Return the best setting of each variable within its bounds."""
         free = [variable for variable in variables if variable.high - variable.low > 1e-9]
         faces = [
             *(face for index, face in enumerate(die.faces) if index not in owned),
             *(face for variable in variables if variable not in free for face in parts[variable.at].values()),
         ]
         found = (
-            _shift_first(free, share, imbalance(sum(map(weigh, faces), body)), layer).tolist() if free else []
+            _solve_shift_first(free, share, imbalance(sum(map(weigh, faces), body)), layer).tolist()
+            if free
+            else []
         )
         by_variable = dict(zip(free, found, strict=True))
         return [by_variable.get(variable, variable.start) for variable in variables]
 
     parts = {variable.at: variable.at(variable.start) for variable in variables}
     owned = {index for part in parts.values() for index in part}
-    settings = _allowed(variables, solved)
+    settings = _within_slow_checks(variables, solved)
     regions: dict[int, tuple[Region, ...]] = {}
     for variable, setting in zip(variables, settings, strict=True):
         for index, face in variable.at(setting).items():
@@ -77,35 +82,35 @@ def balance(
     return replace(die, faces=tuple(faces)), settings
 
 
-def _allowed(
+def _within_slow_checks(
     variables: Sequence[Variable], solved: Callable[[Sequence[Variable]], list[float]]
 ) -> list[float]:
-    """Solves, and draws in the bounds of any variable that went too far, until none does."""
+    """Return the `solved` settings, after drawing in the bounds of any that their `allows` refuses."""
     bounded = list(variables)
     for _ in range(_RETRIES):
         settings, is_settled = solved(bounded), True
         for place, (variable, setting) in enumerate(zip(bounded, settings, strict=True)):
             settings[place] = limit = furthest(variable.start, setting, variable.allows, 4)
             if limit != setting:
-                bounded[place] = (
-                    replace(variable, high=limit)
-                    if setting > variable.start
-                    else replace(variable, low=limit)
-                )
+                low, high = (variable.low, limit) if setting > variable.start else (limit, variable.high)
+                bounded[place] = replace(variable, low=low, high=high)
                 is_settled = False
         if is_settled:
             break
     return settings
 
 
-def _shift_first(
+def _solve_shift_first(
     variables: list[Variable], share: Callable[[Variable, float], Floats], rest: Floats, layer: float | None
 ) -> Floats:
-    """Evening the inertia never leaves more shift than there would be without it."""
+    """Return the settings (V,) that cancel the errors `rest`, given each variable's `share` of them.
+
+    Evening the inertia never leaves more shift than there would be without it.
+    """
 
     def solved(share: Callable[[Variable, float], Floats], rest: Floats) -> Floats:
-        exact = _continuous(variables, share, rest)
-        return _in_layers(variables, share, rest, exact, layer) if layer else exact
+        exact = _solve_continuous(variables, share, rest)
+        return _solve_in_layers(variables, share, rest, exact, layer) if layer else exact
 
     def shift(settings: Floats) -> float:
         total = sum((share(*pair) for pair in zip(variables, settings.tolist(), strict=True)), rest)
@@ -118,12 +123,13 @@ def _shift_first(
     allowed = max(shift(centred), NO_SHIFT_UM)
     if shift(found) <= allowed + _SAME_SHIFT_UM:
         return found
-    return _in_layers(variables, share, rest, centred, layer, allowed) if layer else centred
+    return _solve_in_layers(variables, share, rest, centred, layer, allowed) if layer else centred
 
 
-def _continuous(
+def _solve_continuous(
     variables: list[Variable], share: Callable[[Variable, float], Floats], rest: Floats
 ) -> Floats:
+    """Return the settings (V,) that best cancel `rest`, by secant steps of bounded least squares."""
     start, low, high, span = np.array(
         [(variable.start, variable.low, variable.high, variable.span) for variable in variables]
     ).T
@@ -144,12 +150,10 @@ def _continuous(
                 best, least = here, cost
             matrix = np.vstack([slopes, np.diag(1 / span)])
             wanted = np.concatenate([slopes @ here - residual, start / span])
-            step = _least_squares(matrix, wanted, low, high) - here
-            if np.abs(step / span).max() < 1e-5:
+            step = bounded_least_squares(matrix, wanted, low, high) - here
+            if (longest := np.abs(step / span).max()) < 1e-5:
                 break
-            if np.abs(step / span).max() < _LAST_ROUGH_STEP and any(
-                variable.rough_at for variable in variables
-            ):
+            if longest < _LAST_ROUGH_STEP and any(variable.rough_at for variable in variables):
                 return np.asarray(here + step)
             at_next = shares(here + step)
             moved = np.abs(step / span) > 1e-3  # over shorter steps a secant would be mostly noise
@@ -158,13 +162,16 @@ def _continuous(
     return np.asarray(best)
 
 
-def _least_squares(matrix: Floats, wanted: Floats, low: Floats, high: Floats) -> Floats:
-    """The least-squares solution within bounds. This mostly finds it sooner than scipy can load."""
+def bounded_least_squares(matrix: Floats, wanted: Floats, low: Floats, high: Floats) -> Floats:
+    """Return the x (n,) from `low` to `high` that brings `matrix @ x` nearest to `wanted`.
+
+    It holds one variable after another at its bound, which mostly ends sooner than scipy can load. Where that
+    is not the optimum, scipy finds it.
+    """
     solved, held = np.zeros(len(low)), np.zeros(len(low), dtype=np.bool_)
     while not held.all():
-        solved[~held] = np.linalg.lstsq(matrix[:, ~held], wanted - matrix[:, held] @ solved[held], rcond=-1)[
-            0
-        ]
+        remaining = wanted - matrix[:, held] @ solved[held]
+        solved[~held] = np.linalg.lstsq(matrix[:, ~held], remaining, rcond=-1)[0]
         beyond = np.maximum(low - solved, solved - high) / (high - low)
         if beyond.max() <= 0:
             slope = matrix.T @ (matrix @ solved - wanted)
@@ -179,7 +186,7 @@ def _least_squares(matrix: Floats, wanted: Floats, low: Floats, high: Floats) ->
     return np.asarray(np.clip(solved, low, high))
 
 
-def _in_layers(
+def _solve_in_layers(
     variables: list[Variable],
     share: Callable[[Variable, float], Floats],
     rest: Floats,
@@ -187,26 +194,24 @@ def _in_layers(
     layer: float,
     most_shift: float = math.inf,
 ) -> Floats:
-    """Round each depth to a layer, then move one or two faces by a layer or two for as long as it helps."""
+    """Return settings (V,) near `exact` whose depths are whole layers, `layer` mm each.
+
+    Each depth is rounded, and then one or two at a time move by a layer or two for as long as that helps. No
+    move may leave a shift above `most_shift` um.
+    """
     owners, levels = [], []
     for index, (variable, setting) in enumerate(zip(variables, exact.tolist(), strict=True)):
         layers = round((setting - variable.start) / layer)  # a depth starts at a whole layer
         near = [round(variable.start + (layers + step) * layer, 9) for step in (0, -1, 1, -2, 2)]
-        allowed = [depth for depth in near if variable.low - 1e-9 <= depth <= variable.high + 1e-9] or [
-            variable.start
-        ]
-        choices = allowed if variable.kind == "depth" else [setting]
+        allowed = [depth for depth in near if variable.low - 1e-9 <= depth <= variable.high + 1e-9]
+        choices = (allowed or [variable.start]) if variable.kind == "depth" else [setting]
         owners += [index] * len(choices)
         levels += choices
     owner = np.array(owners)
     weights = np.where(np.arange(len(rest)) < 3, _ROUNDED_PER_MICROMETRE / _PER_MICROMETRE, 1.0)
     shares = np.array([share(variables[i], level) for i, level in zip(owners, levels, strict=True)]) * weights
-    effort = np.array(
-        [
-            ((level - variables[i].start) / variables[i].span) ** 2
-            for i, level in zip(owners, levels, strict=True)
-        ]
-    )
+    starts, spans = np.array([(variable.start, variable.span) for variable in variables])[owner].T
+    effort = ((levels - starts) / spans) ** 2
     chosen = np.unique(owner, return_index=True)[1]
     while True:
         residual = rest * weights + shares[chosen].sum(axis=0)
@@ -217,11 +222,8 @@ def _in_layers(
         )
         if most_shift < math.inf:
             shifts = moves[:, :3] / _ROUNDED_PER_MICROMETRE
-            after = (
-                residual[:3] / _ROUNDED_PER_MICROMETRE
-                + shifts[:, None]
-                + shifts * (owner[:, None] != owner)[..., None]
-            )
+            second = shifts * (owner[:, None] != owner)[..., None]
+            after = residual[:3] / _ROUNDED_PER_MICROMETRE + shifts[:, None] + second
             paired[np.linalg.norm(after, axis=2) > most_shift] = 0
         if paired.min() > -1e-9:
             return np.array(levels)[chosen]

@@ -1,4 +1,4 @@
-"""The one thing that may vary on each face: its depth, the size of its dots, or its stroke weight."""
+"""What balancing may vary: a face's depth, the size of its dots, or the weight of a label's strokes."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -14,12 +14,15 @@ from fab._die.clearance import LEAST_MARGIN, keeps_apart
 from fab._die.die import Die, Face
 from fab._die.regions import Region, dot
 from fab._die.thinness import smallest_counter, thinnest_stroke, thinnest_wall
+from fab._outline.outline import Outline
 
-Part: TypeAlias = dict[int, Face]  # some faces, each with some of its regions
+FacesByIndex: TypeAlias = dict[int, Face]  # some faces, each with some of its regions
 
 _PIP_SIZES = (0.72, 2.5)
 _BRAILLE_SIZES = (0.95, 1.08)  # a finger still reads them
 _MOST_WEIGHT = 0.4  # of a stroke's width, gained or lost
+_LIGHTEST, _BOLDEST = 0.4, 0.8  # of a stroke's width, lost and gained
+_SPARE = 1.6  # a label keeps its form at this many times its change, so that nothing ends up a hairline
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,18 +39,18 @@ class Variable:
     low: float
     high: float
     span: float
-    at: Callable[[float], Part]
-    rough_at: Callable[[float], Part] | None = None
+    at: Callable[[float], FacesByIndex]
+    rough_at: Callable[[float], FacesByIndex] | None = None
     allows: Callable[[float], bool] = lambda setting: True
 
 
 def variable_for(
     die: Die, index: int, depths: tuple[float, float], *, fixed_depth: bool, braille: bool
 ) -> Variable | None:
-    """What may vary on face `index`: the size of its dots, or else its depth; None if it is blank.
+    """Return what may vary on face `index`: the size of its dots, or else its depth; None if it is blank.
 
-    `depths` is the least and the greatest depth in mm. With `fixed_depth`, or on a face with raised
-    regions, the strokes vary in weight instead.
+    `depths` is the least and the greatest depth in mm. With `fixed_depth`, or on a face with raised regions,
+    the strokes vary in weight instead.
     """
     face = die.faces[index]
     if not face.regions:
@@ -55,7 +58,7 @@ def variable_for(
     if any(region.disc for region in face.regions):
         return _size_variable(die.blank, index, face, *(_BRAILLE_SIZES if braille else _PIP_SIZES))
     if fixed_depth or face.height:
-        return _weight_variable(die.blank, index, face)
+        return _face_weight_variable(die.blank, index, face)
 
     points = face.points
     deepest = furthest(
@@ -64,17 +67,17 @@ def variable_for(
         lambda depth: die.blank.room(index, face.frame, depth, 0).clearance(points) >= 0,
     )
     return Variable(
-        "depth", face.depth, depths[0], deepest, face.depth, lambda depth: {index: at_depth(face, depth)}
+        "depth", face.depth, depths[0], deepest, face.depth, lambda depth: {index: face_at_depth(face, depth)}
     )
 
 
-def at_depth(face: Face, depth: float) -> Face:
-    """The face with all its regions at this depth, or height, in mm."""
+def face_at_depth(face: Face, depth: float) -> Face:
+    """Return the face with all its regions at this depth, or height, in mm."""
     return replace(face, regions=tuple(region.at_depth(depth) for region in face.regions))
 
 
-def limited_to_avoid_collisions(variable: Variable, nearby: Part) -> Variable:
-    """`variable` with its upper bound lowered, so that its pockets cannot meet those on the other faces."""
+def limited_to_avoid_collisions(variable: Variable, nearby: FacesByIndex) -> Variable:
+    """Return `variable` with its upper bound lowered, so that its pockets cannot meet those `nearby`."""
 
     def is_apart(setting: float) -> bool:
         return all(
@@ -88,7 +91,7 @@ def limited_to_avoid_collisions(variable: Variable, nearby: Part) -> Variable:
 
 
 def printable(variable: Variable, finest: float) -> Variable:
-    """`variable`, kept from making a stroke, a loop or a gap finer than `finest` mm, or than it was drawn."""
+    """Return `variable`, kept from making a stroke, loop or gap finer than both `finest` mm and its start."""
     if variable.kind == "depth" or not finest:
         return variable
 
@@ -109,7 +112,7 @@ def printable(variable: Variable, finest: float) -> Variable:
 def plunge_variable(
     die: Die, index: int, depths: tuple[float, float], mark: Callable[[float], float]
 ) -> Variable:
-    """The depth of the pips that a ball mill makes on a face. `mark` gives its radius in mm at a depth."""
+    """Return the depth of a face's ball-milled pips as a variable. `mark` gives a pip's radius at a depth."""
     face = die.faces[index]
     discs = [region.disc for region in face.regions if region.disc]
     widest = _size_variable(die.blank, index, face, *_PIP_SIZES).high * discs[0].radius
@@ -117,7 +120,7 @@ def plunge_variable(
 
     def at(depth: float) -> Face:
         if not is_one_plunge:
-            return at_depth(face, depth)
+            return face_at_depth(face, depth)
         pips = (dot(disc.centre, mark(depth), -depth, face.regions[0].ink, domed=True) for disc in discs)
         return replace(face, regions=tuple(pips))
 
@@ -133,7 +136,7 @@ def plunge_variable(
 
 
 def _size_variable(blank: Blank, index: int, face: Face, low: float, high: float) -> Variable:
-    """The size of a face's dots, as a factor from `low` up to `high` or to what there is room for."""
+    """Return the size of a face's dots as a variable: a factor from `low` to `high`, or to what has room."""
 
     def resized(region: Region, factor: float) -> Region:
         if not region.disc:
@@ -162,8 +165,8 @@ def _size_variable(blank: Blank, index: int, face: Face, low: float, high: float
     )
 
 
-def _weight_variable(blank: Blank, index: int, face: Face) -> Variable:
-    """The mm added to each side of a face's strokes, for as long as they keep their pieces and loops."""
+def _face_weight_variable(blank: Blank, index: int, face: Face) -> Variable:
+    """Return the mm added to each side of a face's strokes as a variable, while they keep their form."""
 
     def thickened(by: float) -> Face:
         return replace(face, regions=tuple(replace(f, outline=f.outline.thickened(by)) for f in face.regions))
@@ -185,10 +188,80 @@ def _weight_variable(blank: Blank, index: int, face: Face) -> Variable:
 
 
 def furthest(start: float, limit: float, allowed: Callable[[float], bool], halvings: int = 10) -> float:
-    """How far one can go from `start` towards `limit` while `allowed` holds."""
+    """Return the number nearest to `limit`, going from `start`, for which `allowed` holds."""
     if allowed(limit):
         return limit
     for _ in range(halvings):
         middle = (start + limit) / 2
         start, limit = (middle, limit) if allowed(middle) else (start, middle)
     return start
+
+
+def weight_variables(die: Die, finest: float, can_be_cut: Callable[[Face], bool]) -> list[Variable]:
+    """Return a variable for the weight of each value's label, which is alike on every face that shows it.
+
+    No stroke or wall becomes thinner than `finest` mm. Faces with pips or dots are left out.
+    """
+    by_label: dict[object, FacesByIndex] = {}
+    for index, face in enumerate(die.faces):
+        if not any(region.disc for region in face.regions):
+            for outcome in dict.fromkeys(region.outcome for region in face.regions):
+                regions = tuple(region for region in face.regions if region.outcome == outcome)
+                by_label.setdefault(face if outcome is None else outcome, {})[index] = replace(
+                    face, regions=regions
+                )
+    return [_label_weight_variable(die, faces, finest, can_be_cut) for faces in by_label.values()]
+
+
+def _label_weight_variable(
+    die: Die, faces: FacesByIndex, finest: float, can_be_cut: Callable[[Face], bool]
+) -> Variable:
+    """Return the mm added to each side of one label's strokes as a variable. `faces` hold just that label."""
+
+    def changed(change: Callable[[Outline, float], Outline], by: float) -> FacesByIndex:
+        return {
+            index: replace(
+                face,
+                regions=tuple(replace(region, outline=change(region.outline, by)) for region in face.regions),
+            )
+            for index, face in faces.items()
+        }
+
+    def has_room(index: int, face: Face) -> bool:
+        room = die.blank.room(index, face.frame, face.pocket_depth, LEAST_MARGIN)
+        # Labels that share a face may each take half of the gap between them.
+        others = [
+            region.outline.polygon
+            for region in die.faces[index].regions
+            if region not in faces[index].regions
+        ]
+        is_apart = all(
+            other.distance(face.artwork) >= other.distance(faces[index].artwork) / 2 + LEAST_MARGIN
+            for other in others
+        )
+        return is_apart and room.clearance(face.points) >= 0
+
+    def allows(by: float) -> bool:
+        rough = changed(Outline.fast_offset, by)
+        return (
+            sample.fast_offset(by * _SPARE).topology == sample.topology
+            and (by < 0 or all(has_room(index, face) for index, face in rough.items()))
+            and all(map(can_be_cut, rough.values()))
+        )
+
+    sample = next(iter(faces.values())).regions[0].outline
+    half_stroke = sample.polygon.area / sample.polygon.length
+    lighter, bolder = _LIGHTEST * half_stroke, _BOLDEST * half_stroke
+    if finest:
+        lighter = min(lighter, max(thinnest_stroke(sample.polygon, finest + 2 * lighter) - finest, 0) / 2.2)
+        bolder = min(bolder, max(thinnest_wall(sample.polygon, finest + 2 * bolder) - finest, 0) / 2.2)
+    return Variable(
+        "weight",
+        0.0,
+        -lighter,
+        bolder,
+        half_stroke,
+        lambda by: changed(Outline.thickened, by),
+        lambda by: changed(Outline.fast_offset, by),
+        allows,
+    )

@@ -21,10 +21,12 @@ _GENTLE = 0.99  # the cosine of the angle between facets that stand for one smoo
 
 @dataclass(frozen=True)
 class Blank:
-    """All lengths are millimetres. The finished faces lie at the shape's offsets times `scale`.
+    """An unmarked die. All lengths are in mm, and its finished faces lie at the shape's offsets times
+    `scale`.
 
-    `chamfer` is the setback along each face, and `clip` is what every point loses. `stock` lies on
-    all faces until it is sanded off. A `rim` stands that high above the stock along the edges.
+    `rounding` is the radius of its edges, `chamfer` is their setback along each face, and `clip` is what
+    every point loses. `stock` lies on all faces until it is sanded off. A `rim` stands that high above the
+    stock along the edges, and is sanded off too unless `rim_stays`.
     """
 
     shape: Shape
@@ -38,16 +40,17 @@ class Blank:
 
     @property
     def heights(self) -> Floats:
-        """How far each finished face is from the centre."""
+        """The distance (F,) in mm from the centre to each finished face."""
         return self.shape.solid.offsets * self.scale
 
     @property
     def inradius(self) -> float:
+        """The distance in mm from the centre to the nearest finished face."""
         return float(self.heights.min())
 
     @property
     def finished(self) -> "Blank":
-        """After sanding."""
+        """The same blank after sanding: with no stock, and with its rim only if that stays."""
         rim = self.rim if self.rim_stays else 0.0
         return self if (self.stock, self.rim) == (0, rim) else replace(self, stock=0.0, rim=rim)
 
@@ -57,12 +60,13 @@ class Blank:
         return self.stock + self.rim
 
     def frame(self, face: int) -> Frame:
+        """Return the frame of one finished face: its origin on the face, and Z pointing out."""
         return self.shape.frame(face, self.scale)
 
     def grown(self, by: float) -> tuple[Polytope, float]:
-        """The finished solid offset by `by`: all points within some radius of a polytope.
+        """Return the finished solid grown by `by` mm, as a polytope and the radius that rounds it.
 
-        The polytope's first faces are the shape's, in order.
+        The solid is all that lies within that radius of the polytope, whose first faces are the shape's.
         """
         radius = self.rounding + by
         if self.rounding and radius > 0:
@@ -70,7 +74,7 @@ class Blank:
         return (self._offset(by) if by else self._core), 0.0
 
     def flat(self, face: int, frame: Frame) -> Floats:
-        """The level part of a finished face: its corners (n, 2) in `frame`, anticlockwise."""
+        """Return the corners (n, 2) of a finished face's level part, anticlockwise in `frame`."""
         return frame.to_face(self._core.vertices[list(self._core.faces[face])])[:, :2]
 
     @property
@@ -87,10 +91,10 @@ class Blank:
         return (Region(Outline.rough(ring), self.proud, Wrapped(), role="rim"),)
 
     def room(self, face: int, frame: Frame, depth: float, margin: float) -> ConvexArea:
-        """Where a pocket of this depth may lie, `margin` clear of the edges or the rim.
+        """Return where in `frame` a pocket `depth` mm deep may lie, `margin` mm clear of the edges or rim.
 
-        Each face owns the points that are nearer to its plane than to any other. A pocket that stays
-        half a wall inside those cannot meet another or break out.
+        Each face owns the points that are nearer to its plane than to any other. A pocket that stays half a
+        wall inside those cannot meet another or break out.
         """
         corners = self.flat(face, frame)
         surface = ConvexArea.of_polygon(corners).inset(margin + (RIM_WIDTH if self.rim else 0))
@@ -106,12 +110,13 @@ class Blank:
 
     @property
     def has_faces(self) -> bool:
-        """False when the finish has eaten the faces away."""
+        """Whether the rounding, the chamfer and the clip leave something of every face."""
         if self._planes[1].min() <= max(self.rounding, self.inradius / 2):
             return False
         return all(self._core.faces[: self.shape.sides])
 
     def _nearer_than(self, others: list[int], face: int, frame: Frame, depth: float) -> ConvexArea:
+        """Return where a floor `depth` mm down is half a wall nearer to its face than to the `others`."""
         apart = self.shape.solid.normals[others] - frame.normal
         sides = unit(apart) @ frame.rotation
         midway = (self.heights[others] - self.heights[face]) / np.linalg.norm(apart, axis=1)
@@ -121,7 +126,7 @@ class Blank:
 
     @property
     def _sharp_edges(self) -> Ints:
-        """All but the creases between the facets of a curve."""
+        """The indices of the shape's edges, without the creases between the facets of a curve."""
         solid = self.shape.solid
         left, right = np.array(solid.edges)[:, 2:].T
         is_gentle = (solid.normals[left] * solid.normals[right]).sum(axis=1) > _GENTLE
@@ -129,13 +134,16 @@ class Blank:
 
     @cached_property
     def _is_even(self) -> bool:
+        """Whether all its faces are equally far from the centre."""
         return bool((self.shape.solid.offsets == 1).all())
 
     @cached_property
     def _core(self) -> Polytope:
+        """The polytope that the rounding is laid over."""
         return self._offset(-self.rounding)
 
     def _offset(self, by: float) -> Polytope:
+        """Return the finished blank, without its rounding, with every plane moved out by `by` mm."""
         if (self._is_even or not by) and not (self.chamfer or self.clip):
             return self.shape.solid.scaled(self.scale + by)
         normals, offsets = self._planes
@@ -143,6 +151,7 @@ class Blank:
 
     @cached_property
     def _planes(self) -> tuple[Floats, Floats]:
+        """The unit normals (P, 3) and offsets (P,) in mm of its faces, then its chamfers and clips."""
         solid = self.shape.solid
         normals, offsets = [solid.normals], [self.heights]
         if self.chamfer:

@@ -11,7 +11,7 @@ import shapely
 
 from fab._die.blank import WALL, Blank
 from fab._die.die import Die, Face
-from fab._die.inscribing import Inscribed
+from fab._die.inscriptions import LabelRegions
 from fab._outline.contours import CHORD_TOLERANCE
 
 LEAST_MARGIN = 0.1  # mm from an edge, however a label is scaled or moved
@@ -19,10 +19,10 @@ _STEP = 0.1  # mm between the points at which a pocket's wall is tried
 _SLACK = 1e-3  # mm
 
 
-def overrunning(die: Die, labels: Sequence[Inscribed]) -> Iterator[Inscribed]:
-    """Those of the adjusted labels that break a limit."""
+def overrunning(die: Die, labels: Sequence[LabelRegions]) -> Iterator[LabelRegions]:
+    """Yield each moved, scaled or thickened label that leaves its face or comes too near another."""
     adjusted = [label for label in labels if label.inscription.is_adjusted]
-    strays = faces_beyond_their_room(die, {label.face for label in adjusted})
+    beyond_room = faces_beyond_their_room(die, {label.face for label in adjusted})
     for label in adjusted:
         face = die.faces[label.face]
         alone = Face(face.frame, face.value, face.label, tuple(label.regions))
@@ -32,18 +32,18 @@ def overrunning(die: Die, labels: Sequence[Inscribed]) -> Iterator[Inscribed]:
             if other.face == label.face and other is not label
             for region in other.regions
         )
-        near = range(len(die.faces)) if label.face in strays else strays
+        near = range(len(die.faces)) if label.face in beyond_room else beyond_room
         if (
             die.blank.room(label.face, face.frame, 0, LEAST_MARGIN).clearance(alone.points) < -_SLACK
             or any(alone.artwork.distance(polygon) < 2 * LEAST_MARGIN - _SLACK for polygon in beside)
-            or (label.face in strays and not _is_buried(die.blank, label.face, alone))
+            or (label.face in beyond_room and not _stays_inside(die.blank, label.face, alone))
             or not keeps_apart(alone, (die.faces[index] for index in near if index != label.face))
         ):
             yield label
 
 
 def faces_beyond_their_room(die: Die, among: Iterable[int]) -> set[int]:
-    """The faces whose pockets go beyond their own room, by more than flattening can account for."""
+    """Return the indices, from `among`, of faces whose pockets go beyond `Blank.room`."""
     faces = {index: die.faces[index].pockets for index in among if die.faces[index].pocket_depth}
     return {
         index
@@ -53,7 +53,7 @@ def faces_beyond_their_room(die: Die, among: Iterable[int]) -> set[int]:
 
 
 def keeps_apart(face: Face, others: Iterable[Face]) -> bool:
-    """Whether a wall stands between its pockets and those of each of the others."""
+    """Return whether a wall stands between this face's pockets and those of each of the others."""
     return not any(
         _comes_near(face, other) or _comes_near(other, face)
         for other in others
@@ -61,8 +61,8 @@ def keeps_apart(face: Face, others: Iterable[Face]) -> bool:
     )
 
 
-def _is_buried(blank: Blank, index: int, face: Face) -> bool:
-    """Whether the floor stays a wall inside the die's other faces."""
+def _stays_inside(blank: Blank, index: int, face: Face) -> bool:
+    """Return whether the pockets' floor stays a wall inside the die's other faces."""
     core, radius = blank.grown(0)
     floor = face.frame.to_die(face.points) - face.depth * face.frame.normal
     walls = core.offsets + radius - (floor @ core.normals.T).max(axis=0)
@@ -72,12 +72,13 @@ def _is_buried(blank: Blank, index: int, face: Face) -> bool:
 
 
 def _may_meet(face: Face, other: Face) -> bool:
+    """Return whether two faces' pockets are near enough to be worth measuring."""
     reach = sum(float(np.hypot(*each.points.T).max()) + each.depth for each in (face, other))
     return bool(np.linalg.norm(face.frame.origin - other.frame.origin) < reach + WALL)
 
 
 def _comes_near(face: Face, other: Face) -> bool:
-    """Whether a wall of the first pocket comes too near the second."""
+    """Return whether any point on the walls of the first face's pockets is too near the second's."""
     rim = face.frame.to_die(shapely.get_coordinates(face.artwork.segmentize(_STEP)))
     depths = np.linspace(0, face.depth, int(face.depth / _STEP) + 2)
     points = other.frame.to_face((rim - depths[:, None, None] * face.frame.normal).reshape(-1, 3))

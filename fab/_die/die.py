@@ -36,12 +36,13 @@ class Drain:
 
     @property
     def pocket(self) -> Region:
+        """The hole as a region of its face."""
         return Region(disc_outline(self.centre, self.radius), -self.depth, role="drain")
 
 
 @dataclass(frozen=True)
 class Cavity:
-    """It is the finished blank, less `wall` all round. A plug is as long as the wall is thick."""
+    """The hollow in a die: the finished blank, less `wall` mm all round. A plug is as long as that."""
 
     wall: float
     drains: tuple[Drain, ...] = ()
@@ -50,10 +51,10 @@ class Cavity:
 
 @dataclass(frozen=True, eq=False)
 class Face:
-    """An outcome's own face, with that outcome's value and label. A re-roll has no value.
+    """One face, with the value and the label of the outcome that owns it. A re-roll has no value.
 
-    The regions are the labels of whichever outcomes have a site here. `frame` is that of the
-    per-face files.
+    `regions` are the labels of whichever outcomes have a site here, in `frame`, which is also the frame of
+    the per-face files.
     """
 
     frame: Frame
@@ -84,11 +85,12 @@ class Face:
 
     @property
     def artwork(self) -> BaseGeometry:
+        """The area that its regions cover, in mm in the face's frame."""
         return shapely.union_all([region.outline.polygon for region in self.regions])
 
     @property
     def points(self) -> Floats:
-        """Every corner of the artwork."""
+        """Every corner (n, 2) of its regions' outlines, in mm in the face's frame."""
         return np.concatenate([np.empty((0, 2)), *(region.outline.points for region in self.regions)])
 
     @property
@@ -101,7 +103,7 @@ class Face:
 
 @dataclass(frozen=True, eq=False)
 class Die:
-    """Regions never overlap and lie inside the blank, so their moments simply add and subtract."""
+    """A blank, its faces and any cavity. Regions never overlap, so their moments add and subtract."""
 
     name: str
     blank: Blank
@@ -120,6 +122,7 @@ class Die:
 
     @property
     def finished(self) -> "Die":
+        """The same die after sanding."""
         return replace(self, blank=self.blank.finished)
 
     @property
@@ -128,7 +131,7 @@ class Die:
 
     @property
     def highest(self) -> int:
-        """The first outcome with the highest value."""
+        """The index of the first face with the highest value."""
         numbered = [(face.value, -index) for index, face in enumerate(self.faces) if face.value is not None]
         return -max(numbered)[1]
 
@@ -159,17 +162,17 @@ class Die:
         return face.height > 0 and face.height >= self.blank.finished.rim
 
     def drilled_face(self, drain: Drain) -> Face:
-        """The drain's face, with the drain as its only pocket."""
+        """Return the drain's face, with the drain as its only pocket."""
         return replace(self.faces[drain.face], regions=(drain.pocket,))
 
     def face_name(self, index: int) -> str:
-        """How a message names a face, to follow the word "face"."""
+        """Return how a message names a face, to follow the word "face": such as "20" or "under 4"."""
         label = " ".join(self.faces[index].label.split()) or "(blank)"
         return f"under {label}" if self.shape.lies_on_own_face(index) else label
 
 
 def _raised_rings(region: Region) -> list[tuple[Floats, float]]:
-    """Outlines (n, 2) round the top of a raised region, each with its height above the face."""
+    """Return outlines (n, 2) round the top of a raised region, each with its height in mm."""
     if isinstance(region.profile, Vee):
         top = region.outline.polygon.buffer(-region.profile.spread * region.depth)
         return [(shapely.get_coordinates(top), region.depth)]

@@ -10,6 +10,8 @@ from fab._die.thinness import thinnest_stroke, widest
 
 
 def drafted(face: Face, degrees: float) -> Face:
+    """Return the face with its upright walls leaning in by `degrees`."""
+
     def leaning(region: Region) -> Region:
         match region.profile:
             case Flat():
@@ -23,26 +25,35 @@ def drafted(face: Face, degrees: float) -> Face:
 
 
 def most_draft(face: Face) -> float:
-    """In degrees: past this, some piece of a label no longer reaches its depth."""
-    pieces = [(part, region.depth) for region in _upright(face) for part in region.outline.polygon.geoms]
+    """Return the draft in degrees past which some piece of a label no longer reaches its depth."""
+    pieces = [
+        (part, region.depth) for region in _upright_regions(face) for part in region.outline.polygon.geoms
+    ]
     largest = max((part.area for part, _ in pieces), default=0.0)
     return min(
-        (_meeting(widest(part), depth) for part, depth in pieces if part.area > largest / 50), default=90.0
+        (
+            _draft_at_which_walls_meet(widest(part), depth)
+            for part, depth in pieces
+            if part.area > largest / 50
+        ),
+        default=90.0,
     )
 
 
 def draft_that_keeps_floors(face: Face, degrees: float) -> float:
-    """`degrees`, or less if the walls of the thinnest stroke would meet."""
+    """Return `degrees`, or the lesser draft at which the walls of the thinnest stroke meet."""
     closed = 2 * math.tan(math.radians(degrees))
     kept = (
-        _meeting(thinnest_stroke(region.outline.polygon, closed * region.depth), region.depth)
-        for region in _upright(face)
+        _draft_at_which_walls_meet(
+            thinnest_stroke(region.outline.polygon, closed * region.depth), region.depth
+        )
+        for region in _upright_regions(face)
     )
     return min([degrees, *kept])
 
 
 def deepest_dome(face: Face, degrees: float) -> float:
-    """The greatest depth at which its round pips or dots still lean that much at their rim."""
+    """Return the greatest depth in mm at which its round pips still lean by `degrees` at their edge."""
     share = math.tan(math.radians(90 - degrees) / 2)
     return min(
         (region.profile.radius * share for region in face.regions if isinstance(region.profile, Dome)),
@@ -50,9 +61,10 @@ def deepest_dome(face: Face, degrees: float) -> float:
     )
 
 
-def _upright(face: Face) -> list[Region]:
+def _upright_regions(face: Face) -> list[Region]:
     return [region for region in face.regions if isinstance(region.profile, Flat)]
 
 
-def _meeting(width: float, depth: float) -> float:
+def _draft_at_which_walls_meet(width: float, depth: float) -> float:
+    """Return the draft in degrees that closes a stroke `width` mm wide at `depth` mm."""
     return math.degrees(math.atan2(width / 2, depth))

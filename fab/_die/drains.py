@@ -20,8 +20,11 @@ _SHIFT_MATTERS = 3.0  # times as much as uneven inertia, both in the die's own u
 
 
 def placed_drains(die: Die, wall: float, diameter: float) -> tuple[Drain, Drain] | None:
-    """Opposite holes move the centroid least, and holes near the middle of a face the inertia."""
-    drains = _candidates(die, wall, diameter / 2)
+    """Return the pair of drains that harms the balance least, or None if no two have room.
+
+    Opposite holes move the centroid least, and holes near the middle of a face change the inertia least.
+    """
+    drains = _candidate_drains(die, wall, diameter / 2)
     if not drains:
         return None
     faces = np.array([drain.face for drain in drains])
@@ -46,12 +49,13 @@ def placed_drains(die: Die, wall: float, diameter: float) -> tuple[Drain, Drain]
 
 
 def _is_clear(die: Die, drain: Drain) -> bool:
+    """Return whether a drain keeps a wall away from the pockets of the other faces."""
     others = (face.pockets for index, face in enumerate(die.faces) if index != drain.face)
     return keeps_apart(die.drilled_face(drain), others)
 
 
-def _candidates(die: Die, wall: float, radius: float) -> list[Drain]:
-    """In each slice of each face, the free place nearest to its middle; and the places opposite those."""
+def _candidate_drains(die: Die, wall: float, radius: float) -> list[Drain]:
+    """Return the free place nearest the middle in each slice of each face, and the places opposite those."""
     slices = 6 * max(_MOST_PLACES // 12 // len(die.faces), 1)
     bearings = np.exp(2j * np.pi * (np.arange(slices) / slices + 0.25))
     nearest: list[list[Drain]] = []
@@ -60,22 +64,23 @@ def _candidates(die: Die, wall: float, radius: float) -> list[Drain]:
         points = np.outer(bearings, np.linspace(0, reach, _RINGS)).view(np.float64).reshape(-1, 2)
         depths = _free_depths(die, index, wall, radius, points).reshape(slices, _RINGS)
         firsts = np.arange(slices) * _RINGS + np.isfinite(depths).argmax(axis=1)
-        nearest.append(_drains(index, radius, points[firsts], depths.ravel()[firsts]))
+        nearest.append(_drains_at(index, radius, points[firsts], depths.ravel()[firsts]))
     found = [drain for drains in nearest for drain in drains]
     for index, across in enumerate(die.shape.graph.opposites or ()):
         centres = np.reshape([drain.centre for drain in nearest[across]], (-1, 2))
         points = die.faces[index].frame.to_face(-die.faces[across].frame.to_die(centres))[:, :2]
-        found += _drains(index, radius, points, _free_depths(die, index, wall, radius, points))
+        found += _drains_at(index, radius, points, _free_depths(die, index, wall, radius, points))
     return list(dict.fromkeys(found))
 
 
-def _drains(face: int, radius: float, points: Floats, depths: Floats) -> list[Drain]:
+def _drains_at(face: int, radius: float, points: Floats, depths: Floats) -> list[Drain]:
+    """Return a drain at each of the `points` (n, 2) of a face whose depth (n,) is finite."""
     rows = (np.column_stack([points, depths])[np.isfinite(depths)].round(9) + 0.0).tolist()
     return [Drain(face, (x, y), radius, depth) for x, y, depth in rows]
 
 
 def _free_depths(die: Die, index: int, wall: float, radius: float, points: Floats) -> Floats:
-    """As `_depths`, and infinite too where the face or its label leaves no room."""
+    """Return `_drilling_depths`, but infinite wherever the face's edge or its label is in the way."""
     face = die.faces[index]
     room = die.blank.room(index, face.frame, 0, _FROM_EDGE + radius)
     is_free = np.asarray((points @ room.normals.T <= room.offsets).all(axis=1))
@@ -84,12 +89,12 @@ def _free_depths(die: Die, index: int, wall: float, radius: float, points: Float
             face.artwork, shapely.points(points[is_free]), radius + _FROM_LABEL
         )
     depths = np.full(len(points), np.inf)
-    depths[is_free] = _depths(die, index, wall, radius, points[is_free])
+    depths[is_free] = _drilling_depths(die, index, wall, radius, points[is_free])
     return depths
 
 
-def _depths(die: Die, index: int, wall: float, radius: float, points: Floats) -> Floats:
-    """How deep a hole at each point must go to open fully into the cavity; infinite if it never does."""
+def _drilling_depths(die: Die, index: int, wall: float, radius: float, points: Floats) -> Floats:
+    """Return how many mm deep a hole at each point (n, 2) opens fully into the cavity; infinite if never."""
     frame = die.faces[index].frame
     core, rounding = die.blank.grown(-wall)
     if rounding:  # then it keeps to the cavity's flat, for the sake of the closed form

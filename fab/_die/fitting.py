@@ -10,98 +10,197 @@ import numpy as np
 
 from fab._base.arrays import Floats
 from fab._die.blank import Blank
-from fab._die.inscriptions import Fit, Inscription, Placed, Placement, Style, seats, whole_seat
-from fab._die.seat_area import SeatArea, area_key
+from fab._die.inscriptions import (
+    Inscription,
+    LabelFit,
+    LabelPose,
+    LabelSite,
+    LabelStyle,
+    PlacedLabel,
+    label_sites,
+    whole_face_site,
+)
 from fab._marking.motif import Sizing
+from fab._outline.drawing import turning
+from fab._shapes.convex_area import ConvexArea
 
 _WIDTHS = tuple(percent / 100 for percent in range(100, 69, -1))  # any narrower looks like another font
+# Beyond these, in radii of the circle that a face holds, a label outgrows a shop die's.
+_TALLEST = {"numeral": 1.2, "word": 1.2, "art": 1.5, "pips": 0.53}
+_WORTH_TURNING = 1.15  # a label lies on its side only if it gains this much
+_AS_DRAWN = 1e-4  # mm; a face from a maker's own file is symmetric only this nearly
+_SECTOR_GAP = 0.4  # mm between labels that share a face and the line that parts them
 
 
 def fit_labels(
-    blank: Blank, inscriptions: Sequence[Inscription], style: Style, scale: float | None = None
-) -> Fit:
-    """As large as will fit, or with the lead labels at `scale` whether they fit or not."""
+    blank: Blank, inscriptions: Sequence[Inscription], style: LabelStyle, scale: float | None = None
+) -> LabelFit:
+    """Return the size and the place of each outcome's label. They are as large as will fit.
+
+    A `scale` fixes the size of the leading kind of label. If that is too large, the result has no placements,
+    and gives the largest scale that fits.
+    """
     drawn = [inscription for inscription in inscriptions if inscription.motif]
     kinds = {inscription.motif.sizing for inscription in drawn}
     lead: Sizing = next((kind for kind in get_args(Sizing) if kind in kinds), "art")
     leaders = [inscription for inscription in drawn if inscription.motif.sizing == lead]
     if not leaders:
-        return Fit(lead, math.inf, tuple(_covers(blank, inscriptions, style)))
-    team = _LeadLabels(leaders, style.wide if lead == "numeral" else "same")
+        return LabelFit(lead, math.inf, tuple(_whole_face_labels(blank, inscriptions, style)))
+    leading = _LeadingLabels(leaders, style.wide if lead == "numeral" else "same")
 
-    alike: dict[bytes, SeatArea] = {}
+    alike: dict[bytes, SiteRoom] = {}
     areas = []
-    for seat in seats(blank):
-        if (key := area_key(blank, seat)) not in alike:
-            alike[key] = SeatArea(blank, seat, style, team.hull)
-        areas.append((seat, alike[key]))
-    largest = _largest(team.setting_hull, alike.values())
+    for site in label_sites(blank):
+        if (key := _room_key(blank, site)) not in alike:
+            alike[key] = SiteRoom(blank, site, style, leading.hull)
+        areas.append((site, alike[key]))
+    largest = _largest(leading.setting_hull, alike.values())
     if scale is None:
-        scale = min(largest, *(area.tallest(lead, team.hull) for area in alike.values()))
+        scale = min(largest, *(area.tallest(lead, leading.hull) for area in alike.values()))
     elif scale > largest + 1e-9:
-        return Fit(lead, largest, ())
+        return LabelFit(lead, largest, ())
 
-    shared = team.placements(scale, alike.values()) if lead != "art" else {}
+    shared = leading.placements(scale, alike.values()) if lead != "art" else {}
     placements = []
-    for seat, area in areas:
-        inscription = inscriptions[seat.outcome]
-        if not inscription.motif or inscriptions[seat.face].cover:
+    for site, area in areas:
+        inscription = inscriptions[site.outcome]
+        if not inscription.motif or inscriptions[site.face].whole_face:
             continue
         matched = scale if (lead, inscription.motif.sizing) == ("numeral", "word") else math.inf
-        placement = shared.get((inscription, area)) or _alone(inscription, area, matched)
-        placements.append(Placed(seat, inscription, placement))
-    return Fit(lead, scale, (*placements, *_covers(blank, inscriptions, style)))
+        placement = shared.get((inscription, area)) or _sized_alone(inscription, area, matched)
+        placements.append(PlacedLabel(site, inscription, placement))
+    return LabelFit(lead, scale, (*placements, *_whole_face_labels(blank, inscriptions, style)))
 
 
-class _LeadLabels:
-    """The labels of the lead kind. Those in one typeface, and of one length if that matters, stand alike."""
+class SiteRoom:
+    """The room in one kind of site, and the `turn` in radians that suits the leading labels there.
+
+    A `hull` (n, 2) is the convex outline of a label at scale 1.
+    """
+
+    def __init__(self, blank: Blank, site: LabelSite, style: LabelStyle, hull: Floats) -> None:
+        corners = blank.flat(site.face, site.frame)
+        flat = ConvexArea.of_polygon(corners)
+        self._radius = flat.largest(np.ones(len(corners)), np.eye(2))[0]
+        usual = max(0.3 if blank.rim or blank.rounding or blank.chamfer else 0.5, 0.11 * self._radius)
+        margin = usual if style.margin is None else style.margin
+        self._room = _usable_area(blank, site, style, margin).inset(style.inset)
+
+        mirrored = abs(flat.clearance(corners * [-1, 1])) < _AS_DRAWN
+        turns = [0.0, math.pi / 2]
+        if site.sector:
+            borders = site.sector.normals
+            is_even = mirrored and _as_key(borders) == _as_key(borders * [-1, 1])
+            self._freedom, turns = np.eye(2)[1:] if is_even else np.eye(2), [0.0]
+        elif np.abs(corners.mean(axis=0)).max() < _AS_DRAWN:
+            self._freedom = np.eye(2)[:0]
+        elif mirrored:
+            self._freedom = np.eye(2)[1:]
+        else:  # a scalene triangle has no upright, so labels stand on one of its sides
+            self._freedom, turns = np.eye(2), [math.atan2(x, -y) for x, y in flat.normals]
+        favour = [_WORTH_TURNING if mirrored and not turn else 1.0 for turn in turns]
+        scales = [
+            round(self._fit(hull, turn).scale * bonus, 6) for turn, bonus in zip(turns, favour, strict=True)
+        ]
+        self.turn = turns[scales.index(max(scales))]
+        self._slides = bool(site.sector) and not style.read_bottom
+        self._radius *= site.sector.share if site.sector else 1
+        self._centres = blank.shape.centres_labels and len(self._freedom) == 2 and not site.sector
+        self._growth = blank.shape.label_growth
+
+    def largest(self, hull: Floats) -> LabelPose:
+        """Return the pose at which the hull is as large as fits."""
+        return self._fit(hull, self.turn)
+
+    def placed(self, hull: Floats, scale: float) -> LabelPose:
+        """Return the hull's pose at `scale`: where the largest would stand, or nearer the point to read."""
+        anchor = self.largest(hull).anchor
+        if self._centres:
+            room = self._room
+            leeway = ConvexArea(
+                room.normals, room.offsets - scale * room.reach(hull @ turning(self.turn))
+            ).corners
+            anchor = (leeway.min(axis=0) + leeway.max(axis=0)) / 2 if len(leeway) else anchor
+        if self._slides:
+            room = self._room
+            rising = room.normals[:, 1] > 1e-6
+            slack = room.offsets - room.normals @ anchor - scale * room.reach(hull)
+            anchor = anchor + np.array([0, 0.8 * (slack[rising] / room.normals[rising, 1]).min()])
+        return LabelPose(scale, self.turn, anchor)
+
+    def holds(self, hull: Floats, placement: LabelPose) -> bool:
+        """Return whether the hull, in this pose, lies within the room."""
+        points = hull @ turning(placement.turn) * placement.scale + placement.anchor
+        return self._room.clearance(points) > -1e-9
+
+    def tallest(self, sizing: Sizing, hull: Floats) -> float:
+        """Return the largest scale at which a label of this kind still looks in proportion to the face."""
+        width, height = np.ptp(hull, axis=0).tolist()
+        # Numerals go by their height and pips by their pitch, whatever marks or values the die has.
+        extent = {"numeral": 1.0, "pips": 1.0, "art": max(width, height)}.get(sizing, height)
+        growth = self._growth if sizing in ("numeral", "word") else 1.0
+        return _TALLEST.get(sizing, math.inf) * growth * self._radius / float(extent)
+
+    def _fit(self, hull: Floats, turn: float) -> LabelPose:
+        """Return the pose at which the hull, turned by `turn` radians, is as large as fits."""
+        scale, anchor = self._room.largest(self._room.reach(hull @ turning(turn)), self._freedom)
+        return LabelPose(scale, turn, anchor)
+
+
+class _LeadingLabels:
+    """The kind of label that sets the size: numerals, if the die has any.
+
+    Those in one typeface share a size and a place. `wide` is the option `fit`; unless it is "same", they must
+    have one length too. `hull` (n, 2) covers them all, and `setting_hull` those that decide the size.
+    """
 
     def __init__(self, leaders: Sequence[Inscription], wide: str) -> None:
         self._leaders, self._wide = leaders, wide
-        self._has_plain = any(label.own_type is None for label in leaders)
+        self._has_usual_typeface = any(label.other_typeface is None for label in leaders)
         # A label in its own typeface leaves the others as they would be without that.
-        self._plain = [
-            replace(label, motif=label.stand_in) if self._type(label) and label.stand_in else label
+        self._usual = [
+            replace(label, motif=label.usual_motif) if self._type(label) and label.usual_motif else label
             for label in leaders
-            if label.stand_in or not self._type(label)
+            if label.usual_motif or not self._type(label)
         ]
-        shortest = min(map(self._length, self._plain))
-        self.hull = np.concatenate([label.hull(self._widths(label)[-1]) for label in self._plain])
+        shortest = min(map(self._length, self._usual))
+        self.hull = np.concatenate([label.hull(self._widths(label)[-1]) for label in self._usual])
         self.setting_hull = np.concatenate(
-            [label.hull(self._widths(label)[-1]) for label in self._plain if self._length(label) == shortest]
+            [label.hull(self._widths(label)[-1]) for label in self._usual if self._length(label) == shortest]
         )
 
     def placements(
-        self, scale: float, areas: Collection[SeatArea]
-    ) -> dict[tuple[Inscription, SeatArea], Placement]:
+        self, scale: float, areas: Collection[SiteRoom]
+    ) -> dict[tuple[Inscription, SiteRoom], LabelPose]:
+        """Return the pose of each label in each kind of site, at `scale` wherever that fits."""
         plain = {
-            length: self._together(
-                [label for label in self._plain if self._length(label) == length], scale, areas
+            length: self._sized_together(
+                [label for label in self._usual if self._length(label) == length], scale, areas
             )
-            for length in set(map(self._length, self._plain))
+            for length in set(map(self._length, self._usual))
         }
         groups: dict[tuple[Hashable, int], list[Inscription]] = {}
         for label in self._leaders:
             groups.setdefault((self._type(label), self._length(label)), []).append(label)
-        found: dict[tuple[Inscription, SeatArea], Placement] = {}
-        for (own_type, length), group in groups.items():
+        found: dict[tuple[Inscription, SiteRoom], LabelPose] = {}
+        for (other_typeface, length), group in groups.items():
             placed = plain.get(length, {})
             fits = bool(placed) and all(
                 area.holds(label.hull(placed[area].width), placed[area])
                 for label in group
                 for area in areas
-                if own_type
+                if other_typeface
             )
             if not fits:
                 tallest = min((placement.scale for placement in placed.values()), default=scale)
-                placed = self._together(group, tallest, areas)
+                placed = self._sized_together(group, tallest, areas)
             found |= {(label, area): placed[area] for label in group for area in areas}
         return found
 
-    def _together(
-        self, group: Sequence[Inscription], scale: float, areas: Collection[SeatArea]
-    ) -> dict[SeatArea, Placement]:
-        """At `scale` and as little narrowed as can be, or else smaller."""
+    def _sized_together(
+        self, group: Sequence[Inscription], scale: float, areas: Collection[SiteRoom]
+    ) -> dict[SiteRoom, LabelPose]:
+        """Return the group's pose in each site: at `scale` and as little narrowed as can be, or smaller."""
 
         def hull(width: float) -> Floats:
             return np.concatenate([label.hull(width) for label in group])
@@ -117,30 +216,63 @@ class _LeadLabels:
         return {area: replace(area.placed(points, size), width=width) for area in areas}
 
     def _type(self, label: Inscription) -> Hashable:
-        return label.own_type if self._has_plain else None
+        """Return the label's typeface if that sets it apart from the others, or else None."""
+        return label.other_typeface if self._has_usual_typeface else None
 
     def _length(self, label: Inscription) -> int:
+        """Return the label's number of digits if that sets it apart from the others, or else 0."""
         return 0 if self._wide == "same" else label.digits
 
     def _widths(self, label: Inscription) -> Sequence[float]:
+        """Return the factors by which the label may be narrowed, the widest first."""
         return _WIDTHS if self._wide == "condense" and label.digits > 1 else _WIDTHS[:1]
 
 
-def _largest(hull: Floats, areas: Collection[SeatArea]) -> float:
+def _largest(hull: Floats, areas: Collection[SiteRoom]) -> float:
+    """Return the largest scale at which the points `hull` (n, 2) fit in every one of the sites."""
     return min(area.largest(hull).scale for area in areas)
 
 
-def _alone(inscription: Inscription, area: SeatArea, most: float = math.inf) -> Placement:
+def _sized_alone(inscription: Inscription, area: SiteRoom, most: float = math.inf) -> LabelPose:
+    """Return the pose of a label that is as large as suits its site, up to the scale `most`."""
     hull = inscription.hull()
     return area.placed(
         hull, min(area.largest(hull).scale, most, area.tallest(inscription.motif.sizing, hull))
     )
 
 
-def _covers(blank: Blank, inscriptions: Sequence[Inscription], style: Style) -> list[Placed]:
+def _whole_face_labels(
+    blank: Blank, inscriptions: Sequence[Inscription], style: LabelStyle
+) -> list[PlacedLabel]:
+    """Return the labels that fill a shared face, each sized for that face alone."""
     found = []
     for face, inscription in enumerate(inscriptions):
-        if (cover := inscription.cover) and cover.motif:
-            seat = whole_seat(blank, face)
-            found.append(Placed(seat, cover, _alone(cover, SeatArea(blank, seat, style, cover.hull()))))
+        if (whole_face := inscription.whole_face) and whole_face.motif:
+            site = whole_face_site(blank, face)
+            found.append(
+                PlacedLabel(
+                    site,
+                    whole_face,
+                    _sized_alone(whole_face, SiteRoom(blank, site, style, whole_face.hull())),
+                )
+            )
     return found
+
+
+def _room_key(blank: Blank, site: LabelSite) -> bytes:
+    """Return bytes that are equal for sites of the same shape and size."""
+    return _as_key(blank.flat(site.face, site.frame)) + (_as_key(site.sector.normals) if site.sector else b"")
+
+
+def _usable_area(blank: Blank, site: LabelSite, style: LabelStyle, margin: float) -> ConvexArea:
+    """Return where a label may lie in the site's frame, `margin` mm from the edges and other sites."""
+    room = blank.room(site.face, site.frame, 0.0 if style.raised else style.depth, margin)
+    if not site.sector:
+        return room
+    borders = site.sector.normals * [1, -1 if style.read_bottom else 1]
+    return room & ConvexArea(borders, np.full(len(borders), -min(_SECTOR_GAP, margin)))
+
+
+def _as_key(points: Floats) -> bytes:
+    """Return bytes that are equal for the same points (n, 2) in any order."""
+    return np.sort(np.round(points, 5).view(np.complex128) + 0.0, axis=0).tobytes()

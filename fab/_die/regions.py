@@ -23,7 +23,7 @@ class Dome:
     radius: float
 
     def cap(self, depth: float) -> tuple[float, float]:
-        """The cap's height and its sphere's radius."""
+        """Return the cap's height and its sphere's radius in mm, for a dome `depth` mm deep."""
         height = min(depth, self.radius)
         return height, (self.radius**2 + height**2) / (2 * height)
 
@@ -52,7 +52,7 @@ class Round:
     radius: float
 
     def sweep(self, depth: float) -> float:
-        """The angle through which the wall curves, from the floor up."""
+        """Return the angle in radians through which the wall of a pocket `depth` mm deep curves."""
         return math.acos(1 - min(depth / self.radius, 1))
 
 
@@ -111,4 +111,5 @@ def dot(centre: Point, radius: float, level: float, ink: str | None, *, domed: b
 
 
 def disc_outline(centre: Point, radius: float) -> Outline:
+    """Return a circle's outline, which keeps its true curve for STEP."""
     return Outline.of_drawing(filled([circle(centre, radius)]))

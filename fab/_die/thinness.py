@@ -11,36 +11,42 @@ _LONG_ENOUGH = 1.5
 
 
 def thinnest_stroke(artwork: BaseGeometry, limit: float) -> float:
-    """Its width, or `limit` if none is thinner."""
+    """Return the width in mm of the artwork's thinnest stroke, or `limit` if none is thinner."""
     return min(
-        [_narrowest(lambda width: _lost(artwork, width), limit), *map(widest, shapely.get_parts(artwork))]
+        [
+            _narrowest(lambda width: _unreached(artwork, width), limit),
+            *map(widest, shapely.get_parts(artwork)),
+        ]
     )
 
 
 def smallest_counter(artwork: BaseGeometry, limit: float) -> float:
+    """Return the width in mm of the smallest hole in a loop, as in an 8, or `limit` if none is smaller."""
     holes = (Polygon(hole) for part in shapely.get_parts(artwork) for hole in part.interiors)
     return min([limit, *map(widest, holes)])
 
 
 def thinnest_wall(artwork: BaseGeometry, limit: float) -> float:
+    """Return the width in mm of the narrowest gap between strokes, or `limit` if none is narrower."""
     parts = shapely.get_parts(artwork)
     near = shapely.STRtree(parts).query(parts, "dwithin", limit)
     gaps = [parts[one].distance(parts[other]) for one, other in near.T if one < other]
     land = artwork.envelope.buffer(2 * limit, join_style="mitre").difference(artwork)
-    return min([_narrowest(lambda width: _lost(land, width), limit), *gaps])
+    return min([_narrowest(lambda width: _unreached(land, width), limit), *gaps])
 
 
 def widest(polygon: Polygon) -> float:
+    """Return the diameter in mm of the largest circle inside the polygon."""
     return 2 * float(shapely.maximum_inscribed_circle(polygon, 0.002).length)
 
 
-def _lost(figure: BaseGeometry, width: float) -> BaseGeometry:
-    """What a round brush of this width cannot reach."""
+def _unreached(figure: BaseGeometry, width: float) -> BaseGeometry:
+    """Return the parts of a figure that a round brush `width` mm wide cannot reach."""
     return figure.difference(figure.buffer(-width / 2).buffer(width / 2 + 0.01))
 
 
 def _narrowest(lost: Callable[[float], BaseGeometry], limit: float) -> float:
-    """The largest width up to `limit`, to within a twentieth, at which nothing long is lost."""
+    """Return the largest brush width up to `limit` mm for which `lost` has no long piece, to within 5 %."""
     width = limit
     while (
         width > limit / 20

@@ -22,7 +22,7 @@ _DOT = 0.02  # mm; half the length of the line that stands for a point
 
 
 class Layer(NamedTuple):
-    """Laser programs sort by colour, and CAM programs by name."""
+    """A layer of a drawing. Laser programs sort by its colour, and CAM programs by its name."""
 
     name: str
     colour: str
@@ -50,7 +50,10 @@ class Page:
 
 
 def face_page(die: Die, index: int, *, centres: bool = False, hatch: float | None = None) -> Page:
-    """The marks lie evenly about the origin, so a program that centres the drawing keeps it in place."""
+    """Return the drawing of one face: its labels, its edge, four marks, and any centre lines or hatching.
+
+    The marks lie evenly about the origin, so a program that centres the drawing keeps it in place.
+    """
     face = die.faces[index]
     edge = die.blank.flat(index, face.frame)
     reach = math.ceil(np.abs(edge).max() + _GAP - 1e-6)
@@ -74,7 +77,7 @@ def face_page(die: Die, index: int, *, centres: bool = False, hatch: float | Non
 
 
 def _hatching(artwork: BaseGeometry, spacing: float) -> list[Floats]:
-    """Level lines, to and fro."""
+    """Return level lines (2, 2) across the artwork, `spacing` mm apart, which run to and fro."""
     if artwork.is_empty:
         return []
     left, bottom, right, top = artwork.bounds
@@ -89,12 +92,12 @@ def _hatching(artwork: BaseGeometry, spacing: float) -> list[Floats]:
 
 
 def artwork_loops(die: Die, index: int) -> list[Floats]:
-    """Outer loops anticlockwise and holes clockwise, so both rules of filling agree."""
+    """Return a face's loops (n, 2). Holes run clockwise and the rest do not, so both fill rules agree."""
     return [ring for region in die.faces[index].regions for ring in region.outline.rings]
 
 
 def sheet_page(title: str, pages: Sequence[Page]) -> Page:
-    """All the pages on one, in reading order."""
+    """Return one drawing with all the pages on it, in reading order."""
     pitch, columns = max(page.width for page in pages), math.ceil(math.sqrt(len(pages)))
     rows = math.ceil(len(pages) / columns)
     loops: dict[Layer, list[Floats]] = {layer: [] for layer in pages[0].loops}
@@ -107,7 +110,7 @@ def sheet_page(title: str, pages: Sequence[Page]) -> Page:
 
 
 def jig_page(die: Die, jig: Fixture) -> Page:
-    """Where the faces lie in the jig, and its edge and arrow to line it up by."""
+    """Return a drawing of where the faces lie in the jig, with its edge and arrow to line it up by."""
     width, depth, _ = jig.size
     edge = die.blank.flat(jig.faces[0], die.faces[jig.faces[0]].frame)
     block = shapely.get_coordinates(shapely.box(-width / 2, -depth / 2, width / 2, depth / 2))[:-1]
@@ -116,7 +119,7 @@ def jig_page(die: Die, jig: Fixture) -> Page:
 
 
 def pass_page(face: Page, jig_plan: Page, jig: Fixture) -> Page:
-    """One face on every blank in the jig."""
+    """Return the jig's drawing with one face's labels on every blank in it."""
     layers = (layer for layer in face.loops if layer not in (OUTLINE, REGISTER))
     copies = {
         layer: [loop + centre for centre in jig.centres for loop in face.loops[layer]] for layer in layers
@@ -125,7 +128,7 @@ def pass_page(face: Page, jig_plan: Page, jig: Fixture) -> Page:
 
 
 def flat_jig_page(die: Die, jig: Fixture, hole: BaseGeometry, kerf: float) -> Page:
-    """The beam runs inside each hole and outside the edge, by half its width."""
+    """Return the drawing of a jig to cut from sheet. The beam runs half its `kerf` off each finished edge."""
     width, depth, _ = jig.size
     inner, outer = (
         hole.buffer(-kerf / 2, join_style="mitre"),
@@ -137,11 +140,11 @@ def flat_jig_page(die: Die, jig: Fixture, hole: BaseGeometry, kerf: float) -> Pa
 
 
 def as_circle(loop: Floats) -> tuple[float, float, float] | None:
-    """Its centre and radius, if that is what it is."""
+    """Return the x, y and radius of a loop (n, 2) if it is a circle, or else None."""
     found = circle_of(loop, CHORD_TOLERANCE)
     return found and (round(found[0].real, 5) + 0.0, round(found[0].imag, 5) + 0.0, round(found[1], 5))
 
 
 def rounded(loops: Iterable[Floats]) -> list[list[list[float]]]:
-    """To ten nanometres, far inside the least gap between two loops."""
+    """Return loops as lists, rounded to ten nanometres, which is far inside the least gap between two."""
     return [(np.round(loop, 5) + 0.0).tolist() for loop in loops]

@@ -18,6 +18,7 @@ _STAMPS = {
 
 
 def dxf_bytes(page: Page) -> bytes:
+    """Return a drawing as the content of a DXF file, with no time or random id in it."""
     text = _written(page)
     for stamp, fixed in _STAMPS.items():
         text = re.sub(stamp, fixed, text)
@@ -25,6 +26,7 @@ def dxf_bytes(page: Page) -> bytes:
 
 
 def _written(page: Page) -> str:
+    """Return a drawing as the text that ezdxf writes."""
     document = new("R2000", units=MM)
     document.ezdxf_metadata()["SEAL"] = NO_CHECKSUM
     space = document.modelspace()

@@ -26,7 +26,10 @@ _PLAIN = frozenset(string.ascii_letters + string.digits + " .,:+-/=_")
 def gcode_text(
     notes: Sequence[Note], steps: Sequence[Step], post: Post, *, inches: bool = False, place: int = 0
 ) -> str:
-    """`place` counts the die's programs from 0, for a control that stores them by number."""
+    """Return a program for the control `post`, headed by the `notes`.
+
+    `place` counts the die's programs from 0, for a control that stores them by number.
+    """
     writer = _Writer(post, inches)
     lines = [
         *post.opening.format(number=1001 + place).split(";"),
@@ -39,12 +42,15 @@ def gcode_text(
 
 
 class _Writer:
+    """Writes one program's steps, and keeps track of the spindle and of whether the tool is parked."""
+
     def __init__(self, post: Post, inches: bool) -> None:
         self._post, self.unit = post, 25.4 if inches else 1.0
         self._digits, self._feed_digits = (post.inch_digits, 2) if inches else (3, 0)
         self._speed, self._is_high = 0.0, False
 
     def lines(self, step: Step) -> Iterator[str]:
+        """Yield the lines of one step. Some may be empty."""
         post = self._post
         match step:
             case Cut():
@@ -74,7 +80,7 @@ class _Writer:
                 assert_never(unknown)
 
     def comment(self, note: Note, prompt: str = "") -> str:
-        """The heading keeps LinuxCNC from reading the text as one of its commands, such as MSG or LOGOPEN."""
+        """Return a note as a comment. Its heading keeps LinuxCNC from taking it for a command like MSG."""
         spelt = "".join(
             letter if letter in _PLAIN else f"U+{ord(letter):04X}" for letter in " ".join(note.text.split())
         )
@@ -84,6 +90,7 @@ class _Writer:
         return f"({line.upper().replace(':', ' -') if self._post.is_upper_case else line})"
 
     def _probe(self, step: Probe) -> Iterator[str]:
+        """Yield the lines that probe through a touch plate, quickly and then slowly, and set Z0."""
         assert self._post.probe
         yield from (f"G0 Z{self._length(step.height)}", f"G0 X{self._length(step.x)} Y{self._length(step.y)}")
         yield from self.lines(Pause(Note("Probe", "lay the plate under the cutter, and clip on the lead")))
@@ -94,6 +101,7 @@ class _Writer:
         yield from self.lines(Pause(Note("Probe", "take away the plate and the lead")))
 
     def _cut(self, step: Cut) -> Iterator[str]:
+        """Yield the lines that start the spindle if need be, and cut each run from the safe height."""
         lift = f"G0 Z{self._length(step.face + step.feeds.safe_height)}"
         if not self._is_high:  # else it crosses up there, clear of clamps, and then comes straight down
             yield lift
@@ -113,7 +121,7 @@ class _Writer:
             yield lift
 
     def _moves(self, points: Floats, feeds: Feeds) -> Iterator[str]:
-        """A sloping move is slowed until it sinks no faster than the plunge feed."""
+        """Yield lines and arcs through `points` (n, 3) in mm. None sinks faster than the plunge feed."""
         rounded = np.round(points / self.unit, self._digits)
         is_new = np.append(True, (rounded[1:] != rounded[:-1]).any(axis=1))
         points, rounded = points[is_new], rounded[is_new]
@@ -144,17 +152,18 @@ class _Writer:
         return _number(millimetres / self.unit, self._digits)
 
     def _feed(self, rate: float) -> str:
+        """Return a feed in mm/min as the program's number, rounded down."""
         scale = 10**self._feed_digits
         return _number(max(math.floor(rate / self.unit * scale + 1e-6), 1) / scale, 2)
 
 
 def _equally_far(centre: complex, start: complex, end: complex) -> complex:
-    """Controls refuse an arc whose rounded ends lie at different distances from its centre."""
+    """Return `centre` moved until it is equally far from an arc's rounded ends, as controls demand."""
     along = (end - start) / abs(end - start)
     return centre - along * ((centre - (start + end) / 2) / along).real
 
 
 @lru_cache(maxsize=4096)
 def _number(value: float, digits: int) -> str:
-    """Always with its point: without one, some controls count in thousandths."""
+    """Return a number as text, always with its point: without one, some controls count in thousandths."""
     return f"{value:z.{digits}f}".rstrip("0")

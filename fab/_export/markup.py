@@ -13,7 +13,7 @@ _CHUNKS_AT_ONCE = 500
 
 
 def encoded(element: h.Renderable) -> Iterator[bytes]:
-    """The element's markup as UTF-8, piece by piece, so that a long page is never in memory at once."""
+    """Yield an element's markup as UTF-8, piece by piece, so that a long page is never in memory at once."""
     chunks = element.iter_chunks()
     while some := list(islice(chunks, _CHUNKS_AT_ONCE)):
         yield _UNSAFE.sub(" ", "".join(some)).encode()
@@ -21,10 +21,10 @@ def encoded(element: h.Renderable) -> Iterator[bytes]:
 
 
 def svg_file(root: h.Element) -> bytes:
-    """A whole SVG file, given its `svg` element."""
+    """Return the content of an SVG file, given its `svg` element."""
     return b'<?xml version="1.0" encoding="UTF-8"?>\n' + b"".join(encoded(root))
 
 
 def file_link(path: str, text: str | None = None) -> h.Element:
-    """A link to a file beside the page. Quoting also keeps a colon in its name from making it an address."""
+    """Return a link to a file beside the page. It is quoted, so that a colon cannot make it an address."""
     return h.a(href=quote(path))[text or path]

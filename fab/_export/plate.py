@@ -1,17 +1,14 @@
 """Lays models out in rows on as many build plates as they need."""
 
 from math import ceil
-from typing import TypeAlias
 
 import numpy as np
 
 from fab._base.arrays import Floats, Vector, as_vector
 from fab._base.errors import InputError
-from fab._export.threemf import Model
+from fab._export.threemf import Model, Plate
 
 _GAP = 5.0
-
-Plate: TypeAlias = list[tuple[Model, Vector]]  # each model, and the move that stands it on the plate
 
 
 class Plates:
@@ -19,13 +16,13 @@ class Plates:
 
     def __init__(self, width: float, depth: float) -> None:
         self._width, self._depth = width, depth
-        self._plate: Plate = []
+        self._plate: list[tuple[Model, Vector]] = []
         self._x = self._y = self._row_end = _GAP
         self._needs = np.zeros(2)
         self._too_large = ""
 
     def add(self, model: Model) -> list[Plate]:
-        """The plate that is full, if the model has to start another."""
+        """Place a model, and return the plate that is now full if it had to start another."""
         low, high = _corners(model)
         (left, front, bottom), (wide, deep, _) = low.tolist(), (high - low).tolist()
         self._needs = np.maximum(self._needs, (wide + 2 * _GAP, deep + 2 * _GAP))
@@ -43,7 +40,7 @@ class Plates:
         return full
 
     def finish(self) -> Plate:
-        """The last plate."""
+        """Return the last plate, or refuse the set if any of its models was too large."""
         if self._too_large:
             enough = "x".join(str(ceil(need)) for need in self._needs)
             raise InputError(
@@ -57,16 +54,17 @@ class Plates:
 
 
 def stand_alone(model: Model, width: float, depth: float) -> Vector:
-    """The move that stands one model in the middle of the plate."""
+    """Return the move that stands one model in the middle of a plate of this size in mm."""
     return width / 2, depth / 2, 0.0 - float(_corners(model)[0, 2])
 
 
 def overhangs(model: Model, width: float, depth: float) -> bool:
+    """Return whether a model is wider or deeper than a plate of this size in mm."""
     return bool(any(np.ptp(_corners(model), axis=0)[:2] > (width, depth)))
 
 
 def _centred(plate: Plate, width: float, depth: float) -> Plate:
-    """Packed into a corner, the dice would have their brim or skirt fall off the bed."""
+    """Return the models moved to the middle of the plate, so that no brim or skirt falls off the bed."""
     corners = np.concatenate([_corners(model) + move for model, move in plate])
     x, y, _ = (corners.min(axis=0) + corners.max(axis=0)) / 2
     shift = np.array([width / 2 - x, depth / 2 - y, 0])
@@ -74,6 +72,6 @@ def _centred(plate: Plate, width: float, depth: float) -> Plate:
 
 
 def _corners(model: Model) -> Floats:
-    """The lowest and the highest corner of the box around it."""
+    """Return the lowest and the highest corner (2, 3) of the box around a model."""
     points = np.concatenate([part.mesh.vertices for part in model.parts])
     return np.array([points.min(axis=0), points.max(axis=0)])

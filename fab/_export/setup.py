@@ -12,7 +12,7 @@ from fab._solids.fixture import Fixture
 
 
 @dataclass(frozen=True)
-class Step:
+class FaceStep:
     """One face's turn on the machine. `files` are relative to the sheet; `name` is their common stem."""
 
     face: int
@@ -23,9 +23,10 @@ class Step:
 
 @dataclass(frozen=True, eq=False)
 class Setup:
-    """`steps` are in the order of turning. `passes` is empty when there is no G-code.
+    """All that the setup sheet tells. `steps` are in the order of turning, and `blank` is as measured.
 
-    `blank` is as measured. `groups` are the faces of each 3+2 program, and `files` are those of no one face.
+    `passes` is empty when there is no G-code. `groups` are the faces of each 3+2 program, and `files` are
+    those of no one face.
     """
 
     die: Die
@@ -37,16 +38,17 @@ class Setup:
     mounting: Mounting
     fixtures: dict[str, Fixture]
     jigs: dict[str, Fixture]
-    steps: Sequence[Step]
+    steps: Sequence[FaceStep]
     groups: Sequence[Sequence[int]]
     files: Sequence[str]
 
     def angles(self, face: int) -> RotaryAngles:
+        """Return the turns of a 3+2 machine that bring this face to the top."""
         return self.mounting.angles(self.die.faces[face].frame)
 
 
 def rotary_csv(setup: Setup) -> bytes:
-    """A row for each face, in the order of the outcomes."""
+    """Return a CSV file of each face's rotary angles in degrees, in the order of the outcomes."""
     rows = [f"name,{setup.machining.rotary[0]}_deg,c_deg,turn_deg,toolpath_turn_deg"]
     for step in sorted(setup.steps, key=lambda step: step.face):
         angles = setup.angles(step.face)

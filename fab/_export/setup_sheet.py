@@ -44,7 +44,7 @@ _PROGRAMS = {
 
 
 def setup_html(setup: Setup) -> bytes:
-    """The sheet for one die: its blank, tools, fixtures and files, and the order of turning."""
+    """Return one die's sheet as an HTML file: its blank, tools, fixtures, files and order of turning."""
     title = f"Setup sheet: {setup.die.name}"
     head = h.head[
         h.meta(charset="utf-8"),
@@ -63,6 +63,7 @@ def setup_html(setup: Setup) -> bytes:
 
 
 def _facts(setup: Setup) -> Iterator[tuple[str, str]]:
+    """Yield a heading and its text for each row of the sheet's table."""
     die, machining = setup.die, setup.machining
     yield (
         "Blank",
@@ -106,7 +107,7 @@ def _facts(setup: Setup) -> Iterator[tuple[str, str]]:
 
 
 def _tool(setup: Setup, cutting: Pass) -> str:
-    """A sentence on one pass's tool and its feeds."""
+    """Return a sentence on one pass's tool and its feeds."""
     feeds, is_inch = cutting.feeds, setup.machining.gcode_units == "in"
 
     def rate(millimetres: float) -> str:
@@ -124,6 +125,7 @@ def _tool(setup: Setup, cutting: Pass) -> str:
 
 
 def _program_facts(setup: Setup) -> Iterator[tuple[str, str]]:
+    """Yield the table's rows on the programs, any probing, and the time that they take."""
     machining = setup.machining
     units = "inches" if machining.gcode_units == "in" else "millimetres"
     yield (
@@ -145,6 +147,7 @@ def _program_facts(setup: Setup) -> Iterator[tuple[str, str]]:
 
 
 def _holding_facts(setup: Setup) -> Iterator[tuple[str, str]]:
+    """Yield the table's rows on the fixtures, the soft jaws and the laser jigs."""
     machining = setup.machining
     for name, fixture in setup.fixtures.items():
         half = fixture.pitch / 2
@@ -179,6 +182,7 @@ def _holding_facts(setup: Setup) -> Iterator[tuple[str, str]]:
 
 
 def _heights(setup: Setup) -> str:
+    """Return as text how far the faces are from the die's centre, naming them if they differ."""
     by_height: dict[str, list[str]] = {}
     for face in range(len(setup.die.faces)):
         height = f"{setup.blank.heights[face] + setup.blank.stock:.3f} mm"
@@ -189,12 +193,14 @@ def _heights(setup: Setup) -> str:
 
 
 def _block(fixture: Fixture) -> str:
+    """Return as text a fixture's size, its clearance, and how far the blank stands out of it."""
     size = " \N{MULTIPLICATION SIGN} ".join(f"{round(side, 1):g}" for side in fixture.size)
     fit = f"{fixture.clearance:g} mm clearance at each wall" if fixture.clearance else "no clearance"
     return f"{size} mm, with {fit}; the face stands {-fixture.top:.1f} mm above it"
 
 
 def _order_of_turning(setup: Setup) -> h.Node:
+    """Return the section of the sheet that has a picture and instructions for each face."""
     faces = (face_symbol(setup.die, index) for index in range(len(setup.die.faces)))
     return [
         h.h2["Order of turning"],
@@ -208,6 +214,7 @@ def _order_of_turning(setup: Setup) -> h.Node:
 
 
 def _step(setup: Setup, place: int) -> h.Element:
+    """Return the list item for the face at this place in the order of turning."""
     die, step = setup.die, setup.steps[place]
     face, angles = die.faces[step.face], setup.angles(step.face)
     cut = f"{face.depth + die.blank.stock:.2f} mm deep" if face.regions else "Nothing to cut"

@@ -16,6 +16,7 @@ _NAMESPACES = (
 
 
 def svg_bytes(page: Page) -> bytes:
+    """Return a drawing as the content of an SVG file, with a group for each layer."""
     width, height = page.width, page.height
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
@@ -29,19 +30,20 @@ def svg_bytes(page: Page) -> bytes:
 
 
 def path_data(loops: Iterable[Floats]) -> str:
-    """SVG's Y points down. It is flipped here, since not every importer honours a transform."""
+    """Return loops (n, 2) as SVG path data, with Y flipped, since not every importer honours a transform."""
     flipped = rounded(loop * [1, -1] for loop in loops)
     return "".join("M" + "L".join(f"{x:.9g} {y:.9g}" for x, y in loop) + "Z" for loop in flipped)
 
 
 def _as_text(text: str) -> str:
-    """Any text as plain text in XML, which forbids control characters even when escaped."""
+    """Return text escaped for XML, which forbids control characters even when they are escaped."""
     return html.escape(
         "".join(letter if letter.isprintable() or letter == "\xa0" else " " for letter in text)
     )
 
 
 def _layer(layer: Layer, loops: list[Floats]) -> str:
+    """Return one layer as an SVG group: a path, and a circle for each disc that can stand alone."""
     paint = f'fill="none" stroke="{layer.colour}" stroke-width="0.05"'
     if layer.filled:
         paint = f'fill="{layer.colour}" fill-rule="evenodd" stroke="none"'
@@ -65,13 +67,14 @@ def _layer(layer: Layer, loops: list[Floats]) -> str:
 
 
 def _stands_alone(place: int, loops: list[Floats]) -> bool:
-    """A disc with no hole in it, which can be an element of its own and still be filled rightly."""
+    """Return whether this loop is a disc with no hole in it, which fills rightly as its own element."""
     disc = shapely.Polygon(loops[place])
     firsts = np.array([loop[0] for index, loop in enumerate(loops) if index != place]).reshape(-1, 2)
     return disc.exterior.is_ccw and not shapely.contains_xy(disc, *firsts.T).any()
 
 
 def _circle_data(x: float, y: float, radius: float) -> str:
+    """Return a circle as SVG path data, in two arcs."""
     left, right = (f"{x + side:.9g} {0.0 - y:.9g}" for side in (-radius, radius))
     arc = f"A{radius:.9g} {radius:.9g} 0 0 0 "
     return f"M{left}{arc}{right}{arc}{left}Z"

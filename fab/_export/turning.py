@@ -14,7 +14,7 @@ from fab._export.svg import path_data
 
 
 def placing_of(setup: Setup, place: int) -> str:
-    """How to seat the blank for step `place`, counted from 0."""
+    """Return the instruction for seating the blank at step `place`, counted from 0."""
     face = setup.steps[place].face
     placing = "Seat the blank with any face up."
     if place:
@@ -32,7 +32,7 @@ def placing_of(setup: Setup, place: int) -> str:
 
 
 def _turning_over(die: Die, last: int, face: int) -> str:
-    """To a face that shares no edge with the last."""
+    """Return the instruction for going from face `last` to a face that shares no edge with it."""
     before, after = die.faces[last].frame, die.faces[face].frame
     if before.normal @ after.normal > -1 + 1e-9:
         return (
@@ -47,24 +47,25 @@ def _turning_over(die: Die, last: int, face: int) -> str:
 
 
 def _clock(degrees: float) -> str:
+    """Return a bearing in degrees as the nearest half hour on a clock's face, such as "half past 4"."""
     hours, half = divmod(round(degrees / 15) % 24, 2)
     return f"half past {hours or 12}" if half else f"{hours or 12} o'clock"
 
 
 def _corners(die: Die, index: int) -> Floats:
-    """Every corner of the sharp solid, seen from one face."""
+    """Return every corner (V, 2) of the sharp solid, in mm in the frame of one face."""
     return die.faces[index].frame.to_face(die.shape.solid.vertices * die.blank.scale)[:, :2]
 
 
 def face_symbol(die: Die, index: int) -> h.Node:
-    """A face's edge and artwork, which the pictures refer to."""
+    """Return SVG paths of a face's edge and artwork, for the pictures to refer to by id."""
     edge = path_data([_corners(die, index)[list(die.shape.solid.faces[index])]])
     ink = path_data(artwork_loops(die, index))
     return [h.path(id=f"edge{index}", class_="edge", d=edge), h.path(id=f"ink{index}", class_="ink", d=ink)]
 
 
 def picture_of(setup: Setup, place: int) -> h.Element:
-    """The face of step `place` from above, with its neighbours folded up flat round it."""
+    """Return an SVG of the face of step `place` from above, with its neighbours folded flat round it."""
     die, top = setup.die, setup.steps[place].face
     done = {step.face for step in setup.steps[:place]}
     following = [step.face for step in setup.steps[place + 1 : place + 2]]

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from fab._base.errors import InputError, combined, placed, wording_of
+from fab._base.errors import InputError, Remedy, combined, placed, wording_of
 from fab._base.wording import with_article
-from fab._job.clash_table import clashes
 from fab._job.die_job import DieJob
 from fab._job.job import job_key
-from fab._job.options import Settings
+from fab._job.options import MACHINED, Settings
 from fab._job.resolving import SetJob
 from fab._shapes.customising import stretches
 from fab._shapes.proportions import Measures
@@ -33,6 +32,8 @@ _FOR_SOME_SHAPES: dict[str, tuple[str, Callable[[Settings], object], Callable[[S
         stretches,
     ),
 }
+_MIN_DRAIN = 0.5  # mm
+_TOO_HARD_TO_MILL = ("glass", "stone", "tungsten")
 
 
 def refuse_clashes(job: SetJob) -> None:
@@ -94,12 +95,7 @@ def _unknown_proportions(dice: Sequence[DieJob]) -> Iterator[tuple[int, InputErr
 
 def check_die(die: DieJob) -> None:
     """Refuse a die whose options clash, or whose shape, values or face tables do not suit it."""
-    found = [
-        InputError(clash.wording, option=clash.option, remedies=filter(None, [clash.remedy]))
-        for clash in clashes(die.settings)
-        if clash.holds
-    ]
-    if found:
+    if found := list(clashes(die.settings)):
         raise combined(found, " Also, ".join(map(wording_of, found)))
     die.faces  # noqa: B018 (refuses a shape, a list of values or a face that does not suit the die)
     shape, settings = die.kind.shape, die.settings
@@ -114,3 +110,165 @@ def check_die(die: DieJob) -> None:
             option="edge",
             remedies=[{"edge": None}],
         )
+
+
+def clashes(s: Settings) -> Iterator[InputError]:
+    """Yield an error for each rule that the settings `s` break."""
+    raised = "braille" if s.braille else "emboss"
+    stock = [key for key in ("bumpers", "sanding", "shrinkage") if key in s.given and getattr(s, key)]
+    drawings = " and ".join(name for name in ("dxf", "svg") if name in s.format)
+    machined = " and ".join(name for name in MACHINED if name in s.format)
+    cutting = "<<tool>>" if s.tool else machined and f"<<format {machined.replace(' and ', ',')}>>"
+    is_coded = "gcode" in s.format
+    balanced = s.compensate != "none"
+    lines = "<<single_line>>" if "single_line" in s.given else "a single-stroke <<font>>"
+    one_width = f"{lines} gives every stroke the tool's own width"
+    one_depth = (
+        "a die rests on its raised labels" if s.raised else "a V-bit's depth follows the stroke's width"
+    )
+    if s.pips and s.braille:
+        yield _clash("pips", "<<pips>> and <<braille>> cannot both be shown. Choose one.")
+    if s.braille and s.text_height:
+        yield _clash("text_height", "Braille has a fixed size. Leave out <<text_height>>.")
+    if s.pips and s.text_height:
+        yield _clash(
+            "text_height", "pips are sized to the face. Leave out <<text_height>>, and use <<margin>>."
+        )
+    if s.braille and s.bumpers <= s.depth:
+        yield _clash(
+            "bumpers",
+            f"Braille needs a rim higher than its {s.depth:g} mm dots. Raise <<bumpers>>, or leave it out.",
+        )
+    if s.raised and s.sanding:
+        yield _clash("sanding", f"<<sanding>> would take off the raised labels of <<{raised}>>. Choose one.")
+    if s.keep_bumpers and not s.bumpers:
+        yield _clash("keep_bumpers", "<<keep_bumpers>> needs <<bumpers HEIGHT>>.")
+    if s.keep_bumpers and s.sanding:
+        yield _clash("keep_bumpers", "a face inside a rim cannot be sanded. Leave out <<keep_bumpers>>.")
+    if s.fins and "step" in s.format:
+        yield _clash("fins", "<<fins>> cannot be made in STEP. Build the STEP without them.")
+    if s.fin_contact > s.fin_body:
+        yield _clash(
+            "fin_contact",
+            "<<fin_contact>> is thicker than <<fin_body>>. Make it thinner.",
+            {"fin_contact": s.fin_body},
+        )
+    if s.single_line and not s.tool:
+        yield _clash("single_line", "<<single_line>> needs a tool. Name one with <<tool>>.")
+    if s.tool and s.raised:
+        yield _clash(raised, f"<<tool>> cuts pockets, and <<{raised}>> makes raised labels. Choose one.")
+    if s.tool and stock:
+        yield _clash(
+            stock[0],
+            f"{' and '.join(f'<<{key}>>' for key in stock)} is for printed masters, and <<tool>> "
+            "cuts a finished blank. Choose one.",
+            dict.fromkeys(stock),
+        )
+    if drawings and s.shrinkage:
+        yield _clash(
+            "shrinkage", f"{drawings} drawings are of the finished die. Build them without <<shrinkage>>."
+        )
+    if machined and s.raised and not s.tool:
+        yield _clash(
+            raised,
+            f"{machined} files cut labels into a blank, and cannot make raised ones. Leave out "
+            "<<emboss>> and <<braille>>, or choose stl, 3mf or step.",
+            {"emboss": None, "braille": None},
+        )
+    if s.draft and cutting:
+        yield _clash(
+            "draft",
+            f"<<draft>> is for printed masters, and with {cutting} the cutter shapes the walls. Choose one.",
+        )
+    if s.hollow and cutting:
+        yield _clash(
+            "hollow", f"<<hollow>> is for printed dice, and {cutting} cuts a solid blank. Choose one."
+        )
+    if s.hollow and (s.mould != "none" or "blank" in s.format):
+        yield _clash(
+            "hollow",
+            "a die that is cast in a <<mould>> or around an insert blank is solid. Leave out <<hollow>>.",
+        )
+    if s.hollow and (s.bubble or s.inclusion):
+        yield _clash(
+            "hollow",
+            "<<bubble>> and <<inclusion>> lie in a solid die. Leave them out, or <<hollow>>.",
+            {"bubble": None, "inclusion": None},
+        )
+    if s.hollow and s.core and s.drain and not s.plugs:
+        yield _clash("plugs", "the <<core>> would run out of open drains. Use <<plugs>>.", {"plugs": True})
+    if s.hollow and not s.drain and s.fins and s.process.kind != "fdm":
+        yield _clash(
+            "drain",
+            "with <<drain 0>> the hollow is sealed, so it would trap the resin that it is printed in. Use "
+            "<<drain 2>>, or leave out <<hollow>>.",
+            {"drain": 2},
+        )
+    if is_coded and s.material.name in _TOO_HARD_TO_MILL and not (s.feed and s.step_down):
+        yield _clash(
+            "material",
+            f"{s.material.name} would break an ordinary cutter at any preset feed. Give the <<feed>> and the "
+            "<<step_down>> that your tool's maker names for it.",
+            {},
+        )
+    if s.hollow and 0 < s.drain < _MIN_DRAIN:
+        yield _clash(
+            "drain",
+            f"resin does not leave by so fine a hole. Use <<drain {_MIN_DRAIN:g}>> or more, or 0 to seal it.",
+            {"drain": _MIN_DRAIN},
+        )
+    if s.mould in ("cap", "slab") and s.raised and s.bumpers <= s.depth:
+        yield _clash(
+            "bumpers",
+            "in a lidded <<mould>> the master would stand on its raised label, and silicone would run under "
+            f"it. Add a rim with <<bumpers {s.depth + 0.2:g}>>, or use <<mould sprue>>.",
+            {"bumpers": round(s.depth + 0.2, 3)},
+        )
+    if s.rough and not str(s.rough).startswith("endmill"):
+        yield _clash(
+            "rough",
+            "<<rough>> takes a flat end mill, such as endmill:0.8, since it leaves the floors finished.",
+        )
+    if s.rough and s.single_line:
+        yield _clash("rough", "<<single_line>> leaves no floors for <<rough>> to clear. Choose one.")
+    if is_coded and s.program == "indexed" and s.post == "grbl":
+        yield _clash(
+            "post",
+            "GRBL drives three axes, and <<program indexed>> needs five. Use <<program single>>, or "
+            "another <<post>>.",
+            {"program": "single"},
+        )
+    if is_coded and s.probe is not None and (s.post == "fanuc" or s.program == "indexed"):
+        yield _clash(
+            "probe",
+            "<<probe>> is not for <<post fanuc>> or <<program indexed>>, which go by the control's own "
+            "tool lengths. Leave it out.",
+        )
+    if is_coded and s.program == "indexed" and s.fins:
+        yield _clash("fins", "<<program indexed>> is for a plain blank. Leave out <<fins>>.")
+    if is_coded and not s.tool:
+        yield _clash("tool", "G-code needs a tool. Add one, such as <<tool vbit:60>>.", {"tool": "vbit:60"})
+    if balanced and s.vary != "weight" and "vary" in s.given and (s.depth_follows_stroke or s.raised):
+        yield _clash(
+            "vary", f"{one_depth}, so it cannot <<vary {s.vary}>>. Use <<vary weight>>.", {"vary": "weight"}
+        )
+    if s.single_line and s.weight:
+        yield _clash("weight", f"{one_width}. Leave out <<weight>>.")
+    if s.single_line and balanced and s.vary != "depth":
+        yield _clash(
+            "vary", f"{one_width}, so it cannot <<vary {s.vary}>>. Use <<vary depth>>.", {"vary": "depth"}
+        )
+    if balanced and "min_depth" in s.given and s.min_depth > s.depth:
+        yield _clash(
+            "min_depth", f"<<min_depth>> is more than the depth of {s.depth:g}. Lower it, or raise <<depth>>."
+        )
+    if balanced and (s.max_depth or s.depth) < s.depth:
+        yield _clash(
+            "max_depth", f"<<max_depth>> is less than the depth of {s.depth:g}. Raise it, or lower <<depth>>."
+        )
+
+
+def _clash(option: str, wording: str, remedy: Remedy | None = None) -> InputError:
+    """Return the refusal of `option`. The remedy is to leave it out, unless another is given; {} is none."""
+    remedies = [{option: None} if remedy is None else remedy]
+    return InputError(wording, option=option, remedies=filter(None, remedies))

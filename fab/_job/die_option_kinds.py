@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
 from fab._base.errors import InputError, choose, suggest
-from fab._base.kinds import HERE, Kind, Length, Schema, listed, plain_number, plain_text
+from fab._base.kinds import HERE, Kind, Length, listed, plain_number, plain_text
 from fab._base.units import parse_fraction, parse_length, parse_number, value_text
 from fab._job.file_kinds import read_path
 from fab._mass.mass_model import Inclusion
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 Format: TypeAlias = Literal["stl", "step", "3mf", "dxf", "svg", "gcode", "png", "html", "blank"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 
-_LIST = ["array", "string"]
+_LIST, _NUMBER = ["array", "string"], {"type": ["number", "string"]}
 _COLOURS = {
-    "black": "#1b1b1f", "white": "#f5f3ee", "grey": "#8a8d93", "gray": "#8a8d93", "red": "#b8232f",
+    "black": "#1b1b1f", "white": "#f5f3ee", "grey": "#8a8d93", "red": "#b8232f",
     "orange": "#e8751a", "yellow": "#f2c230", "gold": "#d9b04a", "green": "#23794a", "blue": "#24508f",
     "purple": "#5f3a94",
 }  # fmt: skip
@@ -33,6 +33,7 @@ class Formats(Kind[tuple[Format, ...]]):
     """A list of file formats, read without repeats and in the order of `FORMATS`."""
 
     metavar, annotation = "LIST", "str | Iterable[str]"
+    schema = {"type": _LIST, "items": {"enum": list(FORMATS)}, "x-kind": "choices"}
 
     def read(self, given: object, folder: Path = HERE) -> tuple[Format, ...]:
         typed = filter(None, (plain_text(item).lower().lstrip(".") for item in listed(given)))
@@ -43,14 +44,12 @@ class Formats(Kind[tuple[Format, ...]]):
             raise InputError(f"name at least one of {', '.join(FORMATS)}.")
         return tuple(name for name in FORMATS if name in chosen)
 
-    def schema(self) -> Schema:
-        return {"type": _LIST, "items": {"enum": list(FORMATS)}, "x-kind": "choices"}
-
 
 class Values(Kind[tuple[Fraction, ...]]):
     """A list of a die's values, each read as an exact fraction."""
 
     metavar, annotation = "LIST", "str | Iterable[float | Fraction | str]"
+    schema = {"type": _LIST, "items": _NUMBER, "x-kind": "list"}
 
     def read(self, given: object, folder: Path = HERE) -> tuple[Fraction, ...]:
         return tuple(parse_fraction(item) for item in listed(given))
@@ -58,22 +57,17 @@ class Values(Kind[tuple[Fraction, ...]]):
     def written(self, value: tuple[Fraction, ...]) -> object:
         return [int(each) if each.denominator == 1 else value_text(each) for each in value]
 
-    def schema(self) -> Schema:
-        return {"type": _LIST, "items": {"type": ["number", "string"]}, "x-kind": "list"}
-
 
 class Names(Kind[tuple[str, ...]]):
     """A list of one or more names of dice."""
 
     metavar, annotation = "NAME,...", "str | Iterable[str]"
+    schema = {"type": _LIST, "items": {"type": "string"}, "x-kind": "list"}
 
     def read(self, given: object, folder: Path = HERE) -> tuple[str, ...]:
         if not (names := tuple(filter(None, map(plain_text, listed(given))))):
             raise InputError("name at least one die, like d6,d20.")
         return names
-
-    def schema(self) -> Schema:
-        return {"type": _LIST, "items": {"type": "string"}, "x-kind": "list"}
 
 
 class Sized(NamedTuple):
@@ -92,6 +86,7 @@ class KindAndLength(Kind[Sized]):
     def __init__(self, kinds: Mapping[str, float | None], metavar: str, example: str) -> None:
         """`kinds` gives each kind's length when none is typed; None if it needs one, 0 if it takes none."""
         self._kinds, self.metavar, self._example = kinds, metavar, example
+        self.schema = {"type": "string", "x-kind": "sized", "x-kinds": dict(self._kinds)}
 
     def read(self, given: object, folder: Path = HERE) -> Sized:
         typed, colon, size = plain_text(given).partition(":")
@@ -106,9 +101,6 @@ class KindAndLength(Kind[Sized]):
     def written(self, value: Sized) -> object:
         return f"{value.kind}:{plain_number(value.length)}" if value.length else value.kind
 
-    def schema(self) -> Schema:
-        return {"type": "string", "x-kind": "sized", "x-kinds": dict(self._kinds)}
-
 
 class Cutter(Kind["Tool"]):
     """A cutting tool, such as vbit:60 or endmill:0.4."""
@@ -116,7 +108,7 @@ class Cutter(Kind["Tool"]):
     metavar, annotation = "TOOL", "str"
 
     def __init__(self, examples: Sequence[str] = ("vbit:60", "vbit:30:0.2", "endmill:0.4", "ball:3")) -> None:
-        self._examples = list(examples)
+        self.schema = {"type": "string", "examples": list(examples), "x-kind": "text"}
 
     def read(self, given: object, folder: Path = HERE) -> "Tool":
         from fab._cam.tools.catalog import parse_tool
@@ -126,9 +118,6 @@ class Cutter(Kind["Tool"]):
     def written(self, value: "Tool") -> object:
         return str(value)
 
-    def schema(self) -> Schema:
-        return {"type": "string", "examples": self._examples, "x-kind": "text"}
-
 
 class MaterialName(Kind[Material]):
     """A material's name, or a density in g/cm3. One that `is_body` may not be weightless."""
@@ -137,6 +126,8 @@ class MaterialName(Kind[Material]):
 
     def __init__(self, *, is_body: bool) -> None:
         self._is_body = is_body
+        names = [name for name, density in DENSITIES.items() if density or not self._is_body]
+        self.schema = {"type": ["string", "number"], "examples": names, "x-kind": "text"}
 
     def read(self, given: object, folder: Path = HERE) -> Material:
         material = find_material(plain_text(given))
@@ -147,10 +138,6 @@ class MaterialName(Kind[Material]):
     def written(self, value: Material) -> object:
         return value.name if value.name in DENSITIES else value.density
 
-    def schema(self) -> Schema:
-        names = [name for name, density in DENSITIES.items() if density or not self._is_body]
-        return {"type": ["string", "number"], "examples": names, "x-kind": "text"}
-
 
 class Ball(Kind[Inclusion]):
     """A ball inside the die: its centre and diameter in mm and, unless it `is_air`, its material."""
@@ -160,6 +147,7 @@ class Ball(Kind[Inclusion]):
     def __init__(self, *, is_air: bool) -> None:
         self._is_air = is_air
         self.metavar = "X,Y,Z,DIAMETER" if is_air else "X,Y,Z,DIAMETER,MATERIAL"
+        self.schema = {"type": _LIST, "x-kind": "list"}
 
     def read(self, given: object, folder: Path = HERE) -> Inclusion:
         parts = [*listed(given), "air"] if self._is_air else listed(given)
@@ -176,23 +164,18 @@ class Ball(Kind[Inclusion]):
         material = [] if self._is_air else [MaterialName(is_body=False).written(value.material)]
         return [*map(plain_number, (*value.centre, value.diameter)), *material]
 
-    def schema(self) -> Schema:
-        return {"type": _LIST, "x-kind": "list"}
-
 
 class Offset(Kind[tuple[float, float]]):
     """Two lengths in millimetres: how far right, and how far up."""
 
     metavar, annotation = "RIGHT,UP", "str | tuple[float | str, float | str]"
+    schema = {"type": _LIST, "x-kind": "pair", "x-unit": "mm"}
 
     def read(self, given: object, folder: Path = HERE) -> tuple[float, float]:
         parts = listed(given)
         if len(parts) != 2:
             raise InputError("give how far right and how far up, like [0.5, -1].")
         return parse_length(parts[0]), parse_length(parts[1])
-
-    def schema(self) -> Schema:
-        return {"type": _LIST, "x-kind": "pair", "x-unit": "mm"}
 
 
 class PlateSize(Offset):
@@ -211,22 +194,20 @@ class ColourName(Kind[str]):
     """A colour's name or its six hexadecimal digits, read as #rrggbb."""
 
     metavar, annotation = "COLOUR", "str"
+    schema = {"type": "string", "x-kind": "colour", "x-named": _COLOURS}
 
     def read(self, given: object, folder: Path = HERE) -> str:
-        typed = plain_text(given).lower()
+        typed = plain_text(given).lower().replace("gray", "grey")
         if re.fullmatch("#?[0-9a-f]{6}", typed):
             return f"#{typed[-6:]}"
         return _COLOURS[choose(typed, _COLOURS, "colour (or write one like #24508f)")]
-
-    def schema(self) -> Schema:
-        named = {name: colour for name, colour in _COLOURS.items() if name != "gray"}
-        return {"type": "string", "x-kind": "colour", "x-named": named}
 
 
 class ShapeName(Kind[str | Path]):
     """A shape's name, or the path of a model. Only a path has a dot or a slash."""
 
     metavar, annotation = "NAME|FILE", "str | Path"
+    schema = {"type": "string", "examples": list(CATALOG), "x-kind": "shape"}
 
     def read(self, given: object, folder: Path = HERE) -> str | Path:
         typed = plain_text(given)
@@ -239,14 +220,12 @@ class ShapeName(Kind[str | Path]):
     def written(self, value: str | Path) -> object:
         return value.absolute().as_posix() if isinstance(value, Path) else value
 
-    def schema(self) -> Schema:
-        return {"type": "string", "examples": list(CATALOG), "x-kind": "shape"}
-
 
 class Proportions(Kind[Measures]):
     """A shape's measures by key, such as body=20,cap=6. Any key of any shape is accepted here."""
 
     metavar, annotation = "KEY=NUMBER,...", "str | Mapping[str, float | str]"
+    schema = {"type": ["object", "string"], "additionalProperties": _NUMBER, "x-kind": "proportions"}
 
     def read(self, given: object, folder: Path = HERE) -> Measures:
         if isinstance(given, Mapping):
@@ -269,7 +248,3 @@ class Proportions(Kind[Measures]):
 
     def written(self, value: Measures) -> object:
         return {key: plain_number(number) for key, number in value}
-
-    def schema(self) -> Schema:
-        numbers = {"type": ["number", "string"]}
-        return {"type": ["object", "string"], "additionalProperties": numbers, "x-kind": "proportions"}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fab._base.errors import InputError
-from fab._base.kinds import HERE, Kind, Or, Schema, Switch, listed, plain_number, plain_text
+from fab._base.kinds import HERE, Kind, Or, Switch, listed, plain_number, plain_text
 from fab._base.units import parse_number
 from fab._marking.fonts.files import Axes, Features, FontSource
 from fab._marking.fonts.names import locate_font
@@ -48,6 +48,7 @@ class LayoutName(Kind[str | Path]):
     """A preset's name, or a layout file if it has a dot or a slash."""
 
     metavar, annotation = "NAME|FILE", "str | Path"
+    schema = {"type": "string", "examples": list(PRESETS), "x-kind": "layout"}
 
     def read(self, given: object, folder: Path = HERE) -> str | Path:
         typed = plain_text(given)
@@ -56,14 +57,12 @@ class LayoutName(Kind[str | Path]):
     def written(self, value: str | Path) -> object:
         return _absolute(value) if isinstance(value, Path) else value
 
-    def schema(self) -> Schema:
-        return {"type": "string", "examples": list(PRESETS), "x-kind": "layout"}
-
 
 class Picture(Kind[Path]):
     """The path of an SVG, PNG, JPEG or WebP file."""
 
     metavar, annotation = "FILE", "str | Path"
+    schema = {"type": "string", "x-kind": "picture"}
 
     def read(self, given: object, folder: Path = HERE) -> Path:
         name = plain_text(given).lower()
@@ -76,24 +75,20 @@ class Picture(Kind[Path]):
     def written(self, value: Path) -> object:
         return _absolute(value)
 
-    def schema(self) -> Schema:
-        return {"type": "string", "x-kind": "picture"}
-
 
 class Inversion(Or[bool]):
     """Whether a picture's light parts are cut: true, false or `auto`."""
 
     def __init__(self) -> None:
         super().__init__("auto", Switch())
-
-    def schema(self) -> Schema:
-        return super().schema() | {"type": ["boolean", "string"]}
+        self.schema = self.schema | {"type": ["boolean", "string"]}
 
 
 class OneLabel(Kind[Label]):
     """A face's text, or a picture if it ends as a picture file's name does."""
 
     metavar, annotation = "TEXT|FILE", "str | int | Path"
+    schema = {"type": ["string", "number"], "x-kind": "label"}
 
     def read(self, given: object, folder: Path = HERE) -> Label:
         typed = plain_text(given)
@@ -108,14 +103,12 @@ class OneLabel(Kind[Label]):
     def written(self, value: Label) -> object:
         return _absolute(value.art) if value.art else value.text
 
-    def schema(self) -> Schema:
-        return {"type": ["string", "number"], "x-kind": "label"}
-
 
 class Labels(Kind[tuple[Label, ...]]):
     """A list of labels, one for each of the die's values."""
 
     metavar, annotation = "LIST", "str | Iterable[str | int | Path]"
+    schema = {"type": ["array", "string"], "items": OneLabel().schema, "x-kind": "list"}
 
     def read(self, given: object, folder: Path = HERE) -> tuple[Label, ...]:
         items = given.split(",") if isinstance(given, str) and "," in given else listed(given)
@@ -124,14 +117,12 @@ class Labels(Kind[tuple[Label, ...]]):
     def written(self, value: tuple[Label, ...]) -> object:
         return list(map(OneLabel().written, value))
 
-    def schema(self) -> Schema:
-        return {"type": ["array", "string"], "items": OneLabel().schema(), "x-kind": "list"}
-
 
 class FontName(Kind[str | FontSource]):
     """A font's name, or its file with an optional #index into a collection."""
 
     metavar, annotation = "NAME|FILE", "str | Path"
+    schema = {"type": "string", "x-kind": "font"}
 
     def read(self, given: object, folder: Path = HERE) -> str | FontSource:
         return locate_font(plain_text(given).replace("\\", "/"), folder)
@@ -141,14 +132,12 @@ class FontName(Kind[str | FontSource]):
             return value
         return _absolute(value.path) + (f"#{value.index}" if value.index else "")
 
-    def schema(self) -> Schema:
-        return {"type": "string", "x-kind": "font"}
-
 
 class FontAxes(Kind[Axes]):
     """A variable font's axes, such as wght=700,wdth=90."""
 
     metavar, annotation = "LIST", "str | Mapping[str, float]"
+    schema = {"type": ["object", "array", "string"], "x-kind": "list"}
 
     def read(self, given: object, folder: Path = HERE) -> Axes:
         pairs = (
@@ -163,14 +152,12 @@ class FontAxes(Kind[Axes]):
     def written(self, value: Axes) -> object:
         return [f"{tag}={plain_number(number)}" for tag, number in value]
 
-    def schema(self) -> Schema:
-        return {"type": ["object", "array", "string"], "x-kind": "list"}
-
 
 class FontFeatures(Kind[Features]):
     """OpenType features, such as ss01, -kern or salt=2, each read as a tag and a number."""
 
     metavar, annotation = "LIST", "str | Iterable[str]"
+    schema = {"type": ["array", "string"], "items": {"type": "string"}, "x-kind": "list"}
 
     def read(self, given: object, folder: Path = HERE) -> Features:
         features = []
@@ -185,6 +172,3 @@ class FontFeatures(Kind[Features]):
 
     def written(self, value: Features) -> object:
         return [{0: f"-{tag}", 1: tag}.get(choice, f"{tag}={choice}") for tag, choice in value]
-
-    def schema(self) -> Schema:
-        return {"type": ["array", "string"], "items": {"type": "string"}, "x-kind": "list"}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fab._base.kinds import Choice, Count, Feed, Length, Number, Or, Percent, Switch
-from fab._die.inscribing import LEAST_SCALE
+from fab._die.inscriptions import LEAST_SCALE
 from fab._job.die_option_kinds import (
     FORMATS,
     Ball,

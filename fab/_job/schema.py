@@ -17,7 +17,7 @@ def option_schema(option: Option) -> Schema:
     }
     if option.on_face:
         extras["x-on-face"] = {"title": option.on_face.title, "description": option.on_face.help}
-    return about | option.kind.schema() | extras
+    return about | option.kind.schema | extras
 
 
 def job_schema() -> Schema:

@@ -23,14 +23,14 @@ def blank_moments(blank: Blank) -> Moments:
 
 
 def grown_moments(blank: Blank, by: float) -> Moments:
-    """Of the finished blank offset by so much, without the recesses inside a rim."""
+    """Return the moments of the finished blank, without any rim, grown by `by` mm."""
     core, radius = blank.grown(by)
     total = mesh_moments(core.vertices, core.triangles)
-    return total + _rounding(core, radius) if radius else total
+    return total + _rounding_moments(core, radius) if radius else total
 
 
-def _rounding(core: Polytope, radius: float) -> Moments:
-    """All within `radius` of the core: a slab on each face, a wedge on each edge, a cone at each corner."""
+def _rounding_moments(core: Polytope, radius: float) -> Moments:
+    """Return what rounding adds to `core`: a slab per face, a wedge per edge and a cone per corner."""
     total = NOTHING
     for normal, corners in zip(core.normals, core.faces, strict=True):
         if corners:
@@ -40,23 +40,25 @@ def _rounding(core: Polytope, radius: float) -> Moments:
     for edge in core.edges:
         start, end = core.vertices[edge.start], core.vertices[edge.end]
         left, right = core.normals[edge.left], core.normals[edge.right]
-        wedge = _wedge(radius, math.acos(left @ right), float(np.linalg.norm(end - start)))
+        wedge = _wedge_moments(radius, math.acos(left @ right), float(np.linalg.norm(end - start)))
         total += wedge.moved(Frame((start + end) / 2, unit(end - start), unit(left + right)).matrix)
     for vertex, faces in zip(core.vertices, core.vertex_faces, strict=True):
-        total += _ball_sector(core.normals[list(faces)], radius).moved(np.column_stack([np.eye(3), vertex]))
+        total += _ball_sector_moments(core.normals[list(faces)], radius).moved(
+            np.column_stack([np.eye(3), vertex])
+        )
     return total
 
 
-def _wedge(radius: float, angle: float, length: float) -> Moments:
-    """A sector of a cylinder about Y, opening towards Z."""
+def _wedge_moments(radius: float, angle: float, length: float) -> Moments:
+    """Return the moments of a sector of a cylinder about Y, which opens by `angle` radians towards Z."""
     volume = angle * radius**2 * length / 2
     across, outward = (radius**4 * length / 8 * (angle + sign * math.sin(angle)) for sign in (-1, 1))
     first = np.array([0, 0, 2 / 3 * radius**3 * math.sin(angle / 2) * length])
     return Moments(volume, first, np.diag([across, volume * length**2 / 12, outward]))
 
 
-def _ball_sector(corners: Floats, radius: float) -> Moments:
-    """The part of a ball under a spherical polygon, by the divergence theorem on the sphere."""
+def _ball_sector_moments(corners: Floats, radius: float) -> Moments:
+    """Return the moments of the part of a ball under a spherical polygon, given its unit corners (n, 3)."""
     following = np.roll(corners, -1, axis=0)
     arcs = np.arccos((corners * following).sum(axis=1))
     inward = unit(cross(corners, following))

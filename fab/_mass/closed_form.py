@@ -11,7 +11,7 @@ from fab._shapes.polytope import from_planes
 
 
 def die_moments(die: Die) -> Moments:
-    """Of the die as described, stock and rim included, at unit density."""
+    """Return the moments of the die as it is made, with any stock and rim, at unit density."""
     solid = sum((face_moments(face, die.blank.stock) for face in die.faces), blank_moments(die.blank))
     return solid - cavity_moments(die) - drain_moments(die, die.blank.stock)
 
@@ -22,11 +22,12 @@ def face_moments(face: Face, stock: float = 0.0) -> Moments:
 
 
 def cavity_moments(die: Die) -> Moments:
+    """Return the moments of the die's hollow, which are zero for a solid die."""
     return grown_moments(die.blank, -die.cavity.wall) if die.cavity else NOTHING
 
 
 def drain_moments(die: Die, stock: float = 0.0) -> Moments:
-    """What the drains take from the wall, and from any `stock` on it."""
+    """Return the moments of what the drains take from the wall, and from `stock` mm on top of it."""
     total = NOTHING
     for drain in die.cavity.drains if die.cavity else ():
         bore = prism_moments(drain.pocket.outline.rings, -drain.depth, stock) - _within_cavity(die, drain)
@@ -35,7 +36,7 @@ def drain_moments(die: Die, stock: float = 0.0) -> Moments:
 
 
 def plug_moments(die: Die) -> Moments:
-    """With the glue around them, which is taken to weigh as they do."""
+    """Return the moments of the drains' plugs, with the glue round them, if the die is plugged."""
     if not (die.cavity and die.cavity.is_plugged):
         return NOTHING
     plugs = (
@@ -48,7 +49,7 @@ def plug_moments(die: Die) -> Moments:
 
 
 def _within_cavity(die: Die, drain: Drain) -> Moments:
-    """The end of the hole, in its face's frame."""
+    """Return the moments of the end of a drain that lies inside the cavity, in its face's frame."""
     assert die.cavity
     frame, (ring,) = die.faces[drain.face].frame, drain.pocket.outline.rings
     core, rounding = die.blank.grown(-die.cavity.wall)

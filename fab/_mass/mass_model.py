@@ -25,7 +25,7 @@ class Inclusion:
 
 @dataclass(frozen=True)
 class MassModel:
-    """`fill` is what the pockets are filled with, or what raised marks are made of. `core` fills a cavity."""
+    """What a die is made of. `fill` is in its pockets, or is its raised labels; `core` fills its cavity."""
 
     material: Material
     fill: Material | None = None
@@ -33,19 +33,21 @@ class MassModel:
     core: Material | None = None
 
     def of_die(self, die: Die) -> Moments:
+        """Return the finished die's moments, with each part counted by its density relative to the body's."""
         return sum(map(self.of_face, die.faces), self.of_body(die))
 
     def of_body(self, die: Die) -> Moments:
+        """Return the same as `of_die`, but without the labels."""
         balls = (
             ball_moments(np.array(ball.centre), ball.diameter)
             * (ball.material.density / self.material.density - 1)
             for ball in self.inclusions
         )
         filling = self.core.density / self.material.density if self.core else 0.0
-        return blank_moments(die.blank.finished) + sum(balls, NOTHING) - _hollowed(die, filling)
+        return blank_moments(die.blank.finished) + sum(balls, NOTHING) - _missing_from_hollow(die, filling)
 
     def of_face(self, face: Face) -> Moments:
-        """What the face's regions add to the body, in the die's frame."""
+        """Return what one face's labels add to `of_body`, in the die's frame."""
         if self.fill is None:
             return face_moments(face)
         ratio = self.fill.density / self.material.density
@@ -53,25 +55,23 @@ class MassModel:
         return pockets * (1 - ratio) + (face_moments(face) - pockets) * ratio
 
     def volume(self, die: Die) -> float:
-        """Of all that is not air, in mm3."""
+        """Return the volume in mm3 of all in the finished die that is not air."""
         marks = sum(face_moments(face).total for face in die.faces)
         if self.fill and self.fill.density:
             marks -= sum(face_moments(face.pockets).total for face in die.faces)
         return (
             blank_moments(die.blank.finished).total
             + marks
-            - _hollowed(die, bool(self.core and self.core.density)).total
+            - _missing_from_hollow(die, bool(self.core and self.core.density)).total
         )
 
     def check_inclusions(self, die: Die) -> None:
-        """Moments add only while each ball lies wholly in solid material."""
+        """Refuse a ball that does not lie wholly in solid material, since its moments would not then add."""
         for index, ball in enumerate(self.inclusions):
             centre, radius = np.array(ball.centre), ball.diameter / 2
             core, rounding = die.blank.grown(0)
-            gaps = [float((core.offsets - core.normals @ centre).min())]
-            gaps[0] += (
-                rounding if gaps[0] >= 0 else 0
-            )  # exact inside the core; a ball centred outside it is refused
+            to_core = float((core.offsets - core.normals @ centre).min())
+            gaps = [to_core + rounding if to_core >= 0 else to_core]  # a centre outside the core is refused
             gaps += [
                 float(np.linalg.norm(centre - other.centre)) - other.diameter / 2
                 for other in self.inclusions[:index]
@@ -90,6 +90,6 @@ class MassModel:
                 )
 
 
-def _hollowed(die: Die, filling: float) -> Moments:
-    """What a finished hollow die lacks, if its cavity holds something so many times as dense as its wall."""
+def _missing_from_hollow(die: Die, filling: float) -> Moments:
+    """Return what a hollow die lacks, if its cavity holds something `filling` times as dense as its wall."""
     return (cavity_moments(die) + drain_moments(die) - plug_moments(die)) * (1 - filling)

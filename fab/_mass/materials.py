@@ -50,7 +50,7 @@ class Material:
 
 
 def find_material(typed: object) -> Material:
-    """A material by its name, or by its density in g/cm3."""
+    """Return the material that `typed` names, or one of that density in g/cm3."""
     text = str(typed).strip().lower()
     if text[:1].isalpha():
         words = " ".join(text.replace("-", " ").replace("_", " ").split())

@@ -26,7 +26,7 @@ class Moments:
         return Moments(self.total * weight, self.first * weight, self.second * weight)
 
     def moved(self, matrix: Floats) -> "Moments":
-        """The moments of the solid after a 3 x 4 affine transform."""
+        """Return the moments of the solid after a 3 x 4 affine transform."""
         linear, shift = matrix[:, :3], matrix[:, 3]
         first = linear @ self.first
         mixed = np.outer(first, shift)
@@ -34,7 +34,7 @@ class Moments:
         return Moments(self.total, first + self.total * shift, second) * abs(float(np.linalg.det(linear)))
 
     def ignoring(self, directions: Floats) -> "Moments":
-        """With no first moment along these unit rows, which are at right angles to one another."""
+        """Return these moments with no first moment along `directions` (k, 3), which are orthonormal."""
         return Moments(self.total, self.first - self.first @ directions.T @ directions, self.second)
 
     @property
@@ -43,19 +43,19 @@ class Moments:
 
     @property
     def inertia(self) -> Floats:
-        """The inertia tensor about the centroid."""
+        """The inertia tensor (3, 3) about the centroid."""
         central = self.second - np.outer(self.first, self.centroid)
         tensor: Floats = np.trace(central) * np.eye(3) - central
         return tensor
 
     def unevenness(self, like: "Moments") -> Floats:
-        """How far the inertia tensor is from a multiple of that solid's, in shares of its mean moment."""
+        """Return how far the inertia tensor is from a multiple of `like`'s: (3, 3), in shares of its mean."""
         inertia, other = self.inertia, like.inertia
         excess: Floats = 3 * (inertia / np.trace(inertia) - other / np.trace(other))
         return excess
 
     def felt_unevenness(self, blank: "Moments") -> Floats:
-        """The same in shares of the blank's mean moment, mass for mass: a hollow die feels it more."""
+        """Return `unevenness` in shares of the blank's mean moment at equal mass, which is more if hollow."""
         gyration = (np.trace(self.inertia) / self.total) / (np.trace(blank.inertia) / blank.total)
         return self.unevenness(blank) * float(gyration)
 
@@ -64,7 +64,7 @@ NOTHING = Moments(0.0, np.zeros(3), np.zeros((3, 3)))
 
 
 def mesh_moments(vertices: Floats, triangles: Ints) -> Moments:
-    """Of a closed mesh, summed over the tetrahedra between the origin and its triangles."""
+    """Return a closed mesh's moments, summed over the tetrahedra between the origin and its triangles."""
     a, b, c = (vertices[triangles[:, corner]] for corner in range(3))
     volumes = (a * cross(b, c)).sum(axis=1) / 6
     total = a + b + c
@@ -73,7 +73,7 @@ def mesh_moments(vertices: Floats, triangles: Ints) -> Moments:
 
 
 def prism_moments(rings: Iterable[Floats], bottom: float, top: float) -> Moments:
-    """Of a polygon (holes clockwise) between two heights, by Green's theorem."""
+    """Return the moments of a polygon between two heights. Its rings (n, 2) run clockwise round holes."""
     rings = list(rings)
     if not rings:
         return NOTHING
@@ -90,6 +90,7 @@ def prism_moments(rings: Iterable[Floats], bottom: float, top: float) -> Moments
 
 
 def ball_moments(centre: Floats, diameter: float) -> Moments:
+    """Return the moments of a solid ball at `centre` (3,)."""
     volume = np.pi * diameter**3 / 6
     return Moments(
         volume, volume * centre, volume * (np.outer(centre, centre) + np.eye(3) * diameter**2 / 20)

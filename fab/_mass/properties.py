@@ -14,7 +14,7 @@ _NO_DIRECTION_UM = 0.005
 
 @dataclass(frozen=True)
 class Mass:
-    """Vectors are in the file's frame, from the blank's centre; inertia is about the centroid."""
+    """A die's mass figures. Vectors are in the file's frame, from the blank's centre."""
 
     volume_mm3: float
     mass_g: float
@@ -31,9 +31,10 @@ class Mass:
 def mass_report(
     volume: float, weighted: Moments, material: Material, directions: Floats, names: Sequence[str]
 ) -> Mass:
-    """`weighted` counts each part by its density relative to `material`, about the blank's centre.
+    """Return the figures of a die. `weighted` counts each part by its density relative to `material`.
 
-    The shift is named after whichever of the unit `directions` lies nearest to it.
+    The moments are about the blank's centre. The shift gets the name of whichever of the unit `directions`
+    (n, 3) lies nearest to it.
     """
     grams = weighted * (material.density / 1000)
     centroid = weighted.centroid * 1000

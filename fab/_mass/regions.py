@@ -48,7 +48,7 @@ def _pocket_moments(outline: Outline, depth: float, profile: Flat | Dome | Vee |
 
 
 def _dome_moments(dome: Dome, depth: float) -> Moments:
-    """A stack of discs. Three Gauss points are exact, for the integrands are quartics at most."""
+    """Return a domed pocket's moments as a stack of discs. Three Gauss points are exact for these."""
     height, sphere = dome.cap(depth)
     nodes, weights = (1 + math.sqrt(0.6) * np.array([-1.0, 0.0, 1.0])) / 2, np.array([5.0, 8.0, 5.0]) / 18
     rise = np.concatenate([height * nodes, height + (depth - height) * nodes])
@@ -62,10 +62,10 @@ def _dome_moments(dome: Dome, depth: float) -> Moments:
 
 
 def _pointed_vee_moments(outline: Outline, depth: float, profile: Vee) -> Moments:
-    """Of the pocket below z = 0.
+    """Return the exact moments of the pocket that a pointed V-bit cuts below z = 0.
 
-    Each link of the medial axis owns a strip that runs straight to the outline: a wall, and then any
-    floor. The opening needs no triangles, for it is level with the origin that they are summed from.
+    Each link of the medial axis owns a strip that runs straight to the outline: a wall, and then any floor.
+    The opening needs no triangles, for it is level with the origin that they are summed from.
     """
     from fab._outline.medial import feet, medial_axis, split_at  # slow to load
 
@@ -89,15 +89,15 @@ def _sliced_vee_moments(outline: Outline, depth: float, profile: Vee) -> Moments
     def section(level: float) -> BaseGeometry:
         return offset(offset(outline.polygon, -level * profile.spread - profile.tip / 2), profile.tip / 2)
 
-    whole = _between(section, 0, depth)  # exact, until a stroke ends short of the floor
+    whole = _moments_between(section, 0, depth)  # exact, until a stroke ends short of the floor
     return (
         whole
         if outline.is_rough
-        else _refined(section, 0, depth, whole, _CLOSE_ENOUGH * whole.total, _MOST_HALVINGS)
+        else _refined_moments(section, 0, depth, whole, _CLOSE_ENOUGH * whole.total, _MOST_HALVINGS)
     )
 
 
-def _refined(
+def _refined_moments(
     section: Callable[[float], BaseGeometry],
     top: float,
     bottom: float,
@@ -105,29 +105,37 @@ def _refined(
     allowed: float,
     halvings: int,
 ) -> Moments:
+    """Return the moments between two depths, halving the span until they change by under `allowed` mm3."""
     middle = (top + bottom) / 2
-    upper, lower = _between(section, top, middle), _between(section, middle, bottom)
+    upper, lower = _moments_between(section, top, middle), _moments_between(section, middle, bottom)
     if not halvings or abs(upper.total + lower.total - whole.total) <= allowed:
         return upper + lower
     halves = ((top, middle, upper), (middle, bottom, lower))
-    return sum((_refined(section, *half, allowed / 2, halvings - 1) for half in halves), NOTHING)
+    return sum((_refined_moments(section, *half, allowed / 2, halvings - 1) for half in halves), NOTHING)
 
 
-def _between(section: Callable[[float], BaseGeometry], top: float, bottom: float) -> Moments:
+def _moments_between(section: Callable[[float], BaseGeometry], top: float, bottom: float) -> Moments:
+    """Return the moments of a pocket between two depths in mm, from its sections at two Gauss points."""
     levels = top + (bottom - top) * _GAUSS
-    return sum((_slab(section(level), level, (bottom - top) / 2) for level in levels.tolist()), NOTHING)
+    return sum(
+        (_slab_moments(section(level), level, (bottom - top) / 2) for level in levels.tolist()), NOTHING
+    )
 
 
 def _ball_milled_moments(outline: Outline, depth: float, profile: Round) -> Moments:
+    """Return the moments of a ball mill's pocket below z = 0, summed over four of its sections."""
     radius, sweep = profile.radius, profile.sweep(depth)
     total = prism_moments(outline.rings, min(radius - depth, 0), 0)
     nodes, weights = np.polynomial.legendre.leggauss(4)
     for angle, weight in zip((nodes + 1) * sweep / 2, weights * sweep / 2, strict=True):
         section = offset(outline.polygon, -radius * (math.sin(sweep) - math.sin(angle)))
-        total += _slab(section, depth - radius * (1 - math.cos(angle)), weight * radius * math.sin(angle))
+        total += _slab_moments(
+            section, depth - radius * (1 - math.cos(angle)), weight * radius * math.sin(angle)
+        )
     return total
 
 
-def _slab(section: BaseGeometry, level: float, thickness: float) -> Moments:
+def _slab_moments(section: BaseGeometry, level: float, thickness: float) -> Moments:
+    """Return the moments of a section `level` mm below z = 0, weighted as a slab `thickness` mm thick."""
     rings = [] if section.is_empty else Outline.rough(section).rings
     return prism_moments(rings, -level - _SLICE / 2, -level + _SLICE / 2) * (thickness / _SLICE)

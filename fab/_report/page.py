@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import htpy as h
 
 import fab
-from fab._base.findings import Finding, Group, grouped
+from fab._base.findings import Finding, FindingGroup, grouped
 from fab._base.units import face_key
 from fab._base.wording import as_flag, split_at_options
 from fab._export.markup import file_link
@@ -121,7 +121,7 @@ def _checked_faces(die: DieView) -> h.Element | None:
 
 def _numbering_cards(numbering: Numbering) -> h.Element:
     """Return the cards of a numbering's neighbours and of its group sums."""
-    sums = card("Group sums", sums_table(score_layout(numbering.shape.graph, numbering.values)))
+    sums = card("FindingGroup sums", sums_table(score_layout(numbering.shape.graph, numbering.values)))
     return h.div(class_="stack")[_neighbours_card(numbering), sums]
 
 
@@ -189,13 +189,13 @@ def _findings_list(findings: Sequence[Finding]) -> h.Element | None:
     return bullets(items)
 
 
-def _group_wording(group: Group) -> list[h.Node]:
+def _group_wording(group: FindingGroup) -> list[h.Node]:
     """Return the wording of a group of findings, with its options set as code."""
     pieces = split_at_options(group.wording[:1].upper() + group.wording[1:], as_flag)
     return [h.code[piece] if place % 2 else piece for place, piece in enumerate(pieces)]
 
 
-def _line_for_a_job(group: Group) -> h.Element | None:
+def _line_for_a_job(group: FindingGroup) -> h.Element | None:
     """Return a note of the job file's lines that would cure all the group's dice, or None."""
     for remedy in group.remedies:
         if all(isinstance(given, str | float | int) for given in remedy.values()):

@@ -14,7 +14,7 @@ from fab._base.arrays import Floats, Mesh
 from fab._base.units import face_key
 from fab._die.blank import Blank
 from fab._die.die import Die
-from fab._die.inscriptions import Seat, seats, whole_seat
+from fab._die.inscriptions import LabelSite, label_sites, whole_face_site
 from fab._numbering.scores import score_layout
 from fab._outline.outline import rings_of
 from fab._report.nets import unfold
@@ -24,7 +24,7 @@ from fab._report.view import DieView
 _LEVEL = 8  # added to the coat of a triangle that is parallel to its face
 _SMOOTH_ENOUGH = 0.02
 _scores = lru_cache(maxsize=32)(score_layout)  # few edits change the numbering
-_seats = lru_cache(maxsize=16)(seats)
+_label_sites = lru_cache(maxsize=16)(label_sites)
 
 
 class PackedMesh(NamedTuple):
@@ -71,14 +71,14 @@ def die_scene(
         for face in die.faces
     ]
     covered = [index for index, face in enumerate(die.faces) if face.is_covered]
-    numerals = [seat for seat in _seats(blank) if seat.face not in covered]
+    numerals = [site for site in _label_sites(blank) if site.face not in covered]
     sites = []
-    for seat in (*numerals, *(whole_seat(blank, face) for face in covered)):
-        is_across = seat.face in covered
+    for site in (*numerals, *(whole_face_site(blank, face) for face in covered)):
+        is_across = site.face in covered
         # What is set for a value goes to its label across a face, and leaves its numerals alone.
-        turn = turns[die.faces[seat.outcome].value] if is_across == (seat.outcome in covered) else 0
-        site = _site_entry(blank, seat, artwork[seat.face], turn, read_bottom)
-        sites.append(site | {"isAcross": is_across})
+        turn = turns[die.faces[site.outcome].value] if is_across == (site.outcome in covered) else 0
+        entry = _site_entry(blank, site, artwork[site.face], turn, read_bottom)
+        sites.append(entry | {"isAcross": is_across})
     outcomes = [
         {"key": face_key(face.value), "label": face.label, "top": _rounded(top, 7), "depth": face.depth}
         for face, top in zip(die.faces, die.shape.tops, strict=True)
@@ -112,23 +112,23 @@ def _face_entries(blank: Blank) -> list[dict[str, Any]]:
 
 @lru_cache(maxsize=256)
 def _site_entry(
-    blank: Blank, seat: Seat, artwork: _Artwork, degrees: float, read_bottom: bool
+    blank: Blank, site: LabelSite, artwork: _Artwork, degrees: float, read_bottom: bool
 ) -> dict[str, Any]:
     """Return where one label stands, which the maker turned by `degrees`. `right` and `up` are the axes of
     its offset, and the rings of its `parts` lie about its `centre`, along those.
     """
-    drawn_in, turn = replace(seat.frame, up=np.array(artwork.up)), math.radians(degrees)
-    frame = seat.frame if seat.sector else drawn_in.turned(-turn)
-    sharing = [other for other in _seats(blank) if other.face == seat.face]
+    drawn_in, turn = replace(site.frame, up=np.array(artwork.up)), math.radians(degrees)
+    frame = site.frame if site.sector else drawn_in.turned(-turn)
+    sharing = [other for other in _label_sites(blank) if other.face == site.face]
 
     def is_of_this_site(figure: shapely.MultiPolygon) -> bool:
         towards = drawn_in.to_die(shapely.get_coordinates(figure).mean(axis=0)) * (-1 if read_bottom else 1)
-        return max(sharing, key=lambda other: float(other.frame.up @ towards)) is seat
+        return max(sharing, key=lambda other: float(other.frame.up @ towards)) is site
 
     def in_frame(ring: Floats) -> Floats:
         return frame.to_face(drawn_in.to_die(ring))[:, :2]
 
-    figures = [figure for figure in artwork.figures if not seat.sector or is_of_this_site(figure)]
+    figures = [figure for figure in artwork.figures if not site.sector or is_of_this_site(figure)]
     polygons = (part for figure in figures for part in shapely.get_parts(figure.simplify(_SMOOTH_ENOUGH)))
     parts = [list(map(in_frame, rings_of(polygon))) for polygon in polygons]
     upright = frame.turned(turn)
@@ -136,8 +136,8 @@ def _site_entry(
     points = upright.to_face(frame.to_die(outer_points))[:, :2]
     centre = upright.to_die((points.min(axis=0) + points.max(axis=0)) / 2)
     return {
-        "face": seat.face,
-        "outcome": seat.outcome,
+        "face": site.face,
+        "outcome": site.outcome,
         "centre": _rounded(centre + frame.normal * blank.stock),
         "right": _rounded(frame.rotation[:, 0], 7),
         "up": _rounded(frame.up, 7),

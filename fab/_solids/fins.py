@@ -16,7 +16,7 @@ from fab._solids.mesh.manifolds import prism, to_mesh, union
 
 _LEAST_VOID = 0.1  # mm3
 _RAFT_HEIGHT, _RAFT_BORDER = 1.0, 1.5
-_BITE = 0.08  # how far a fin reaches into the die
+_OVERLAP = 0.08  # how far a fin reaches into the die
 _NECK = 0.8  # the height of the thin contact strip, where a fin snaps off
 _OVERHANG = -0.7  # an edge between two faces that look further down than this gets a fin
 _SHORT_BY = 0.7  # a fin stops this far from its upper corner, which stays crisp
@@ -26,13 +26,15 @@ _STATIONS = 40
 
 @dataclass(frozen=True)
 class Fins:
+    """A fin's thickness in mm where it meets the die and elsewhere, and the die's height above the plate."""
+
     contact: float
     body: float
     lift: float
 
 
 def finned_pose(die: Die, scale: float, fins: Fins) -> Floats:
-    """The 3 x 4 transform that stands the die above z = 0, on its point."""
+    """Return the 3 x 4 transform that enlarges the die by `scale` and stands it on its point above z = 0."""
     down = die.shape.point
     linear = Frame(np.zeros(3), perpendicular(down), -down).rotation.T * scale
     core, radius = die.blank.body
@@ -40,7 +42,7 @@ def finned_pose(die: Die, scale: float, fins: Fins) -> Floats:
 
 
 def on_fins(solid: Manifold, die: Die, pose: Floats, fins: Fins, aside: float = 0.0) -> Manifold:
-    """The posed `solid`, fused with its fins and their raft. The fins stand `aside` by so much."""
+    """Return the posed `solid` fused with its fins and their raft. The fins stand `aside` mm off centre."""
     underside = _Underside(to_mesh(convex_solid(die.blank, die.blank.proud).transform(pose)))
     standing_out = max(face.height for face in die.faces) - die.blank.rim
     neck = _NECK + 2 * max(standing_out, 0.0)
@@ -63,14 +65,14 @@ def on_fins(solid: Manifold, die: Die, pose: Floats, fins: Fins, aside: float = 
 
 
 def _count_voids(solid: Manifold) -> int:
-    """Sealed spaces that are large enough to hold a drop of resin."""
+    """Return the number of sealed spaces in a solid that are large enough to hold a drop of resin."""
     low, high = np.reshape(solid.bounding_box(), (2, 3))
     air = Manifold.cube(high - low + 2).translate(low - 1) - solid
     return sum(piece.volume() > _LEAST_VOID for piece in air.decompose()) - 1
 
 
 def _lower_edges(die: Die, pose: Floats) -> list[Floats]:
-    """The plan of each edge that gets a fin, lower end first.
+    """Return both ends (2, 3) of each edge that gets a fin, seen from above, with the lower end first.
 
     A corner is reached by one edge only, its steepest, for a ring of fins would trap resin.
     """
@@ -95,7 +97,7 @@ def _lower_edges(die: Die, pose: Floats) -> list[Floats]:
 
 
 def count_islands(mesh: Mesh) -> int:
-    """The places above the plate where printing would have to start in mid-air: downward tips."""
+    """Return the number of downward tips above the plate, where printing would have to start in mid-air."""
     vertices, triangles = mesh
     here, after, before = (triangles[:, order].ravel() for order in ([0, 1, 2], [1, 2, 0], [2, 0, 1]))
     rise = vertices[after, 2] - vertices[here, 2]
@@ -124,15 +126,17 @@ class _Underside:
         self._shadow = shapely.MultiPoint(mesh.vertices[:, :2]).convex_hull
 
     def heights(self, points: Floats) -> Floats:
+        """Return the height (n,) of the lower surface above each of the points (n, 3)."""
         found: Floats = (points[:, :2] @ self._planes[:, :2].T + self._planes[:, 2]).max(axis=1)
         return found
 
     def covers(self, points: Floats, border: float) -> Floats:
+        """Return those of the points (n, 3) that lie under the mesh, `border` mm inside its shadow."""
         return points[shapely.contains_xy(self._shadow.buffer(-border), points[:, 0], points[:, 1])]
 
 
 def _fin(underside: _Underside, start: Floats, end: Floats, fins: Fins, neck: float) -> list[Manifold]:
-    """A thin blade that reaches the edge, inside a thicker body that stops short of it."""
+    """Return the fin under one edge: a thin blade that reaches it, and a thicker body `neck` mm lower."""
     along = unit(end - start)
     frame = Frame(start, np.array([0.0, 0.0, 1.0]), cross(along, np.array([0.0, 0.0, 1.0])))
     line = np.linspace(start - along * fins.contact / 3, end - along * _SHORT_BY, _STATIONS)
@@ -152,7 +156,7 @@ def _fin(underside: _Underside, start: Floats, end: Floats, fins: Fins, neck: fl
         )
 
     blade = plate(
-        stations, fins.contact, across(stations, fins.contact).max(axis=0) + _BITE, _RAFT_HEIGHT / 2
+        stations, fins.contact, across(stations, fins.contact).max(axis=0) + _OVERLAP, _RAFT_HEIGHT / 2
     )
     if fins.body <= fins.contact:
         return [blade]
@@ -162,6 +166,7 @@ def _fin(underside: _Underside, start: Floats, end: Floats, fins: Fins, neck: fl
 
 
 def _check_clear_of_artwork(die: Die, pose: Floats, supports: Manifold) -> None:
+    """Refuse supports that would touch a label on one of the downward faces."""
     for index, face in enumerate(die.faces):
         if face.regions and (pose[:, :3] @ face.frame.normal)[2] < 0:
             bottom, top = -face.pocket_depth, max(face.height, die.blank.stock) + 0.05

@@ -33,7 +33,7 @@ _SIZE_TOLERANCE = 0.05  # of the size; further off, it is another die
 
 
 class Hole(NamedTuple):
-    """Upright, and open at the top."""
+    """An upright hole in a fixture, open at the top. Its `bottom` is a height in mm."""
 
     x: float
     y: float
@@ -43,7 +43,11 @@ class Hole(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Fixture:
-    """`faces` are those that this socket brings to the top. The block is centred on X0 Y0."""
+    """A block with `count` sockets, `pitch` mm apart, centred on X0 Y0 between the heights `bottom` and
+    `top`.
+
+    `faces` are those that a socket brings to the top, and `clearance` is the gap in mm at each of its walls.
+    """
 
     faces: tuple[int, ...]
     socket: Polytope
@@ -57,18 +61,19 @@ class Fixture:
 
     @property
     def bolt_places(self) -> list[tuple[float, float]]:
+        """The centres of the four bolts in mm, or none."""
         inset = self.pitch / 2 - _BOLT_HEAD * self.bolt / 2 - _BOLT_WALL
         return [(x * inset, y * inset) for x in (-1, 1) for y in (-1, 1)] if self.bolt else []
 
     @property
     def all_holes(self) -> list[Hole]:
-        """With those of the bolts, whose heads are sunk as far as the block allows."""
+        """Its `holes`, and those of the bolts, whose heads are sunk as far as the block allows."""
         floor = max(self.top - 1.1 * self.bolt, self.bottom + _BASE)
         sizes = ((_BOLT_HOLE * self.bolt / 2, self.bottom - 1), (_BOLT_HEAD * self.bolt / 2, floor))
         return [*self.holes, *(Hole(x, y, *size) for x, y in self.bolt_places for size in sizes)]
 
     def bolted(self, bolt: float) -> "Fixture":
-        """Wide enough for a bolt at each corner."""
+        """Return the fixture made wide enough for a bolt at each corner, with a thread `bolt` mm across."""
         fixture = replace(self, bolt=bolt)
         socket = shapely.MultiPoint(self.socket.vertices[:, :2]).convex_hull
         while (
@@ -81,18 +86,19 @@ class Fixture:
 
     @property
     def grid(self) -> tuple[int, int]:
-        """Columns and rows."""
+        """The numbers of columns and of rows of sockets."""
         columns = math.ceil(math.sqrt(self.count))
         return columns, math.ceil(self.count / columns)
 
     @property
     def size(self) -> tuple[float, float, float]:
+        """The block's width, depth and height in mm."""
         columns, rows = self.grid
         return columns * self.pitch, rows * self.pitch, self.top - self.bottom
 
     @property
     def centres(self) -> list[tuple[float, float]]:
-        """Of the sockets, in reading order."""
+        """The centre of each socket in mm, in reading order."""
         columns, rows = self.grid
         cells = (divmod(index, columns) for index in range(self.count))
         return [((x - (columns - 1) / 2) * self.pitch, ((rows - 1) / 2 - y) * self.pitch) for y, x in cells]
@@ -104,13 +110,13 @@ class Fixture:
 
 
 def blank_height(blank: Blank) -> float:
-    """What callipers read from a face to whatever is opposite."""
+    """Return what callipers read in mm, from a face of the blank to whatever is opposite."""
     core, radius = blank.body
     return float(np.ptp(core.vertices @ blank.shape.solid.normals[0])) + 2 * radius
 
 
 def measured_blank(die: Die, measured: float | None) -> Blank:
-    """The blank that callipers read as `measured`, if the die's labels fit on it."""
+    """Return the blank that callipers read as `measured` mm, or refuse it if the labels do not fit on it."""
     if measured is None:
         return die.blank
     height = blank_height(die.blank)
@@ -127,7 +133,7 @@ def measured_blank(die: Die, measured: float | None) -> Blank:
 
 
 def fixtures(die: Die, blank: Blank, clearance: float) -> list[Fixture]:
-    """One for each way that the blank must lie. Faces that are mirror images need one each."""
+    """Return a fixture for each way that the blank must lie. Faces that are mirror images need one each."""
     kinds: list[tuple[Floats, list[int]]] = []
     for index, face in enumerate(die.faces):
         solid = die.shape.solid
@@ -143,7 +149,7 @@ def fixtures(die: Die, blank: Blank, clearance: float) -> list[Fixture]:
 
 
 def _fixture(die: Die, blank: Blank, faces: tuple[int, ...], clearance: float) -> Fixture:
-    """The socket fits the sharp solid, so a blank of any finish bears on its faces."""
+    """Return the fixture for these faces. Its socket fits the sharp solid, so that any finish will do."""
     solid, _ = Blank(die.shape, blank.scale).grown(blank.proud)
     rotation, height = die.faces[faces[0]].frame.rotation, float(solid.offsets[faces[0]])
     normals, corners = solid.normals @ rotation, solid.vertices @ rotation
@@ -180,6 +186,7 @@ def _fixture(die: Die, blank: Blank, faces: tuple[int, ...], clearance: float) -
 
 
 def fixture_solid(fixture: Fixture) -> Manifold:
+    """Return the block with its sockets, its holes and its arrow cut out."""
     width, depth, height = fixture.size
     block = Manifold.cube((width, depth, height)).translate((-width / 2, -depth / 2, fixture.bottom))
     holes = [
@@ -196,7 +203,7 @@ def fixture_solid(fixture: Fixture) -> Manifold:
 
 
 def sheet_socket(fixture: Fixture, sheet: float) -> tuple[shapely.Polygon, float]:
-    """The hole in a flat jig, and how high its upper side must be above the bed that the blank stands on.
+    """Return the hole in a flat jig `sheet` mm thick, and the height in mm of its top above the bed.
 
     A blank that stands on a face needs only the sheet's own thickness. One on a point is held halfway up.
     """

@@ -8,10 +8,9 @@ from fab._base.units import parse_fraction
 from fab._job.die_job import DieJob
 from fab._job.die_names import file_name
 from fab._job.job import Job
-from fab._job.job_editor import with_die, with_settings, without_die
+from fab._job.job_editor import with_die, with_remedy, with_settings, without_die
 from fab._job.option_spec import Scope
 from fab._job.options import OPTIONS
-from fab._job.remedies import with_remedy
 from fab._job.resolving import dice_of
 from fab._numbering.die_kind import die_name
 from fab._numbering.layout_files import Layout, layout_text

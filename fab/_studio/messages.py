@@ -102,7 +102,7 @@ def _describe_change(key: str, title: str, given: object) -> str:
 
 
 def _value_text(key: str, given: object) -> str:
-    unit = OPTIONS[key].kind.schema().get("x-unit", "")
+    unit = OPTIONS[key].kind.schema.get("x-unit", "")
     return f"{given:g} {unit}".rstrip() if isinstance(given, int | float) else _choice_text(key, str(given))
 
 

@@ -1,30 +1,68 @@
 """The job that is open in the studio, with its undo history and unsaved work. All tabs share it."""
 
+import json
 import os
 import shutil
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
+from hashlib import sha256
+from itertools import count
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from fasteners import InterProcessLock
 
 from fab._base.errors import InputError
+from fab._base.locking import try_lock
 from fab._base.reading import read_text
+from fab._base.resources import state_folder
 from fab._base.toml_text import MAX_TOML_BYTES
-from fab._base.writing import replace_files
+from fab._base.writing import failing_to_write, replace_files
 from fab._job.die_job import DieJob
 from fab._job.die_names import file_name
 from fab._job.job import Job
 from fab._job.named_files import paths_of
 from fab._job.resolving import dice_of, resolve_leniently
-from fab._studio.autosave import Autosave
 from fab._studio.file_store import FileStore
 from fab._studio.model_shapes import ModelShapes
 
 _MAX_UNDO_STEPS = 200
 _MAX_HISTORY = 4_000_000  # characters
 _ONE_GESTURE_SECONDS = 1.5
+
+
+class Autosave:
+    """A locked folder of saved state for the studio in `home`. A second studio there gets another."""
+
+    def __init__(self, home: Path) -> None:
+        name = sha256(bytes(home)).hexdigest()[:16]
+        for copy in count(1):
+            self.folder = state_folder() / "drafts" / f"{name}-{copy}"
+            self._lock = InterProcessLock(self.folder / "lock")
+            with failing_to_write(self.folder):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                if try_lock(self._lock):
+                    break
+        self._file = self.folder / "desk.json"
+
+    def read(self) -> dict[str, Any]:
+        """Return what was last written, or nothing if there is no readable file."""
+        with suppress(OSError, ValueError):
+            return dict(json.loads(self._file.read_bytes()))
+        return {}
+
+    def write(self, state: dict[str, Any]) -> None:
+        """Replace the saved state in one rename, so that the file is whole at every moment."""
+        with failing_to_write(self._file):
+            new = self._file.with_suffix(".new")
+            new.write_text(json.dumps(state))
+            new.replace(self._file)
+
+    def close(self) -> None:
+        if self._lock.acquired:
+            self._lock.release()
 
 
 class Snapshot(NamedTuple):

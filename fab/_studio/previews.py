@@ -1,5 +1,6 @@
-"""One die for the page. Runs in the engine."""
+"""One die, or the set's mould boxes, for the page. Runs in the engine."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
@@ -9,13 +10,13 @@ from fab._base.arrays import unit
 from fab._base.errors import InputError
 from fab._base.json_form import to_json
 from fab._base.units import face_key
-from fab._build.design import Design
-from fab._build.geometry import Cast, PosedSolid
-from fab._build.masters import cast_of
+from fab._build.design import Design, MouldedDie, PosedSolid
+from fab._build.masters import mould_sizes, moulded_die
 from fab._build.printing import posed_solid
 from fab._build.results import BuiltDie
 from fab._build.stages import build_geometry, with_tested_advice
 from fab._die.die import Die
+from fab._job.clashes import check_die
 from fab._job.die_job import DieJob
 from fab._mass.bias.estimate import Bias, only_strays, percent_range, worst_range
 from fab._mass.bias.strays import stray_faces
@@ -25,7 +26,9 @@ from fab._report.verdicts import rolls_text, standing
 from fab._report.view import DieView
 from fab._shapes.catalog import row_of
 from fab._shapes.customising import proportions_of, stretches
-from fab._solids.moulds.plan import Sizes
+from fab._solids.mesh.manifolds import to_mesh
+from fab._solids.moulds.parts import box
+from fab._solids.moulds.plan import Sizes, plans
 from fab._studio.mesh_message import mesh_message
 from fab._studio.messages import shown_finding, shown_problem
 from fab._studio.preview_key import preview_key
@@ -43,25 +46,25 @@ _masters: dict[tuple[str, str], _Drawn] = {}
 
 
 def preview(job: DieJob) -> bytes:
-    """The first mesh is the die in its own frame. The heading says which others there are."""
+    """Return a mesh message of one die, or of its problems. The first mesh is the die in its own frame."""
     try:
         return _drawn(job).content if job.settings.mould == "none" else moulded(job)[1]
     except InputError as error:
         return mesh_message({"problems": list(map(shown_problem, with_tested_advice(error, job).problems))})
 
 
-def moulded(job: DieJob) -> tuple[Cast, bytes]:
-    """Its master and its preview. A drafted die is slow to make, so a change to its box keeps it."""
+def moulded(job: DieJob) -> tuple[MouldedDie, bytes]:
+    """Return the die as a master, and its preview. A change to its box alone reuses the slow drafted die."""
     entries = {key: entry for key, entry in job.entries.items() if key not in _OF_THE_BOX}
     key = job.name, preview_key(replace(job, entries=entries))
     design, content = _masters[key] = _masters.pop(key) if key in _masters else _drawn(job)
     if len(_masters) > _MOST_MASTERS:
         del _masters[next(iter(_masters))]
-    return cast_of(replace(design, job=job), _UNMOVED), content
+    return moulded_die(replace(design, job=job), _UNMOVED), content
 
 
 def _drawn(job: DieJob) -> _Drawn:
-    """Made by the very stages of a build, so that the page shows no die that an export refuses."""
+    """Return the die's design and mesh message, made by the very stages that an export uses."""
     made = build_geometry(job)
     design, report, pose = made.design, made.report, made.solid.pose
     is_posed = bool(job.settings.fins or job.settings.shrinkage)
@@ -85,7 +88,7 @@ def _drawn(job: DieJob) -> _Drawn:
         "figures": {
             "shape": report.shape,
             "shapeTitle": getattr(row_of(design.die.shape), "title", "") or report.shape,
-            "proportions": [own._asdict() for own in proportions_of(design.die.shape)],
+            "proportions": [each._asdict() for each in proportions_of(design.die.shape)],
             "stretches": stretches(design.die.shape),
             "size": report.size_mm,
             "textHeight": report.text_height_mm,
@@ -106,7 +109,7 @@ def _packed(design: Design, solid: PosedSolid) -> PackedMesh:
 
 
 def _inside(die: Die, meshes: list[PackedMesh]) -> dict[str, Any]:
-    """Adds the cut-away to `meshes`."""
+    """Add a hollow die's cut-away to `meshes`, and return where the page should label its parts."""
     assert die.cavity
     cut = cutaway(die)
     meshes.append(packed_mesh(cut.mesh, cut.paint))
@@ -122,12 +125,14 @@ def _inside(die: Die, meshes: list[PackedMesh]) -> dict[str, Any]:
 
 
 def _strays(design: Design, report: BuiltDie) -> tuple[int, ...]:
+    """Return the indices of the unmarked faces that the die can stop on, if it has a finding about those."""
     if not any(finding.code == "stray-rests" for finding in report.findings):
         return ()
     return stray_faces(design.die.blank.finished, design.mass_model.of_die(design.die).centroid)
 
 
 def odds(bias: Bias) -> dict[str, Any]:
+    """Return a die's verdict and each value's change of chance, as JSON for the page."""
     return {
         "verdict": standing(bias),
         "worst": bias.worst_value_relative[1],
@@ -142,3 +147,32 @@ def odds(bias: Bias) -> dict[str, Any]:
             for each in bias.values
         ],
     }
+
+
+def moulds(dice: Sequence[DieJob]) -> bytes:
+    """Return a mesh message of the set's mould boxes, with each part in its assembled position. A master's
+    pose maps its die's frame into the box. Dice that cannot be built are listed as left out.
+    """
+    masters, left_out = [], []
+    for die in dice:
+        try:
+            check_die(die)
+            masters.append(moulded(die)[0].master)
+        except InputError:  # its own preview says why
+            left_out.append(die.name)
+    boxes = []
+    meshes: list[PackedMesh] = []
+    for mould in map(box, plans(masters, mould_sizes(dice[0].settings)) if masters else ()):
+        boxes.append(
+            {
+                "parts": {name: place for place, name in enumerate(mould.parts, len(meshes))},
+                "masters": [
+                    {"die": master.name, "pose": master.pose.tolist()} for master in mould.plan.masters
+                ],
+                "width": mould.plan.width,
+                "silicone": sum(mould.pours_ml),
+                "resin": mould.resin_ml,
+            }
+        )
+        meshes += [packed_view(DieView(name, to_mesh(part))) for name, part in mould.parts.items()]
+    return mesh_message({"boxes": boxes, "leftOut": left_out}, meshes)

@@ -156,7 +156,7 @@ def _preview(die: DieJob) -> bytes:
 
 
 def _moulds(dice: tuple[DieJob, ...]) -> bytes:
-    from fab._studio.moulds import moulds
+    from fab._studio.previews import moulds
 
     return moulds(dice)
 

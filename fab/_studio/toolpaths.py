@@ -1,12 +1,14 @@
 """One die's programs for the page, as the simulator reads them back. Runs in the engine."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from fab._base.arrays import unit
+from fab._base.arrays import Floats, unit
 from fab._base.errors import InputError
 from fab._base.units import duration, face_key
 from fab._build.design import Design
@@ -18,11 +20,13 @@ from fab._cam.kinematics import turning_order
 from fab._job.die_job import DieJob
 from fab._solids.fixture import measured_blank
 from fab._studio.messages import shown_finding, shown_problem
-from fab._studio.svg_paths import area_data, box_round, moves_data
+
+_TOLERANCE = 0.002  # mm; well under a pixel, and it spares the page most of an arc's chords
+_MARGIN = 0.04  # of a picture's side
 
 
 def toolpaths(job: DieJob) -> dict[str, Any]:
-    """The faces are in the order of turning."""
+    """Return one die's toolpaths as JSON for the page, or else its problems."""
     try:
         return {"problems": [], "plan": _plan(design_die(job))}
     except InputError as error:
@@ -30,6 +34,7 @@ def toolpaths(job: DieJob) -> dict[str, Any]:
 
 
 def _plan(design: Design) -> dict[str, Any]:
+    """Return the die's tools, time and findings as JSON, with its faces in the order of turning."""
     machining = design.settings.machining
     blank = measured_blank(design.die, machining.blank_size)
     rotation = unit(posed_solid(design).pose[:, :3]) if design.settings.fins else np.eye(3)
@@ -41,17 +46,18 @@ def _plan(design: Design) -> dict[str, Any]:
         by_face = programs(apart, passes, order, mounting)
     findings = program_findings(design, passes, exported)
     return {
-        "time": duration(sum(own.moves.minutes for own in exported)),
+        "time": duration(sum(each.moves.minutes for each in exported)),
         "isByFace": machining.program == "faces",
         "rapidRate": RAPID_RATE,
         "finisher": passes[-1].tool.description,
         "rougher": passes[0].tool.description if passes[1:] else None,
         "faces": [_face(design, index, by_face[index].moves, passes[-1].number) for index in order],
-        "findings": [shown_finding(own) for own in findings if own.severity != "info"],
+        "findings": [shown_finding(each) for each in findings if each.severity != "info"],
     }
 
 
 def _face(design: Design, index: int, moves: Moves, finisher: int) -> dict[str, Any]:
+    """Return one face as JSON: SVG paths of what is cut and left uncut, and of each kind of move."""
     die, face = design.die, design.die.faces[index]
     edge = shapely.Polygon(die.blank.flat(index, face.frame))
     drawn, cut = design.drawn.faces[index].artwork, face.artwork
@@ -75,3 +81,29 @@ def _face(design: Design, index: int, moves: Moves, finisher: int) -> dict[str, 
         "roughing": moves_data(moves.ends[is_cutting & ~is_finishing]),
         "finishing": moves_data(moves.ends[is_cutting & is_finishing]),
     }
+
+
+def area_data(area: BaseGeometry) -> str:
+    """Return an area's rings as SVG path data, to be filled by the even-odd rule."""
+    rings = shapely.get_rings(shapely.get_parts(area))
+    return "".join(f"{_line_data(ring)}Z" for ring in rings)
+
+
+def moves_data(ends: Floats) -> str:
+    """Return moves (n, 2, 3) as SVG path data. A plunge has no length, so round caps show a dot."""
+    flat = ends[:, :, :2]
+    breaks = np.flatnonzero((flat[1:, 0] != flat[:-1, 1]).any(axis=1)) + 1
+    runs: Iterable[Floats] = np.split(flat, breaks) if len(flat) else ()
+    lines = (shapely.LineString(np.vstack([run[0, 0], run[:, 1]])) for run in runs)
+    return "".join(_line_data(line.simplify(_TOLERANCE, preserve_topology=False) or line) for line in lines)
+
+
+def box_round(area: BaseGeometry) -> list[float]:
+    """Return a square SVG `viewBox` around an area, with a margin."""
+    left, bottom, right, top = area.bounds
+    side = max(right - left, top - bottom) * (1 + 2 * _MARGIN)
+    return [round(each, 3) for each in ((left + right - side) / 2, -(bottom + top + side) / 2, side, side)]
+
+
+def _line_data(line: BaseGeometry) -> str:
+    return "M" + "L".join(f"{x:.3f} {-y:.3f}" for x, y in shapely.get_coordinates(line).tolist())

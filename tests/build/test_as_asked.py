@@ -9,7 +9,7 @@ from fasteners import InterProcessLock
 
 import fab
 from fab._base.wording import with_article
-from fab._studio.autosave import Autosave
+from fab._studio.open_job import Autosave
 
 
 def built(die, faces=None, **options):

@@ -7,7 +7,7 @@ import pytest
 
 import fab
 from fab._job.job import Job
-from fab._job.remedies import with_remedy
+from fab._job.job_editor import with_remedy
 
 REFUSED = [
     {"die": "d20", "text_height": 8},

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 import fab
-from fab._base.locking import sole_use
+from fab._base.locking import locked_folder
 from fab._base.writing import replace_files
 
 DICEFAB = [sys.executable, "-m", "fab"]
@@ -56,7 +56,7 @@ def test_builds_at_once_leave_one_whole_build(tmp_path, how):
 
 
 def test_a_build_waits_for_the_folder_and_hears_ctrl_c(tmp_path):
-    with sole_use(tmp_path / "out"):
+    with locked_folder(tmp_path / "out"):
         waiting = subprocess.Popen([*DICEFAB, "build", "d6"], cwd=tmp_path, stderr=subprocess.DEVNULL)
         with pytest.raises(subprocess.TimeoutExpired):
             waiting.wait(2.5)

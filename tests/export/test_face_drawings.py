@@ -15,8 +15,7 @@ import trimesh
 from PIL import Image
 from variety import die_job
 
-from fab._build.outputs import write_outputs
-from fab._build.stages import build_geometry
+from fab._build.stages import build_geometry, write_outputs
 
 
 def dxf_loops(path):

@@ -9,8 +9,8 @@ from fab._mass.moments import mesh_moments
 from fab._mass.regions import vee_moments
 from fab._outline.medial import medial_axis
 from fab._outline.outline import Outline
+from fab._solids.mesh.sloping import vee_solid
 from fab._solids.mesh.soundness import sound_mesh
-from fab._solids.mesh.vee import vee_solid
 
 STAR = [
     (2 * math.cos(i * math.pi / 5) / (1 + i % 2), 2 * math.sin(i * math.pi / 5) / (1 + i % 2))

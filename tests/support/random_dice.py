@@ -11,7 +11,7 @@ import numpy as np
 
 from fab._base.errors import InputError
 from fab._build.description import describe
-from fab._build.geometry import DieGeometry, DieOutputs
+from fab._build.design import DieGeometry, DieOutputs
 from fab._build.printing import add_3mf, add_step, add_stl, posed_solid
 from fab._build.stages import cut, hollow
 from fab._job.clashes import refuse_clashes

@@ -60,27 +60,31 @@ _ARC_TOLERANCES = (0.006, 0.0015)  # mm; the finer is tried if the mass disagree
 _FACET_TOLERANCE = 1e-5  # mm; the triangles of one facet are coplanar only so nearly
 
 _Holes: TypeAlias = list[tuple[Floats, Any]]  # a point on each opening in a face, and its wire
-_Lands: TypeAlias = list[
-    tuple[Polygon | None, list[Any]]
-]  # the face itself and each counter, with their wires
+_Islands: TypeAlias = list[tuple[Polygon | None, list[Any]]]  # the face and each counter, with their wires
 
 
 def die_brep(die: Die, scale: float, expected: Moments) -> Any:
-    """One valid solid that agrees with `expected`: with curves, or failing that with polylines."""
+    """Return the die, enlarged by `scale`, as one valid solid whose mass agrees with `expected`.
+
+    Its labels have true curves wherever that works, and polylines otherwise.
+    """
     has_drawings = all(region.outline.drawing for face in die.faces for region in face.regions)
     attempts = [(tolerance, _SHORTEST_EDGE) for tolerance in _ARC_TOLERANCES[has_drawings:]]
     for tolerance, shortest in (*attempts, (_ARC_TOLERANCES[-1], 0.0)):
         with suppress(InputError):
-            return _checked(_Shell(scale, partial(_true_parts, tolerance), shortest).of(die), expected)
-    return _checked(_Shell(scale, straight_parts, 0.0).of(die), expected)
+            return _checked_solid(
+                _ShellBuilder(scale, partial(_curved_contours, tolerance), shortest).build(die), expected
+            )
+    return _checked_solid(_ShellBuilder(scale, straight_parts, 0.0).build(die), expected)
 
 
-def _true_parts(tolerance: float, outline: Outline) -> list[list[Contour]]:
-    """A figure that a cutter has shaped has no curves of its own, so it gets arcs."""
+def _curved_contours(tolerance: float, outline: Outline) -> list[list[Contour]]:
+    """Return each piece's outer and inner contours: its own curves, or else arcs within `tolerance` mm."""
     return curved_parts(outline) if outline.drawing else arc_parts(outline, tolerance)
 
 
-def _checked(solid: Any, expected: Moments) -> Any:
+def _checked_solid(solid: Any, expected: Moments) -> Any:
+    """Return the solid, or refuse it if the kernel finds it invalid or its mass is not as `expected`."""
     if not BRepCheck_Analyzer(solid).IsValid():
         raise InputError("the CAD kernel finds this solid invalid. Use STL or 3MF, or another font.")
     properties = GProp_GProps()
@@ -89,8 +93,12 @@ def _checked(solid: Any, expected: Moments) -> Any:
     return solid
 
 
-class _Shell:
-    """Collects the faces of one die, each looking outward. Leaning walls get no edge under `shortest` mm."""
+class _ShellBuilder:
+    """Collects the faces of one die, each looking outward, and joins them into a solid.
+
+    `parts_of` gives an outline's contours. Leaning walls get no edge under `shortest` mm. A `height` is in mm
+    above the finished face, before the enlargement by `scale`.
+    """
 
     def __init__(
         self, scale: float, parts_of: Callable[[Outline], list[list[Contour]]], shortest: float
@@ -100,7 +108,7 @@ class _Shell:
         self._parts_of = parts_of
         self._faces: list[Any] = []
 
-    def of(self, die: Die) -> Any:
+    def build(self, die: Die) -> Any:
         core, radius = die.blank.body
         borders = {}
         for surface in _blank_faces(core.scaled(self._scale), radius * self._scale):
@@ -110,11 +118,11 @@ class _Shell:
             else:
                 borders[index] = BRepTools.OuterWire_s(surface)
         for index, face in enumerate(die.faces):
-            self._surface(die.regions_on(index), face.frame, die.blank.stock, borders[index])
-        return self._hollowed(solid_of(self._faces), die)
+            self._add_face(die.regions_on(index), face.frame, die.blank.stock, borders[index])
+        return self._with_cavity(solid_of(self._faces), die)
 
-    def _hollowed(self, solid: Any, die: Die) -> Any:
-        """These few cuts are left to the kernel, since a drain may enter the cavity over an edge."""
+    def _with_cavity(self, solid: Any, die: Die) -> Any:
+        """Return the solid less any cavity and drains, which may meet over an edge and so need booleans."""
         if not die.cavity:
             return solid
         core, radius = die.blank.grown(-die.cavity.wall)
@@ -122,7 +130,8 @@ class _Shell:
         for drain in die.cavity.drains:
             frame = die.faces[drain.face].frame
             axis = gp_Ax2(
-                gp_Pnt(*self._place(frame, np.array(drain.centre), -drain.depth)), gp_Dir(*frame.normal)
+                gp_Pnt(*self._in_die_frame(frame, np.array(drain.centre), -drain.depth)),
+                gp_Dir(*frame.normal),
             )
             length = drain.depth + die.blank.stock + 0.05
             cuts.append(
@@ -132,22 +141,22 @@ class _Shell:
             solid = BRepAlgoAPI_Cut(solid, cut).Shape()
         return next(iter(children(solid, TopAbs_SOLID)), solid)
 
-    def _surface(self, regions: Sequence[Region], frame: Frame, height: float, border: Any) -> None:
-        """Add the regions, and what they leave of the surface: the face itself and every counter."""
-        lands: _Lands = [(None, [border])]
+    def _add_face(self, regions: Sequence[Region], frame: Frame, height: float, border: Any) -> None:
+        """Add a face's regions, and the surface that they leave at `height` within the wire `border`."""
+        islands: _Islands = [(None, [border])]
         holes: _Holes = []
         for region in regions:
             match region.profile:
                 case Wrapped():
-                    top, foot = self._walls(polyline(region.enclosed), frame, region.level, height)
-                    self._level(frame, region.level, [border, top.Reversed()])
-                    lands[0] = None, [foot]
+                    top, foot = self._add_walls(polyline(region.enclosed), frame, region.level, height)
+                    self._add_plane(frame, region.level, [border, top.Reversed()])
+                    islands[0] = None, [foot]
                 case Flat():
-                    self._prism(region, frame, height, holes, lands)
+                    self._add_prism(region, frame, height, holes, islands)
                 case Dome() as dome:
-                    holes.append((region.outline.points[0], self._dome(region, dome, frame, height)))
+                    holes.append((region.outline.points[0], self._add_dome(region, dome, frame, height)))
                 case Vee() as vee:
-                    self._facets(region, vee, frame, height, holes, lands)
+                    self._add_leaning_walls(region, vee, frame, height, holes, islands)
                 case Round():
                     raise InputError(
                         "the grooves that a ball mill leaves cannot be made in STEP. Build the STEP "
@@ -156,27 +165,30 @@ class _Shell:
                     )
                 case unknown:
                     assert_never(unknown)
-        lands.sort(key=lambda land: math.inf if land[0] is None else land[0].area)
+        islands.sort(key=lambda island: math.inf if island[0] is None else island[0].area)
         for point, hole in holes:  # art may lie within a counter, so each hole goes to the smallest around it
-            next(wires for area, wires in lands if area is None or area.contains(Point(point))).append(hole)
-        for _, wires in lands:
-            self._level(frame, height, wires)
+            next(wires for area, wires in islands if area is None or area.contains(Point(point))).append(hole)
+        for _, wires in islands:
+            self._add_plane(frame, height, wires)
 
-    def _prism(self, region: Region, frame: Frame, height: float, holes: _Holes, lands: _Lands) -> None:
+    def _add_prism(
+        self, region: Region, frame: Frame, height: float, holes: _Holes, islands: _Islands
+    ) -> None:
+        """Add a region with upright walls. Its openings go into `holes`, and its counters into `islands`."""
         for outer, *inner in self._parts_of(region.outline):
             openings, floors = zip(
-                *(self._walls(c, frame, height, region.level) for c in (outer, *inner)), strict=True
+                *(self._add_walls(c, frame, height, region.level) for c in (outer, *inner)), strict=True
             )
-            self._level(frame, region.level, list(floors))
+            self._add_plane(frame, region.level, list(floors))
             holes.append((outer[0, 0], openings[0].Reversed()))
-            lands += [
+            islands += [
                 (Polygon(flatten(c)), [wire.Reversed()]) for c, wire in zip(inner, openings[1:], strict=True)
             ]
 
-    def _facets(
-        self, region: Region, vee: Vee, frame: Frame, height: float, holes: _Holes, lands: _Lands
+    def _add_leaning_walls(
+        self, region: Region, vee: Vee, frame: Frame, height: float, holes: _Holes, islands: _Islands
     ) -> None:
-        """Leaning walls are the mesh's own facets: the kernel's tapered sweep crashes on a 6, an 8 or a 9."""
+        """Add a V-walled region from its mesh's facets, since the kernel's tapered sweep crashes on a 6."""
         local, triangles = sloping_surface(region.outline, region.depth, vee, height, self._shortest)
         points = frame.to_die(local * [1, 1, -1 if region.raised else 1]) * self._scale
         edges, triangles = Wireframe(points, _FACET_TOLERANCE), triangles[:, ::-1]
@@ -187,26 +199,28 @@ class _Shell:
             if ring.exterior.is_ccw:
                 holes.append((local[loop[0], :2], wire))
             else:
-                lands.append((ring, [wire]))
+                islands.append((ring, [wire]))
 
-    def _level(self, frame: Frame, height: float, wires: list[Any]) -> None:
-        self._faces.append(plane_face(self._place(frame, np.zeros(2), height), frame.normal, wires))
+    def _add_plane(self, frame: Frame, height: float, wires: list[Any]) -> None:
+        """Add a level face at `height`, bounded by an outer wire and those of its holes."""
+        self._faces.append(plane_face(self._in_die_frame(frame, np.zeros(2), height), frame.normal, wires))
 
-    def _walls(self, contour: Contour, frame: Frame, start: float, end: float) -> tuple[Any, Any]:
-        """Sweep the contour between two heights, and return its wires at both."""
+    def _add_walls(self, contour: Contour, frame: Frame, start: float, end: float) -> tuple[Any, Any]:
+        """Add the upright walls along a contour between two heights, and return its wires at both."""
         wire = self._wire(contour, frame, start)
-        return wire, self._sweep(wire, frame, end - start)
+        return wire, self._add_sweep(wire, frame, end - start)
 
-    def _sweep(self, wire: Any, frame: Frame, rise: float) -> Any:
+    def _add_sweep(self, wire: Any, frame: Frame, rise: float) -> Any:
         """Add the walls that the wire sweeps along the face's normal, and return it at their far end."""
         sweep = BRepPrimAPI_MakePrism(wire, gp_Vec(*(frame.normal * rise * self._scale)))
         self._faces += [wall.Reversed() for wall in children(sweep.Shape(), TopAbs_FACE)]
         return sweep.LastShape()
 
     def _wire(self, contour: Contour, frame: Frame, height: float) -> Any:
-        poles = self._place(frame, contour, height)
+        """Return a contour at `height` as a wire: one circle, or else lines, arcs and Bezier curves."""
+        poles = self._in_die_frame(frame, contour, height)
         centre = poles[:, 0].mean(axis=0)
-        radii = np.linalg.norm(self._place(frame, sample([contour], 3), height) - centre, axis=1)
+        radii = np.linalg.norm(self._in_die_frame(frame, sample([contour], 3), height) - centre, axis=1)
         if np.ptp(radii) < 2e-5 * radii.mean():
             axis = np.cross(poles[0, 0] - centre, poles[0, 1] - centre)
             return wire_of(
@@ -220,7 +234,7 @@ class _Shell:
                 edges.append(BRepBuilderAPI_MakeEdge(*ends).Edge())
                 continue
             if (middle := arc_middle(contour[index])) is not None:
-                edges.append(arc_edge(ends[0], self._place(frame, middle, height), ends[1]))
+                edges.append(arc_edge(ends[0], self._in_die_frame(frame, middle, height), ends[1]))
                 continue
             points = TColgp_Array1OfPnt(1, 4)
             for number, pole in enumerate(segment, 1):
@@ -228,7 +242,7 @@ class _Shell:
             edges.append(BRepBuilderAPI_MakeEdge(Geom_BezierCurve(points), *ends, 0.0, 1.0).Edge())
         return wire_of(edges)
 
-    def _dome(self, region: Region, dome: Dome, frame: Frame, surface: float) -> Any:
+    def _add_dome(self, region: Region, dome: Dome, frame: Frame, surface: float) -> Any:
         """Add a pip or a dot, and return the wire of its opening.
 
         It is two halves of a ball, each with its poles and its seam well outside it. A pole within a
@@ -239,14 +253,14 @@ class _Shell:
         equator = outward * (region.depth - height)
 
         def at(x: float, y: float, level: float) -> Floats:
-            return self._place(frame, np.add(dome.centre, np.multiply((x, y), dome.radius)), level)
+            return self._in_die_frame(frame, np.add(dome.centre, np.multiply((x, y), dome.radius)), level)
 
         south, north = vertex_at(at(0, -1, surface)), vertex_at(at(0, 1, surface))
         mouth = rim = wire_of(
             [arc_edge(south, at(1, 0, surface), north), arc_edge(north, at(-1, 0, surface), south)]
         )
         if abs(equator - surface) > 1e-5:
-            rim = self._sweep(mouth, frame, equator - surface)
+            rim = self._add_sweep(mouth, frame, equator - surface)
         halves = children(rim, TopAbs_EDGE)
         south, north = children(halves[0], TopAbs_VERTEX)
         meridian = arc_edge(north, at(0, 0, outward * region.depth), south)
@@ -259,11 +273,13 @@ class _Shell:
             )
         return mouth.Reversed()
 
-    def _place(self, frame: Frame, points: Floats, height: float) -> Floats:
+    def _in_die_frame(self, frame: Frame, points: Floats, height: float) -> Floats:
+        """Return points (..., 2) of a face, raised to `height`, in the enlarged die's frame (..., 3)."""
         return (frame.to_die(points) + frame.normal * height) * self._scale
 
 
 def _blank_faces(core: Polytope, radius: float) -> list[Any]:
+    """Return the faces of a polytope, with its edges and corners rounded outward by `radius` mm."""
     edges = Wireframe(core.vertices)
     faces = [
         plane_face(normal * offset, normal, [edges.wire(face)])
@@ -278,7 +294,7 @@ def _blank_faces(core: Polytope, radius: float) -> list[Any]:
 
 
 def _face_index(face: Any, normals: Floats) -> int | None:
-    """Which of the die's faces this is; None for a part of the finish."""
+    """Return which of the unit `normals` (F, 3) a kernel's face looks along; None if it is a finish."""
     surface = BRepAdaptor_Surface(face, False)
     if surface.GetType() != GeomAbs_Plane:
         return None

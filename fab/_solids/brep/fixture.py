@@ -10,11 +10,12 @@ _VOLUME_TOLERANCE = 2e-3  # the mesh's holes are polygons
 
 
 def fixture_step(fixture: Fixture) -> bytes:
+    """Return a fixture as the content of a STEP file."""
     return step_bytes(_block(fixture).wrapped, "fixture")
 
 
 def jaws_step(fixture: Fixture) -> bytes:
-    """The block in two, parted at Y0, with a gap for the vice to close."""
+    """Return the fixture as a STEP file of two soft jaws, parted at Y0 with a gap for the vice to close."""
     width, _, height = fixture.size
     gap = cq.Solid.makeBox(2 * width, JAW_GAP, 3 * height, (-width, -JAW_GAP / 2, fixture.bottom - height))
     jaws = sorted(_block(fixture).cut(gap).Solids(), key=lambda jaw: jaw.Center().y)
@@ -25,6 +26,7 @@ def jaws_step(fixture: Fixture) -> bytes:
 
 
 def _block(fixture: Fixture) -> cq.Solid:
+    """Return the fixture as one solid, or refuse it if its volume disagrees with its mesh's."""
     width, depth, height = fixture.size
     socket = fixture.socket
     sides = [_face(socket.vertices[list(face)].tolist()) for face in socket.faces if face]

@@ -16,12 +16,10 @@ _KERNEL_NAME = re.compile(rb"'Open CASCADE STEP translator [\d.]+\s+\d+(?:\.(\d+
 
 
 def step_bytes(shape: Any, name: str, part_names: Sequence[str] = ()) -> bytes:
-    """In millimetres. If `shape` is a compound, `part_names` names each of its solids."""
+    """Return a shape as the content of a STEP file in mm. `part_names` names each solid of a compound."""
     writer = STEPControl_Writer()
     Interface_Static.SetCVal_s("write.step.unit", "MM")
-    Interface_Static.SetIVal_s(
-        "write.surfacecurve.mode", 0
-    )  # readers rebuild these, and they double the file
+    Interface_Static.SetIVal_s("write.surfacecurve.mode", 0)  # readers rebuild these, which double the file
     stream = io.BytesIO()
     if (
         writer.Transfer(shape, STEPControl_AsIs) != IFSelect_RetDone
@@ -35,7 +33,7 @@ def step_bytes(shape: Any, name: str, part_names: Sequence[str] = ()) -> bytes:
 
 
 def _quoted(text: str) -> bytes:
-    """As a string of ISO 10303-21, which spells anything but plain ASCII in hexadecimal."""
+    """Return text as a string of ISO 10303-21, which spells anything but plain ASCII in hexadecimal."""
 
     def in_hexadecimal(run: re.Match[str]) -> str:
         size = 2 if max(run[0]) <= "\uffff" else 4

@@ -28,6 +28,7 @@ class Wireframe:
         self._edges: dict[tuple[int, int], Any] = {}
 
     def wire(self, loop: Sequence[int]) -> Any:
+        """Return the closed wire through the points of these indices."""
         return wire_of([self._edge(*side) for side in zip(loop, [*loop[1:], loop[0]], strict=True)])
 
     def _edge(self, start: int, end: int) -> Any:
@@ -47,7 +48,7 @@ def vertex_at(point: Floats) -> Any:
 
 
 def arc_edge(start: Any, through: Floats, end: Any) -> Any:
-    """Between two vertices."""
+    """Return the circular edge from one vertex to another that passes `through` a point (3,)."""
     arc = GC_MakeArcOfCircle(
         BRep_Tool.Pnt_s(TopoDS.Vertex_s(start)), gp_Pnt(*through), BRep_Tool.Pnt_s(TopoDS.Vertex_s(end))
     )
@@ -55,6 +56,7 @@ def arc_edge(start: Any, through: Floats, end: Any) -> Any:
 
 
 def wire_of(edges: list[Any]) -> Any:
+    """Return the closed wire of these edges, which must share their vertices."""
     wire = TopoDS_Wire()
     _BUILDER.MakeWire(wire)
     for edge in edges:
@@ -64,6 +66,7 @@ def wire_of(edges: list[Any]) -> Any:
 
 
 def plane_face(point: Floats, normal: Floats, wires: list[Any]) -> Any:
+    """Return the face in this plane that lies within the first wire and outside the others."""
     face = TopoDS_Face()
     _BUILDER.MakeFace(face, Geom_Plane(gp_Pnt(*point), gp_Dir(*normal)), TOLERANCE)
     for wire in wires:
@@ -74,7 +77,7 @@ def plane_face(point: Floats, normal: Floats, wires: list[Any]) -> Any:
 
 
 def ball_face(centre: Floats, radius: float, pole: Floats, seam: Floats, wire: Any, is_convex: bool) -> Any:
-    """The part of a ball within `wire`, which runs anticlockwise seen from outside the solid.
+    """Return the part of a ball within `wire`, which runs anticlockwise seen from outside the solid.
 
     `pole` and `seam` are directions from the centre, at right angles.
     """
@@ -89,6 +92,7 @@ def ball_face(centre: Floats, radius: float, pole: Floats, seam: Floats, wire: A
 
 
 def solid_of(faces: list[Any]) -> Any:
+    """Return the solid that these faces enclose. They must share their edges, and look outward."""
     shell, solid = TopoDS_Shell(), TopoDS_Solid()
     _BUILDER.MakeShell(shell)
     for face in faces:
@@ -100,7 +104,7 @@ def solid_of(faces: list[Any]) -> Any:
 
 
 def children(shape: Any, kind: Any, outside: Any = TopAbs_SHAPE) -> list[Any]:
-    """Those of one `kind`, but none that belongs to a child of the kind `outside`."""
+    """Return a shape's parts of one `kind`, but none that belongs to a part of the kind `outside`."""
     explorer, found = TopExp_Explorer(shape, kind, outside), []
     while explorer.More():
         found.append(explorer.Current())

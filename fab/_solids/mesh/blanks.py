@@ -15,7 +15,7 @@ from fab._solids.mesh.manifolds import to_solid
 
 @lru_cache(maxsize=8)
 def convex_solid(blank: Blank, grown_by: float) -> Manifold:
-    """The finished blank offset by `grown_by`, without the recesses inside a rim."""
+    """Return the finished blank, without any rim, grown by `grown_by` mm."""
     core, radius = blank.grown(grown_by)
     if not radius:
         return to_solid(Mesh(core.vertices, core.triangles))
@@ -29,22 +29,22 @@ def convex_solid(blank: Blank, grown_by: float) -> Manifold:
 
 
 def arc_step(radius: float) -> float:
-    """The angle that one facet of a round surface may span."""
+    """Return the angle in radians that one facet may span on a round surface of this radius in mm."""
     return min(0.2, math.sqrt(4 * CHORD_TOLERANCE / radius))
 
 
 def arc_swell(angle: float, chords: int) -> Floats:
-    """Radii for the points of a unit arc, ends fixed, that make its chords enclose the arc's area."""
+    """Return radii (chords + 1,) for a unit arc's points, ends fixed, whose chords enclose the arc's area."""
     swell = np.full(chords + 1, 1 + (angle / chords) ** 2 / 12 * chords / (chords - 1))
     swell[[0, -1]] = 1
     return swell
 
 
 def _corner_patch(core: Polytope, faces: list[int], step: float) -> Floats:
-    """Points on the unit sphere between the faces' normals.
+    """Return points (n, 3) on the unit sphere between the normals of these faces, `step` radians apart.
 
-    The normals themselves are among them, so every face keeps its exact plane; a stock sphere
-    would sink the faces unevenly. The others swell a little, to keep the volume.
+    The normals themselves are among them, so every face keeps its exact plane; a stock sphere would sink the
+    faces unevenly. The others swell a little, to keep the volume.
     """
     normals = core.normals[faces]
     middle = unit(normals.sum(axis=0))
@@ -66,5 +66,6 @@ def _corner_patch(core: Polytope, faces: list[int], step: float) -> Floats:
 
 
 def _slerp(start: Floats, end: Floats, chords: int) -> Floats:
+    """Return evenly spaced points (chords + 1, 3) on the great circle between two unit vectors."""
     angles = np.linspace(0, math.acos(start @ end), chords + 1)
     return unit(np.outer(np.sin(angles[::-1]), start) + np.outer(np.sin(angles), end))

@@ -78,7 +78,7 @@ def _region_solid(region: Region, stock: float) -> tuple[Manifold, bool]:
 
 
 def _dome(dome: Dome, depth: float, stock: float) -> Manifold:
-    """Turned from a profile whose facets keep the true volume."""
+    """Return a domed pocket below z = 0 that runs on through `stock` mm. Its facets keep the true volume."""
     height, sphere = dome.cap(depth)
     angle = math.acos(1 - height / sphere)
     chords = max(6, math.ceil(angle / arc_step(sphere)))

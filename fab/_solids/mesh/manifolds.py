@@ -13,7 +13,7 @@ def to_solid(mesh: Mesh) -> Manifold:
 
 
 def to_solid_or_empty(mesh: Mesh) -> Manifold:
-    """For a stranger's mesh, which may be too damaged for booleans."""
+    """Return a mesh as a solid, or an empty one if it is too damaged for booleans."""
     try:
         return to_solid(mesh)
     except ManifoldError:
@@ -25,7 +25,7 @@ def to_mesh(solid: Manifold) -> Mesh:
 
 
 def to_mesh_with_ids(solid: Manifold) -> tuple[Mesh, Ints]:
-    """Also gives each triangle the id of the solid that it came from, as set by `Manifold.as_original`."""
+    """Return a solid's mesh, and for each triangle (T,) the id that `Manifold.as_original` gave it."""
     raw = solid.to_mesh64()
     vertices = np.array(raw.vert_properties, dtype=np.float64).reshape(-1, 3)
     triangles = np.array(raw.tri_verts, dtype=np.int64).reshape(-1, 3)
@@ -38,12 +38,12 @@ def union(solids: Sequence[Manifold]) -> Manifold:
 
 
 def triangles_within(rings: Sequence[Floats]) -> Ints:
-    """Those that fill a polygon (holes clockwise), as places among all its points."""
+    """Return triangles (T, 3) that fill a polygon, as indices among all its points. Holes run clockwise."""
     return np.asarray(triangulate(list(rings)), dtype=np.int64)
 
 
 def prism(rings: Sequence[Floats], bottom: float, top: float) -> Manifold:
-    """A clean polygon (holes clockwise) between two heights."""
+    """Return a polygon extruded between two heights. Its rings (n, 2) run clockwise round holes."""
     points = np.concatenate(rings)
     count = len(points)
     cap = triangles_within(rings)
@@ -52,7 +52,7 @@ def prism(rings: Sequence[Floats], bottom: float, top: float) -> Manifold:
 
 
 def _walls(rings: Sequence[Floats]) -> Ints:
-    """The triangles between the rings' points and a second copy of them all."""
+    """Return the triangles (T, 3) between the rings' points and a second copy of them all."""
     ends = np.cumsum([len(ring) for ring in rings])
     count = ends[-1]
     here = np.arange(count)

@@ -10,13 +10,14 @@ _IN_PLANE = 2e-6  # mm
 
 
 class PlaneFace(NamedTuple):
-    """Each loop lists vertices, with the face on its left."""
+    """A flat face of a mesh. Each of `loops` lists the indices of vertices, with the face on its left."""
 
     normal: Floats
     loops: list[list[int]]
 
 
 def plane_faces(mesh: Mesh) -> list[PlaneFace]:
+    """Return a mesh's flat faces, each made of all the neighbouring triangles in one plane."""
     vertices, triangles = mesh
     doubled = doubled_areas(vertices[triangles])
     owner = {side: index for index, sides in enumerate(map(_sides, triangles.tolist())) for side in sides}
@@ -42,7 +43,7 @@ def plane_faces(mesh: Mesh) -> list[PlaneFace]:
 
 
 def border_loops(triangles: Ints) -> list[list[int]] | None:
-    """None if the border touches itself."""
+    """Return the loops of vertices round a patch of triangles (T, 3); None if the border touches itself."""
     sides = {side for triangle in triangles.tolist() for side in _sides(triangle)}
     border = sorted(side for side in sides if side[::-1] not in sides)
     following, loops = dict(border), []

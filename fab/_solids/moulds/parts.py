@@ -29,7 +29,7 @@ _THROUGH = 0.5  # cutters pass right through, so that no two faces coincide
 
 @dataclass(frozen=True, eq=False)
 class Box:
-    """`pours` are the silicone's body and any lid, with the masters' hulls taken out."""
+    """A mould box, put together. `masters` are the dice's hulls; `pours` are the silicone's body and lid."""
 
     plan: Plan
     parts: dict[str, Manifold]
@@ -39,24 +39,27 @@ class Box:
 
     @property
     def pours_ml(self) -> list[float]:
-        """The body also runs into the labels, and into whatever else a hull covers over."""
+        """The volume of each pour. The first also runs into the labels, which the hulls cover over."""
         pairs = zip(self.masters, self.plan.masters, strict=True)
         into_labels = sum(hull.volume() - master.volume for hull, master in pairs)
         return [(pour.volume() + into_labels * (not place)) / 1000 for place, pour in enumerate(self.pours)]
 
     @property
     def resin_ml(self) -> float:
+        """The volume of resin for one casting, with any sprue."""
         return (sum(master.volume for master in self.plan.masters) + self.sprue) / 1000
 
     def bottom(self, part: str) -> float:
+        """Return the height in mm of a part's underside, when the box is put together."""
         return float(self.parts[part].bounding_box()[2])
 
     def printed(self, part: str) -> Mesh:
-        """Standing on z = 0."""
+        """Return a part's mesh, standing on z = 0."""
         return sound_mesh(self.parts[part].translate((0, 0, -self.bottom(part))))
 
 
 def box(plan: Plan) -> Box:
+    """Return the printed parts of a planned box, and the silicone that they hold."""
     sizes, wall = plan.sizes, plan.sizes.mould_wall
     masters = [Manifold.hull_points(master.points) for master in plan.masters]
     is_lidded = sizes.mould != "sprue"
@@ -67,53 +70,59 @@ def box(plan: Plan) -> Box:
     )
     floor = union(
         [
-            _upright(plan, plan.overhang, -PLINTH - PLATE, -PLINTH),
-            _upright(plan, plan.flare(0) - sizes.mould_clearance, -PLINTH - PLATE / 2, 0),
+            _upright_block(plan, plan.overhang, -PLINTH - PLATE, -PLINTH),
+            _upright_block(plan, plan.flare(0) - sizes.mould_clearance, -PLINTH - PLATE / 2, 0),
         ]
     )
-    marks = union([mark for master in plan.masters if is_lidded for mark in _marks(master)])
-    sleeve = _inside(plan, -PLINTH, plan.depth, wall) - _inside(
+    marks = union([mark for master in plan.masters if is_lidded for mark in _placing_marks(master)])
+    sleeve = _sleeve_interior(plan, -PLINTH, plan.depth, wall) - _sleeve_interior(
         plan, -PLINTH - _THROUGH, plan.depth + _THROUGH
     )
     parts = {"base": floor - marks + standing, "sleeve": sleeve}
-    pours = [_inside(plan, 0, plan.depth) - standing - union(masters)]
+    pours = [_sleeve_interior(plan, 0, plan.depth) - standing - union(masters)]
     above_floor = standing.trim_by_plane((0, 0, 1), 0)
     if is_lidded:
         parts["collar"] = _collar(plan)
-        pours.append(union([_inside(plan, -PLINTH, 0), _lid(plan, 0), above_floor]))
+        pours.append(union([_sleeve_interior(plan, -PLINTH, 0), _lid_in_collar(plan, 0), above_floor]))
     return Box(plan, parts, masters, pours, 0.0 if is_lidded else above_floor.volume())
 
 
-def _level(plan: Plan, grown_by: float, height: float) -> Floats:
+def _outline_at(plan: Plan, grown_by: float, height: float) -> Floats:
+    """Return the corners (n, 3) of the plan's outline, grown by so many mm, at this height."""
     corners = shapely.get_coordinates(plan.ring(grown_by))[:-1]
     return np.column_stack([corners, np.full(len(corners), height)])
 
 
-def _upright(plan: Plan, grown_by: float, bottom: float, top: float) -> Manifold:
+def _upright_block(plan: Plan, grown_by: float, bottom: float, top: float) -> Manifold:
+    """Return the plan's outline, grown by so many mm, extruded between two heights."""
     return prism(Outline.of_polygon(plan.ring(grown_by)).rings, bottom, top)
 
 
-def _inside(plan: Plan, bottom: float, top: float, grown_by: float = 0.0) -> Manifold:
+def _sleeve_interior(plan: Plan, bottom: float, top: float, grown_by: float = 0.0) -> Manifold:
+    """Return the tapering space inside the sleeve between two heights, grown by so many mm."""
     return Manifold.hull_points(
-        np.concatenate([_level(plan, plan.flare(z) + grown_by, z) for z in (bottom, top)])
+        np.concatenate([_outline_at(plan, plan.flare(z) + grown_by, z) for z in (bottom, top)])
     )
 
 
-def _lid(plan: Plan, through: float) -> Manifold:
-    """The part of the lid that is in the collar. It narrows away from the sleeve."""
+def _lid_in_collar(plan: Plan, through: float) -> Manifold:
+    """Return the part of the lid that is in the collar, running on by `through` mm at both ends."""
     ends = -plan.sizes.silicone - through, -PLINTH + through
-    return Manifold.hull_points(np.concatenate([_level(plan, plan.flare(-2 * PLINTH - z), z) for z in ends]))
+    return Manifold.hull_points(
+        np.concatenate([_outline_at(plan, plan.flare(-2 * PLINTH - z), z) for z in ends])
+    )
 
 
 def _collar(plan: Plan) -> Manifold:
+    """Return the ring that takes the base's place, and holds the silicone of the lid."""
     wall = plan.sizes.mould_wall
     socket = plan.flare(-PLINTH) + wall + plan.sizes.mould_clearance
-    ring = _upright(plan, socket + wall, -plan.sizes.silicone, _SOCKET - PLINTH)
-    return ring - _upright(plan, socket, -PLINTH, _SOCKET) - _lid(plan, _THROUGH)
+    ring = _upright_block(plan, socket + wall, -plan.sizes.silicone, _SOCKET - PLINTH)
+    return ring - _upright_block(plan, socket, -PLINTH, _SOCKET) - _lid_in_collar(plan, _THROUGH)
 
 
 def _cone(centre: Floats | tuple[float, float], radius: float, slope: float, height: float) -> Manifold:
-    """From within the floor. `radius` is at the floor's surface."""
+    """Return a cone that rises from within the floor. `radius` is in mm at the floor's surface."""
     cone = Manifold.cylinder(height + _THROUGH, radius + slope * _THROUGH, radius - slope * height, _SIDES)
     return cone.translate((*centre, -_THROUGH))
 
@@ -123,15 +132,15 @@ def _key(centre: tuple[float, float], width: float) -> Manifold:
 
 
 def _sprue(plan: Plan, master: Manifold) -> Manifold:
-    """Its tip is a cup that takes the master's point."""
+    """Return the pouring cone, whose tip is a cup that takes the master's point."""
     points, width = plan.masters[0].points, plan.sizes.sprue
     tip = points[points[:, 2] < SPRUE_LENGTH + 0.01, :2].mean(axis=0)
     cone = _cone(tip, 1.5 * width, width / SPRUE_LENGTH, SPRUE_LENGTH + 0.6 * width)
     return cone - master.translate((0, 0, -_GLUE))
 
 
-def _marks(master: Master) -> list[Manifold]:
-    """A groove around the face that it stands on, and inside that its name, if there is room."""
+def _placing_marks(master: Master) -> list[Manifold]:
+    """Return cutters for a groove round the face that a master stands on, and for its name if that fits."""
     face = shapely.orient_polygons(master.shadow(0.01))
     groove = face.buffer(_MARK_GAP + _MARK_WIDTH, join_style="mitre") - face.buffer(
         _MARK_GAP, join_style="mitre"
@@ -145,7 +154,7 @@ def _marks(master: Master) -> list[Manifold]:
 
 
 def section(solid: Manifold, through: Floats, along: Floats) -> list[Floats]:
-    """The rings in which an upright plane cuts it, as (along, up)."""
+    """Return the rings (n, 2), as (along, up), in which an upright plane `through` a point cuts a solid."""
     x, y = along
     onto = np.array([[x, y, 0, -through @ along], [0, 0, 1, 0], [y, -x, 0, through[1] * x - through[0] * y]])
     return [np.asarray(ring) for ring in solid.transform(onto).slice(0.0).to_polygons()]

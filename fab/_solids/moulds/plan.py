@@ -26,7 +26,7 @@ _ARC_STEPS = 20  # to a quarter turn
 
 @dataclass(frozen=True)
 class Sizes:
-    """As the options of the same names, in millimetres and degrees."""
+    """The sizes of a mould box, as the options of the same names give them, in mm and degrees."""
 
     mould: str
     silicone: float
@@ -41,7 +41,7 @@ class Sizes:
 
 @dataclass(frozen=True, eq=False)
 class Master:
-    """`points` are the corners of its hull, and `pose` (3 x 4) took them there from the die's solid file."""
+    """A die in a mould. `points` (n, 3) span its hull, and `pose` (3 x 4) took them there from its file."""
 
     name: str
     points: Floats
@@ -57,7 +57,7 @@ class Master:
         return centre, float(np.linalg.norm(shapely.get_coordinates(shadow) - centre, axis=1).max())
 
     def shadow(self, below: float) -> Polygon:
-        """Of all that lies below this height; a little more, where an edge crosses it."""
+        """Return the outline from above of all that lies below this height, or a little more."""
         low, high = self.points[self.points[:, 2] <= below], self.points[self.points[:, 2] > below]
         crossings = []
         if len(high) and below > 0.1:
@@ -74,7 +74,7 @@ class Master:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """`outline` is the inside of the sleeve at its brim, where it is narrowest."""
+    """Where the masters and the keys stand in one box. `outline` is the inside of the sleeve at its brim."""
 
     sizes: Sizes
     masters: tuple[Master, ...]
@@ -83,13 +83,15 @@ class Plan:
 
     @cached_property
     def depth(self) -> float:
+        """The height in mm from the floor to the sleeve's brim."""
         return max(float(master.points[:, 2].max()) for master in self.masters) + self.sizes.silicone
 
     def flare(self, height: float) -> float:
-        """How much wider than `outline` the sleeve's inside is there."""
+        """Return by how many mm the sleeve's inside is wider than `outline`, at this height."""
         return (self.depth - height) * math.tan(math.radians(self.sizes.mould_taper))
 
     def ring(self, grown_by: float) -> Polygon:
+        """Return `outline` grown by so many mm."""
         return self.outline.buffer(grown_by, join_style="mitre")
 
     @property
@@ -100,12 +102,12 @@ class Plan:
 
     @cached_property
     def width(self) -> float:
-        """Of the narrowest pot that it goes into."""
+        """The diameter in mm of the narrowest pot that the box goes into."""
         return 2 * float(shapely.minimum_bounding_radius(self.ring(self.overhang)))
 
 
 def plans(masters: Sequence[Master], sizes: Sizes) -> Iterator[Plan]:
-    """A box for each master; or for a slab, as few as fit the pot, filled about alike."""
+    """Yield a box for each master; or for a slab, as few boxes as fit the pot, filled about alike."""
     if sizes.mould != "slab":
         yield from (plan([master], sizes) for master in masters)
         return
@@ -121,7 +123,8 @@ def plans(masters: Sequence[Master], sizes: Sizes) -> Iterator[Plan]:
 
 
 def plan(masters: Sequence[Master], sizes: Sizes) -> Plan:
-    centres = _packed([master.circle[1] + sizes.silicone_between / 2 for master in masters])
+    """Return the smallest box that holds these masters with their silicone and any keys."""
+    centres = _packed_circles([master.circle[1] + sizes.silicone_between / 2 for master in masters])
     lift = SPRUE_LENGTH if sizes.mould == "sprue" else 0.0
     placed = tuple(
         master.moved(np.array([*(centre - master.circle[0]), lift]))
@@ -140,14 +143,14 @@ def plan(masters: Sequence[Master], sizes: Sizes) -> Plan:
         corner = corners[corners[:, 1].argmax()] + [0, _CORNER]
         outline = shapely.MultiPoint([*corners, corner]).convex_hull
         assert isinstance(outline, Polygon)
-        keys = () if sizes.mould == "sprue" else _keys(outline, placed, sizes.key_size)
+        keys = () if sizes.mould == "sprue" else _key_centres(outline, placed, sizes.key_size)
         if keys is not None:
             return Plan(sizes, placed, outline, keys)
         spare += 0.5
 
 
-def _packed(radii: Sequence[float]) -> Floats:
-    """The largest first, each touching two others and as near the middle as it can be."""
+def _packed_circles(radii: Sequence[float]) -> Floats:
+    """Return centres (n, 2) for circles: the largest first, each touching two others near the middle."""
     order = sorted(range(len(radii)), key=lambda index: -round(radii[index], 6))
     sizes = np.array(radii)[order]
     centres = np.array([0j, sizes[:2].sum()])[: len(sizes)]
@@ -165,10 +168,10 @@ def _packed(radii: Sequence[float]) -> Floats:
     return np.column_stack([centres.real, centres.imag])
 
 
-def _keys(
+def _key_centres(
     outline: Polygon, masters: Sequence[Master], width: float
 ) -> tuple[tuple[float, float], ...] | None:
-    """None if there is no room for three."""
+    """Return the centres of three keys `width` mm across that fit one way only; None if there is no room."""
     track = shapely.orient_polygons(outline.buffer(-width / 2 - _KEY_FROM_WALL)).exterior
     if track.is_empty:
         return None

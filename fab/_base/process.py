@@ -1,9 +1,15 @@
-"""Gives a run that is told to end the time to clear up first."""
+"""Settings of the whole process: how often it collects garbage, and how it takes an order to end."""
 
+import gc
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+
+def collect_garbage_seldom() -> None:
+    """Raise the collector's threshold. Imports make many lasting objects, which cost 4 % of a build."""
+    gc.set_threshold(100_000)
 
 
 class _Terminated(BaseException):
@@ -12,7 +18,7 @@ class _Terminated(BaseException):
 
 @contextmanager
 def clearing_up_on_sigterm() -> Iterator[None]:
-    """Unwinds the stack, as Ctrl-C does, then dies of the signal. A caller's own handler is left alone."""
+    """Make SIGTERM unwind the block as Ctrl-C does, and then end the process. Other handlers stay."""
     is_main = threading.current_thread() is threading.main_thread()
     if not is_main or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
         yield

@@ -1,4 +1,4 @@
-"""What a maker should know about a die's shape: where it can stop blank, and what was left off it."""
+"""What a maker should know about a die's settings and its shape, beyond its odds."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,18 +7,62 @@ from fab._base.errors import Remedy
 from fab._base.findings import Finding, offering
 from fab._base.wording import with_article
 from fab._build.design import Design
+from fab._build.printing import has_two_parts
 from fab._die.blank import Blank
+from fab._die.die import Die
 from fab._mass.bias.strays import Strays, stray_faces
 from fab._mass.blanks import blank_moments
 from fab._shapes.customising import nearest_proportion, proportions_of, stretches
 from fab._shapes.proportions import measures_text
 from fab._shapes.shape import Shape
 
+_PRINTED_BY_LAYER = ("pla", "petg", "abs")
 _SAFELY = 0.004  # of the size; labels move the centroid by less, so a remedy still holds with them
 _Advice = tuple[str, list[Remedy]]
 
 
+def rim_above(die: Die) -> float:
+    """Return the height in mm of a rim that keeps the die's raised labels well off the table."""
+    return round(max(face.depth for face in die.faces) + 0.2, 3)
+
+
+def setting_findings(design: Design) -> Iterator[Finding]:
+    """Yield the findings that follow from a die's settings, such as its material or its inlay."""
+    die, settings = design.die, design.settings
+    if any(map(die.stands_on, die.faces)):
+        rim = rim_above(die)
+        remedy = "Raise its rim" if die.blank.rim else "Add a rim"
+        message = f"{remedy}, with <<bumpers {rim:g}>>. The die rests on its raised labels, and leans."
+        yield offering(Finding("rests-on-numerals", "warning", message), {"bumpers": rim})
+    if settings.process.kind == "fdm" or settings.material.name in _PRINTED_BY_LAYER:
+        message = "Print at 100 % infill. The weight and the odds hold only if it is as solid as the file."
+        yield Finding("sparse-infill", "info", message)
+    if settings.material.name == "wood":
+        yield Finding(
+            "uneven-wood",
+            "info",
+            "Choose wood with an even grain and no knots. The odds assume one density throughout.",
+        )
+    if settings.bubble or settings.inclusion:
+        yield Finding(
+            "assumed-inclusion", "info", "the bubble or inclusion is in the figures, but not in the files."
+        )
+    has_pockets = any(face.pocket_depth for face in die.faces)
+    has_inlay = "3mf" in settings.format and has_two_parts(design) and has_pockets
+    if has_inlay and settings.colour == settings.ink:
+        message = "Choose another <<ink>>. The inlay has the body's colour, so the 3MF prints as a blank die."
+        yield Finding("one-colour", "warning", message)
+    if has_inlay and not settings.fill and settings.compensate != "none":
+        yield Finding(
+            "inlay-not-counted",
+            "warning",
+            "If you print the 3MF's inlay, name its material with <<fill>>. The die is balanced for empty "
+            "labels, and the inlay fills them.",
+        )
+
+
 def shape_findings(design: Design, strays: Strays) -> Iterator[Finding]:
+    """Yield where the die can stop with no value up, and any settings that did not suit its shape."""
     yield from _stray_findings(design, strays)
     settings, shape = design.settings, design.die.shape
     keys = {proportion.key for proportion in proportions_of(shape)}
@@ -53,28 +97,30 @@ def shape_findings(design: Design, strays: Strays) -> Iterator[Finding]:
 
 
 def _stray_findings(design: Design, strays: Strays) -> Iterator[Finding]:
-    """A finish is worth a word only above the limit to warn, for the finest chamfer can be stood on."""
+    """Yield a finding if the die can stop with no value up. A finish counts only above the limit to warn."""
     blank = design.die.blank.finished
     of_shape = any(face < len(blank.heights) for face in strays.faces)
     if not of_shape and strays.likeliest <= design.settings.warn_above:
         return
-    advice, remedies = _other_proportions(design, blank) if of_shape else _other_finish(blank)
+    advice, remedies = _proportions_advice(design, blank) if of_shape else _finish_advice(blank)
     message = f"{advice} {strays.wording[0].upper()}{strays.wording[1:]}"
     is_slight = not remedies and strays.chance[1] <= design.settings.warn_above
     yield offering(Finding("stray-rests", "info" if is_slight else "warning", message), *remedies)
 
 
-def _other_finish(blank: Blank) -> _Advice:
+def _finish_advice(blank: Blank) -> _Advice:
+    """Return advice, and its remedies, for a die that can stop on a clipped point or a chamfer."""
     if blank.clip:
         return "Use a smaller <<clip>>, or roll again when it stops blank.", []
     rounded = f"round:{blank.chamfer:g}"
     return f"Use <<edge {rounded}>>, or at least a smaller chamfer.", [{"edge": rounded}]
 
 
-def _other_proportions(design: Design, blank: Blank) -> _Advice:
+def _proportions_advice(design: Design, blank: Blank) -> _Advice:
+    """Return advice, and its remedies, for a die that can stop on an unmarked face of its shape."""
     shape, settings = blank.shape, design.settings
 
-    def is_sure(trial: Shape) -> bool:
+    def never_stops_blank(trial: Shape) -> bool:
         size = settings.size or trial.size.usual
         scale = trial.scale_for(size * settings.scale if size else design.size)
         changed = replace(blank, shape=trial, scale=scale)
@@ -85,8 +131,8 @@ def _other_proportions(design: Design, blank: Blank) -> _Advice:
         found = (stray_faces(changed, centroid + nudge) for nudge in (0.0, *nudges))
         return not any(face < len(trial.solid.faces) for faces in found for face in faces)
 
-    if shape.usual.stray_faces or not (nearest := nearest_proportion(shape, is_sure)):
-        if shape is not shape.usual and is_sure(shape.usual):
+    if shape.usual.stray_faces or not (nearest := nearest_proportion(shape, never_stops_blank)):
+        if shape is not shape.usual and never_stops_blank(shape.usual):
             return "Go back to its usual proportions.", [{"proportions": None, "stretch": None}]
         if not shape.proportions:
             return "Roll again when it stops blank.", []
