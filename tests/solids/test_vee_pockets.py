@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import shapely
 
-from fab._die.regions import Vee
+from fab._die.regions import Region, Vee
 from fab._mass.moments import mesh_moments
-from fab._mass.regions import vee_moments
+from fab._mass.regions import region_moments
 from fab._outline.medial import medial_axis
 from fab._outline.outline import Outline
 from fab._solids.mesh.sloping import vee_solid
@@ -26,6 +26,10 @@ FIGURES = {
     "corner to corner": shapely.box(0, 0, 1, 1) | shapely.box(1, 1, 3, 2),
     "ridge at the depth limit": shapely.LineString([(0, 0), (3, 1), (4, 4)]).buffer(0.8 * Vee(60).spread, 40),
 }
+
+
+def vee_moments(outline, depth, profile):
+    return region_moments(Region(outline, -depth, profile), 0) * -1
 
 
 @pytest.mark.parametrize("angle", [20, 60, 120])
