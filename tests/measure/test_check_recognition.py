@@ -72,17 +72,13 @@ def test_a_shape_keeps_its_name_and_proportions_under_any_finish(options):
     assert dict(shape.proportions) == pytest.approx(dict(sample.shape.proportions))
 
 
-def test_a_large_die_with_a_fine_mesh_comes_off_its_fins(monkeypatch):
+def test_a_large_die_with_a_fine_mesh_comes_off_its_supports(monkeypatch):
     """It all but fills its hull even with them on."""
     monkeypatch.setattr("fab._measure.models.supports.removal._FINE_MESH", 0)
-    options = {
-        "dice": ["d60"],
-        "shape": "deltoidal-hexecontahedron",
-        "scale": 2.5,
-        "labels": [""],
-        "fins": True,
-    }
-    assert not faults_in(sample_of(options, ["stl"]))
+    die = blank("icosahedron", 40)
+    pillars = [Manifold.cylinder(30, 0.5).translate((x, 0, -46)) for x in (-27, 0, 27)]
+    solid, _ = found_in(saved(sum(pillars, die), "held.stl"))
+    assert solid.outer.volume == pytest.approx(die.volume(), abs=3)
 
 
 @pytest.mark.parametrize(

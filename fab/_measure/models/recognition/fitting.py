@@ -31,7 +31,7 @@ _LEAST_CAP = 0.2  # of a cap's area that is flat; one facet of a round end has l
 _LEAST_LEFT = 0.2  # of the share that is left of the most complete face
 _SMALLEST_CAPS = 0.03  # of the hull's area
 _LEAST_FILLED = 0.7  # of the shape's volume
-_ROUNDEST = 0.9  # of the inradius; a die with rounder edges is a ball
+_ROUNDEST = 1.08  # the furthest corner over the nearest face; under this, any ball would fit
 _OFF_CURVE = 0.02  # radii by which the hull may stray from a shape's curve
 # What a share of the surface adds to a score, where one on the outcomes' faces adds 1.
 _BEVEL_WEIGHT, _CAP_WEIGHT, _MARK_WEIGHT = 0.99, 0.8, 2.0
@@ -173,7 +173,8 @@ class _ShapeFitter:
         secants = 1 / (midway * normals[left]).sum(axis=1)
         lost = (offsets[left] + offsets[right]) / 2 * secants - (self._corners @ midway.T).max(axis=0)
         radius = float(np.median(lost / (secants - 1)))
-        if shape.first_facet or not 0 < radius < _ROUNDEST * offsets.min():
+        is_ball = np.linalg.norm(self._corners, axis=1).max() < _ROUNDEST * offsets.min()
+        if is_ball or shape.first_facet or not 0 < radius < offsets.min():
             return False
         core = from_planes(normals, offsets - radius).vertices
         directions = unit(self._corners[:: len(self._corners) // 200 + 1])
