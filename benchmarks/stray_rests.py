@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from fab._die.blank import Blank
-from fab._mass.bias.landings import count_landings
+from fab._mass.bias.landings import count_on_each_surface
 from fab._mass.bias.strays import face_measures, stray_faces
 from fab._mass.blanks import blank_moments
 from fab._shapes.catalog import find_shape
@@ -36,7 +36,7 @@ def main():
         core, centroid = blank.grown(0)[0], blank_moments(blank).centroid
         faces = (list(blank.shape.resting), list(stray_faces(blank, centroid)))
         cases.append([face_measures(core, centroid, each) for each in faces])
-        seen.append([row[-1] for row in count_landings(replace(blank.shape, solid=core), THROWS)])
+        seen.append([row[-1] for row in count_on_each_surface(replace(blank.shape, solid=core), THROWS)])
     seen = np.array(seen)
 
     def odds(powers):

@@ -39,11 +39,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_summary(result: Check) -> None:
+    """Print each verdict, the worst face of all, and a table of the dice."""
     for verdict in BADGES:
         if dice := [die for die in result.dice if standing(die.bias) == verdict]:
             print(wrapped(f"The {in_a_list([die.name for die in dice])} {PREDICATES[verdict]}."))
     least_fair = max(result.dice, key=lambda die: die.bias.worst_value_relative[1])
-    print(wrapped(_in_plain_words(least_fair, is_alone=len(result.dice) == 1)) + "\n")
+    print(wrapped(_worst_face_text(least_fair, is_alone=len(result.dice) == 1)) + "\n")
     print_table(
         ("die", "size mm", "sizes differ by mm", "weight g", "off centre mm", "worst face off by", "verdict"),
         (
@@ -59,14 +60,15 @@ def _print_summary(result: Check) -> None:
             for die in result.dice
         ),
     )
-    print("\n" + wrapped(f"The odds are simulated from the file.{_comparison(result)}"))
+    print("\n" + wrapped(f"The odds are simulated from the file.{_size_slip_text(result)}"))
     if not result.files:
         print("To see each face with its odds, and the heavy side, add --format html.")
     for path in result.files:
         print(f"Wrote {path}")
 
 
-def _in_plain_words(die: CheckedDie, is_alone: bool) -> str:
+def _worst_face_text(die: CheckedDie, is_alone: bool) -> str:
+    """Say how far off the die's worst face is. Unless it `is_alone` in its file, the die is named."""
     bias = die.bias
     subject = "Its worst face" if is_alone else f"The worst face of all, on the {die.name},"
     text = f"{subject} comes up {worst_range(bias)} more or less often than it should."
@@ -79,8 +81,8 @@ def _in_plain_words(die: CheckedDie, is_alone: bool) -> str:
     return text
 
 
-def _comparison(result: Check) -> str:
-    """What a slip in making it would do, where that is known."""
+def _size_slip_text(result: Check) -> str:
+    """Say what a slip in making the most sensitive die would add, or nothing if that is unknown."""
     die = max(result.dice, key=lambda die: die.bias.size_tolerance_relative[1])
     if not die.bias.size_tolerance_relative[1]:
         return ""

@@ -52,6 +52,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_summary(result: MeasuredDie, *, in_inches: bool) -> None:
+    """Print the verdict, and a table of any sanding that is advised."""
     print(wrapped(verdict_text(result)))
     if result.sand:
         print(f"\n{wrapped(sanding_advice(result))}\n")

@@ -44,22 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from fab._commands.simulate import simulate  # loads scipy, which --help can do without
 
-    names = (
-        "throws",
-        "seed",
-        "surface",
-        "solid",
-        "units",
-        "material",
-        "fill",
-        "shape",
-        "proportions",
-        "stretch",
-        "layout",
-        "size",
-        "shift",
-        "squash",
-    )
+    for_files = ("solid", "units", "material", "fill")
+    for_blanks = ("shape", "proportions", "stretch", "layout", "size", "shift", "squash")
+    names = ("throws", "seed", "surface", *for_files, *for_blanks)
     result = simulate(args.die, **given_flags(args, names))
     if args.json:
         print_json(result)
@@ -79,9 +66,8 @@ def _print_summary(result: "Simulation") -> None:
         fair_mean = sum(each.fair * float(each.value) for each in result.values)
         summary += f" The mean roll is {result.mean:.3f}; a fair die's is {fair_mean:.5g}."
     if result.p_value is not None:
-        p_value = (
-            apart(result.p_value, 0.05, 3) if 0.045 < result.p_value < 0.055 else f"{result.p_value:.2g}"
-        )
+        is_close = 0.045 < result.p_value < 0.055
+        p_value = apart(result.p_value, 0.05, 3) if is_close else f"{result.p_value:.2g}"
         summary += f" Against a fair die's chances, p = {p_value}; under 0.05 suggests that they differ."
     print("\n" + wrapped(summary))
 

@@ -3,19 +3,19 @@
 from dataclasses import replace
 from pathlib import Path
 
-from fab._base.errors import InputError, about, choose, wording_of
+from fab._base.errors import InputError, choose, wording_of
 from fab._base.findings import Finding
 from fab._base.progress import progress
 from fab._base.writing import write_output
-from fab._commands.checking.known_shapes import estimated_die
+from fab._commands.checking.judging import UNKNOWN_SHAPE, judge_by_throwing, judge_known_shape
 from fab._commands.checking.results import Check as Check
 from fab._commands.checking.results import CheckedDie as CheckedDie
+from fab._commands.checking.weighing import open_solids
 from fab._job.options import Settings
 from fab._job.resolving import read_settings
 from fab._mass.bias.estimate import Limits
 from fab._measure.models.bodies import Solid
-from fab._measure.models.grouping import find_solids
-from fab._measure.models.open_model import UNITS, LoadedModel, read_model
+from fab._measure.models.open_model import LoadedModel
 from fab._measure.models.recognition.fitting import recover_blank
 
 SHARED_OPTIONS = ("material", "fill", "warn_above", "fail_above", "size_tolerance")
@@ -49,18 +49,15 @@ def check(
         choose(format, ["html"], "format")
     elif out is not None:
         raise InputError("<<out>> is the folder for a page. Add <<format html>>, or leave it out.")
-    with progress(f"Reading {path.name}"):
-        model = read_model(path, units and choose(units, UNITS, "unit"))
-        with about(str(path)):
-            solids, findings = find_solids(model.parts, keep_supports=False)
-    dice, reasons = _judged(solids, settings, model)
+    model, solids, findings = open_solids(path, units)
+    dice, reasons = _judge_solids(solids, settings, model)
     why = " ".join(dict.fromkeys(reason[0].upper() + reason[1:] for reason in reasons[:3]))
     if not dice:
         raise InputError(f"{path} is not a die that can be judged. {why}")
     if reasons:
         message = f"{len(reasons)} of its {len(solids)} solids could not be judged, and were left out. {why}"
         findings.append(Finding("not-a-die", "warning", message))
-    result = Check(_named_apart(dice), (*model.findings, *findings))
+    result = Check(_with_distinct_names(dice), tuple(findings))
     if format is None:
         return result
     from fab._commands.checking.page import page_of
@@ -70,43 +67,50 @@ def check(
     return replace(result, findings=(*result.findings, *moved), files=(page,))
 
 
-def _judged(
+def _judge_solids(
     solids: list[Solid], settings: Settings, model: LoadedModel
 ) -> tuple[list[CheckedDie], list[str]]:
-    """The dice, and why each other solid is none."""
+    """Return the dice among the solids, and why each other solid is none."""
     dice: list[CheckedDie] = []
     reasons: list[str] = []
     with progress("Measuring", len(solids)) as report:
         for done, solid in enumerate(solids, start=1):
-            judged = len(dice)
             if blank := recover_blank(solid):
-                dice.append(estimated_die(solid, blank, settings, model))
-            elif solid.open_edges:
-                reasons.append("it is no known shape, or leaks too badly to tell. Repair the mesh.")
-            elif sum(die._blank is None for die in dice) == _MOST_SIMULATED:
-                reasons.append(f"only {_MOST_SIMULATED} bodies of no known shape are simulated in one file.")
+                judged: CheckedDie | str = judge_known_shape(solid, blank, settings, model)
             else:
-                from fab._commands.checking.other_bodies import simulated_die
-
-                try:
-                    dice.append(simulated_die(solid, settings, model))
-                except InputError as error:
-                    reasons.append(wording_of(error))
-            if len(dice) > judged:
-                dice[-1] = replace(dice[-1], name=_name_in_file(solid, solids) or dice[-1].name)
+                judged = _throw_or_refuse(
+                    solid, settings, model, sum(die.shape == UNKNOWN_SHAPE for die in dice)
+                )
+            if isinstance(judged, str):
+                reasons.append(judged)
+            else:
+                dice.append(replace(judged, name=_name_in_file(solid, solids) or judged.name))
             report(done)
     return dice, reasons
 
 
+def _throw_or_refuse(solid: Solid, settings: Settings, model: LoadedModel, thrown: int) -> CheckedDie | str:
+    """Judge a solid of no known shape, or say why not. So many others have been `thrown` already."""
+    if solid.open_edges:
+        return "it is no known shape, or leaks too badly to tell. Repair the mesh."
+    if thrown == _MOST_SIMULATED:
+        return f"only {_MOST_SIMULATED} bodies of no known shape are simulated in one file."
+    try:
+        return judge_by_throwing(solid, settings, model)
+    except InputError as error:
+        return wording_of(error)
+
+
 def _name_in_file(solid: Solid, solids: list[Solid]) -> str:
-    """That of its group, unless the group also holds solids with other names."""
+    """Return the name of the solid's group; or its own, if the group also holds solids with other names."""
     if not solid.names:
         return ""
     is_shared = any(other.names[:1] == solid.names[:1] and other.names != solid.names for other in solids)
     return solid.names[-1 if is_shared else 0]
 
 
-def _named_apart(dice: list[CheckedDie]) -> tuple[CheckedDie, ...]:
+def _with_distinct_names(dice: list[CheckedDie]) -> tuple[CheckedDie, ...]:
+    """Number the dice that share a name, as `d20-1` and `d20-2`."""
     names = [die.name for die in dice]
     return tuple(
         replace(die, name=f"{die.name}-{names[: index + 1].count(die.name)}")

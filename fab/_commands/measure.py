@@ -62,6 +62,7 @@ def measure(
 
 
 def read_error(typed: str | float | None) -> float:
+    """Read the option `calliper_error` as millimetres, or return the usual error."""
     with about_option("calliper_error"):
         error = CALLIPER_ERROR if typed is None else parse_length(typed)
         if not 0 <= error <= _MOST_ERROR:

@@ -102,15 +102,14 @@ def simulate(
         raise InputError(f"<<seed>>: {seed} is negative. Give a whole number from 0 up.")
     table = SURFACES[choose(surface, SURFACES, "surface")]
     form = {"shape": shape, "proportions": proportions, "stretch": stretch}
-    makeup = {"material": material, "fill": fill}
+    materials = {"material": material, "fill": fill}
     if is_file := bool(Path(die).suffix) or isinstance(die, Path):
         for_blanks = form | {"layout": layout, "size": size, "shift": shift, "squash": squash}
         _refuse_given(for_blanks, f"is for a named die such as d20. {die} is rolled as it is.")
-        thrown = die_in_file(Path(die), solid, units, makeup)
+        thrown = die_in_file(Path(die), solid, units, materials)
     else:
-        _refuse_given(
-            {"solid": solid, "units": units} | makeup, "is for a file. Leave it out for a named die."
-        )
+        for_files = {"solid": solid, "units": units} | materials
+        _refuse_given(for_files, "is for a file. Leave it out for a named die.")
         thrown = named_die(str(die), form, layout, size, shift, squash)
     with about(str(die)):
         _refuse_slender(thrown.body)
@@ -120,27 +119,29 @@ def simulate(
         raise InputError(f"{die} never came to rest. Give it flat faces, or try <<surface felt>>.")
 
     counts, sides = counts.astype(np.int64), len(thrown.values)
-    values = _by_value(thrown, counts[:sides])
+    values = _count_by_value(thrown, counts[:sides])
     is_tested = len(values) > 1 and any(each.count for each in values)
     fair = np.array([each.fair for each in values])
     return Simulation(
         throws,
         seed,
         table.name,
-        _by_rest(thrown, counts, shows_values=not is_file),
+        _count_by_rest(thrown, counts, shows_values=not is_file),
         chi_square([each.count for each in values], fair)[1] if is_tested else None,
-        (*thrown.findings, *_throws_left_out(throws, counts, sides)),
+        (*thrown.findings, *_left_out_findings(throws, counts, sides)),
         values,
         None if is_file or not is_tested else sum(each.probability * float(each.value) for each in values),
     )
 
 
 def _refuse_given(options: Mapping[str, object], reason: str) -> None:
+    """Refuse the first of these options that was given, for this `reason`."""
     if given := [name for name, value in options.items() if value is not None]:
         raise InputError(f"<<{given[0]}>> {reason}")
 
 
 def _refuse_slender(body: Body) -> None:
+    """Refuse a body that is too long and thin for the simulator to follow."""
     _, width, length = np.sort(np.ptp(body.corners, axis=0))
     if round(length / width) > _MOST_SLENDER:
         raise InputError(
@@ -149,7 +150,8 @@ def _refuse_slender(body: Body) -> None:
         )
 
 
-def _by_rest(thrown: ThrownDie, counts: Ints, *, shows_values: bool) -> tuple[Rest, ...]:
+def _count_by_rest(thrown: ThrownDie, counts: Ints, *, shows_values: bool) -> tuple[Rest, ...]:
+    """Return each way to lie with its share of the throws. `counts` has the outcomes, then the strays."""
     settled, sides = int(counts.sum()), len(thrown.values)
     return tuple(
         Rest(
@@ -164,8 +166,8 @@ def _by_rest(thrown: ThrownDie, counts: Ints, *, shows_values: bool) -> tuple[Re
     )
 
 
-def _by_value(thrown: ThrownDie, counts: Ints) -> tuple[ThrownValue, ...]:
-    """`counts` has one entry an outcome. Re-rolls are left out."""
+def _count_by_value(thrown: ThrownDie, counts: Ints) -> tuple[ThrownValue, ...]:
+    """Add up the outcomes' `counts` by their values. Re-rolls are left out."""
     distinct, shows, fair = value_table(thrown.values)
     totals = (counts @ shows).astype(np.int64).tolist()
     shown = max(sum(totals), 1)
@@ -175,7 +177,8 @@ def _by_value(thrown: ThrownDie, counts: Ints) -> tuple[ThrownValue, ...]:
     )
 
 
-def _throws_left_out(throws: int, counts: Ints, sides: int) -> list[Finding]:
+def _left_out_findings(throws: int, counts: Ints, sides: int) -> list[Finding]:
+    """Report the throws that never settled, and those that stopped on none of the die's `sides`."""
     findings, settled = [], int(counts.sum())
     if unsettled := throws - settled:
         message = (
@@ -183,11 +186,12 @@ def _throws_left_out(throws: int, counts: Ints, sides: int) -> list[Finding]:
             "throws are left out: they roll on along a curve, or spin faster than the simulator can follow."
         )
         findings.append(Finding("unsettled", _severity(unsettled / throws), message))
-    if strays := int(counts[sides:].sum()):
-        message = f"{strays / settled * 100:.2g} % of the throws stopped on a face that shows nothing."
-        findings.append(Finding("stray-rests", _severity(strays / settled), message))
+    if stray_throws := int(counts[sides:].sum()):
+        message = f"{stray_throws / settled * 100:.2g} % of the throws stopped on a face that shows nothing."
+        findings.append(Finding("stray-rests", _severity(stray_throws / settled), message))
     return findings
 
 
 def _severity(share: float) -> Severity:
+    """Return how serious it is that this share of the throws showed nothing."""
     return "warning" if share > DEFAULT_LIMITS.warn else "info"

@@ -9,22 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from fab._base.arrays import Floats, Ints, Vector, unit
-from fab._base.errors import InputError, about, about_option, choose
+from fab._base.errors import InputError, about, about_option
 from fab._base.findings import Finding
 from fab._base.kinds import Length, Percent, listed
 from fab._base.progress import progress
 from fab._base.units import parse_length
 from fab._build.description import FITTED_FROM
-from fab._commands.checking.weighing import filled_moments, inlay_findings
+from fab._commands.checking.weighing import WeighedSolid, open_solids
 from fab._job.clashes import refuse_clashes
 from fab._job.job import Job
 from fab._job.resolving import read_settings, resolve
 from fab._mass.bias.judging import outcomes_of_rests
-from fab._mass.rolling.body import Body, make_body, shape_body
-from fab._mass.rolling.hull import without_roughness
+from fab._mass.rolling.body import Body, shape_body
 from fab._measure.models.bodies import Solid
-from fab._measure.models.grouping import find_solids
-from fab._measure.models.open_model import UNITS, read_model
 from fab._measure.models.recognition.fitting import recover_blank
 from fab._measure.models.resting import hull_centre, resting_faces
 from fab._numbering.die_kind import die_name
@@ -53,7 +50,7 @@ def named_die(
     shift: str | float | Vector | None,
     squash: str | float | None,
 ) -> ThrownDie:
-    """Its sharp blank, with the defects that `simulate` describes. `form` has the options of its shape."""
+    """Return a die's sharp blank, with the defects that `simulate` describes. `form` sets its shape."""
     job = resolve(Job({"dice": [die_name(name)]}), form)
     refuse_clashes(job)
     kind = job.dice[0].kind
@@ -63,7 +60,7 @@ def named_die(
     with about_option("squash"):
         scale = np.array([1, 1, 1 - Percent(-50, 50).read(squash or 0)])
     with about_option("shift"):
-        moved = _shift(shift) / shape.scale_for(across)
+        moved = _read_shift(shift) / shape.scale_for(across)
         if (shape.solid.normals @ (moved / scale) / shape.solid.offsets).max() > 0.95:
             raise InputError(
                 "that puts the centroid outside the die, or nearly. Give less, in mm or as 40um."
@@ -78,43 +75,39 @@ def named_die(
         )
         findings.append(Finding("loaded-coin", "info", message))
     body = shape_body(shape, moved, np.diag(1 - scale))
-    outcomes = outcomes_of_rests(shape, unit(shape.solid.normals / scale), body.downs @ body.axes.T)
+    outcomes = outcomes_of_rests(shape, unit(shape.solid.normals / scale), body.downs_in_given_frame)
     values = tuple(find_layout(kind, layout or "balanced").values)
-    return _with_strays(body, values, unit(-shape.tops / scale), outcomes, findings)
+    return _thrown_die(body, values, unit(-shape.tops / scale), outcomes, findings)
 
 
-def die_in_file(path: Path, number: int | None, units: str | None, makeup: Mapping[str, object]) -> ThrownDie:
-    """Solid `number` of the file, from 1, without its supports. `makeup` has `material` and `fill`."""
-    settings = read_settings({key: given for key, given in makeup.items() if given is not None})
-    with progress(f"Reading {path.name}"):
-        model = read_model(path, units and choose(units, UNITS, "unit"))
-        with about(str(path)):
-            solids, findings = find_solids(model.parts, keep_supports=False)
-        solid = _chosen(path, solids, number)
-        centre = hull_centre(solid)
-        with about(str(path)):
-            moments = filled_moments(solid, centre, settings)
-            if np.linalg.eigvalsh(moments.inertia)[0] <= 0:
-                raise InputError("its surfaces cross, so it has no proper mass. Repair the mesh.")
-        body = make_body(without_roughness(solid.hull_corners - centre), moments)
-        tops, outcomes = _sides(solid, centre, body.downs @ body.axes.T)
-    findings = [*model.findings, *findings, *solid.findings(), *inlay_findings(solid, centre, settings)]
+def die_in_file(
+    path: Path, number: int | None, units: str | None, materials: Mapping[str, object]
+) -> ThrownDie:
+    """Return solid `number` of the file, from 1, without supports. `materials` has `material` and `fill`."""
+    settings = read_settings({key: given for key, given in materials.items() if given is not None})
+    _, solids, findings = open_solids(path, units)
+    solid = _pick_solid(path, solids, number)
+    with progress(f"Reading {path.name}"), about(str(path)):
+        weighed = WeighedSolid(solid, hull_centre(solid), settings)
+        body = weighed.body()
+        tops, outcomes = _find_sides(solid, weighed.centre, body.downs_in_given_frame)
+    findings += [*solid.findings(), *weighed.findings()]
     values = tuple(Fraction(side + 1) for side in range(len(tops)))
-    return _with_strays(body, values, -tops, outcomes, findings)
+    return _thrown_die(body, values, -tops, outcomes, findings)
 
 
-def _chosen(path: Path, solids: list[Solid], number: int | None) -> Solid:
-    if (number is None and len(solids) > 1) or (number is not None and not 1 <= number <= len(solids)):
+def _pick_solid(path: Path, solids: list[Solid], number: int | None) -> Solid:
+    if len(solids) == 1 and number not in (None, 1):
+        raise InputError(f"{path} holds one solid. Leave out <<solid>>.")
+    if len(solids) > 1 and not 1 <= (number or 0) <= len(solids):
         raise InputError(
             f"{path} holds {len(solids)} solids. Pick one with <<solid>>, from 1 to {len(solids)}."
-            if len(solids) > 1
-            else f"{path} holds one solid. Leave out <<solid>>."
         )
     return solids[(number or 1) - 1]
 
 
-def _sides(solid: Solid, centre: Floats, downs: Floats) -> tuple[Floats, Ints]:
-    """What points up on each side (sides, 3), and which side each of `downs` shows, or -1 for none.
+def _find_sides(solid: Solid, centre: Floats, downs: Floats) -> tuple[Floats, Ints]:
+    """Return what points up on each side (sides, 3), and which side each of `downs` shows, or -1.
 
     A body with no large flat faces has a side for each way that it can rest.
     """
@@ -126,17 +119,18 @@ def _sides(solid: Solid, centre: Floats, downs: Floats) -> tuple[Floats, Ints]:
     return -downs, np.arange(len(downs))
 
 
-def _with_strays(
+def _thrown_die(
     body: Body, values: tuple[Fraction | None, ...], downs: Floats, outcomes: Ints, findings: list[Finding]
 ) -> ThrownDie:
-    """`downs` has a row for each outcome, and `outcomes` has each rest's outcome, or -1."""
+    """Add the stray rests to `downs`, which has a row an outcome. `outcomes` has each rest's, or -1."""
     is_stray = outcomes < 0
     places = np.where(is_stray, len(values) + np.cumsum(is_stray) - 1, outcomes)
-    stray_downs = body.downs[is_stray] @ body.axes.T
+    stray_downs = body.downs_in_given_frame[is_stray]
     return ThrownDie(body, values, np.concatenate([downs, stray_downs]), places, findings)
 
 
-def _shift(given: object) -> Floats:
+def _read_shift(given: object) -> Floats:
+    """Read one length along Z, or three along X, Y and Z, as a vector in mm."""
     parts = [parse_length(part) for part in listed(0 if given is None else given)]
     if len(parts) not in (1, 3):
         raise InputError(f"'{given}' is neither one length nor three. Write it like 0.5 or 0,0.2,0.5.")

@@ -49,3 +49,8 @@ class Check:
 def geometry_of(die: CheckedDie) -> tuple[Mesh, Floats]:
     """Return a checked die's outer mesh, and its faces' planes (n, 4) as normals and offsets in mm."""
     return die._mesh, die._planes
+
+
+def blank_of(die: CheckedDie) -> RecoveredBlank | None:
+    """Return a checked die's blank, or None if it is of no known shape."""
+    return die._blank

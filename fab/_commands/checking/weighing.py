@@ -1,115 +1,94 @@
-"""What any checked body shares: its mass, and the doubts about its scale and its inlay."""
+"""Weighs a solid from a file, with each of its parts in its own material."""
 
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from fab._base.arrays import Floats
-from fab._base.errors import InputError
+from fab._base.errors import InputError, about, choose
 from fab._base.findings import Finding
-from fab._base.units import in_figures
+from fab._base.progress import progress
 from fab._base.wording import in_a_list
 from fab._job.options import Settings
-from fab._mass.bias.estimate import Bias
-from fab._mass.materials import Material
-from fab._mass.moments import Moments
 from fab._mass.properties import Mass, mass_report
+from fab._mass.rolling.body import Body, make_body
+from fab._mass.rolling.hull import without_roughness
 from fab._measure.models.bodies import Solid
-from fab._measure.models.open_model import UNITS, LoadedModel
-from fab._measure.models.shells import ClosedShell
-
-_USUAL_SIZES = (4.0, 200.0)  # mm
-_UNIT_WORDS = {"mm": "millimetres", "in": "inches", "cm": "centimetres", "m": "metres"}
+from fab._measure.models.grouping import find_solids
+from fab._measure.models.open_model import UNITS, LoadedModel, read_model
 
 
-def filled_moments(solid: Solid, centre: Floats, settings: Settings) -> Moments:
-    """About `centre`, with the body at unit density, and each other part at its density over the body's."""
-    body = _body_material(solid, settings)
-    is_left_out = "fill" in settings.given and not settings.fill
-    moments = solid.moments(centre, 0.0 if is_left_out else 1.0)
-    for shell, material in _part_materials(solid, settings).items():
-        if material != body:
-            moments += shell.moments_about(centre) * (material.density / body.density - 1)
-    if moments.total <= 0:
-        raise InputError("a die's voids are larger than the die, so they overlap. Repair the mesh.")
-    return moments
+def open_solids(path: Path, units: str | None) -> tuple[LoadedModel, list[Solid], list[Finding]]:
+    """Read a model, and return it with its solids, less their supports, and the findings about the file."""
+    with progress(f"Reading {path.name}"):
+        model = read_model(path, units and choose(units, UNITS, "unit"))
+        with about(str(path)):
+            solids, findings = find_solids(model.parts, keep_supports=False)
+    return model, solids, [*model.findings, *findings]
 
 
-def mass_of(solid: Solid, centre: Floats, normals: Floats, settings: Settings) -> Mass:
-    names = [f"face {face + 1}" for face in range(len(normals))]
-    moments = filled_moments(solid, centre, settings)
-    return mass_report(solid.moments(centre).total, moments, _body_material(solid, settings), normals, names)
+class WeighedSolid:
+    """A solid in the materials that the file and the `settings` name.
 
+    `moments` are about `centre`, with the body at unit density and each other part at its density over that.
+    """
 
-def _body_material(solid: Solid, settings: Settings) -> Material:
-    named = solid.shells[0].material
-    return named if named and named.density and "material" not in settings.given else settings.material
+    def __init__(self, solid: Solid, centre: Floats, settings: Settings) -> None:
+        self.solid, self.centre, self.settings = solid, centre, settings
+        named = solid.shells[0].material
+        is_named = named and named.density and "material" not in settings.given
+        self.material = named if named and is_named else settings.material
+        self._other_parts = {
+            shell: shell.material
+            for shell in solid.shells
+            if shell.material and shell.material != named and shell not in (*solid.voids, *solid.inlays)
+        }
+        is_filled = settings.fill or "fill" not in settings.given
+        self._inlays = {
+            shell: settings.fill or shell.material or self.material for shell in solid.inlays if is_filled
+        }
+        self.moments = solid.moments(centre, 1.0 if is_filled else 0.0)
+        for shell, material in (self._other_parts | self._inlays).items():
+            if material != self.material:
+                self.moments += shell.moments_about(centre) * (material.density / self.material.density - 1)
+        if self.moments.total <= 0:
+            raise InputError("a die's voids are larger than the die, so they overlap. Repair the mesh.")
 
+    def mass(self, normals: Floats) -> Mass:
+        """Report its mass, and which of the faces with these `normals` (n, 3) its centroid lies towards."""
+        names = [f"face {face + 1}" for face in range(len(normals))]
+        return mass_report(self.solid.moments(self.centre).total, self.moments, self.material, normals, names)
 
-def _part_materials(solid: Solid, settings: Settings) -> dict[ClosedShell, Material]:
-    """Of each inlay that counts, and of each part of the body that the file says is unlike the largest."""
-    body, largest = _body_material(solid, settings), solid.shells[0]
-    found = {
-        shell: shell.material
-        for shell in solid.shells
-        if shell.material
-        and shell.material != largest.material
-        and shell not in (*solid.voids, *solid.inlays)
-    }
-    if settings.fill or "fill" not in settings.given:
-        found |= {shell: settings.fill or shell.material or body for shell in solid.inlays}
-    return found
+    def smooth_corners(self) -> Floats:
+        """Return the corners of its hull about `centre`, less any roughness."""
+        return without_roughness(self.solid.hull_corners - self.centre)
 
+    def body(self) -> Body:
+        """Return it as the simulator throws it."""
+        if np.linalg.eigvalsh(self.moments.inertia)[0] <= 0:
+            raise InputError("its surfaces cross, so it has no proper mass. Repair the mesh.")
+        return make_body(self.smooth_corners(), self.moments)
 
-def for_any_numbering(bias: Bias) -> Bias:
-    """Its `mean_change` is then the most that the best and the worst numbering could do."""
-    sides = len(bias.outcome_relative)
-    most = round(float(np.sort(bias.outcome_relative) @ np.arange(sides)) / sides, 9)
-    return replace(bias, mean_change=(0.0 - most, most))
-
-
-def inlay_findings(solid: Solid, centre: Floats, settings: Settings) -> list[Finding]:
-    """What was taken from the file, or assumed, about the die's materials."""
-    found, materials = [], _part_materials(solid, settings)
-    if (body := _body_material(solid, settings)) != settings.material:
-        message = f"it is weighed as {body.name}, as the file says. <<material>> overrules that."
-        found.append(Finding("material", "info", message))
-    if unlike := sorted({each.name for shell, each in materials.items() if shell not in solid.inlays}):
-        message = f"some of its parts are weighed as {in_a_list(unlike)}, as the file says."
-        found.append(Finding("material", "info", message))
-    if solid.inlays and "fill" not in settings.given:
-        names = in_a_list(sorted({materials[shell].name for shell in solid.inlays}))
-        is_named = all(shell.material for shell in solid.inlays)
-        source = "as the file says" if is_named else "like the body, since the file names no material for it"
-        empty = np.linalg.norm(solid.moments(centre).centroid)
-        message = (
-            f"its inlay is counted as {names}, {source}. Name another with <<fill>>. Without the inlay "
-            f"(<<fill none>>), its weight would lie {empty:.3f} mm off centre."
-        )
-        found.append(Finding("inlay", "info", message))
-    if settings.fill and not solid.inlays:
-        message = "<<fill>> changes nothing, since the file holds no inlay as a part of its own."
-        found.append(Finding("fill-unused", "warning", message))
-    return found
-
-
-def unit_findings(size: float, model: LoadedModel) -> list[Finding]:
-    least, most = _USUAL_SIZES
-    if least <= size <= most:
-        return []
-    sizes = {unit: size / model.scale * UNITS[unit] for unit in _UNIT_WORDS}
-    guesses = [
-        f"{word} (<<units {unit}>> makes it {in_figures(sizes[unit])} mm)"
-        for unit, word in _UNIT_WORDS.items()
-        if least <= sizes[unit] <= most
-    ]
-    advice = "Check the scale it was exported at."
-    if guesses:
-        advice = (
-            f"{advice} It may be in inches." if model.unit_known else f"It looks like {' or '.join(guesses)}."
-        )
-    shown = in_figures(size)
-    if least <= float(f"{size:.3g}") <= most:
-        shown = f"just {'under' if size < least else 'over'} {shown}"
-    message = f"it is {shown} mm across, an odd size for a die. {advice} The verdict holds at any scale."
-    return [Finding("units", "warning", message)]
+    def findings(self) -> list[Finding]:
+        """Report what was taken from the file, or assumed, about its materials."""
+        solid, settings, found = self.solid, self.settings, []
+        if self.material != settings.material:
+            message = f"it is weighed as {self.material.name}, as the file says. <<material>> overrules that."
+            found.append(Finding("material", "info", message))
+        if others := sorted({material.name for material in self._other_parts.values()}):
+            message = f"some of its parts are weighed as {in_a_list(others)}, as the file says."
+            found.append(Finding("material", "info", message))
+        if solid.inlays and "fill" not in settings.given:
+            names = in_a_list(sorted({material.name for material in self._inlays.values()}))
+            source = "like the body, since the file names no material for it"
+            source = "as the file says" if all(shell.material for shell in solid.inlays) else source
+            empty = np.linalg.norm(solid.moments(self.centre).centroid)
+            message = (
+                f"its inlay is counted as {names}, {source}. Name another with <<fill>>. Without the inlay "
+                f"(<<fill none>>), its weight would lie {empty:.3f} mm off centre."
+            )
+            found.append(Finding("inlay", "info", message))
+        if settings.fill and not solid.inlays:
+            message = "<<fill>> changes nothing, since the file holds no inlay as a part of its own."
+            found.append(Finding("fill-unused", "warning", message))
+        return found

@@ -25,45 +25,39 @@ _WIDEST_FOOTING = 3.0  # a shift in proportion to a coin's would lie outside it
 
 
 def calibrate(shape: Shape, throws: int, defects: Sequence[str] = DEFECTS) -> dict[str, Any]:
-    """Under each defect, a pair of gains for each surface; under `errors`, their standard errors."""
-    shift, squash = _defects(shape)
-    uneven = _uneven_inertia(shape, squash)
+    """Return a pair of gains for each surface under each defect's name, and under `errors` their errors."""
+    shift, squash = _trial_defects(shape)
+    uneven = _trial_inertia(shape, squash)
     trials = {
         "shift": (shift_patterns(shape, shift), shift, _NONE, _NONE),
         "squash": (squash_patterns(shape, squash), _NO_SHIFT, squash, _NONE),
         "inertia": (squash_patterns(shape, uneven), _NO_SHIFT, _NONE, uneven),
     }
     row: dict[str, Any] = {"throws": throws // 2 * 2, **{name: [] for name in defects}, "errors": []}
-    with progress(
-        f"Rolling the {shape.name}, for the first time only", len(defects) * len(SURFACES)
-    ) as report:
+    title = f"Rolling the {shape.name}, for the first time only"
+    with progress(title, len(defects) * len(SURFACES)) as report:
         for name in defects:
             patterns, moved, squashed, spun = trials[name]
             if not (has_two_cones(shape) and _can_be_told_apart(patterns, name)):
                 patterns = patterns.sum(axis=0, keepdims=True)
             is_felt = np.ptp(patterns, axis=1).max() > 1e-9  # no squash favours one side of a coin
+            each_way = throws // 2 if is_felt else 0
             for surface in SURFACES.values():
                 counts = [
-                    count_outcomes(
-                        shape,
-                        sign * moved,
-                        sign * squashed,
-                        surface,
-                        is_felt * throws // 2,
-                        seed,
-                        sign * spun,
-                    )
+                    count_outcomes(shape, sign * moved, sign * squashed, surface, each_way, seed, sign * spun)
                     for seed, sign in enumerate((1, -1))
                 ]
-                fitted = _fit(patterns, counts, even=shape.is_symmetric) if is_felt else (np.zeros(1),) * 2
+                fitted = (
+                    _fit_gains(patterns, counts, even=shape.is_symmetric) if is_felt else (np.zeros(1),) * 2
+                )
                 for key, figures in zip((name, "errors"), fitted, strict=True):
                     row[key].append([float(f"{figure:.3g}") for figure in np.broadcast_to(figures, 2)])
                 report(len(row["errors"]))
     return row
 
 
-def _uneven_inertia(shape: Shape, squash: Floats) -> Floats:
-    """Along the squash's axes, and well short of what no real body could have."""
+def _trial_inertia(shape: Shape, squash: Floats) -> Floats:
+    """Return a 3 x 3 unevenness of inertia along the squash's axes, well within what a real body can have."""
     direction = squash - np.eye(3) * np.trace(squash) / 3
     moments = mesh_moments(shape.solid.vertices, shape.solid.triangles)
     thinnest = np.linalg.eigvalsh(moments.second)[0] / (np.trace(moments.inertia) / 3)
@@ -71,14 +65,14 @@ def _uneven_inertia(shape: Shape, squash: Floats) -> Floats:
 
 
 def _can_be_told_apart(patterns: Floats, defect: str) -> bool:
-    """Both may favour the very same faces. A barrel's slanting squash is too slight to be seen at all."""
+    """Whether the two `patterns` favour different faces, and the second is strong enough to be seen."""
     strengths = np.ptp(patterns, axis=1)
     is_seen = defect == "shift" or strengths[1] > strengths[0] / 8
     return bool(is_seen and np.linalg.matrix_rank(np.diff(patterns), tol=1e-9) == 2)
 
 
-def _defects(shape: Shape) -> tuple[Floats, Floats]:
-    """A shift and a squash that change the odds by about a third, well short of tipping a face."""
+def _trial_defects(shape: Shape) -> tuple[Floats, Floats]:
+    """Return a shift and a squash that change the odds by about a third, well short of tipping a face."""
     tipping = min(float(footings(shape.solid, _NO_SHIFT)[list(shape.resting)].min()), _WIDEST_FOOTING)
     face = shape.tops[0]
     if not has_two_cones(shape):
@@ -89,8 +83,8 @@ def _defects(shape: Shape) -> tuple[Floats, Floats]:
     return 0.12 * tipping * across + 0.25 * along, 0.07 * tipping * squash
 
 
-def _fit(patterns: Floats, counts: list[Ints], *, even: bool) -> tuple[Floats, Floats]:
-    """The most likely gains and their standard errors, given counts with the defect and reversed.
+def _fit_gains(patterns: Floats, counts: list[Ints], *, even: bool) -> tuple[Floats, Floats]:
+    """Return the most likely gains and their standard errors, given counts with the defect and reversed.
 
     Unless the blank's odds are `even`, the two counts together stand for them.
     """

@@ -8,7 +8,15 @@ import numpy as np
 
 from fab._base.arrays import Floats, Ints
 from fab._base.findings import Finding, sharing
-from fab._mass.bias.estimate import Bias, Limits, ValueOdds, percent_range, rolls_to_notice, value_table
+from fab._mass.bias.estimate import (
+    Bias,
+    Limits,
+    ValueOdds,
+    extremes,
+    percent_range,
+    rolls_to_notice,
+    value_table,
+)
 from fab._mass.rolling.surfaces import SURFACES
 
 if TYPE_CHECKING:
@@ -31,7 +39,7 @@ class Tally(NamedTuple):
 
 
 def tally_throws(body: "Body", outcomes: Ints, values: Sequence[Fraction | None], limits: Limits) -> Tally:
-    """Throws the body on each surface. `outcomes` says which one each of its rests shows, or -1 for none."""
+    """Throw the body on each surface until its verdict is clear. `outcomes` has each rest's, or -1."""
     from fab._mass.rolling.simulator import count_rests
 
     shows = outcomes[:, None] == np.arange(len(values))
@@ -61,10 +69,11 @@ def counted_bias(
     *,
     is_symmetric: bool = False,
 ) -> Bias:
-    """`values` has one entry an outcome, None for a re-roll. Each range allows for the luck of the throws.
+    """Return the odds and the verdict that a tally shows. Each range allows for the luck of the throws.
 
-    `size_errors` (ways x surfaces x outcomes) is added to the log odds. Only a body that `is_symmetric`
-    can pass, and then only if the throws rule out anything over the limit.
+    `values` has one entry an outcome, None for a re-roll. `size_errors` (ways x surfaces x outcomes) is
+    added to the log odds. Only a body that `is_symmetric` can pass, and then only if the throws rule out
+    anything over the limit.
     """
     counts = (tally.counts + _NO_THROWS) * np.exp(np.zeros((1, 1, 1)) if size_errors is None else size_errors)
     counts = counts.reshape(-1, len(values))
@@ -76,27 +85,26 @@ def counted_bias(
     is_uneven = p_values < _BY_LUCK
     worst = np.abs(changes).max(axis=1)
     shown = float(worst[is_uneven].max(initial=0))
-    strays = 1 - tally.counts.sum(axis=1) / tally.throws
+    stray_shares = 1 - tally.counts.sum(axis=1) / tally.throws
 
     verdict: Literal["pass", "warn", "fail"] = "fail" if shown > limits.fail else "warn"
-    if is_symmetric and max(at_most, strays.max()) <= limits.warn:
+    if is_symmetric and max(at_most, stray_shares.max()) <= limits.warn:
         verdict = "pass"
     numbers = np.array(distinct, dtype=float)
     widest = float(np.ptp(numbers))
     means = (odds - fair) @ numbers
-    mean_errors = _STANDARD_ERRORS * np.sqrt(
-        (odds @ numbers**2 - (odds @ numbers) ** 2).clip(0) / counts.sum(axis=1)
-    )
+    variances = (odds @ numbers**2 - (odds @ numbers) ** 2).clip(0)
+    mean_errors = _STANDARD_ERRORS * np.sqrt(variances / counts.sum(axis=1))
     distances = (changes**2 * fair).sum(axis=1)
     by_outcome = counts[worst.argmax()] / counts[worst.argmax()].mean() - 1
     return Bias(
         verdict=verdict,
-        worst_value_relative=_span(np.array([(worst * is_uneven).min(), at_most])),
+        worst_value_relative=extremes(np.array([(worst * is_uneven).min(), at_most])),
         values=tuple(
-            ValueOdds(value, round(float(fair[place]), 9), _span(np.append(low[:, place], high[:, place])))
+            ValueOdds(value, round(float(fair[place]), 9), extremes(np.append(low[:, place], high[:, place])))
             for place, value in enumerate(distinct)
         ),
-        mean_change=_span(np.append(means - mean_errors, means + mean_errors).clip(-widest, widest)),
+        mean_change=extremes(np.append(means - mean_errors, means + mean_errors).clip(-widest, widest)),
         rolls_to_notice=(
             rolls_to_notice(max(distances.max(), (errors**2 / fair).sum(axis=1).max()), len(distinct)),
             rolls_to_notice((distances * is_uneven).min(), len(distinct)),
@@ -106,7 +114,7 @@ def counted_bias(
         size_tolerance_mm=0.0,
         size_tolerance_relative=(0.0, 0.0),
         limits=limits,
-        stray_rests=_span(strays),
+        stray_rests=extremes(stray_shares),
         throws=tally.throws,
         settled=verdict != "warn" or shown > limits.warn,
         shown_relative=round(shown, 9),
@@ -114,7 +122,7 @@ def counted_bias(
 
 
 def counted_findings(bias: Bias, reason: str) -> list[Finding]:
-    """Says why the die was thrown and, if the throws did not settle its verdict, what would."""
+    """Say why the die was thrown and, if the throws did not settle its verdict, what would."""
     cause = f"{reason}, so it was judged by throwing it on {len(SURFACES)} simulated tables"
     if bias.settled:
         throws = f"{bias.throws:,} times on each"
@@ -129,7 +137,7 @@ def counted_findings(bias: Bias, reason: str) -> list[Finding]:
 
 
 def _value_odds(counts: Floats, values: Sequence[Fraction | None]) -> tuple[Floats, Floats, Floats]:
-    """Each value's share of the `counts` and its standard error (rows x values), and its fair chance."""
+    """Return each value's share of the `counts`, its standard error (rows x values), and its fair chance."""
     _, shows, fair = value_table(values)
     by_value = counts @ shows
     totals = by_value.sum(axis=1, keepdims=True)
@@ -138,7 +146,7 @@ def _value_odds(counts: Floats, values: Sequence[Fraction | None]) -> tuple[Floa
 
 
 def _without_luck(odds: Floats, fair: Floats, counts: Floats) -> tuple[Floats, Floats]:
-    """Each value's relative change, less the share that is luck; and each row's p-value.
+    """Return each value's relative change, less the share that is luck; and each row's p-value.
 
     Otherwise the luckiest of many faces would fail a fair body.
     """
@@ -148,7 +156,3 @@ def _without_luck(odds: Floats, fair: Floats, counts: Floats) -> tuple[Floats, F
     chi_squares = np.maximum(counts.sum(axis=1) * ((odds - fair) ** 2 / fair).sum(axis=1), 1e-30)
     kept = np.maximum(1 - freedom / chi_squares, 0)
     return (odds / fair - 1) * kept[:, None], chdtrc(freedom, chi_squares)
-
-
-def _span(figures: Floats) -> tuple[float, float]:
-    return round(float(figures.min()), 9), round(float(figures.max()), 9)

@@ -13,6 +13,7 @@ from fab._base.arrays import Floats, Ints, cross
 from fab._base.errors import InputError
 from fab._base.findings import Finding, offering, sharing
 from fab._base.units import apart
+from fab._base.wording import span_text
 from fab._mass.bias.landings import landings
 from fab._mass.bias.patterns import has_uneven_faces, shift_patterns, squash_patterns
 from fab._mass.bias.power import noticeable_excess
@@ -104,7 +105,7 @@ class ValueTable(NamedTuple):
 
 
 def value_table(values: Sequence[Fraction | None]) -> ValueTable:
-    """`values` has one entry an outcome, None for a re-roll."""
+    """Tabulate which outcome shows which value. `values` has one entry an outcome, None for a re-roll."""
     distinct = sorted({value for value in values if value is not None})
     column = {value: index for index, value in enumerate(distinct)}
     shows = np.eye(len(distinct) + 1)[[-1 if value is None else column[value] for value in values], :-1]
@@ -112,14 +113,14 @@ def value_table(values: Sequence[Fraction | None]) -> ValueTable:
 
 
 def log_odds_of(shape: Shape, shift: Floats, uneven: Floats | None) -> Floats:
-    """Surfaces x outcomes: what a shift, at unit scale, and uneven inertia do to the sharp blank."""
+    """Return (surfaces, outcomes) what a shift at unit scale and uneven inertia do to the sharp blank."""
     to_shift, _, to_inertia = sensitivities(shape)
     log_odds: Floats = to_shift @ shift_patterns(shape, shift)
     return log_odds if uneven is None else log_odds + to_inertia @ squash_patterns(shape, uneven)
 
 
 def largest_change(log_odds: Floats) -> float:
-    """How far any outcome's log odds (... x outcomes) are from the mean of their row."""
+    """Return how far any outcome's log odds (... x outcomes) are from the mean of their row."""
     return float(np.abs(log_odds - log_odds.mean(axis=-1, keepdims=True)).max())
 
 
@@ -136,7 +137,7 @@ def estimate_bias(
     uneven: Floats | None = None,
     barrier: float = 1.0,
 ) -> Bias:
-    """The odds by the stored gains. Only `judging.judge` knows whether those hold for a die.
+    """Return the odds by the stored gains. Only `judging.judge` knows whether those hold for a die.
 
     `shift` is in mm in the shape's frame; `values` has one entry an outcome, None for a re-roll.
     `misshapen` (surfaces x outcomes) is what a measured blank's own errors add to the log odds. If
@@ -154,12 +155,13 @@ def estimate_bias(
     distinct, shows, fair = value_table(values)
 
     def with_blunt_edges(log_odds: Floats) -> Floats:
+        """Stack the log odds as they are with the most that blunt edges could make of them."""
         return np.stack([log_odds, log_odds / barrier])
 
     def worst_span(log_odds: Floats) -> tuple[float, float]:
-        """Over the surfaces and the edges, with any stack of defects at its worst."""
-        changes = np.abs(_shares(_odds(with_blunt_edges(log_odds)) @ shows) / fair - 1).max(axis=-1)
-        return _span(changes.reshape(2, -1, changes.shape[-1]).max(axis=1).ravel())
+        """Return the worst value's least and greatest change, over the surfaces and the edges."""
+        changes = np.abs(_shares(_chances(with_blunt_edges(log_odds)) @ shows) / fair - 1).max(axis=-1)
+        return extremes(changes.reshape(2, -1, changes.shape[-1]).max(axis=1).ravel())
 
     defects = log_odds_of(shape, shift / scale, uneven)
     log_odds = with_blunt_edges(defects if misshapen is None else defects + misshapen)
@@ -168,8 +170,8 @@ def estimate_bias(
     if not shape.is_symmetric:
         shares = landings(shape).shares
         log_odds = log_odds + np.log(shares)
-        of_shape = _span(np.abs(_shares(shares @ shows) / fair - 1).max(axis=1))
-    outcomes = _odds(log_odds).reshape(-1, shape.sides)
+        of_shape = extremes(np.abs(_shares(shares @ shows) / fair - 1).max(axis=1))
+    outcomes = _chances(log_odds).reshape(-1, shape.sides)
     unstable = _unstable_outcomes(shape, shift / scale)
     if len(unstable):
         outcomes[:, unstable] = np.finfo(float).tiny
@@ -180,10 +182,8 @@ def estimate_bias(
     high = max(np.abs(each / fair - 1).max() for each in (least, most)) if len(distinct) > 1 else 0.0
     if has_uneven_faces(shape):
         slack = _PATTERN_ERROR * high * fair
-        least, most = (
-            np.maximum(least - slack, fair * max(1 - high, 0)),
-            np.minimum(most + slack, fair * (1 + high)),
-        )
+        least = np.maximum(least - slack, fair * max(1 - high, 0))
+        most = np.minimum(most + slack, fair * (1 + high))
     distance = ((odds - fair) ** 2 / fair).sum(axis=1)
 
     short = size_tolerance * (1.0 / shape.thickness) / scale
@@ -192,18 +192,20 @@ def estimate_bias(
     is_doubtful = high > limits.warn or of_shape[1] > 0 or often_strays
     return Bias(
         verdict="fail" if len(unstable) or high > limits.fail else "warn" if is_doubtful else "pass",
-        worst_value_relative=_span(np.array([max(worst.min() - margin, 0), high])),
+        worst_value_relative=extremes(np.array([max(worst.min() - margin, 0), high])),
         values=tuple(
             ValueOdds(value, round(share, 9), (low, top))
-            for value, share, low, top in zip(distinct, fair.tolist(), _tidy(least), _tidy(most), strict=True)
+            for value, share, low, top in zip(
+                distinct, fair.tolist(), _rounded(least), _rounded(most), strict=True
+            )
         ),
-        mean_change=_span((odds - fair) @ np.array(distinct, dtype=float)),
+        mean_change=extremes((odds - fair) @ np.array(distinct, dtype=float)),
         rolls_to_notice=(
             rolls_to_notice(distance.max(), len(distinct)),
             rolls_to_notice(distance.min(), len(distinct)),
         ),
         unstable_faces=tuple(unstable.tolist()),
-        outcome_relative=_tidy(outcomes[worst.argmax()] * shape.sides - 1),
+        outcome_relative=_rounded(outcomes[worst.argmax()] * shape.sides - 1),
         size_tolerance_mm=size_tolerance,
         size_tolerance_relative=worst_span(sensitivities(shape)[1] @ squash_patterns(shape, squashes)),
         limits=limits,
@@ -214,7 +216,7 @@ def estimate_bias(
 
 
 def bias_findings(bias: Bias, *, goal: str = "none", remedy: str | None = None) -> list[Finding]:
-    """`goal` is what the die was compensated for, and `remedy` replaces the usual advice."""
+    """Report a bias with its remedy. `goal` is what the die was balanced for; `remedy` replaces the usual."""
     if not is_shown_biased(bias):
         return []
     worst = bias.worst_value_relative[1]
@@ -261,52 +263,54 @@ def only_strays(bias: Bias) -> bool:
 
 
 def worst_range(bias: Bias) -> str:
-    """The worst value's error, with enough digits to agree with the verdict."""
+    """Word the worst value's error, with enough digits to agree with the verdict."""
     return percent_range(bias.worst_value_relative, (bias.limits.warn, bias.limits.fail))
 
 
 def percent_range(span: tuple[float, float], limits: Sequence[float] = ()) -> str:
-    """Such as `0.14 to 0.24 %`, with no more digits than the estimate deserves and the `limits` need."""
+    """Word two shares as `0.14 to 0.24 %`, with no more digits than they deserve and the `limits` need."""
     usual = 2 if span[1] < 0.01 else 1 if span[1] < 0.1 else 0
     shown = (apart(round(span[1] * 100, 9), round(limit * 100, 9), usual) for limit in limits)
     digits = max((len(figure.partition(".")[2]) for figure in shown), default=usual)
-    low, high = (f"{share * 100:.{digits}f}" for share in span)
-    return f"{high} %" if low == high else f"{low} to {high} %"
+    return f"{span_text(span[0] * 100, span[1] * 100, f'.{digits}f')} %"
 
 
 def _shares(weights: Floats) -> Floats:
-    shares: Floats = weights / weights.sum(axis=-1, keepdims=True)
-    return shares
+    """Scale weights to add up to 1 along the last axis."""
+    return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
 
 
-def _odds(log_odds: Floats) -> Floats:
+def _chances(log_odds: Floats) -> Floats:
+    """Turn log odds (... x outcomes) into chances."""
     return _shares(np.exp(np.maximum(log_odds - log_odds.max(axis=-1, keepdims=True), -200)))
 
 
-def _tidy(numbers: Floats) -> tuple[float, ...]:
+def _rounded(numbers: Floats) -> tuple[float, ...]:
     return tuple((np.round(numbers, 9) + 0.0).tolist())
 
 
-def _span(estimates: Floats) -> tuple[float, float]:
-    tidy = _tidy(estimates)
-    return min(tidy), max(tidy)
+def extremes(estimates: Floats) -> tuple[float, float]:
+    """Return the lowest and the highest estimate, without rounding noise."""
+    rounded = _rounded(estimates)
+    return min(rounded), max(rounded)
 
 
 def rolls_to_notice(distance: float, values: int) -> int | None:
-    """How many a chi-square test needs, if sum((chance - fair)^2 / fair) is `distance`; None if endless."""
+    """Return the rolls that a chi-square test needs, or None. `distance` is sum((chance - fair)^2 / fair)."""
     if values < 2 or distance * _MOST_ROLLS < noticeable_excess(values):
         return None
     return int(float(f"{math.ceil(noticeable_excess(values) / distance):.2g}"))
 
 
 def _unstable_outcomes(shape: Shape, centroid: Floats) -> Ints:
-    """Those in which the centroid hangs beyond an edge of the face below."""
+    """Return the outcomes in which the `centroid`, at unit scale, hangs beyond an edge of the face below."""
     outward, limits, outcomes = _tipping_edges(shape)
     return np.array(sorted(set(outcomes[outward @ centroid >= limits].tolist())), dtype=np.int64)
 
 
 @lru_cache(maxsize=256)
 def _tipping_edges(shape: Shape) -> tuple[Floats, Floats, Ints]:
+    """Return, for each edge of each face that it rests on, an outward vector, its offset and the outcome."""
     start, end, left, right = np.array(shape.solid.edges).T
     faces = np.concatenate([left, right])
     starts, ends = (shape.solid.vertices[np.concatenate(pair)] for pair in ((start, end), (end, start)))

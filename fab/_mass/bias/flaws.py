@@ -18,7 +18,7 @@ from fab._base.arrays import Floats
 from fab._shapes.shape import Shape
 
 _SURE = 0.01  # how often a flaw that is not there may be named
-_MISFIT = 0.001
+_POOR_FIT = 0.001
 
 
 @dataclass(frozen=True)
@@ -35,14 +35,14 @@ class Flaw:
     long_axis: tuple[Fraction, ...] = ()
 
 
-class _Fit(NamedTuple):
+class _FlawFit(NamedTuple):
     deviance: float
     rank: int
     gains: Floats
 
 
 def find_flaw(shape: Shape, placed: Sequence[Fraction | None], counts: Mapping[Fraction, int]) -> Flaw:
-    """`placed` has a value for each outcome, and None for a re-roll."""
+    """Name the flaw that the values' `counts` look like. `placed` has each outcome's, None for a re-roll."""
     values = sorted({value for value in placed if value is not None})
     if not shape.is_symmetric or len(values) < 3:  # the blank's own odds, or a coin's, would mislead
         return Flaw("unclear")
@@ -50,16 +50,18 @@ def find_flaw(shape: Shape, placed: Sequence[Fraction | None], counts: Mapping[F
     seen = np.array([counts.get(value, 0) for value in values], dtype=np.float64)
     linear = shape.tops
     square = (linear[:, :, None] * linear[:, None, :]).reshape(-1, 9)
-    heavy, short, both = (_fit(terms, shows, seen) for terms in (linear, square, np.hstack([linear, square])))
-    if _tail(both.deviance, len(values) - 1 - both.rank) < _MISFIT:
+    heavy, short = _fit_terms(linear, shows, seen), _fit_terms(square, shows, seen)
+    both = _fit_terms(np.hstack([linear, square]), shows, seen)
+    if _p_value(both.deviance, len(values) - 1 - both.rank) < _POOR_FIT:
         return Flaw("neither")
-    is_heavy = _tail(short.deviance - both.deviance, both.rank - short.rank) < _SURE
-    is_short = _tail(heavy.deviance - both.deviance, both.rank - heavy.rank) < _SURE
+    is_heavy = _p_value(short.deviance - both.deviance, both.rank - short.rank) < _SURE
+    is_short = _p_value(heavy.deviance - both.deviance, both.rank - heavy.rank) < _SURE
     if not (is_heavy or is_short):
         return Flaw("either" if heavy.rank == short.rank == both.rank else "unclear")
     valued = {outcome: value for outcome, value in enumerate(placed) if value is not None}
 
     def ends(favour: Floats) -> tuple[Fraction, ...]:
+        """Return the values of the outcome with the most `favour`, and of any that lies opposite."""
         first = max(valued, key=favour.__getitem__)
         facing = (other for other in valued if shape.tops[other] @ shape.tops[first] < -0.999)
         return tuple(sorted(valued[outcome] for outcome in (first, *facing)))
@@ -73,14 +75,15 @@ def find_flaw(shape: Shape, placed: Sequence[Fraction | None], counts: Mapping[F
     )
 
 
-def _fit(terms: Floats, shows: Floats, seen: Floats) -> _Fit:
-    """The likeliest gains for `terms` (outcomes x gains), among those that the values can show."""
+def _fit_terms(terms: Floats, shows: Floats, seen: Floats) -> _FlawFit:
+    """Fit a gain to each column of `terms` (outcomes, gains), as far as the values' counts can tell."""
     by_value = shows @ terms / shows.sum(axis=1, keepdims=True)
     _, strengths, directions = np.linalg.svd(by_value - by_value.mean(axis=0), full_matrices=False)
     visible = directions[strengths > 1e-6].T / strengths[strengths > 1e-6]
     patterns, shares, shown = terms @ visible, seen / seen.sum(), shows.sum(axis=0)
 
-    def misfit(gains: Floats) -> tuple[float, Floats]:
+    def divergence(gains: Floats) -> tuple[float, Floats]:
+        """Return how far the chances under these gains are from the shares seen, and the gradient of that."""
         odds = shown * softmax(patterns @ gains)
         odds /= odds.sum()
         chances = np.maximum(shows @ odds, 1e-300)
@@ -89,9 +92,10 @@ def _fit(terms: Floats, shows: Floats, seen: Floats) -> _Fit:
 
     gains = np.zeros(visible.shape[1])
     if len(gains):
-        gains = minimize(misfit, gains, jac=True, options={"gtol": 1e-9}).x
-    return _Fit(2 * float(seen.sum()) * misfit(gains)[0], len(gains), visible @ gains)
+        gains = minimize(divergence, gains, jac=True, options={"gtol": 1e-9}).x
+    return _FlawFit(2 * float(seen.sum()) * divergence(gains)[0], len(gains), visible @ gains)
 
 
-def _tail(deviance: float, freedom: int) -> float:
+def _p_value(deviance: float, freedom: int) -> float:
+    """Return how often chance alone gives so large a deviance."""
     return float(chdtrc(freedom, max(deviance, 0))) if freedom > 0 else 1.0

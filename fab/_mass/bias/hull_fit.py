@@ -24,14 +24,14 @@ _NOT_FLAT = "it does not lie flat on its faces"
 class HullFit(NamedTuple):
     """`barrier` is how far the centre rises to tip the die over an edge, as a share of the sharp blank's.
 
-    `misfit` says why the stored gains do not hold for this hull, or is "" if they do.
+    `mismatch` says why the stored gains do not hold for this hull, or is "" if they do.
     """
 
     barrier: float
-    misfit: str
+    mismatch: str
 
 
-class _Edges(NamedTuple):
+class _RestingEdges(NamedTuple):
     """Each edge of each face that a shape rests on, with the face beyond it. Alike edges share a `kind`."""
 
     faces: Ints
@@ -42,12 +42,12 @@ class _Edges(NamedTuple):
 def fit_hull(
     shape: Shape, scale: float, normals: Floats, sharp: Hull, hull: Hull, hull_error: float = 0.0
 ) -> HullFit:
-    """`sharp` is the blank with its faces extended to sharp edges, and `normals` (faces, 3) are theirs.
+    """Measure how far a die's real `hull` is from its `sharp` blank, whose faces have these `normals` (n, 3).
 
     Both hulls are in mm about the blank's centre, in the shape's frame. `scale` is mm to the shape's unit.
     `hull_error` is how many mm the edges of `hull` may be from those of the real die.
     """
-    edges = _edges(shape)
+    edges = _resting_edges(shape)
     down, beyond = normals[edges.faces], normals[edges.beyond]
     cosines = (down * beyond).sum(axis=1, keepdims=True)
     outward, angles = unit(beyond - down * cosines), np.arccos(cosines) * _TILTS
@@ -66,15 +66,15 @@ def fit_hull(
     to_squash = max(float(np.abs(sensitivities(shape)[1]).max()), 1.0)
     allowed = _UNEVEN_EDGES * scale / to_squash + hull_error
     if barrier < _LEAST_BARRIER:
-        misfit = "little is left of its edges"
+        mismatch = "little is left of its edges"
     elif not _is_finished_alike(shape, allowed, sharp, hull, sharp_heights - heights):
-        misfit = UNLIKE_EDGES
+        mismatch = UNLIKE_EDGES
     elif _worst_slant(shape, normals) * scale > _SLANT_OVER_EDGES * allowed:
-        misfit = "one of its faces lies askew"
+        mismatch = "one of its faces lies askew"
     else:
         return HullFit(barrier, "")
     has_raised_marks = (heights[:, 0] - sharp_heights[:, 0]).max() > give
-    return HullFit(barrier, _NOT_FLAT if has_raised_marks else misfit)
+    return HullFit(barrier, _NOT_FLAT if has_raised_marks else mismatch)
 
 
 def _is_finished_alike(shape: Shape, allowed: float, sharp: Hull, hull: Hull, edge_losses: Floats) -> bool:
@@ -82,15 +82,15 @@ def _is_finished_alike(shape: Shape, allowed: float, sharp: Hull, hull: Hull, ed
     places = sorted({at for face in shape.resting for at in shape.solid.faces[face]})
     corners, degrees = shape.solid.vertices[places], [len(shape.solid.vertex_faces[at]) for at in places]
     corner_losses = sharp.reach(unit(corners)) - hull.reach(unit(corners))
-    corner_kinds = _kinds(np.column_stack([np.linalg.norm(corners, axis=1), degrees]))
+    corner_kinds = _number_equal_rows(np.column_stack([np.linalg.norm(corners, axis=1), degrees]))
     return (
-        _widest_spread(edge_losses, _edges(shape).kinds) <= allowed
+        _widest_spread(edge_losses, _resting_edges(shape).kinds) <= allowed
         and _widest_spread(corner_losses, corner_kinds) <= _CORNERS_OVER_EDGES * allowed
     )
 
 
 def _worst_slant(shape: Shape, normals: Floats) -> float:
-    """How far, at unit scale, a face's slant moves its furthest corner. A squash of the whole is no slant."""
+    """Return how far, at unit scale, a face's slant moves its furthest corner. A squash is no slant."""
     solid, faces = shape.solid, list(shape.resting)
     usual, measured = solid.normals[faces], normals[faces]
     squashed = unit(usual @ np.linalg.lstsq(usual, measured)[0])
@@ -99,24 +99,24 @@ def _worst_slant(shape: Shape, normals: Floats) -> float:
 
 
 def _total_rise(heights: Floats) -> float:
-    """Takes the centre's height (edges, tilts), and adds up how far it rises over each edge."""
+    """Add up how far the centre rises over each edge, given its `heights` (edges, tilts)."""
     return float((heights.max(axis=1) - heights[:, 0]).sum())
 
 
 def _widest_spread(lengths: Floats, kinds: Ints) -> float:
-    """The greatest difference between two rows of `lengths` that are of one kind."""
+    """Return the greatest difference between two rows of `lengths` that are of one kind."""
     return max(float(np.ptp(lengths[kinds == kind], axis=0).max()) for kind in range(kinds.max() + 1))
 
 
-def _kinds(measures: Floats) -> Ints:
-    """A number from 0 for each row, the same for rows that are equal."""
+def _number_equal_rows(measures: Floats) -> Ints:
+    """Give each row a number from 0, the same for rows that are equal."""
     rows = [tuple(row) for row in measures.round(5).tolist()]
     numbers = {row: number for number, row in enumerate(dict.fromkeys(rows))}
     return np.array([numbers[row] for row in rows])
 
 
 @lru_cache(maxsize=64)
-def _edges(shape: Shape) -> _Edges:
+def _resting_edges(shape: Shape) -> _RestingEdges:
     solid = shape.solid
     listed = np.array(solid.edges)
     start, end, faces, beyond = np.concatenate([listed, listed[:, [1, 0, 3, 2]]]).T
@@ -129,4 +129,6 @@ def _edges(shape: Shape) -> _Edges:
         ]
     )
     is_rested_on = np.array([face in shape.resting for face in faces.tolist()])
-    return _Edges(faces[is_rested_on], beyond[is_rested_on], _kinds(measures[is_rested_on]))
+    return _RestingEdges(
+        faces[is_rested_on], beyond[is_rested_on], _number_equal_rows(measures[is_rested_on])
+    )

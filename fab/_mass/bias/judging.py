@@ -59,7 +59,7 @@ class Judgement(NamedTuple):
 def judge(
     die: FinishedDie, limits: Limits, size_tolerance: float, size_errors: Floats | None = None
 ) -> Judgement:
-    """The die's odds and verdict: from the stored gains where those hold, or else from throwing it.
+    """Return the die's odds and verdict: from the stored gains where those hold, or else from throwing it.
 
     `size_errors` (ways x surfaces x outcomes) is what calliper readings may add to the log odds. They
     are not in the hull, and every range spans all the ways.
@@ -75,11 +75,11 @@ def judge(
         misshapen=sum(errors[1:], errors[0]) if errors else None,
         stray_rests=die.stray_rests,
         uneven=die.uneven,
-        barrier=1.0 if die.fit.misfit else die.fit.barrier,
+        barrier=1.0 if die.fit.mismatch else die.fit.barrier,
     )
     if not (reason := _why_gains_do_not_hold(die)):
         return Judgement(estimate, [])
-    tally = _thrown(die, limits)
+    tally = _throw(die, limits)
     counted = counted_bias(tally, die.values, limits, size_errors, is_symmetric=die.shape.is_symmetric)
     bias = replace(
         counted,
@@ -99,7 +99,7 @@ def is_beyond_gains(log_odds: Floats) -> bool:
 
 
 def outcomes_of_rests(shape: Shape, normals: Floats, downs: Floats) -> Ints:
-    """The outcome that shows with each of `downs` (rests, 3) towards the table, or -1 if none does.
+    """Return the outcome that shows with each of `downs` (rests, 3) towards the table, or -1 for none.
 
     `normals` (faces, 3) are those of the shape's faces, in the same frame. A die may lean a little.
     """
@@ -111,9 +111,9 @@ def outcomes_of_rests(shape: Shape, normals: Floats, downs: Floats) -> Ints:
 
 
 def _why_gains_do_not_hold(die: FinishedDie) -> str:
-    """The reason, or "" if they hold."""
-    if die.fit.misfit:
-        return die.fit.misfit
+    """Return why the stored gains cannot be used for this die, or "" if they can."""
+    if die.fit.mismatch:
+        return die.fit.mismatch
     if not die.shape.is_symmetric and die.fit.barrier < _NEARLY_SHARP:
         return "blunt edges change the odds of a shape that no symmetry makes fair"
     log_odds = log_odds_of(die.shape, die.moments.centroid / die.scale, die.uneven)
@@ -125,9 +125,10 @@ def _why_gains_do_not_hold(die: FinishedDie) -> str:
 
 
 @lru_cache(maxsize=1)  # the search for the least sanding judges one die many times
-def _thrown(die: FinishedDie, limits: Limits) -> Tally:
+def _throw(die: FinishedDie, limits: Limits) -> Tally:
+    """Throw the die's real hull on each surface, and count its outcomes."""
     from fab._mass.rolling.body import make_body
 
     body = make_body(without_roughness(die.hull.points(die.normals)), die.moments)
-    outcomes = outcomes_of_rests(die.shape, die.normals, body.downs @ body.axes.T)
+    outcomes = outcomes_of_rests(die.shape, die.normals, body.downs_in_given_frame)
     return tally_throws(body, outcomes, die.values, limits)

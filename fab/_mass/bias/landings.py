@@ -32,18 +32,19 @@ class Landings(NamedTuple):
 
 @lru_cache(maxsize=256)
 def landings(shape: Shape) -> Landings:
+    """Return how often the blank lands each way on each surface. Alike outcomes pool their throws."""
     if shape.fair_by == "symmetry":
         return Landings(np.full((len(SURFACES), shape.sides), 1 / shape.sides), np.zeros(len(SURFACES)))
-    is_stored = shape is shape.usual and shape.name in _stored()
-    counts = np.array(_stored()[shape.name], dtype=np.float64) if is_stored else _rolled(shape)
+    is_stored = shape is shape.usual and shape.name in _stored_counts()
+    counts = np.array(_stored_counts()[shape.name], dtype=np.float64) if is_stored else _cached_counts(shape)
     alike = alike_outcomes(shape)
     shown = np.maximum(counts[:, :-1] @ alike / alike.sum(axis=0), 0.5)  # half a throw stands for none seen
-    stray = np.maximum(counts[:, -1], 0.5 * bool(shape.stray_faces))
+    stray = np.maximum(counts[:, -1], 0.5 if shape.stray_faces else 0)
     return Landings(shown / shown.sum(axis=1, keepdims=True), stray / counts.sum(axis=1))
 
 
 def alike_outcomes(shape: Shape) -> Floats:
-    """1 for each pair that a symmetry exchanges. Their throws are pooled, so that noise cannot part them."""
+    """Return (outcomes, outcomes) 1 for each pair that a symmetry exchanges, and 0 for the others."""
     if shape.is_symmetric:
         return np.ones((shape.sides, shape.sides))
     alike = np.eye(shape.sides)
@@ -52,14 +53,14 @@ def alike_outcomes(shape: Shape) -> Floats:
     return alike
 
 
-def count_landings(shape: Shape, throws: int) -> list[list[int]]:
-    """For each surface, the throws that end in each outcome, and last those that show nothing."""
-    from fab._mass.rolling.simulator import count_landings as count
+def count_on_each_surface(shape: Shape, throws: int) -> list[list[int]]:
+    """Count, for each surface, the throws that end in each outcome, and last those that show nothing."""
+    from fab._mass.rolling.simulator import count_landings
 
     rows = []
     with progress(f"Rolling the {shape.name} for its odds, the first time only", len(SURFACES)) as report:
         for surface in SURFACES.values():
-            rows.append(count(shape, np.zeros(3), np.zeros((3, 3)), surface, throws, 0).tolist())
+            rows.append(count_landings(shape, np.zeros(3), np.zeros((3, 3)), surface, throws, 0).tolist())
             if shape.stray_faces:  # one that never settles is left trembling on a narrow stray face
                 rows[-1][-1] += throws - sum(rows[-1])
             report(len(rows))
@@ -67,11 +68,12 @@ def count_landings(shape: Shape, throws: int) -> list[list[int]]:
 
 
 @cache
-def _stored() -> dict[str, list[list[int]]]:
+def _stored_counts() -> dict[str, list[list[int]]]:
     return dict(json.loads(STORED.read_text(encoding="utf-8"))["shapes"])
 
 
-def _rolled(shape: Shape) -> Floats:
+def _cached_counts(shape: Shape) -> Floats:
+    """Return `count_on_each_surface` from the cache, or roll the shape and keep the result there."""
     path = cache_folder() / "landings" / f"{shape.fingerprint}.json"
     with suppress(OSError, ValueError, TypeError):
         counts = np.array(json.loads(path.read_bytes()), dtype=np.float64)
@@ -80,6 +82,6 @@ def _rolled(shape: Shape) -> Floats:
     from fab._mass.rolling.simulator import affordable_throws
 
     throws = _THROWS_FOR_STRAYS if alike_outcomes(shape).all() else _THROWS_FOR_ODDS
-    rows = count_landings(shape, affordable_throws(shape, throws))
+    rows = count_on_each_surface(shape, affordable_throws(shape, throws))
     write_cached(path, json.dumps(rows).encode())
     return np.array(rows, dtype=np.float64)

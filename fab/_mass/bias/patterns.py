@@ -9,21 +9,21 @@ from fab._shapes.shape import Shape
 
 
 def shift_patterns(shape: Shape, shift: Floats) -> Floats:
-    """2 x outcomes: how far a shift, at unit scale, lowers the centroid in each outcome.
+    """Return (2, outcomes) how far a shift, at unit scale, lowers the centroid in each outcome.
 
     The rows are the parts across and along the axis of a trapezohedron or bipyramid, which answer
     very differently. Other shapes have no axis, and the same sensitivity for both.
     """
-    return -(_split_tops(shape) @ shift)
+    return -(_tops_across_and_along(shape) @ shift)
 
 
 def squash_patterns(shape: Shape, squash: Floats) -> Floats:
-    """2 x outcomes: the same for a symmetric 3 x 3 squash, as its square and its slanting part.
+    """Return (2, outcomes) how far a symmetric 3 x 3 squash lowers it, as a square and a slanting part.
 
     A die 1 % short along the unit vector `a` has the squash `0.01 * outer(a, a)`. A stack of
     squashes gives a stack of patterns.
     """
-    across, along = _split_tops(shape)
+    across, along = _tops_across_and_along(shape)
     square = ((across @ squash) * across + (along @ squash) * along).sum(axis=-1)
     slanting = 2 * ((across @ squash) * along).sum(axis=-1)
     return np.stack([square, slanting], axis=-2)
@@ -31,7 +31,7 @@ def squash_patterns(shape: Shape, squash: Floats) -> Floats:
 
 @lru_cache(maxsize=32)
 def sanding_patterns(shape: Shape) -> Floats:
-    """Outcomes x outcomes: how much lower the centroid rests in each, as a share of its height.
+    """Return (outcomes, outcomes) how much lower the centroid rests in each, as a share of its height.
 
     Column j is for sanding that share off the face under outcome j. The centroid retreats from that
     face, so it comes nearer to those across from it.
@@ -47,7 +47,7 @@ def sanding_patterns(shape: Shape) -> Floats:
 
 
 def has_two_cones(shape: Shape) -> bool:
-    """Such a shape answers differently along its axis. One with few faces may be nearly regular."""
+    """Whether its faces stand in two rings about an axis, and it is too far from regular to answer alike."""
     if shape.axis is None:
         return False
     leaning = shape.tops @ shape.axis
@@ -63,7 +63,7 @@ def has_uneven_faces(shape: Shape) -> bool:
 
 
 def main_axis(shape: Shape) -> Floats:
-    """The direction that the outcomes lean along most; any direction where they lean along none.
+    """Return the direction that the outcomes lean along most; any direction where they lean along none.
 
     On a long die that stands in two rings, it is the axis, along which they lean least.
     """
@@ -73,7 +73,8 @@ def main_axis(shape: Shape) -> Floats:
 
 
 @lru_cache(maxsize=256)
-def _split_tops(shape: Shape) -> Floats:
+def _tops_across_and_along(shape: Shape) -> Floats:
+    """Split each outcome's up direction into its parts across and along the main axis (2, outcomes, 3)."""
     axis = main_axis(shape)
     along = np.outer(shape.tops @ axis, axis)
     return np.array([shape.tops - along, along])

@@ -10,7 +10,7 @@ POWER = 0.8
 
 @cache
 def noticeable_excess(values: int, significance: float = SIGNIFICANCE) -> float:
-    """The noncentrality, rolls x sum((p - fair)^2 / fair), that the test notices four times in five.
+    """Return the noncentrality, rolls x sum((p - fair)^2 / fair), that the test notices four times in five.
 
     Uses Patnaik's match of moments and Wilson and Hilferty's cube root; good to 5 % or better.
     """
@@ -28,5 +28,6 @@ def noticeable_excess(values: int, significance: float = SIGNIFICANCE) -> float:
 
 
 def _quantile(freedom: float, share: float) -> float:
+    """Return the chi-square value, roughly, under which this `share` of the distribution lies."""
     spread = 2 / (9 * freedom)
     return freedom * (1 - spread + NormalDist().inv_cdf(share) * math.sqrt(spread)) ** 3

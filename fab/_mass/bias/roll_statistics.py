@@ -13,7 +13,7 @@ FEWEST_EXPECTED = 5  # below this the chi-square distribution is a poor guide
 
 
 def chi_square(counts: Sequence[float], chances: Floats | None = None) -> tuple[float, float]:
-    """Pearson's statistic against `chances`, or equal ones, and how often a fair die would score as high."""
+    """Return Pearson's statistic against `chances`, or against equal ones, and its p-value."""
     seen = np.array(counts, dtype=float)
     due = seen.mean() if chances is None else chances * seen.sum()
     statistic = float(((seen - due) ** 2 / due).sum())
@@ -21,17 +21,16 @@ def chi_square(counts: Sequence[float], chances: Floats | None = None) -> tuple[
 
 
 def interval(count: int, rolls: int) -> tuple[float, float]:
-    """Wilson's 95 % interval for a chance, which holds up at counts near zero."""
+    """Return Wilson's 95 % interval for a chance, which holds up at counts near zero."""
     square = NormalDist().inv_cdf(1 - SIGNIFICANCE / 2) ** 2
     middle = count + square / 2
     reach = (square * (count * (rolls - count) / rolls + square / 4)) ** 0.5
-    return round(max(middle - reach, 0.0) / (rolls + square), 9), round(
-        (middle + reach) / (rolls + square), 9
-    )
+    low, high = max(middle - reach, 0.0) / (rolls + square), (middle + reach) / (rolls + square)
+    return round(low, 9), round(high, 9)
 
 
 def pooled_starts(expected: Floats) -> Ints:
-    """Where each class begins, once the rarest have joined their rarer neighbours. Two always remain."""
+    """Return where each class begins, once the rarest have joined their rarer neighbours. Two remain."""
     starts = np.arange(len(expected))
     while len(starts) > 2 and (sizes := np.add.reduceat(expected, starts)).min() < FEWEST_EXPECTED - 1e-9:
         rarest = int(sizes.argmin())
@@ -41,14 +40,14 @@ def pooled_starts(expected: Floats) -> Ints:
 
 
 def holm_adjusted(p_values: Sequence[float]) -> list[float]:
-    """Holm's: among any number of fair dice, one falls under a level no more often than a lone die would."""
+    """Raise p-values by Holm's method, so that many fair dice raise no more false alarms than one would."""
     order = np.argsort(p_values)
     raised = np.maximum.accumulate(np.array(p_values)[order] * np.arange(len(order), 0, -1))
     return [min(float(p_value), 1.0) for p_value in raised[np.argsort(order)]]
 
 
 def luck(chances: Floats, rolls: int) -> Floats:
-    """Each value's least and greatest share. A fair die keeps within them all, at least 19 times in 20."""
+    """Return each value's least and greatest share (n, 2). A fair die keeps within all, 19 times in 20."""
     tail = SIGNIFICANCE / 2 / len(chances)
     counts = np.ceil(bdtrik([tail, 1 - tail], rolls, chances[:, None]))
     return np.asarray(np.clip(counts, 0, rolls) / rolls)

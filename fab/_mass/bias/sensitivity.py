@@ -27,82 +27,84 @@ _NEAR = 1.2  # within this factor of the usual form, its figures are used
 
 @lru_cache(maxsize=256)
 def sensitivities(shape: Shape) -> Floats:
-    """For a shift, a squash and uneven inertia, surfaces x 2: the log odds gained per unit of a pattern."""
+    """Return the log odds gained per unit of each pattern (3, surfaces, 2): for shift, squash and inertia."""
     if shape is not shape.usual:
-        return _reproportioned(shape)
+        return _gains_in_other_proportions(shape)
     stored = json.loads(STORED.read_text(encoding="utf-8"))["shapes"]
     family = shape.name.partition(":")[0] + ":"
     members = {int(name.removeprefix(family)): row for name, row in stored.items() if name.startswith(family)}
     if shape.name in stored:
-        table = _table(stored[shape.name])
-    elif members:  # a family's figures are interpolated between the members that were rolled
-        below = max(faces for faces in members if faces < shape.sides)
-        above = min(faces for faces in members if faces > shape.sides)
-        share = (shape.sides - below) / (above - below)
-        table = _table(members[below]) * (1 - share) + _table(members[above]) * share
-    else:
-        table = _rolled(shape)
-    return table
+        return _gains_in(stored[shape.name])
+    if not members:
+        return _cached_gains(shape)
+    # A family's figures are interpolated between the members that were rolled.
+    below = max(faces for faces in members if faces < shape.sides)
+    above = min(faces for faces in members if faces > shape.sides)
+    share = (shape.sides - below) / (above - below)
+    return _gains_in(members[below]) * (1 - share) + _gains_in(members[above]) * share
 
 
-def _reproportioned(shape: Shape) -> Floats:
-    changes = _bearing_on_odds(shape) / _bearing_on_odds(shape.usual)
-    is_near = np.abs(np.log(changes)).max() < np.log(_NEAR) and has_two_cones(shape) == has_two_cones(
-        shape.usual
-    )
-    return sensitivities(shape.usual) if is_near else _rolled(shape)
+def _gains_in_other_proportions(shape: Shape) -> Floats:
+    """Return the usual form's gains if the shape is near enough to that, or else roll it."""
+    changes = _footing_and_reach(shape) / _footing_and_reach(shape.usual)
+    is_near = np.abs(np.log(changes)).max() < np.log(_NEAR)
+    is_near &= has_two_cones(shape) == has_two_cones(shape.usual)
+    return sensitivities(shape.usual) if is_near else _cached_gains(shape)
 
 
-def _bearing_on_odds(shape: Shape) -> Floats:
-    """How hard it is to tip, and how far it reaches, both against the height at which it rests."""
+def _footing_and_reach(shape: Shape) -> Floats:
+    """Return how hard it is to tip and how far it reaches, both against the height at which it rests."""
     footing = footings(shape.solid, np.zeros(3))[list(shape.resting)].min()
     return np.array([footing, np.linalg.norm(shape.solid.vertices, axis=1).max()])
 
 
-def _table(row: dict[str, Any]) -> Floats:
+def _gains_in(row: dict[str, Any]) -> Floats:
     return np.array([row["shift"], row["squash"], row["inertia"]], dtype=np.float64).reshape(3, -1, 2)
 
 
-def _rolled(shape: Shape) -> Floats:
+def _cached_gains(shape: Shape) -> Floats:
+    """Return the shape's gains from the cache, or roll it and keep the result there."""
     path = cache_folder() / "sensitivities" / f"{shape.fingerprint}.json"
     with suppress(OSError, ValueError, KeyError, TypeError):
-        return _table(json.loads(path.read_bytes()))
+        return _gains_in(json.loads(path.read_bytes()))
     from fab._mass.bias.calibration import calibrate
     from fab._mass.rolling.simulator import affordable_throws
 
     row = calibrate(shape, affordable_throws(shape, _THROWS_ON_DEMAND))
     write_cached(path, json.dumps(row).encode())
-    return _table(row)
+    return _gains_in(row)
 
 
-def uneven_log_odds(shape: Shape, heights: Floats) -> Floats:
-    """Surfaces x outcomes: the effect of faces that lie at unequal `heights` from the blank's centre."""
+def log_odds_of_heights(shape: Shape, heights: Floats) -> Floats:
+    """Return (surfaces, outcomes) the effect of faces at unequal `heights` from the blank's centre."""
     return lowered_log_odds(shape, _lowering(shape, heights))
 
 
 def lowered_log_odds(shape: Shape, lowering: Floats) -> Floats:
-    """The same, from how much lower each outcome rests, as a share. A stack of those gives a stack.
+    """Return (..., surfaces, outcomes) the effect of each outcome resting lower by a share (..., outcomes).
 
     As much as possible is explained as a squash. What is left, such as one face sanded too far,
     counts at the same rate.
     """
-    squash, left = _squash_and_rest(shape, lowering)
+    squash, left = _squash_and_remainder(shape, lowering)
     patterns = squash_patterns(shape, squash)
     patterns[..., 0, :] += left
     return np.asarray(sensitivities(shape)[1] @ patterns)
 
 
-def as_squash(shape: Shape, heights: Floats) -> tuple[Floats, Floats]:
-    """The squash that best explains the faces' heights, and how much lower than that each outcome rests."""
-    return _squash_and_rest(shape, _lowering(shape, heights))
+def best_squash(shape: Shape, heights: Floats) -> Floats:
+    """Return the 3 x 3 squash that best explains the faces' `heights`."""
+    return _squash_and_remainder(shape, _lowering(shape, heights))[0]
 
 
 def _lowering(shape: Shape, heights: Floats) -> Floats:
+    """Return how much lower than the mean each outcome rests, as a share, given the faces' `heights`."""
     heights = heights / shape.solid.offsets[: len(heights)]
     return np.asarray(1 - heights[[outcome.rests[0] for outcome in shape.outcomes]] / heights.mean())
 
 
-def _squash_and_rest(shape: Shape, lowering: Floats) -> tuple[Floats, Floats]:
+def _squash_and_remainder(shape: Shape, lowering: Floats) -> tuple[Floats, Floats]:
+    """Split `lowering` (..., outcomes) into a squash (..., 3, 3) and what that leaves unexplained."""
     terms = (shape.tops[:, :, None] * shape.tops[:, None, :]).reshape(-1, 9)
     squash = np.linalg.lstsq(terms, lowering.T, rcond=1e-9)[0].T.astype(np.float64)
     return squash.reshape(*lowering.shape[:-1], 3, 3), lowering - squash @ terms.T

@@ -31,6 +31,7 @@ class Strays(NamedTuple):
 
     @property
     def likeliest(self) -> float:
+        """The single best estimate of the chance."""
         return math.sqrt(self.chance[0] * self.chance[1])
 
     @property
@@ -40,7 +41,7 @@ class Strays(NamedTuple):
 
 
 def stray_faces(blank: Blank, centroid: Floats) -> tuple[int, ...]:
-    """A rounded die stands just where the solid inside its rounding would."""
+    """Return the faces that it can lie on and that show nothing. A rounded die stands as its core would."""
     core, shape = blank.grown(blank.proud)[0], blank.shape
     if len(core.faces) == shape.sides:
         return ()
@@ -52,11 +53,11 @@ def stray_faces(blank: Blank, centroid: Floats) -> tuple[int, ...]:
 
 
 def strays(blank: Blank, centroid: Floats) -> Strays:
+    """Return the blank's stray faces and the chance of stopping on one, given its `centroid` in mm."""
     if not (faces := stray_faces(blank, centroid)):
         return Strays()
-    if faces == blank.shape.stray_faces and not (
-        blank.rounding or blank.chamfer or blank.clip or blank.proud
-    ):
+    is_sharp = not (blank.rounding or blank.chamfer or blank.clip or blank.proud)
+    if is_sharp and faces == blank.shape.stray_faces:
         chances = landings(blank.shape).stray
     else:
         core = blank.grown(blank.proud)[0]
@@ -70,7 +71,7 @@ def strays(blank: Blank, centroid: Floats) -> Strays:
 
 
 def face_measures(solid: Polytope, centroid: Floats, faces: list[int]) -> Floats:
-    """For each face, the logarithms of the angle that tips it, its solid angle, and its height."""
+    """Return (faces, 3) the logarithms of the angle that tips each face, its solid angle and its height."""
     a, b, c = np.moveaxis(unit(solid.vertices - centroid)[solid.triangles], 1, 0)
     halves = np.arctan2((a * cross(b, c)).sum(axis=1), 1 + (a * b + b * c + c * a).sum(axis=1))
     owners = np.repeat(np.arange(len(solid.faces)), [max(len(face) - 2, 0) for face in solid.faces])

@@ -33,6 +33,10 @@ class Body:
     barriers: Floats
     axes: Floats
 
+    @property
+    def downs_in_given_frame(self) -> Floats:
+        return self.downs @ self.axes.T
+
     @cached_property
     def contact_masses(self) -> Floats:
         """For each corner, the 3 x 3 matrix from a change in its velocity to the blow that makes it."""
@@ -41,7 +45,7 @@ class Body:
 
 
 def make_body(points: Floats, moments: Moments) -> Body:
-    """The hull of `points`, with its mass spread as `moments` says. The centroid must lie inside."""
+    """Make a body of the hull of `points` (n, 3), with these `moments`. The centroid must lie inside."""
     radius = (ConvexHull(points).volume * 3 / (4 * np.pi)) ** (1 / 3)
     inertia, axes = np.linalg.eigh(moments.inertia / (moments.total * radius**2))
     axes = axes * np.linalg.det(axes)
@@ -51,12 +55,12 @@ def make_body(points: Floats, moments: Moments) -> Body:
     sides = np.column_stack([triangles.ravel(), np.roll(triangles, 1, axis=1).ravel()])
     starts, ends = np.unique(np.vstack([sides, sides[:, ::-1]]), axis=0).T
     first = np.searchsorted(starts, np.arange(len(corners) + 1))
-    rests = _rests(corners[triangles], hull.equations, hull.neighbors)
+    rests = _find_rests(corners[triangles], hull.equations, hull.neighbors)
     return Body(corners, first, np.ascontiguousarray(ends), inertia, *rests, axes)
 
 
 def shape_body(shape: Shape, shift: Floats, squash: Floats, uneven: Floats | None = None) -> Body:
-    """A blank shortened by the 3 x 3 `squash`, with its centroid moved by `shift`, at unit scale.
+    """Make a body of a blank at unit scale, shortened by the 3 x 3 `squash`, its centroid moved by `shift`.
 
     `uneven` is added to its inertia, as `Moments.unevenness` measures that.
     """
@@ -67,10 +71,11 @@ def shape_body(shape: Shape, shift: Floats, squash: Floats, uneven: Floats | Non
     return make_body(corners - shift, moments)
 
 
-def _rests(triangles: Floats, planes: Floats, across: Ints) -> tuple[Floats, Floats, Floats]:
-    """Flood the hull outwards from the centroid: each pool is a rest, and its rim the barrier.
+def _find_rests(triangles: Floats, planes: Floats, across: Ints) -> tuple[Floats, Floats, Floats]:
+    """Return the `downs`, `heights` and `barriers` of a hull's `triangles` (n, 3, 3) about its centroid.
 
-    `across[t, c]` is the triangle beyond the side that faces corner c of triangle t.
+    The hull is flooded outwards from the centroid: each pool is a rest, and its rim the barrier. `across[t,
+    c]` is the triangle beyond the side that faces corner c of triangle t.
     """
     starts, ends = np.roll(triangles, -1, axis=1), np.roll(triangles, -2, axis=1)
     sides = ends - starts
@@ -86,6 +91,7 @@ def _rests(triangles: Floats, planes: Floats, across: Ints) -> tuple[Floats, Flo
     drains_to = list(range(len(triangles)))
 
     def pool(triangle: int) -> int:
+        """Return the lowest triangle of the pool that this one drains to."""
         while drains_to[triangle] != triangle:
             drains_to[triangle] = drains_to[drains_to[triangle]]
             triangle = drains_to[triangle]

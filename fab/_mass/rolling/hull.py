@@ -26,13 +26,13 @@ class Hull:
         return Hull(points, np.zeros(len(points)))
 
     def reach(self, directions: Floats) -> Floats:
-        """How far it extends from the origin along each of the unit `directions` (m, 3)."""
+        """Return how far it extends from the origin along each of the unit `directions` (m, 3)."""
         return np.concatenate(
             [(batch @ self.centres.T + self.radii).max(axis=1) for batch in self._batches(directions)]
         )
 
     def footprint(self, downs: Floats, outwards: Floats, give: float) -> Floats:
-        """Lying with each of `downs` (m, 3) to the table, how far along `outwards` (m, 3) it touches it.
+        """Lay it with each of `downs` (m, 3) to the table, and return how far along `outwards` it touches.
 
         Whatever is within `give` mm of the table counts as touching.
         """
@@ -44,23 +44,24 @@ class Hull:
         return np.concatenate(widths)
 
     def points(self, flats: Floats) -> Floats:
-        """Points (k, 3) with this hull. It is exact along the unit normals `flats` (m, 3)."""
+        """Return points (k, 3) with this hull. It is exact along the unit normals `flats` (m, 3)."""
         is_ball = self.radii > 0
         directions = np.concatenate([flats, _evenly_spread(_BALL_POINTS)])
         on_balls = self.centres[is_ball, None] + self.radii[is_ball, None, None] * directions
         return np.concatenate([self.centres[~is_ball], on_balls.reshape(-1, 3)])
 
     def _batches(self, directions: Floats) -> list[Floats]:
+        """Split `directions` so that each part's products with the centres fit in memory."""
         return np.array_split(directions, len(directions) * len(self.centres) // _MOST_PRODUCTS + 1)
 
 
 def roughness_height(radius: float) -> float:
-    """The highest bump, in mm, that counts as roughness on a die of about this radius."""
+    """Return the highest bump, in mm, that counts as roughness on a die of about this radius."""
     return min(_ROUGHNESS_MM, _ROUGHNESS_SHARE * radius)
 
 
 def without_roughness(points: Floats) -> Floats:
-    """The corners (k, 3) of the hull of `points` (n, 3), less the bumps on its faces and edges.
+    """Return the corners (k, 3) of the hull of `points` (n, 3), less the bumps on its faces and edges.
 
     The points are in mm about the centroid. A real table gives a little, but a rigid body would pivot on
     a bump of a micrometre. Moving far points out more than near ones dishes every face and edge, which
@@ -80,7 +81,7 @@ def without_roughness(points: Floats) -> Floats:
 
 
 def _evenly_spread(count: int) -> Floats:
-    """Unit directions (count, 3) along a golden spiral."""
+    """Return unit directions (count, 3) along a golden spiral."""
     heights = 1 - (2 * np.arange(count) + 1) / count
     turns = np.arange(count) * np.pi * (3 - np.sqrt(5))
     widths = np.sqrt(1 - heights**2)

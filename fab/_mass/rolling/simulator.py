@@ -18,7 +18,7 @@ _MOST_RESTLESS_THROWS = 400
 
 
 def count_rests(body: Body, surface: Surface, throws: int, seed: int, *, fineness: float = 1.0) -> Ints:
-    """How many throws end in each of the body's rests. Any that never settle are in no count.
+    """Throw the body, and count how often it ends in each rest. Throws that never settle are in no count.
 
     `fineness` divides the time step, to show that a result does not hang on it.
     """
@@ -32,7 +32,7 @@ def count_rests(body: Body, surface: Surface, throws: int, seed: int, *, finenes
         roll(body, surface, step, np.empty((0, 3, 3)))  # compiles it
 
     def run_batch(first: int) -> Ints:
-        starts = _starts(np.random.default_rng([seed, first]), min(_BATCH, throws - first))
+        starts = _random_starts(np.random.default_rng([seed, first]), min(_BATCH, throws - first))
         ends = roll(body, surface, step, starts)
         return np.bincount(ends[ends != UNSETTLED], minlength=len(body.downs))
 
@@ -55,7 +55,7 @@ def is_restless(body: Body, surface: Surface) -> bool:
 
 
 def affordable_throws(shape: Shape, throws: int) -> int:
-    """Fewer for a blank that often ends rolling on a curve. That is a stray rest, so it cannot pass."""
+    """Return `throws`, or fewer for a blank that often rolls on along a curve, and so cannot pass anyway."""
     body = shape_body(shape, np.zeros(3), np.zeros((3, 3)))
     is_slow = bool(shape.stray_faces) and is_restless(body, SURFACES[DEFAULT_SURFACE])
     return min(throws, _MOST_RESTLESS_THROWS) if is_slow else throws
@@ -70,7 +70,7 @@ def count_outcomes(
     seed: int,
     uneven: Floats | None = None,
 ) -> Ints:
-    """How often each outcome comes up on a blank that is loaded and squashed as `shape_body` says."""
+    """Count how often each outcome comes up on a blank that is loaded and squashed as `shape_body` says."""
     return count_landings(shape, shift, squash, surface, throws, seed, uneven)[:-1]
 
 
@@ -83,29 +83,19 @@ def count_landings(
     seed: int,
     uneven: Floats | None = None,
 ) -> Ints:
-    """The same, and then how often it stops with nothing to read."""
-    faces, counts = count_faces(shape, shift, squash, surface, throws, seed, uneven)
+    """Count the outcomes as `count_outcomes` does, and last the throws that stop with nothing to read."""
+    body = shape_body(shape, shift, squash, uneven)
+    normals = shape.solid.mapped(np.eye(3) - squash).normals
+    faces, counts = (
+        (body.downs_in_given_frame @ normals.T).argmax(axis=1),
+        count_rests(body, surface, throws, seed),
+    )
     outcomes = [shape.resting.get(face, shape.sides) for face in faces.tolist()]
     return np.bincount(outcomes, counts, shape.sides + 1).astype(np.int64)
 
 
-def count_faces(
-    shape: Shape,
-    shift: Floats,
-    squash: Floats,
-    surface: Surface,
-    throws: int,
-    seed: int,
-    uneven: Floats | None = None,
-) -> tuple[Ints, Ints]:
-    """The faces that the simulator finds it can lie on, and how many throws end on each."""
-    body = shape_body(shape, shift, squash, uneven)
-    normals = shape.solid.mapped(np.eye(3) - squash).normals
-    return (body.downs @ body.axes.T @ normals.T).argmax(axis=1), count_rests(body, surface, throws, seed)
-
-
-def _starts(random: np.random.Generator, throws: int) -> Floats:
-    """Any way up with equal chance, after a fall of 8 to 20 radii.
+def _random_starts(random: np.random.Generator, throws: int) -> Floats:
+    """Return (throws, 3, 3) each throw's `up`, velocity and spin: any way up, after a fall of 8 to 20 radii.
 
     For a 20 mm die the forward speed averages 0.8 m/s and the spin 15 turns a second.
     """

@@ -85,7 +85,7 @@ def _impulse(
     stopping: Vector,
     friction: float,
 ) -> Vector:
-    """The blow that makes a corner rise faster by `gain`, with as much grip as friction allows.
+    """Return the blow that makes a corner rise faster by `gain`, with as much grip as friction allows.
 
     It blends the frictionless blow with `stopping`, the one that would halt the corner outright, so
     that a bounce never adds energy and never jams (Chatterjee and Ruina, J. Appl. Mech. 65(4), 1998).
@@ -102,6 +102,7 @@ def _impulse(
 
 @inlined
 def _step_time(up: Vector, velocity: Vector, spin: Vector, height: float, physics: _Physics) -> float:
+    """Return how long the next step may be: less in a fast spin, and more while clear of the table."""
     rate = math.sqrt(dot(spin, spin))
     time = physics.step / max(1.0, rate / 2)
     if height > physics.reach:
@@ -113,6 +114,7 @@ def _step_time(up: Vector, velocity: Vector, spin: Vector, height: float, physic
 
 @inlined
 def _launch(lanes: _Lanes, lane: int, throw: int, start: Floats, physics: _Physics) -> None:
+    """Begin throw number `throw` in a lane. `start` holds its `up`, velocity and spin as rows."""
     up, velocity, spin = row(start, 0), row(start, 1), row(start, 2)
     set_column(lanes.up, lane, up)
     set_column(lanes.velocity, lane, velocity)
@@ -127,6 +129,7 @@ def _launch(lanes: _Lanes, lane: int, throw: int, start: Floats, physics: _Physi
 
 @inlined
 def _walk_down(lanes: _Lanes, lane: int, corners: Floats, first_neighbour: Ints, neighbours: Ints) -> None:
+    """Find a lane's lowest corner by stepping from the last one to ever lower neighbours."""
     later, lowest = column(lanes.later, lane), lanes.lowest[lane]
     depth, came_from = dot(later, row(corners, lowest)), -1
     while came_from != lowest:
@@ -141,7 +144,7 @@ def _walk_down(lanes: _Lanes, lane: int, corners: Floats, first_neighbour: Ints,
 
 @inlined
 def _find_lowest(lanes: _Lanes, busy: int, corners: Floats, first_neighbour: Ints, neighbours: Ints) -> None:
-    """In every busy lane, the corner that would end the step lowest."""
+    """Find, in every busy lane, the corner that would end the step lowest."""
     for lane in range(busy):
         later = turned(column(lanes.up, lane), column(lanes.spin, lane), lanes.time[lane])
         set_column(lanes.later, lane, later)
@@ -161,6 +164,7 @@ def _find_lowest(lanes: _Lanes, busy: int, corners: Floats, first_neighbour: Int
 
 @inlined
 def _fetch_corner(lanes: _Lanes, lane: int, corners: Floats, mass_rows: Floats) -> None:
+    """Copy the lowest corner and its contact mass into the lane, so that later steps need no look-up."""
     lowest = lanes.lowest[lane]
     set_column(lanes.point, lane, row(corners, lowest))
     set_column(lanes.mass_x, lane, row(mass_rows, 3 * lowest))
@@ -228,6 +232,7 @@ def _advance(lanes: _Lanes, lane: int, physics: _Physics) -> None:
 
 @inlined
 def _trapping_rest(up: Vector, energy: float, downs: Floats, heights: Floats, barriers: Floats) -> int:
+    """Return the rest that a body with this `energy` can no longer leave, or `UNSETTLED`."""
     for rest in range(len(barriers)):
         if energy >= barriers[rest]:
             break
@@ -238,7 +243,7 @@ def _trapping_rest(up: Vector, energy: float, downs: Floats, heights: Floats, ba
 
 @inlined
 def _rest_lain_in(up: Vector, downs: Floats, heights: Floats, barriers: Floats) -> int:
-    """The rest of a body that lies still. Its energy is no guide, since the steps leave it a tremor."""
+    """Return the rest of a body that lies still, or `UNSETTLED` on a curve. Its tremor is ignored."""
     rest = _trapping_rest(up, 0.0, downs, heights, barriers)
     return rest if rest != UNSETTLED and barriers[rest] > heights[rest] * _FACET_BARRIER else UNSETTLED
 
@@ -264,7 +269,10 @@ def _run_lanes(
     rests: tuple[Floats, Floats, Floats],
     physics: _Physics,
 ) -> None:
-    """`words` is `state` again, as one column for each lane. The busy lanes are kept first."""
+    """Run every throw in `starts`, and write the rest in which each ends into `ends`.
+
+    `words` is `state` again, as one column for each lane. The busy lanes are kept first.
+    """
     corners, first_neighbour, neighbours, mass_rows = geometry
     downs, heights, barriers = rests
     lanes = state[0]
@@ -304,7 +312,7 @@ _run = compiled(_run_lanes, nogil=True)
 
 
 def roll(body: Body, surface: Surface, step: float, starts: Floats) -> Ints:
-    """The rest that each throw ends in. `starts[i]` holds its `up`, velocity and spin as rows.
+    """Return the rest that each throw ends in. `starts[i]` holds its `up`, velocity and spin as rows.
 
     A throw ends as soon as it lacks the energy to leave a rest, or else when it lies still.
     """

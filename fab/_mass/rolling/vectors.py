@@ -34,17 +34,19 @@ def cross(a: Vector, b: Vector) -> Vector:
 
 @inlined
 def plus(a: Vector, factor: float, b: Vector) -> Vector:
+    """Return `a + factor * b`."""
     return a[0] + factor * b[0], a[1] + factor * b[1], a[2] + factor * b[2]
 
 
 @inlined
 def times(a: Vector, b: Vector) -> Vector:
+    """Multiply two vectors part by part."""
     return a[0] * b[0], a[1] * b[1], a[2] * b[2]
 
 
 @inlined
 def turned(fixed: Vector, spin: Vector, time: float) -> Vector:
-    """A vector fixed in the room, as the body sees it after spinning. Cayley's form keeps its length."""
+    """Return a vector fixed in the room as the body sees it after spinning, by Cayley's form."""
     square = dot(spin, spin) * time * time / 4
     half = time / 2 * (1 + square / 3)
     once = cross(fixed, spin)

@@ -38,6 +38,7 @@ class Gauges:
 
     @property
     def nominal(self) -> Floats:
+        """What each gauge should read, in mm."""
         return np.array([gauge.mm for gauge in self.each])
 
     @property
@@ -46,12 +47,13 @@ class Gauges:
 
     @property
     def places(self) -> list[int]:
-        """Of each outcome's gauge."""
+        """The index of each outcome's gauge."""
         found = {outcome: place for place, gauge in enumerate(self.each) for outcome in gauge.outcomes}
         return [found[outcome] for outcome in range(len(found))]
 
     @property
     def method(self) -> str:
+        """How to hold the callipers on this die."""
         twins = " Where faces look alike, letter them a, b and so on with a pencil." if self.has_twins else ""
         if self.are_pairs:
             return f"Measure across each pair of opposite faces, with the jaws flat on both.{twins}"
@@ -73,21 +75,21 @@ class Gauges:
 
 
 def gauges_of(die: Die) -> Gauges:
+    """Work out which readings a die needs, and the names by which its faces may be given."""
     tops = die.shape.tops
     core, rounding = die.blank.finished.grown(0)
     heights = np.ptp(core.vertices @ tops.T, axis=0) + 2 * rounding
     in_line = np.abs(tops @ tops.T) > 1 - 1e-9
-    lowest_first = sorted(range(len(tops)), key=lambda outcome: _rank(die.faces[outcome]))
-    groups = list(
-        dict.fromkeys(tuple(o for o in lowest_first if in_line[first, o]) for first in lowest_first)
-    )
+    lowest_first = sorted(range(len(tops)), key=lambda outcome: _sort_key(die.faces[outcome]))
+    in_line_with = (tuple(other for other in lowest_first if in_line[first, other]) for first in lowest_first)
+    groups = list(dict.fromkeys(in_line_with))
     if len(groups) < 2:
         raise InputError(
             f"{with_article(die.shape.name)} has only one size to read, and its odds do not depend on it. To "
             "test one, throw it and use `dicefab rolls`."
         )
-    written = [_written(face) for face in die.faces]
-    names = _lettered(written, groups)
+    written = [_typed_name(face) for face in die.faces]
+    names = _with_letters(written, groups)
     spellings: dict[str, set[int]] = {}
     for outcome, both in enumerate(zip(written, names, strict=True)):
         for name in both:
@@ -101,11 +103,12 @@ def gauges_of(die: Die) -> Gauges:
 
 
 def spelling(name: str) -> str:
+    """Return one spelling for a face's name, however it was typed."""
     return name.strip().casefold().replace("\N{MINUS SIGN}", "-")
 
 
-def _lettered(written: list[str], groups: list[tuple[int, ...]]) -> list[str]:
-    """A label that stands in several gauges gets a letter in each."""
+def _with_letters(written: list[str], groups: list[tuple[int, ...]]) -> list[str]:
+    """Add a letter to each name in `written` that stands in several of the `groups` of outcomes."""
     names = list(written)
     for label in set(map(spelling, written)):
         holders = [each for group in groups if (each := [o for o in group if spelling(written[o]) == label])]
@@ -115,10 +118,11 @@ def _lettered(written: list[str], groups: list[tuple[int, ...]]) -> list[str]:
     return names
 
 
-def _rank(face: Face) -> tuple[bool, Fraction]:
+def _sort_key(face: Face) -> tuple[bool, Fraction]:
+    """Order faces by value, with re-rolls last."""
     return face.value is None, face.value or Fraction()
 
 
-def _written(face: Face) -> str:
-    """Its label, if that can be typed in a list of readings."""
+def _typed_name(face: Face) -> str:
+    """Return the face's label if that can be typed in a list of readings, or else its value."""
     return face.label if re.fullmatch(r'[^\s,;:=#|"]+', face.label) else face_key(face.value)

@@ -37,6 +37,7 @@ class Reading(NamedTuple):
 
 
 def read_readings(given: str | Path | Mapping[object, object]) -> list[Reading]:
+    """Read a mapping, text such as `1=16.02,2=15.97`, or a file. The faces and lengths stay as typed."""
     if isinstance(given, Mapping):
         readings = [Reading(str(faces), str(length)) for faces, length in given.items()]
     elif isinstance(given, str) and "=" in given:
@@ -51,19 +52,22 @@ def read_readings(given: str | Path | Mapping[object, object]) -> list[Reading]:
 
 
 def _from_list(text: str) -> list[Reading]:
-    entries = (_short(entry).partition("=") for entry in _BEFORE_A_READING.split(text.strip(",; \t\n")))
+    """Split text such as `1=16.02, 2=15,97` into readings."""
+    entries = (
+        _within_limit(entry).partition("=") for entry in _BEFORE_A_READING.split(text.strip(",; \t\n"))
+    )
     return [Reading(faces.strip(), length.strip()) for faces, _, length in entries]
 
 
 def _from_file(path: Path) -> list[Reading]:
-    lines = [
-        Line(number, typed.partition("#")[0]) for number, typed in enumerate(_text(path).splitlines(), 1)
-    ]
+    """Read a file as a table, or else line by line. A remark starts with #."""
+    typed = _file_text(path).splitlines()
+    lines = [Line(number, line.partition("#")[0]) for number, line in enumerate(typed, 1)]
     return _from_table(path, lines) or _from_lines(path, lines)
 
 
 def _from_table(path: Path, lines: list[Line]) -> list[Reading]:
-    """The readings of a table with one column or row of lengths and one of faces; or none."""
+    """Read a table with one column or row of lengths and one of faces. Returns none for anything else."""
     if any(len(line.text) > _LONGEST_ROW or re.search(r"(=|: )\s*[\d.]", line.text) for line in lines):
         return []
     delimiter = find_delimiter([line.text for line in lines])
@@ -82,13 +86,13 @@ def _from_table(path: Path, lines: list[Line]) -> list[Reading]:
     for series in (columns, list(zip(*columns, strict=True))):
         if pairs := _faces_and_lengths(series):
             headings = [*titles, *(each[0].text for each in series)]
-            unit = _unit_in([heading for heading in headings if not re.search(r"\d", heading)])
+            unit = _last_unit_in([heading for heading in headings if not re.search(r"\d", heading)])
             return [Reading(face.text, length.text, path, length.number, unit) for face, length in pairs]
     return []
 
 
 def _faces_and_lengths(series: Sequence[Sequence[Line]]) -> list[tuple[Line, Line]]:
-    """Pairs the cells of the one series of faces with those of the one series of lengths; or gives none."""
+    """Pair the cells of the one series of faces with those of the one series of lengths; or return none."""
     start = 0 if any(_LENGTH.fullmatch(each[0].text) for each in series) else 1
     lengths = [each for each in series if _holds_lengths(each[0].text if start else "", each[start:])]
     others = [each for each in series if each not in lengths]
@@ -100,35 +104,36 @@ def _faces_and_lengths(series: Sequence[Sequence[Line]]) -> list[tuple[Line, Lin
 
 
 def _holds_lengths(heading: str, cells: Sequence[Line]) -> bool:
-    """Whole numbers could be faces, unless their heading gives a unit."""
+    """Whether most cells are lengths. Whole numbers could be faces, unless their heading gives a unit."""
     lengths = [cell.text for cell in cells if _LENGTH.fullmatch(cell.text)]
-    is_measured = _unit_in([heading]) or any(re.search(r"[.,]\d*[1-9]|\D$", text) for text in lengths)
+    is_measured = _last_unit_in([heading]) or any(re.search(r"[.,]\d*[1-9]|\D$", text) for text in lengths)
     return bool(is_measured) and 2 * len(lengths) > len(cells) and not _FACE_HEADING.match(heading)
 
 
-def _unit_in(headings: list[str]) -> str:
-    """The last unit that is named, or ""."""
+def _last_unit_in(headings: list[str]) -> str:
+    """Return the last unit that the headings name, or ""."""
     return next((named[1].lower() for named in map(_UNIT_IN_A_HEADING.search, headings[::-1]) if named), "")
 
 
 def _from_lines(path: Path, lines: list[Line]) -> list[Reading]:
-    """Each line gives a face and then its length."""
+    """Read lines that each give a face and then its length. A heading above them may name the unit."""
     readings: list[Reading] = []
     unit = ""
     for number, typed in lines:
         line = typed.strip(",; \t")
         if not readings and not re.search(r"\d", line):
-            unit = _unit_in([line]) or unit
+            unit = _last_unit_in([line]) or unit
         elif line:
             try:
-                found = _from_list(line) if line.count("=") > 1 else [_from_line(_short(line))]
+                found = _from_list(line) if line.count("=") > 1 else [_from_line(_within_limit(line))]
             except InputError as error:
                 raise placed(error, f"{path}, line {number}", file=path, line=number) from None
             readings += [reading._replace(file=path, line=number, unit=unit) for reading in found]
     return readings
 
 
-def _short(reading: str) -> str:
+def _within_limit(reading: str) -> str:
+    """Return the text of a reading, or refuse it if it is too long."""
     if len(reading) > _LONGEST_READING:
         raise InputError(
             f"'{reading[:20]}...' is longer than the limit of {_LONGEST_READING} characters for a reading."
@@ -136,7 +141,8 @@ def _short(reading: str) -> str:
     return reading
 
 
-def _text(path: Path) -> str:
+def _file_text(path: Path) -> str:
+    """Return the text of a file, or of a spreadsheet with one sheet."""
     if path.suffix.lower() not in SPREADSHEETS:
         return read_typed_text(path, _MOST_BYTES)
     text, *others = split_sheets(spreadsheet_text(path, _MOST_BYTES)).values()
@@ -146,6 +152,7 @@ def _text(path: Path) -> str:
 
 
 def _from_line(line: str) -> Reading:
+    """Split one line into its face or pair of faces and its length. Words after the length are a note."""
     if quoted := re.fullmatch(r'(.*?)\s*[,;\t]\s*+"(.*)"', line):  # a spreadsheet quotes a decimal comma
         cells = [quoted[1], quoted[2].replace('""', '"')]
     else:

@@ -21,20 +21,23 @@ class Plan(NamedTuple):
 
 
 def can_be_sanded(gauges: Gauges) -> bool:
+    """Whether sanding can even its readings: they are of parallel faces, or it is a tetrahedron."""
     return gauges.are_pairs or len(gauges.die.shape.solid.faces) == 4
 
 
-def least_sanding(gauges: Gauges, lengths: Floats, will_do: Callable[[Floats], bool]) -> Plan:
-    """Leaves the widest spread that `will_do`, or none."""
-    within = _flat if gauges.are_pairs else _slanted
+def least_sanding(gauges: Gauges, lengths: Floats, is_good_enough: Callable[[Floats], bool]) -> Plan:
+    """Return the plan that leaves the widest spread of `lengths` that `is_good_enough`, or else no spread."""
+    plan_for = _sand_pairs if gauges.are_pairs else _sand_on_a_slant
     spread = np.ptp(lengths / gauges.nominal) * gauges.nominal.mean()
     spreads = [step * _STEP for step in range(math.ceil(spread / _STEP), -1, -1)]
-    first = bisect_left(spreads, True, key=lambda left: will_do(within(gauges, lengths, left).lengths))
-    return within(gauges, lengths, spreads[min(first, len(spreads) - 1)])
+    first = bisect_left(
+        spreads, True, key=lambda left: is_good_enough(plan_for(gauges, lengths, left).lengths)
+    )
+    return plan_for(gauges, lengths, spreads[min(first, len(spreads) - 1)])
 
 
-def _flat(gauges: Gauges, lengths: Floats, spread: float) -> Plan:
-    """Half comes off each face of a pair, since the readings do not show which one is high."""
+def _sand_pairs(gauges: Gauges, lengths: Floats, spread: float) -> Plan:
+    """Plan to bring the pairs within `spread` mm. Half comes off each face, as either may be the high one."""
     highest = (lengths / gauges.nominal).min() * gauges.nominal + spread
     excess = np.maximum(lengths - highest, 0).round(3)
     steps = tuple(
@@ -46,8 +49,8 @@ def _flat(gauges: Gauges, lengths: Floats, spread: float) -> Plan:
     return Plan(steps, lengths - excess)
 
 
-def _slanted(gauges: Gauges, lengths: Floats, spread: float) -> Plan:
-    """A tetrahedron sanded evenly only shrinks, so its faces have to be tilted."""
+def _sand_on_a_slant(gauges: Gauges, lengths: Floats, spread: float) -> Plan:
+    """Plan to bring a tetrahedron within `spread` mm by tilting faces, for even sanding only shrinks it."""
     from scipy.optimize import linprog
 
     shape = gauges.die.shape
@@ -71,14 +74,15 @@ def _slanted(gauges: Gauges, lengths: Floats, spread: float) -> Plan:
 
 
 def _tilt_effect(points: Floats, face: int, corner: int) -> Floats:
-    """The change in each height for a unit of depth. The corner slides up its edge to the face's point."""
+    """Return the change in each height, for a unit of depth sanded off `face` at one `corner`."""
     share, moved = 1e-6, points.copy()
     moved[corner] += share * (points[face] - points[corner])
-    before = _heights(points)
-    return np.asarray((_heights(moved) - before) / (share * before[face]))
+    before = _tetrahedron_heights(points)
+    return np.asarray((_tetrahedron_heights(moved) - before) / (share * before[face]))
 
 
-def _heights(points: Floats) -> Floats:
+def _tetrahedron_heights(points: Floats) -> Floats:
+    """Return the height of each of four `points` above the plane of the other three."""
     a, b, c = (np.roll(points, -step, axis=0) for step in (1, 2, 3))
     normals = cross(b - a, c - a)
     return np.asarray(np.abs(((points - a) * normals).sum(axis=1)) / np.linalg.norm(normals, axis=1))

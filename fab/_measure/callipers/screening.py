@@ -27,7 +27,11 @@ _SLIPS = {
 def screened(
     gauges: Gauges, readings: Sequence[Reading], *, unit: str, error: float, size_known: bool
 ) -> tuple[Floats, list[Finding]]:
-    """Millimetres for each gauge. `unit` is for bare numbers, and `error` is the callipers' own."""
+    """Return the mm for each gauge, with any doubts. Raises an InputError that lists every mistake.
+
+    `unit` is for bare numbers, `error` is the callipers' own in mm, and `size_known` if a job gives the
+    die's size.
+    """
     taken, mistakes = assigned(gauges, readings, unit=unit, size_known=size_known)
     lengths, findings = [], []
     for gauge in gauges.each:
@@ -36,9 +40,8 @@ def screened(
             span = f"from {min(repeated):g} to {max(repeated):g} mm"
             repeats = f"{gauge.title} is given {len(repeated)} times, {span}"
             if round(max(repeated) - min(repeated), 9) > max(2 * error, _REPEATS_WITHIN):
-                mistakes.append(
-                    InputError(f"{repeats}. Measure it again, in the middle.{_layout_hint(gauge)}")
-                )
+                advice = f"Measure it again, in the middle.{_layout_hint(gauge)}"
+                mistakes.append(InputError(f"{repeats}. {advice}"))
             findings.append(Finding("repeated-reading", "info", f"{repeats}. Their mean was taken."))
         lengths.append(fmean(repeated or [0.0]))
     named = {problem.face for mistake in mistakes for problem in mistake.problems}
@@ -54,36 +57,41 @@ def screened(
             f"{gauges.die.name}. Check that these readings are of that die."
         )
         findings.append(Finding("other-size", "warning", message))
-    return measured, findings + _odd_ones(gauges, measured)
+    return measured, findings + _odd_reading_findings(gauges, measured)
 
 
 def assigned(
     gauges: Gauges, readings: Sequence[Reading], *, unit: str, size_known: bool
 ) -> tuple[dict[Gauge, list[float]], list[InputError]]:
-    """The readings that can be right, however few, and a mistake for each of the others."""
+    """Return each gauge's readings in mm that can be right, however few, and a mistake for each other one."""
     mistakes: list[InputError] = []
     found = []
     for reading in readings:
-        with _noted(mistakes, reading):
+        with _collecting_mistakes(mistakes, reading):
             gauge = _gauge_of(gauges, reading.faces)
-            with _noted(mistakes, reading, gauge):
+            with _collecting_mistakes(mistakes, reading, gauge):
                 found.append((reading, gauge, _millimetres(reading, unit)))
     plausible = [mm / gauge.mm for _, gauge, mm in found if _is_plausible(mm, gauge, size_known)]
     taken: dict[Gauge, list[float]] = {}
     for reading, gauge, mm in found:
-        with _noted(mistakes, reading, gauge):
+        with _collecting_mistakes(mistakes, reading, gauge):
             if plausible:
-                _compare(reading, mm, gauge.mm * median_low(plausible), "the others suggest")
+                _refuse_if_far_from(reading, mm, gauge.mm * median_low(plausible), "the others suggest")
             elif size_known:
-                _compare(reading, mm, gauge.mm, "the job's die should measure")
+                _refuse_if_far_from(reading, mm, gauge.mm, "the job's die should measure")
             else:
-                raise InputError(f"{reading.length} is no usual size for a die. {_why_no_size(mm, unit)}")
+                raise InputError(
+                    f"{reading.length} is no usual size for a die. {_advice_on_odd_size(mm, unit)}"
+                )
             taken.setdefault(gauge, []).append(mm)
     return taken, mistakes
 
 
 @contextmanager
-def _noted(mistakes: list[InputError], reading: Reading, gauge: Gauge | None = None) -> Iterator[None]:
+def _collecting_mistakes(
+    mistakes: list[InputError], reading: Reading, gauge: Gauge | None = None
+) -> Iterator[None]:
+    """Catch an InputError about one reading, and add it to `mistakes` with its place."""
     try:
         yield
     except InputError as error:
@@ -95,14 +103,11 @@ def _noted(mistakes: list[InputError], reading: Reading, gauge: Gauge | None = N
 
 
 def _gauge_of(gauges: Gauges, typed: str) -> Gauge:
+    """Return the gauge that one face, or a pair such as `1 to 6`, names."""
     whole = re.sub(r"\.0$", "", spelling(typed))
-    words = (
-        [whole]
-        if whole in gauges.spellings
-        else re.sub(r"\b(to|and|face(?= ))\b|[-\u2013/+&,]", " ", whole).split()
-    )
+    words = re.sub(r"\b(to|and|face(?= ))\b|[-\u2013/+&,]", " ", whole).split()
     places = []
-    for word in words or [whole]:
+    for word in words if words and whole not in gauges.spellings else [whole]:
         if word not in gauges.spellings:
             names = (name for gauge in gauges.each for name in gauge.names)
             advice = FORM if re.search(r"\d\.\d", word) else suggest(word, names)
@@ -119,17 +124,19 @@ def _gauge_of(gauges: Gauges, typed: str) -> Gauge:
 
 
 def _millimetres(reading: Reading, unit: str) -> float:
+    """Read a reading's length. A bare number is in `unit`, or else in that of the file's heading."""
     is_bare = reading.length[-1:].isdigit()
     if is_bare and unit and reading.unit and parse_length(f"1{unit}") != parse_length(f"1{reading.unit}"):
         raise InputError(f"the file's heading says {reading.unit}, but <<units>> says {unit}.")
-    return parse_length(reading.length + (unit or reading.unit) * is_bare)
+    return parse_length(reading.length + (unit or reading.unit) if is_bare else reading.length)
 
 
 def _is_plausible(mm: float, gauge: Gauge, size_known: bool) -> bool:
+    """Whether `mm` is near the job's size or, if that is not known, a usual size for a die."""
     return abs(mm / gauge.mm - 1) <= _IMPOSSIBLE if size_known else _SIZES[0] <= mm <= _SIZES[1]
 
 
-def _why_no_size(mm: float, unit: str) -> str:
+def _advice_on_odd_size(mm: float, unit: str) -> str:
     if _SIZES[0] <= mm * 25.4 <= _SIZES[1]:
         return "If it is in inches, add <<units in>>; or else its decimal point has slipped."
     if unit == "in" and _SIZES[0] <= mm / 25.4 <= _SIZES[1]:
@@ -137,7 +144,8 @@ def _why_no_size(mm: float, unit: str) -> str:
     return "Check its decimal point. If it is right, name the die's job file."
 
 
-def _compare(reading: Reading, mm: float, expected: float, source: str) -> None:
+def _refuse_if_far_from(reading: Reading, mm: float, expected: float, source: str) -> None:
+    """Refuse a reading that is far from the `expected` mm, which `source` gives, and name any likely slip."""
     if abs(mm / expected - 1) > _IMPOSSIBLE:
         slips = (words for factor, words in _SLIPS.items() if abs(mm * factor / expected - 1) <= _IMPOSSIBLE)
         advice = next(slips, "Measure it again, and check that the callipers read zero when closed.")
@@ -147,7 +155,8 @@ def _compare(reading: Reading, mm: float, expected: float, source: str) -> None:
         )
 
 
-def _odd_ones(gauges: Gauges, lengths: Floats) -> list[Finding]:
+def _odd_reading_findings(gauges: Gauges, lengths: Floats) -> list[Finding]:
+    """Warn of each reading that is possible, but unusually far from the rest."""
     expected = gauges.nominal * np.median(lengths / gauges.nominal)
     return [
         Finding(
@@ -162,4 +171,5 @@ def _odd_ones(gauges: Gauges, lengths: Floats) -> list[Finding]:
 
 
 def _layout_hint(gauge: Gauge) -> str:
+    """Return a sentence on naming the layout, if this gauge is of a pair of faces; or else nothing."""
     return " If your die is numbered another way, name its <<layout>>." if len(gauge.outcomes) > 1 else ""

@@ -1,0 +1,161 @@
+"""Judges one solid of a file: as the known shape that it is, or else by throwing it on each table."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+from scipy.spatial import HalfspaceIntersection
+
+from fab._base.arrays import Floats, as_vector
+from fab._base.errors import InputError
+from fab._base.findings import Finding
+from fab._base.units import in_figures
+from fab._base.wording import span_text
+from fab._commands.checking.findings import stray_finding, unit_findings, verdict_findings
+from fab._commands.checking.results import CheckedDie
+from fab._commands.checking.weighing import WeighedSolid
+from fab._die.blank import Blank
+from fab._job.options import Settings
+from fab._mass.bias.counted import counted_bias, counted_findings, tally_throws
+from fab._mass.bias.estimate import Bias, Limits, estimate_bias, percent_range
+from fab._mass.bias.judging import FinishedDie, judge
+from fab._mass.bias.sensitivity import best_squash, log_odds_of_heights
+from fab._mass.bias.strays import Strays, strays
+from fab._mass.moments import Moments, mesh_moments
+from fab._mass.rolling.hull import Hull
+from fab._measure.models.bodies import Solid
+from fab._measure.models.open_model import LoadedModel
+from fab._measure.models.recognition.blank import RecoveredBlank
+from fab._measure.models.resting import hull_centre, refuse_unless_die_like, resting_faces
+
+UNKNOWN_SHAPE = "convex body"
+_UNDER_SUPPORTS = 0.06  # mm by which an edge may be out, where it was rebuilt under a support
+
+
+def judge_known_shape(
+    solid: Solid, blank: RecoveredBlank, settings: Settings, model: LoadedModel
+) -> CheckedDie:
+    """Return the figures and the verdict of a solid whose `blank` was recognised."""
+    weighed, shape = WeighedSolid(solid, blank.centre, settings), blank.shape
+    moments = weighed.moments.moved(np.column_stack([blank.rotation.T, np.zeros(3)]))
+    plain = Blank(shape, blank.inradius, clip=blank.clip)
+    chamfered = replace(plain, chamfer=blank.chamfer)
+    stray = strays(chamfered if chamfered.has_faces else plain, moments.centroid)
+    die, findings = _finished_die(solid, blank, moments, stray), []
+    if height := blank.sprue_height(solid):
+        message = (
+            f"something stands {in_figures(height)} mm out of it and is counted as part of the die. "
+            "If that is a support or a sprue, these figures are wrong: check the file without it."
+        )
+        findings.append(Finding("supports", "warning", message))
+    tolerance = min(settings.size_tolerance, blank.inradius / 5)
+    if settings.size_tolerance not in (tolerance, Settings().size_tolerance):
+        message = (
+            f"<<size_tolerance>> is too large for so small a die, so {in_figures(tolerance, 2)} mm was used."
+        )
+        findings.append(Finding("size-tolerance", "info", message))
+    bias, judge_findings = judge(die, Limits(settings.warn_above, settings.fail_above), tolerance)
+    findings += judge_findings
+    if stray.faces and (shape.stray_faces or stray.likeliest > bias.limits.warn):
+        findings.append(stray_finding(stray.wording, bias))
+    of_shape_alone = estimate_bias(
+        shape, blank.inradius, np.zeros(3), die.values, size_tolerance=0, misshapen=die.misshapen
+    ).worst_value_relative
+    if of_shape_alone[1] > bias.shape_relative[1] + bias.limits.warn / 2:
+        message = (
+            f"its faces lie {_mm_range(blank.heights)} from its centre, and its axes measure "
+            f"{_mm_range(blank.axes)}. That alone puts a face off by {percent_range(of_shape_alone)} "
+            "(simulated). Undo any stretch, and move back any face that stands in or out."
+        )
+        findings.append(Finding("unequal-axes", "warning", message))
+    findings += verdict_findings(solid, bias, of_shape_alone[1], die.fit.mismatch)
+    return _checked_die(weighed, model, blank, blank.planes, blank.tops, blank.axes, bias, findings)
+
+
+def judge_by_throwing(solid: Solid, settings: Settings, model: LoadedModel) -> CheckedDie:
+    """Return the figures and the verdict of a convex body of no known shape. Raises if it is no die."""
+    refuse_unless_die_like(solid)
+    weighed = WeighedSolid(solid, hull_centre(solid), settings)
+    body = weighed.body()
+    faces = resting_faces(solid, weighed.centre, body.downs_in_given_frame)
+    values, limits = _face_numbers(len(faces.tops)), Limits(settings.warn_above, settings.fail_above)
+    tally = tally_throws(body, faces.outcomes, values, limits)
+    if not tally.counts.any(axis=1).all():
+        raise InputError("it never came to rest on one of its flat faces.")
+    bias = counted_bias(tally, values, limits)
+    bias = replace(bias, shape_relative=bias.worst_value_relative)
+    findings = counted_findings(bias, "it is no shape that dicefab knows")
+    if bias.stray_rests[1]:
+        share = percent_range(bias.stray_rests)
+        findings.append(
+            stray_finding(f"it stops on none of its large faces in {share} of throws (simulated).", bias)
+        )
+    if settings.size_tolerance != Settings().size_tolerance:
+        message = "<<size_tolerance>> changes nothing here: that comparison is made only for a known shape."
+        findings.append(Finding("size-tolerance", "info", message))
+    findings += verdict_findings(solid, bias)
+    axes = np.ptp(weighed.smooth_corners() @ faces.planes[: len(values), :3].T, axis=0)
+    return _checked_die(weighed, model, None, faces.planes, faces.tops, axes, bias, findings)
+
+
+def _checked_die(
+    weighed: WeighedSolid,
+    model: LoadedModel,
+    blank: RecoveredBlank | None,
+    planes: Floats,
+    tops: Floats,
+    axes: Floats,
+    bias: Bias,
+    findings: list[Finding],
+) -> CheckedDie:
+    """Put the result together. `tops` and `axes` have a row for each outcome, as do the first `planes`."""
+    sides, size, solid = len(tops), float(axes.mean()), weighed.solid
+    # The numerals are not read, so the mean roll may change as much as any numbering could make it.
+    most = round(float(np.sort(bias.outcome_relative) @ np.arange(sides)) / sides, 9)
+    return CheckedDie(
+        name=f"d{sides}" if blank else f"{sides}-sided body",
+        sides=sides,
+        shape=blank.shape.name if blank else UNKNOWN_SHAPE,
+        size_mm=round(size, 4),
+        axes_mm=(round(float(axes.min()), 4), round(float(axes.max()), 4)),
+        centre_mm=as_vector(weighed.centre, 6),
+        tops=tuple(as_vector(top, 7) for top in tops),
+        mass=weighed.mass(planes[:sides, :3]),
+        bias=replace(bias, mean_change=(0.0 - most, most)),
+        findings=(*solid.findings(), *unit_findings(size, model), *weighed.findings(), *findings),
+        fair_by=blank.shape.fair_by if blank else "simulation",
+        _mesh=solid.outer.outward,
+        _planes=planes,
+        _blank=blank,
+    )
+
+
+def _face_numbers(sides: int) -> tuple[Fraction, ...]:
+    return tuple(Fraction(face + 1) for face in range(sides))
+
+
+def _finished_die(solid: Solid, blank: RecoveredBlank, moments: Moments, stray: Strays) -> FinishedDie:
+    """Describe the solid for the judge. `moments` are about the blank's centre, in the shape's frame."""
+    shape, planes = blank.shape, blank.planes
+    normals, heights = planes[:, :3] @ blank.rotation, planes[:, 3] - planes[:, :3] @ blank.centre
+    sharp = HalfspaceIntersection(np.column_stack([normals, -heights]), np.zeros(3)).intersections
+    squashed = shape.solid.vertices @ (np.eye(3) - best_squash(shape, blank.heights))
+    return FinishedDie(
+        shape,
+        blank.inradius,
+        normals,
+        sharp=Hull.of_points(sharp),
+        hull=Hull.of_points((solid.hull_corners - blank.centre) @ blank.rotation),
+        moments=moments,
+        values=_face_numbers(shape.sides),
+        uneven=moments.felt_unevenness(mesh_moments(squashed * blank.inradius, shape.solid.triangles)),
+        stray_rests=stray.chance,
+        misshapen=log_odds_of_heights(shape, blank.heights),
+        hull_error=_UNDER_SUPPORTS if any(shell.was_supported for shell in solid.shells) else 0.0,
+    )
+
+
+def _mm_range(lengths: Floats) -> str:
+    """Word the least and the greatest length, with enough digits to tell them apart at any scale."""
+    digits = 3 + max(0, -int(np.floor(np.log10(lengths.max()))))
+    return f"{span_text(lengths.min(), lengths.max(), f'.{digits}f')} mm"
