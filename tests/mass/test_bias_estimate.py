@@ -5,6 +5,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from scipy import stats
+from sweeps import long, long_unless
 from variety import FAMILIES, FIXED
 
 from fab._base.errors import InputError
@@ -37,7 +38,7 @@ def test_every_shape_has_figures_and_favours_its_light_side():
     [
         ("tetrahedron", [0.5, 1, -1]),
         ("trapezohedron:10", [0.5, -0.3, 0.4]),
-        ("bipyramid:20", [0.1, 0.1, 0.1]),
+        long("bipyramid:20", [0.1, 0.1, 0.1]),
     ],
 )
 def test_simulated_rolls_fall_in_the_ranges(name, shift):
@@ -99,7 +100,11 @@ def test_the_size_tolerance_does_what_a_short_axis_does_in_the_simulator():
 
 
 @pytest.mark.parametrize(
-    "name", ["tetrahedron", "cube", "octahedron", "trapezohedron:10", "dodecahedron", "icosahedron"]
+    "name",
+    long_unless(
+        lambda name: name == "cube",
+        ["tetrahedron", "cube", "octahedron", "trapezohedron:10", "dodecahedron", "icosahedron"],
+    ),
 )
 def test_the_stored_sensitivities_are_those_of_the_simulator(name):
     """Rolled afresh, with a defect and a seed that the stored figures never saw."""

@@ -10,6 +10,7 @@ from bias_models import blank, codes, posed, saved, to_trimesh
 from manifold3d import Manifold
 from scipy import stats
 from scipy.spatial.transform import Rotation
+from sweeps import long, long_unless
 
 import fab
 from fab._shapes.catalog import find_shape
@@ -22,11 +23,12 @@ def built(*dice, **options):
     return fab.preview({"dice": list(dice)}, **options).dice[0]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", long_unless(lambda seed: seed in (1, 2, 6), range(8)))
 def test_a_random_dies_throws_bear_out_its_verdict(seed, tmp_path):
     assert not audit(seed, tmp_path, throws=8000).is_wrong
 
 
+@pytest.mark.long
 def test_equal_opposites_do_not_hide_a_large_bubble():
     """With the cavity cut into the mesh, the simulator puts the 20 down by 22 to 28 %."""
     bias = built("d20", shape=D120, layout="halves", bubble="0,0,-13,17").bias
@@ -42,7 +44,7 @@ def test_equal_opposites_leave_a_doubt_that_grows_with_the_shift():
     assert (small.verdict, large.verdict, small.throws, large.throws) == ("pass", "warn", 0, 0)
 
 
-@pytest.mark.parametrize("die", ["d6", "d20"])
+@pytest.mark.parametrize("die", ["d6", long("d20")])
 def test_a_die_on_raised_labels_is_thrown_by_build_and_by_check(cli, die):
     (made,) = cli("build", die, "--emboss", "--compensate", "centroid", "--json").json["dice"]
     (checked,) = cli("check", f"out/{die}.stl", "--json").json["dice"]
@@ -54,6 +56,7 @@ def test_a_die_on_raised_labels_is_thrown_by_build_and_by_check(cli, die):
         assert value["interval"][0] < stated["probability"][1]
 
 
+@pytest.mark.long
 def test_the_lowest_raised_label_is_not_taken_for_roughness(cli):
     (made,) = cli("build", "d6", "--emboss", "--depth", 0.05, "--json").json["dice"]
     (checked,) = cli("check", "out/d6.stl", "--json").json["dice"]
@@ -90,6 +93,7 @@ def test_edges_that_are_not_alike_are_not_fair(cli):
     assert (die.sides, die.bias.verdict, die.mass.centroid_shift_um < 0.01) == (6, "fail", True)
 
 
+@pytest.mark.long
 def test_a_face_that_is_sanded_on_a_slant_is_not_fair(cli):
     """It is turned about its own centre, so that every face is still as far from the middle."""
     solid = find_shape("icosahedron").solid
@@ -100,6 +104,7 @@ def test_a_face_that_is_sanded_on_a_slant_is_not_fair(cli):
     assert die.sides == 20 and die.bias.verdict != "pass" and die.bias.throws
 
 
+@pytest.mark.long
 def test_blunt_edges_widen_the_range_to_hold_the_throws(cli):
     bubble = Manifold.sphere(3, 64).translate((0, 0, 3))
     sharp, rounded = (built("d6", labels="", edge=edge, bubble="0,0,3,6") for edge in ("sharp", "round:4"))
@@ -129,11 +134,15 @@ def test_a_cubes_sizes_make_it_fair_unless_the_callipers_could_hide_too_much():
     even = "1=16,2=16,3=16"
     assert fab.measure("d6", even).bias.verdict == "pass"
     assert not fab.measure("d6", even, calliper_error=0.1).bias.settled
-    assert fab.measure({"dice": ["d6"], "emboss": True}, even).bias.verdict == "fail"
+
+
+@pytest.mark.long
+def test_even_sizes_do_not_make_a_die_on_raised_labels_fair():
+    assert fab.measure({"dice": ["d6"], "emboss": True}, "1=16,2=16,3=16").bias.verdict == "fail"
 
 
 @pytest.mark.parametrize(
-    "options", [{"bubble": "30,0,0,6"}, {"depth": 9}, {"clip": 1}, {"hollow": 9}, {"text_height": 30}]
+    "options", [{"bubble": "30,0,0,6"}, {"depth": 9}, {"clip": 1}, long({"hollow": 9}), {"text_height": 30}]
 )
 def test_every_command_refuses_a_job_in_the_same_words(options, tmp_path):
     job, messages = {"dice": ["d6"], **options}, set()
@@ -148,7 +157,9 @@ def test_every_command_refuses_a_job_in_the_same_words(options, tmp_path):
     assert len(messages) == 1
 
 
-@pytest.mark.parametrize(("shape", "radius"), [("icosahedron", 0), ("dodecahedron", 0), ("icosahedron", 1)])
+@pytest.mark.parametrize(
+    ("shape", "radius"), [("icosahedron", 0), long("dodecahedron", 0), long("icosahedron", 1)]
+)
 def test_roughness_does_not_change_the_throws(cli, shape, radius):
     ball = trimesh.creation.icosphere(2).vertices * radius
     corners = (find_shape(shape).solid.vertices[:, None] * 9 + ball).reshape(-1, 3)
@@ -159,13 +170,16 @@ def test_roughness_does_not_change_the_throws(cli, shape, radius):
 
 
 def test_simulate_reports_by_value(cli):
-    words = ("--shape", D120, "--layout", "halves", "--shift", 0.2, "--seed", 3, "--json")
+    words = ("--shape", D120, "--layout", "halves", "--shift", 0.4, "--throws", 4000, "--json")
     result = cli("simulate", "d20", *words).json
     counts = np.bincount(
         [rest["value"] for rest in result["rests"]], [rest["count"] for rest in result["rests"]]
     )
     assert [(each["value"], each["count"]) for each in result["values"]] == list(enumerate(counts))[1:]
-    assert result["p_value"] == pytest.approx(stats.chisquare(counts[1:]).pvalue) and result["p_value"] > 0.5
+    assert result["p_value"] == pytest.approx(stats.chisquare(counts[1:]).pvalue)
+    assert (
+        stats.chisquare([rest["count"] for rest in result["rests"]]).pvalue < 1e-6 < 0.01 < result["p_value"]
+    )
     assert result["mean"] == pytest.approx(counts @ np.arange(21) / counts.sum())
 
 
@@ -175,7 +189,7 @@ def test_re_rolls_are_no_value():
     assert sum(each.probability for each in result.values) == pytest.approx(1) and result.p_value > 0.001
 
 
-@pytest.mark.parametrize("options", [{"fins": True}, {"shape": "rounded-cube"}])
+@pytest.mark.parametrize("options", [{"fins": True}, long({"shape": "rounded-cube"})])
 def test_simulate_finds_the_six_sides_that_check_does(cli, options):
     fab.build("d6", compensate="centroid", **options)
     result, (checked,) = fab.simulate("out/d6.stl", throws=6000), fab.check("out/d6.stl").dice

@@ -12,6 +12,7 @@ import trimesh
 from bias_models import TURN, blank, codes, hollowed, posed, saved
 from manifold3d import Manifold
 from scipy import stats
+from sweeps import long
 
 from fab._mass.bias.sensitivity import sensitivities
 from fab._mass.moments import mesh_moments
@@ -38,7 +39,7 @@ def test_prisms_land_as_real_ones_did(cli, length, radius, on_an_end, rolls):
     assert chances[np.abs(downs @ TURN[:, 2]) > 0.99].sum() == pytest.approx(on_an_end / rolls, abs=0.04)
 
 
-@pytest.mark.parametrize(("die", "throws"), [("d4", 8000), ("d10", 8000), ("d20", 12000), ("d120", 3000)])
+@pytest.mark.parametrize(("die", "throws"), [("d4", 8000), ("d10", 8000), ("d20", 12000), long("d120", 3000)])
 def test_a_fair_die_comes_out_fair(cli, die, throws):
     result = cli("simulate", die, "--throws", throws, "--json").json
     counts = [rest["count"] for rest in result["rests"]]
@@ -50,7 +51,7 @@ def test_a_fair_die_comes_out_fair(cli, die, throws):
 @pytest.mark.parametrize("surface", SURFACES)
 @pytest.mark.parametrize(
     ("die", "shape", "inradius", "shift", "known"),
-    [("d6", "cube", 8, 0.2, (1.5, 3.2)), ("d20", "icosahedron", 10, 0.09, (3.9, 6.7))],
+    [("d6", "cube", 8, 0.2, (1.5, 3.2)), long("d20", "icosahedron", 10, 0.09, (3.9, 6.7))],
 )
 def test_k_matches_the_stored_figure_and_an_earlier_simulator(
     cli, surface, die, shape, inradius, shift, known
@@ -99,6 +100,7 @@ def test_a_throw_that_stops_behind_a_very_low_barrier_is_counted():
     assert counts.sum() > 1190 and counts[-1] == pytest.approx(200, abs=45)
 
 
+@pytest.mark.long
 def test_a_rod_that_rolls_on_is_thrown_less_often_unless_more_is_asked_for(cli):
     saved(Manifold.cylinder(14, 8, quality=96), "rod.stl")
     assert cli("simulate", "rod.stl", "--json").json["throws"] == 2000

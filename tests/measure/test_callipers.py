@@ -7,6 +7,7 @@ import openpyxl
 import pytest
 import trimesh
 from misshapen import Misshapen, random_die
+from sweeps import long_unless
 from variety import offered
 
 import fab
@@ -32,6 +33,7 @@ def codes(measured):
     return [finding.code for finding in measured.findings]
 
 
+@pytest.mark.long
 def test_the_simulator_lands_within_the_stated_ranges():
     """Each die's worst value, and 19 in 20 of the others: a pair can hide two faults that cancel."""
     throws, inside = 10_000, []
@@ -48,7 +50,7 @@ def test_the_simulator_lands_within_the_stated_ranges():
     assert np.mean(inside) >= 0.95
 
 
-@pytest.mark.parametrize("seed", range(18))
+@pytest.mark.parametrize("seed", long_unless(lambda seed: seed < 6, range(18)))
 def test_a_die_that_is_sanded_as_advised_has_sizes_that_agree(seed):
     die = random_die(seed, scale=0.6)
     before = fab.measure(die.die, die.readings())

@@ -10,6 +10,7 @@ import trimesh
 from bias_models import to_trimesh
 from manifold3d import Manifold
 from slicer_files import mesh_xml
+from sweeps import long
 
 import fab
 
@@ -124,7 +125,7 @@ def test_dice_keep_their_names_in_a_group_or_alone():
 
 
 @pytest.mark.parametrize("slicer", ["prusa", "bambu", "cura"])
-@pytest.mark.parametrize(("material", "fill"), [("pla", "pla"), ("brass", "paint"), (1.1, 3.5)])
+@pytest.mark.parametrize(("material", "fill"), [long("pla", "pla"), ("brass", "paint"), long(1.1, 3.5)])
 def test_our_3mf_checks_as_it_was_built(slicer, material, fill):
     options = {"format": "3mf", "material": material, "fill": fill, "slicer": slicer}
     (built,) = fab.build("d6", **options).dice

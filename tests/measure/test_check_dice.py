@@ -8,6 +8,7 @@ import pytest
 import trimesh
 from bias_models import PLACE, TURN, assert_strays_alike, blank, codes, hollowed, posed, saved, to_trimesh
 from manifold3d import Manifold
+from sweeps import long
 from variety import FIXED
 
 from fab._shapes.catalog import find_shape
@@ -46,6 +47,7 @@ def test_every_shape_is_recognised_in_any_pose(cli, shape):
     assert "unequal-axes" not in codes(die)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("stretch", [0.7, 1.4])
 def test_a_d10_of_other_proportions_is_still_fair(cli, stretch):
     points = find_shape("trapezohedron:10").solid.vertices * 8
@@ -68,6 +70,7 @@ def test_unequal_axes_count_in_the_verdict(cli):
     assert cli("check", "short.stl", "--warn-above", "20", "--fail-above", "30%").status == 0
 
 
+@pytest.mark.long
 def test_a_face_sanded_too_far_is_estimated_as_the_simulator_rolls_it(cli):
     saved(blank().trim_by_plane((0, 0, -1), -9.7), "sanded.stl")
     estimate = only_die(cli("check", "sanded.stl", "--json"))["bias"]["worst_value_relative"]
@@ -123,11 +126,11 @@ def test_a_d6_with_its_corners_cut_flat_stops_on_them(cli):
 @pytest.mark.parametrize(
     ("words", "shape"),
     [
-        ("d4 --shape truncated-tetrahedron --edge round:0.6", "truncated-tetrahedron"),
+        long("d4 --shape truncated-tetrahedron --edge round:0.6", "truncated-tetrahedron"),
         ("d8 --shape truncated-octahedron --bumpers 0.5", "truncated-octahedron"),
-        ("d6 --shape rounded-cube --pips", "rounded-cube"),
+        long("d6 --shape rounded-cube --pips", "rounded-cube"),
         ("d4 --edge round:1.5", "tetrahedron"),
-        ("d6 --edge round:2", "cube"),
+        long("d6 --edge round:2", "cube"),
         ("d8 --edge chamfer:1", "octahedron"),
     ],
 )
@@ -193,7 +196,7 @@ def test_shells_that_were_never_united_or_subtracted_are_doubted(cli):
 @pytest.mark.parametrize(
     "solid",
     [
-        lambda: Manifold.sphere(10, 32),
+        long(lambda: Manifold.sphere(10, 32)),
         lambda: Manifold.cube((4, 4, 30)),
         lambda: Manifold.cube((10, 14, 30)) - Manifold.cube((5, 5, 8)),
         lambda: Manifold.cube((16, 16, 16)) - Manifold.cube((14, 14, 16)),
@@ -209,12 +212,12 @@ def test_what_is_not_a_die_is_refused(cli, solid):
     "words",
     [
         "d4 d6 d10 d20",
-        "d4 d6 d20 --emboss",
-        "d4 d8 d20 --edge round:1",
-        "d6 d8 d10 d20 --edge chamfer:1",
+        long("d4 d6 d20 --emboss"),
+        long("d4 d8 d20 --edge round:1"),
+        long("d6 d8 d10 d20 --edge chamfer:1"),
         "d6 d20 --bumpers 0.5 --keep-bumpers",
         "d4 --shape truncated-tetrahedron",
-        "d6 --pips",
+        long("d6 --pips"),
     ],
 )
 def test_own_dice_measure_as_trimesh_weighs_them(cli, words):
@@ -246,6 +249,7 @@ def test_a_clipped_d4_is_a_blunt_one_with_the_same_verdict(cli):
     assert die["bias"]["worst_value_relative"][1] == pytest.approx(highest, rel=0.15)
 
 
+@pytest.mark.long
 def test_own_plate_is_measured_die_by_die_with_or_without_its_inlay(cli):
     built = cli("build", "d6", "d20", "--format", "3mf", "--json").json
     (plate,) = built["set_files"]["3mf"]
@@ -257,6 +261,7 @@ def test_own_plate_is_measured_die_by_die_with_or_without_its_inlay(cli):
         assert die["mass"]["centroid_shift_um"] < 0.01 and "inlay" in codes(die)
 
 
+@pytest.mark.long
 def test_a_step_file_in_inches(cli):
     try:
         import cadquery as cq

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from bias_models import blank, hollowed, saved, to_trimesh
+from sweeps import long, long_unless
 
 from fab._measure.models.formats import step
 
@@ -107,7 +108,7 @@ def test_a_slicers_negative_volume_is_not_taken_for_solid(cli):
     assert (run.status, "negative" in run.err) == (2, True)
 
 
-@pytest.mark.parametrize("name", ["die.stl", "ascii.stl", "die.obj", "die.3mf"])
+@pytest.mark.parametrize("name", [long("die.stl"), "ascii.stl", "die.obj", "die.3mf"])
 def test_a_damaged_file_never_gives_a_traceback_or_a_silent_answer(cli, name):
     options = {"file_type": "stl_ascii"} if name == "ascii.stl" else {}
     whole = Path(saved(blank(), name, **options)).read_bytes()
@@ -172,7 +173,7 @@ TOO_MUCH = {
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps a process with ulimit")
-@pytest.mark.parametrize("kind", TOO_MUCH)
+@pytest.mark.parametrize("kind", long_unless(lambda kind: kind in ("copies", "log"), TOO_MUCH))
 def test_past_a_limit_it_refuses_under_a_cap_on_memory_and_time(cli, kind):
     name = TOO_MUCH[kind]()
     capped = ["sh", "-c", 'ulimit -v 1200000 && ulimit -t 20 && exec "$@"', "sh", sys.executable, "-m", "fab"]

@@ -12,6 +12,7 @@ from bias_models import TURN, assert_strays_alike, blank, codes, hollowed, posed
 from manifold3d import Manifold
 from PIL import Image
 from scipy import ndimage
+from sweeps import long
 
 from fab._base.arrays import Mesh
 from fab._mass.bias.counted import Tally, counted_bias
@@ -22,8 +23,11 @@ from fab._shapes.frame import Frame
 
 @pytest.mark.parametrize(
     ("die", "width"),
-    [("d4", 5.5), ("d6", 4.69), ("d6", 7), ("d8", 4), ("d10", 2), ("d12", 4.5), ("d20", 1.5), ("d20", 2.5)],
-)
+    [
+        ("d4", 5.5), long("d6", 4.69), long("d6", 7), long("d8", 4),
+        ("d10", 2), long("d12", 4.5), ("d20", 1.5), long("d20", 2.5),
+    ],
+)  # fmt: skip
 def test_wide_chamfers_are_not_faces(cli, die, width):
     (built,) = cli("build", die, "--edge", f"chamfer:{width}", "--json").json["dice"]
     (found,) = cli("check", built["files"]["stl"][0], "--json").json["dice"]
@@ -31,12 +35,14 @@ def test_wide_chamfers_are_not_faces(cli, die, width):
     assert_strays_alike(found["bias"], built["bias"])
 
 
+@pytest.mark.long
 def test_raised_numerals_do_not_hide_a_chamfer(cli):
     (built,) = cli("build", "d20", "--emboss", "--edge", "chamfer:2", "--json").json["dice"]
     (found,) = cli("check", built["files"]["stl"][0], "--json").json["dice"]
     assert_strays_alike(found["bias"], built["bias"])
 
 
+@pytest.mark.long
 def test_a_marked_die_with_cut_points_is_not_a_chamfered_one(cli):
     solid = blank("rhombic-dodecahedron", 9) ^ Manifold.cube((21,) * 3, True)
     for normal in np.array([[a, b, 0] for a in (1, -1) for b in (1, -1)]) * 9 / 2**0.5:

@@ -10,6 +10,7 @@ import trimesh
 from bias_models import PLACE, TURN, blank, hollowed, posed, saved, to_trimesh
 from manifold3d import Manifold
 from slicer_files import as_3mf
+from sweeps import long, long_unless
 
 import fab
 
@@ -43,11 +44,11 @@ def pyramids():
     "words",
     [
         "d6 --emboss --bumpers 1",
-        "d20 --emboss --bumpers 0.5",
-        "d6 --emboss --pips --bumpers 1",
-        "d4 --emboss",
+        long("d20 --emboss --bumpers 0.5"),
+        long("d6 --emboss --pips --bumpers 1"),
+        long("d4 --emboss"),
         "d8 --bumpers 0.5 --keep-bumpers",
-        "d6 --pips --edge round:1",
+        long("d6 --pips --edge round:1"),
         "d4 --edge chamfer:1",
     ],
 )
@@ -93,7 +94,7 @@ def test_a_leak_in_one_die_leaves_the_inlay_of_another_alone():
     assert first.mass.centroid_um == pytest.approx(PITTED, abs=0.01)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", long_unless(lambda seed: seed < 3, range(12)))
 @pytest.mark.parametrize("overlap", [0, 0.4])
 def test_a_die_cut_anywhere_is_still_one_die(seed, overlap):
     random = np.random.default_rng(seed)
@@ -119,6 +120,7 @@ def test_twenty_pyramids_are_a_d20():
         assert die.mass.centroid_shift_um < 0.02
 
 
+@pytest.mark.long
 def test_twenty_pyramids_in_a_step_file_are_a_d20():
     try:
         import cadquery as cq
@@ -144,12 +146,12 @@ def test_a_core_with_a_plate_on_each_face_and_an_inlay_in_one():
     assert (die.size_mm, die.mass.centroid_um) == (16, pytest.approx(PITTED, abs=0.01))
 
 
-def test_dice_that_touch_are_measured_apart():
-    raft = Manifold.cube((60, 30, 2), True).translate((8, 0, -9))
-    for extra in ([], [raft]):
-        result = fab.check(as_3mf([CUBE - PIT, CUBE.translate((16, 0, 0)), *extra], "objects"))
-        assert [die.mass.volume_mm3 for die in result.dice] == pytest.approx([4064, 4096])
-        assert "touching" in codes(result)
+@pytest.mark.parametrize("has_raft", [False, long(True)])
+def test_dice_that_touch_are_measured_apart(has_raft):
+    rafts = [Manifold.cube((60, 30, 2), True).translate((8, 0, -9))] if has_raft else []
+    result = fab.check(as_3mf([CUBE - PIT, CUBE.translate((16, 0, 0)), *rafts], "objects"))
+    assert [die.mass.volume_mm3 for die in result.dice] == pytest.approx([4064, 4096])
+    assert "touching" in codes(result)
 
 
 @pytest.mark.parametrize(
@@ -182,9 +184,9 @@ def test_an_untidy_stl_opens(name):
     assert (die.sides, die.size_mm, die.mass.volume_mm3) == (6, 16, pytest.approx(4096))
 
 
-@pytest.mark.parametrize("header", [b"", b"solid facet"])
+@pytest.mark.parametrize("header", [long(b""), b"solid facet"])
 @pytest.mark.parametrize("count", [None, 0, 20, 0xFFFFFFFF])
-@pytest.mark.parametrize("tail", [b"", b"\r\n", bytes(50), bytes(341), b"\x1a" * 128])
+@pytest.mark.parametrize("tail", [b"", b"\r\n", bytes(50), bytes(341), b"\x1a" * 128], ids=len)
 def test_a_binary_stl_is_read_whole_whatever_its_count_and_padding(header, count, tail):
     solid, shift = hollowed(blank(), (1, 2, 3), 3)
     data = to_trimesh(solid).export(file_type="stl")
@@ -193,7 +195,7 @@ def test_a_binary_stl_is_read_whole_whatever_its_count_and_padding(header, count
     assert only_die("die.stl").mass.centroid_um == pytest.approx(shift, abs=0.01)
 
 
-@pytest.mark.parametrize(("name", "end"), [("padded", 684), ("zero-count", 684), ("no-endsolid", 1386)])
+@pytest.mark.parametrize(("name", "end"), [("padded", 684), ("zero-count", 684), long("no-endsolid", 1386)])
 def test_an_stl_cut_at_any_byte_is_refused(name, end):
     data = (CASES / f"{name}.stl").read_bytes()
     for length in range(end):

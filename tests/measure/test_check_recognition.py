@@ -8,6 +8,7 @@ import trimesh
 from bias_models import PLACE, TURN, blank, hollowed, posed, saved, to_trimesh
 from manifold3d import Manifold
 from random_dice import fault_in, random_sample, sample_of
+from sweeps import long, long_unless
 
 import fab
 from fab._measure.models.grouping import find_solids
@@ -15,6 +16,7 @@ from fab._measure.models.open_model import read_model
 from fab._measure.models.recognition.fitting import recover_blank
 
 CASES = Path(__file__).parent / "cases"
+SEEDS = [17, 18, 42, 68, 96, 100, 105, 106, 119, 137, 178, 181, 184, 214, 226, 308, 341, 534, 2010, 2020]
 
 pytestmark = pytest.mark.usefixtures("cli")  # for its empty folder
 
@@ -30,14 +32,13 @@ def found_in(name):
     return solid, recover_blank(solid)
 
 
-@pytest.mark.parametrize(
-    "seed", [17, 18, 42, 68, 96, 100, 105, 106, 119, 137, 178, 181, 184, 214, 226, 308, 341, 534]
-)
+@pytest.mark.parametrize("seed", long_unless(lambda seed: seed in (42, 178), SEEDS))
 def test_random_dice_are_found_as_they_were_built(seed):
     options, sample = random_sample(seed, ["stl", "3mf"])
     assert len(sample.files) == 2 and not faults_in(sample), options
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", [17, 184])
 def test_random_dice_are_found_in_step_files(seed):
     pytest.importorskip("OCP")
@@ -52,15 +53,15 @@ def test_random_dice_are_found_in_step_files(seed):
         {"dice": ["d8"], "shape": "truncated-octahedron", "edge": "chamfer:0.3"},
         {"dice": ["d4"], "shape": "truncated-tetrahedron", "edge": "chamfer:2.04", "labels": [""]},
         {"dice": ["d8"], "shape": "truncated-octahedron", "edge": "chamfer:2", "bumpers": 0.5},
-        {"dice": ["d8"], "shape": "truncated-octahedron", "edge": "round:2.4", "labels": [""]},
-        {"dice": ["d4"], "shape": "tetrahedron", "edge": "round:3.6", "labels": [""]},
-        {"dice": ["d4"], "shape": "wedge", "edge": "round:3.6", "labels": [""]},
-        {"dice": ["d24"], "shape": "hexakis-tetrahedron", "edge": "chamfer:1.6", "labels": [""]},
+        long({"dice": ["d8"], "shape": "truncated-octahedron", "edge": "round:2.4", "labels": [""]}),
+        long({"dice": ["d4"], "shape": "tetrahedron", "edge": "round:3.6", "labels": [""]}),
+        long({"dice": ["d4"], "shape": "wedge", "edge": "round:3.6", "labels": [""]}),
+        long({"dice": ["d24"], "shape": "hexakis-tetrahedron", "edge": "chamfer:1.6", "labels": [""]}),
         {"dice": ["d4"], "shape": "shard", "hollow": 2},
         {"dice": ["d2"], "shape": "coin", "emboss": True, "bumpers": 0.4},
-        {"dice": ["d24"], "shape": "hexakis-tetrahedron", "edge": "chamfer:0.4"},
-        {"dice": ["d30"], "shape": "barrel", "labels": [""], "proportions": {"body": 60, "cap": 30}},
-        {"dice": ["d20"], "scale": 2.5, "fins": True},
+        long({"dice": ["d24"], "shape": "hexakis-tetrahedron", "edge": "chamfer:0.4"}),
+        long({"dice": ["d30"], "shape": "barrel", "labels": [""], "proportions": {"body": 60, "cap": 30}}),
+        long({"dice": ["d20"], "scale": 2.5, "fins": True}),
     ],
     ids=lambda options: options.get("shape", "large"),
 )
@@ -73,10 +74,10 @@ def test_a_shape_keeps_its_name_and_proportions_under_any_finish(options):
 
 
 def test_a_large_die_with_a_fine_mesh_comes_off_its_supports(monkeypatch):
-    """It all but fills its hull even with them on."""
+    """It all but fills its hull even with them on, and they are narrow beside it."""
     monkeypatch.setattr("fab._measure.models.supports.removal._FINE_MESH", 0)
     die = blank("icosahedron", 40)
-    pillars = [Manifold.cylinder(30, 0.5).translate((x, 0, -46)) for x in (-27, 0, 27)]
+    pillars = [Manifold.cylinder(30, 0.5).translate((x, 0, -46)) for x in (-22, 0, 22)]
     solid, _ = found_in(saved(sum(pillars, die), "held.stl"))
     assert solid.outer.volume == pytest.approx(die.volume(), abs=3)
 
@@ -85,10 +86,10 @@ def test_a_large_die_with_a_fine_mesh_comes_off_its_supports(monkeypatch):
     ("shape", "edge", "noise"),
     [
         ("icosahedron", 0.5, 0.005),
-        ("cube", 0.15, 0.003),
+        long("cube", 0.15, 0.003),
         ("cube", 0.5, 0.02),
         ("trapezohedron:10", 1, 0.01),
-        ("crystal:4", 0.4, 0.005),
+        long("crystal:4", 0.4, 0.005),
     ],
 )
 def test_a_scan_is_the_shape_that_was_scanned(shape, edge, noise):
@@ -108,6 +109,7 @@ def test_a_long_die_with_flat_ends_lands_on_its_sides(sides, length):
     assert (shape.sides, len(shape.stray_faces)) == (sides, 2)
 
 
+@pytest.mark.long
 def test_a_long_d3_stands_on_end_as_often_as_it_is_thrown_so():
     saved(Manifold.cylinder(24, 9, quality=3), "long.stl")
     (die,) = fab.check("long.stl").dice

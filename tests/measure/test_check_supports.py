@@ -6,6 +6,7 @@ import trimesh
 from bias_models import TURN, blank, codes, hollowed, posed, saved, solid_of
 from manifold3d import Manifold
 from slicer_supports import side_by_side, strut, supports_under, united
+from sweeps import long
 
 USUAL = ["d4", "d6", "d8", "d10", "d12", "d20"]
 
@@ -24,13 +25,17 @@ def assert_alike(cli, supported, bare, within_um):
     assert codes(held) == codes(free) | {"supports"}
 
 
-@pytest.mark.parametrize("words", [USUAL, ["d8", "--edge", "round:1"], ["d6", "--emboss", "--bumpers", "1"]])
+@pytest.mark.parametrize(
+    "words", [["d4"], long(USUAL), long(["d8", "--edge", "round:1"]), ["d6", "--emboss", "--bumpers", "1"]]
+)
 def test_own_fins_come_off(cli, words):
     for finned, bare in zip(built(cli, *words, "--fins", "-o", "fins"), built(cli, *words), strict=True):
         assert_alike(cli, finned, bare, 0.05)
 
 
-@pytest.mark.parametrize(("die", "tree", "seed"), [("d4", False, 0), ("d4", False, 13), ("d20", True, 0)])
+@pytest.mark.parametrize(
+    ("die", "tree", "seed"), [("d4", False, 0), long("d4", False, 13), long("d20", True, 0)]
+)
 def test_a_slicers_supports_come_off_whether_united_or_not(cli, die, tree, seed):
     """On the d4, some tips reach into the numerals."""
     solid = posed(solid_of(built(cli, die)[0]))
@@ -47,6 +52,7 @@ def test_what_a_sprue_hides_is_rebuilt(cli, towards):
     assert_alike(cli, saved(sprued, "sprued.stl"), saved(cube, "bare.stl"), 0.05)
 
 
+@pytest.mark.long
 def test_a_tip_in_a_pip_does_not_fill_it(cli):
     die = solid_of(built(cli, "d6", "--pips", "--depth", "1")[0])
     one = min(
@@ -82,5 +88,5 @@ def test_a_lone_lump_is_part_of_the_die(cli):
     assert (die["bias"]["verdict"], die["mass"]["volume_mm3"]) == ("fail", pytest.approx(lumpy.volume()))
 
 
-def test_simulate_says_that_it_throws_the_supports_too(cli):
+def test_simulate_says_that_it_took_off_the_supports(cli):
     assert "supports" in codes(cli("simulate", built(cli, "d6", "--fins")[0], "--throws", 20, "--json").json)

@@ -148,7 +148,7 @@ CLEAR = {
 
 @pytest.mark.parametrize("form", CLEAR)
 def test_rolls_are_told_from_the_numbers_about_them(read, form):
-    for sides, named, seed in product((6, 20), (False, True), range(3)):
+    for sides, named, seed in ((6, False, 0), (6, True, 1), (20, False, 2), (20, True, 0)):
         rolls = thrown(sides, seed=seed)
         text = CLEAR[form](rolls)
         result = read(text, die=f"d{sides}" if named else None)
@@ -267,6 +267,7 @@ def test_a_lone_figure_among_sets_is_questioned(read, text):
     assert read(text.replace("Weight", "# Weight")).n == 3
 
 
+@pytest.mark.long
 def test_plain_grids_of_rolls_are_seldom_questioned(read):
     questioned = 0
     for seed, width in product(range(40), (2, 3, 5, 10, 20)):

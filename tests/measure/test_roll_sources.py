@@ -12,6 +12,7 @@ import pytest
 from odf import opendocument, table
 from odf import text as odf_text
 from scipy import stats
+from sweeps import long
 
 import fab
 
@@ -320,7 +321,7 @@ def renamed():
     [
         (bomb, "unpacks to more than the limit of 100 MB"),
         (lambda: far_apart("XFD1048576"), "too far apart"),
-        (lambda: far_apart("CV1000000"), "too far apart"),
+        long(lambda: far_apart("CV1000000"), "too far apart"),
         (lambda: ods({"Rolls": [[1]]}, repeats=3000), "too many"),
         (renamed, "cannot be read as a spreadsheet"),
     ],

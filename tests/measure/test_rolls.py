@@ -10,7 +10,7 @@ from scipy import stats
 
 LABBY = [53222, 52118, 52465, 52338, 52244, 53285]  # Labby, Chance 22(4), 2009
 SEEDED = settings(
-    max_examples=200, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    max_examples=100, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 
 

@@ -28,6 +28,7 @@ _DEEPEST_MARK = 2.0  # mm; a deeper one only costs the time of the search
 _LEAST_ONE_SIDED = 0.3
 _LEAST_HELD = 0.02  # of the room that supports take up; smaller lumps are only details of a die
 _LEAST_SIZE = 1.25  # of a die's radius; what is smaller every way may be a stud, a loop or a tall mark
+_LARGEST_RADIUS = 12.0  # mm that count for that; a large die with small faces stands on a small raft
 
 
 class _Separation(NamedTuple):
@@ -126,7 +127,7 @@ def _are_supports(separation: _Separation, cores: list[Core]) -> bool:
     dice = np.concatenate([core.points for core in cores])
     held = sum(core.volume for core in cores)
     room = ConvexHull(np.concatenate([dice, separation.points])).volume - held
-    width = np.ptp(separation.points, axis=0).max() / min(core.radius for core in cores)
+    width = np.ptp(separation.points, axis=0).max() / min(_LARGEST_RADIUS, *(core.radius for core in cores))
     if max(width, heights_above(cores, separation.points).max()) < _LEAST_SIZE or held < _LEAST_HELD * room:
         return False
     if volume >= _DENSEST * room:  # loose ones overlap, and what they share has been counted twice
