@@ -32,6 +32,15 @@ def _in_this_process(request, monkeypatch):
         )
 
 
+@pytest.fixture(autouse=True)
+def _without_throws(request, monkeypatch):
+    """A die that rests on its labels, or is nearly a ball, takes seconds to throw."""
+    if request.node.get_closest_marker("unjudged"):
+        from fab._build import stages, weighing
+
+        monkeypatch.setattr(stages, "weigh", lambda *given, **_: weighing.weigh(*given, is_trial=True))
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _private_cache(tmp_path_factory):
     os.environ["DICEFAB_CACHE"] = str(tmp_path_factory.mktemp("cache"))

@@ -16,7 +16,7 @@ _IRREGULAR_FLAGS = {"out": "-o", "output": "-o", "read_as": "--as", "readings": 
 
 
 def spelt(wording: str, spelling: Spelling) -> str:
-    """Return a message with each `<<option>>` in it written out by `spelling`."""
+    """Return a message with each option that it names written out by `spelling`."""
     return _MENTION.sub(lambda mention: spelling(mention[1], mention[2] or ""), wording)
 
 

@@ -26,6 +26,7 @@ def test_a_die_just_over_the_limit_is_shown_over_it(cli, nearly):
         assert float(re.search(r"to ([\d.]+) %", text)[1]) > limit
 
 
+@pytest.mark.long
 def test_a_detail_just_too_thin_is_shown_thinner_than_its_limit(tmp_path):
     def wall(nozzle):
         findings = fab.build("d20", out=tmp_path, process=f"fdm:{nozzle}").dice[0].findings

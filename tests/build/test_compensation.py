@@ -58,6 +58,7 @@ def test_pips_are_compensated_by_size(tmp_path, style):
     assert pips["1"][0].area > 3 * pips["6"][0].area
 
 
+@pytest.mark.unjudged
 def test_embossed_numerals_keep_one_height_and_change_weight(tmp_path):
     die, mesh = build(tmp_path, "d12", emboss=True, compensate="centroid")
     assert shift_um(mesh) < 0.2

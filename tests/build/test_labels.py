@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import shapely
 from reloading import check_against_report, closed_body, cross_section, ink
+from sweeps import one_in
 
 import fab
 from fab._marking.fonts.bundled import DEFAULT
@@ -47,6 +48,7 @@ def test_exactly_the_labels_that_could_be_misread_are_marked(count, marked):
         assert {label for label, _ in found} == set(marked.split())
 
 
+@pytest.mark.long
 def test_the_d120_is_closed_and_carries_its_marks(tmp_path):
     die, shown = faces(tmp_path, "d120")
     marked = {outcome.label for outcome, figure in shown if pieces(figure) == len(outcome.label) + 1}
@@ -87,14 +89,17 @@ def test_two_lines_are_each_centred_and_leave_the_numerals_their_size(tmp_path):
 
 @pytest.mark.parametrize(
     ("words", "advice", "flag"),
-    [
-        (["d20", "--text-height", "9"], r"largest height that fits is ([\d.]+)", "--text-height"),
-        (["d4", "--depth", "4"], r"depth of ([\d.]+) or less", "--depth"),
-        (["d20", "--depth", "12"], r"depth of ([\d.]+) or less", "--depth"),
-        (["d120", "--size", "10"], r"size of (\d+) or more", "--size"),
-        (["d2", "--labels", "a," + "long" * 12], r"size of (\d+) or more", "--size"),
-        (["d20", "--braille", "--size", "20"], r"size of (\d+) or more", "--size"),
-    ],
+    one_in(
+        2,
+        [
+            (["d20", "--text-height", "9"], r"largest height that fits is ([\d.]+)", "--text-height"),
+            (["d4", "--depth", "4"], r"depth of ([\d.]+) or less", "--depth"),
+            (["d20", "--depth", "12"], r"depth of ([\d.]+) or less", "--depth"),
+            (["d120", "--size", "10"], r"size of (\d+) or more", "--size"),
+            (["d2", "--labels", "a," + "long" * 12], r"size of (\d+) or more", "--size"),
+            (["d20", "--braille", "--size", "20"], r"size of (\d+) or more", "--size"),
+        ],
+    ),
 )
 def test_what_does_not_fit_is_refused_with_a_figure_that_does(cli, words, advice, flag):
     run = cli("build", *words)

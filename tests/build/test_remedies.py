@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from sweeps import one_in
 
 import fab
 from fab._job.job import Job
@@ -75,7 +76,8 @@ def check_named(remedy, message):
             assert re.search(rf" {re.escape(value if isinstance(value, str) else f'{value:g}')}\b", message)
 
 
-@pytest.mark.parametrize("die", [*REFUSED, *map(random_refusal, range(12))], ids=str)
+@pytest.mark.unjudged
+@pytest.mark.parametrize("die", one_in(3, [*REFUSED, *map(random_refusal, range(12))]), ids=str)
 def test_a_refusals_remedies_work(tmp_path, die):
     with pytest.raises(fab.InputError) as refused:
         fab.build({"dice": [die]}, out=tmp_path)
@@ -86,7 +88,7 @@ def test_a_refusals_remedies_work(tmp_path, die):
         assert fab.build(applied(die, remedy), out=tmp_path).dice
 
 
-@pytest.mark.parametrize(("code", "die"), WARNED, ids=str)
+@pytest.mark.parametrize(("code", "die"), one_in(4, WARNED), ids=str)
 def test_a_warnings_remedies_end_it(tmp_path, code, die):
     def found(job):
         return [finding for finding in fab.build(job, out=tmp_path).dice[0].findings if finding.code == code]

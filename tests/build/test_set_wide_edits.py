@@ -9,6 +9,7 @@ import shapely
 import trimesh
 from reloading import closed_body, ink, step_solid
 from scipy.spatial import cKDTree
+from sweeps import one_in
 
 import fab
 from fab._job.job import Job
@@ -99,14 +100,16 @@ def test_a_whole_dies_labels_move_and_turn():
         assert np.cross(before.top, before.text_up) == pytest.approx(after.text_up, abs=1e-6)
 
 
-@pytest.mark.parametrize("offset", [[0.2, 0], [-0.2, 0], [0, 0.2], [0, -0.2]])
+@pytest.mark.parametrize("offset", one_in(4, [[0.2, 0], [-0.2, 0], [0, 0.2], [0, -0.2]]))
 def test_every_label_of_the_set_has_room_for_a_nudge(offset):
     for die in fab.preview({"offset": offset}).dice:
         assert mesh_of(die).volume == pytest.approx(die.mass.volume_mm3, rel=1e-5)
 
 
 @pytest.mark.parametrize(
-    "beside", [{}, {"compensate": "centroid"}, {"compensate": "centroid", "vary": "weight"}], ids=str
+    "beside",
+    one_in(3, [{}, {"compensate": "centroid"}, {"compensate": "centroid", "vary": "weight"}]),
+    ids=str,
 )
 def test_labels_moved_as_far_as_is_offered_keep_a_wall_between_their_pockets(beside):
     job = {"dice": ["d8"], "depth": 1.6, "margin": 0.2, **beside}
@@ -166,6 +169,7 @@ def test_the_classic_d8_and_d12_keep_their_odd_values_on_one_half(name):
     assert ((tops @ tops[values % 2 == 1].sum(axis=0) > 0) == values % 2).all()
 
 
+@pytest.mark.long
 def test_a_sets_warnings_are_told_once_for_each_cause_with_the_remedy_first(cli):
     run = cli("build", "--font", "Kaushan Script", "--process", "fdm:0.6", "--json")
     assert sum(own["severity"] == "warning" for die in run.json["dice"] for own in die["findings"]) > 7

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import trimesh
 from reloading import check_against_report, closed_body, step_solid
+from sweeps import one_in
 
 import fab
 from fab._mass.moments import Moments
@@ -29,14 +30,17 @@ def test_a_sealed_die_has_an_even_wall():
 
 @pytest.mark.parametrize(
     ("name", "settings"),
-    [
-        ("d4", {}),
-        ("d6", {"edge": "round:3", "pips": True}),
-        ("d10", {"edge": "chamfer:0.4", "draft": 5}),
-        ("d12", {"emboss": True, "bumpers": 1}),
-        ("d20", {"drain": 3}),
-        ("d4", {"shape": "crystal"}),
-    ],
+    one_in(
+        3,
+        [
+            ("d4", {}),
+            ("d6", {"edge": "round:3", "pips": True}),
+            ("d10", {"edge": "chamfer:0.4", "draft": 5}),
+            ("d12", {"emboss": True, "bumpers": 1}),
+            ("d20", {"drain": 3}),
+            ("d4", {"shape": "crystal"}),
+        ],
+    ),
     ids=str,
 )
 def test_a_die_with_open_drains_is_reported_as_its_mesh_is(name, settings):

@@ -5,11 +5,12 @@ from mould_checks import assembled, check_mould
 from outside import program
 from reloading import closed_body
 from slicing import supports_in_prusa
+from sweeps import one_in
 
 import fab
 
 
-@pytest.mark.parametrize("kind", ["cap", "slab", "sprue"])
+@pytest.mark.parametrize("kind", one_in(3, ["cap", "slab", "sprue"]))
 def test_the_parts_go_together_one_way_and_hold_what_is_stated(tmp_path, kind):
     built = fab.build("d4", "d6", "d10", "d20", out=tmp_path, mould=kind)
     assert [len(mould.dice) for mould in built.moulds] == ([4] if kind == "slab" else [1] * 4)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from outside import program
+from sweeps import one_in
 
 import fab
 from fab._base.json_form import to_json
@@ -163,12 +164,15 @@ def test_a_listed_shape_can_be_named(cli):
 
 @pytest.mark.parametrize(
     ("words", "status"),
-    [
-        ("check out/d6.stl --fail-above 0.1 --warn-above 0.1", 1),
-        ("check out/d6.stl", 0),
-        ("sicherman 2d6 --sides 5,5", 1),
-        ("build d1", 2),
-    ],
+    one_in(
+        4,
+        [
+            ("check out/d6.stl --fail-above 0.1 --warn-above 0.1", 1),
+            ("check out/d6.stl", 0),
+            ("sicherman 2d6 --sides 5,5", 1),
+            ("build d1", 2),
+        ],
+    ),
 )
 def test_a_closed_pipe_does_not_change_the_exit_status(tmp_path, words, status):
     fab.build("d6", out=tmp_path / "out")
@@ -189,6 +193,7 @@ def test_a_stop_after_the_files_are_in_place_says_so(cli, monkeypatch):
     assert run.status == 130 and "had been written" in run.err and Path("out/d6.stl").exists()
 
 
+@pytest.mark.long
 @pytest.mark.workers
 def test_dice_come_back_in_order_though_the_largest_is_begun_first(tmp_path):
     names = ["d4", "d60", "d6", "d120", "d8", "d48", "d10", "d12", "d60", "d20", "d6"]

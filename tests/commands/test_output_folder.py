@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from sweeps import one_in
 
 import fab
 from fab._base.locking import locked_folder
@@ -38,7 +39,7 @@ def earlier(tmp_path):
     return contents(tmp_path)
 
 
-@pytest.mark.parametrize("how", ["threads", "processes"])
+@pytest.mark.parametrize("how", one_in(2, ["threads", "processes"]))
 def test_builds_at_once_leave_one_whole_build(tmp_path, how):
     def build(size, out="shared"):
         if how == "threads":
@@ -73,6 +74,7 @@ def still_runs(process):
         return False
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
 def test_a_build_that_is_ended_leaves_no_workers_and_no_files(tmp_path, earlier, ending):
     words = ["build", "d4", *["d120"] * 8, "--format", "stl,step"]  # or the d4 would be begun last
@@ -100,7 +102,7 @@ def test_what_an_earlier_build_left_is_named_and_kept(tmp_path):
         (tmp_path / name).write_text("the user's")
     before = contents(tmp_path)
     (finding,) = stale(fab.build("d6", out=tmp_path))
-    named = finding.message.split(": ", 1)[1].split(". They")[0]
+    named = finding.message.split(": ", 1)[1].split(". Nothing was")[0]
     assert named == (
         "d6.3mf, d6.png, report.html, set.3mf, set.png, d2/, d2/dxf/, d2/gcode/, d2/passes/, d2/svg/, "
         "d6/, d6/dxf/ and 6 more"

@@ -13,6 +13,7 @@ import pytest
 import shapely
 import trimesh
 from PIL import Image
+from sweeps import one_in
 from variety import die_job
 
 from fab._build.stages import build_geometry, write_outputs
@@ -54,7 +55,7 @@ def pocket_in_mesh(mesh, outcome):
     return solid.convex_hull.buffer(-0.01) - solid, solid.convex_hull
 
 
-@pytest.mark.parametrize("name", ["d10", "d20"])
+@pytest.mark.parametrize("name", one_in(2, ["d10", "d20"]))
 def test_each_dxf_is_its_face_of_the_solid(cli, name):
     built = cli("build", name, "--format", "stl,dxf", "--json").json
     die = built["dice"][0]

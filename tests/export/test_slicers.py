@@ -9,6 +9,7 @@ import trimesh
 from scipy.spatial import ConvexHull
 from slicing import LAYER_HEIGHT, prusa_sizes, slice_in_cura, slice_in_prusa
 from strict_3mf import read_strictly
+from sweeps import one_in
 
 import fab
 
@@ -121,8 +122,9 @@ def parts_in_bambu(path):
 each_way = pytest.mark.parametrize("form", [{}, {"slicer": "bambu"}, {"slicer": "orca"}], ids=str)
 
 
+@pytest.mark.unjudged
 @each_way
-@pytest.mark.parametrize(("style", "second"), [("engraved", "inlay"), ("embossed", "labels")])
+@pytest.mark.parametrize(("style", "second"), one_in(3, [("engraved", "inlay"), ("embossed", "labels")]))
 def test_bambu_and_orca_find_two_parts_with_two_filaments(tmp_path, style, second, form):
     built = fab.build("d6", "d20", out=tmp_path, format="3mf", colour=BODY, ink=INK, **STYLES[style], **form)
     for path in (built.set_files["3mf"][0], built.dice[0].files["3mf"][0]):

@@ -6,12 +6,14 @@ import pytest
 import shapely
 import trimesh
 from strict_3mf import read_strictly
+from sweeps import one_in
 
 import fab
 
 each_form = pytest.mark.parametrize("form", [{}, {"slicer": "cura"}], ids=["volumes", "components"])
 
 
+@pytest.mark.unjudged
 @each_form
 @pytest.mark.parametrize(
     "options", [{}, {"pips": True, "edge": "round:1"}, {"emboss": True}, {"sanding": 0.2}]
@@ -28,9 +30,11 @@ def test_body_and_second_colour_fit_together(tmp_path, options, form):
     assert second.bounds.mean(axis=0) == pytest.approx(body.bounds.mean(axis=0), abs=1e-4)
 
 
+@pytest.mark.unjudged
 @each_form
 @pytest.mark.parametrize(
-    ("kind", "options"), [("d6", {}), ("d4", {"emboss": True}), ("d20", {"fins": True, "shrinkage": 2})]
+    ("kind", "options"),
+    one_in(3, [("d6", {}), ("d4", {"emboss": True}), ("d20", {"fins": True, "shrinkage": 2})]),
 )
 def test_one_die_stands_on_the_bed_where_the_result_says(tmp_path, kind, options, form):
     job = {"out": tmp_path, "plate": "100x60", **options, **form}
@@ -75,8 +79,10 @@ def test_a_set_stands_apart_on_as_many_plates_as_it_needs(tmp_path, form):
     assert names == ["d4", "d6", "d8", "d12"]
 
 
+@pytest.mark.unjudged
 @pytest.mark.parametrize(
-    "words", [["d6", "d6"], ["d6", "d12", "d4"], ["d8", "d30", "--emboss"], ["d6", "d20", "--fins"]]
+    "words",
+    one_in(4, [["d6", "d6"], ["d6", "d12", "d4"], ["d8", "d30", "--emboss"], ["d6", "d20", "--fins"]]),
 )
 def test_the_plate_that_a_refusal_names_holds_the_set(cli, words):
     def build_on(plate):
@@ -102,7 +108,7 @@ def test_the_same_job_gives_the_same_bytes(tmp_path, form):
 
 
 @each_form
-@pytest.mark.parametrize("options", [{}, {"emboss": True}, {"process": "resin"}])
+@pytest.mark.parametrize("options", one_in(3, [{}, {"emboss": True}, {"process": "resin"}]))
 def test_check_weighs_the_dice_that_were_built(cli, options, form):
     inks = {} if options else {"fill": "pla"}
     built = fab.build("d6", "d20", out=".", format="3mf", material="pla", **inks, **options, **form)

@@ -111,6 +111,7 @@ EDITS = st.tuples(
 )
 
 
+@pytest.mark.long
 @settings(derandomize=True, deadline=None, database=None, max_examples=250)
 @given(st.sampled_from(TEXTS), st.lists(EDITS, min_size=1, max_size=6))
 def test_any_edits_give_the_job_that_they_describe(text, edits):

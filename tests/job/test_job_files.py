@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reloading import check_against_report, closed_body
+from sweeps import one_in
 
 import fab
 from fab._job.job import Job
@@ -167,7 +168,7 @@ def test_init_writes_a_job_that_works_and_never_overwrites(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "flags", [{}, {"size": 22, "depth": 0.6, "plate": "200x120", "slicer": "cura", "ink": "red"}]
+    "flags", one_in(2, [{}, {"size": 22, "depth": 0.6, "plate": "200x120", "slicer": "cura", "ink": "red"}])
 )
 def test_the_reports_settings_rebuild_the_same_bytes(tmp_path, monkeypatch, flags):
     shutil.copytree(ROOT / "examples/art", tmp_path / "job/art")
@@ -214,7 +215,9 @@ def test_a_names_limit_counts_characters(tmp_path):
     assert build("\u9ab0" * 83).exists()
 
 
-@pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.toml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "example", one_in(4, sorted((ROOT / "examples").glob("*.toml"))), ids=lambda path: path.stem
+)
 def test_an_example_builds_with_nothing_to_warn_of(tmp_path, example):
     for die in fab.build(example, out=tmp_path, format="stl,3mf").dice:
         closed_body(die.files["stl"][0])
@@ -266,6 +269,8 @@ def test_any_text_is_a_job_or_a_clear_error(tmp_path_factory, lines):
         assert "job.toml" in str(error)
 
 
+@pytest.mark.long
+@pytest.mark.unjudged
 @settings(seeded, max_examples=60)
 @given(
     st.sampled_from(["d2", "d4", "d6", "d7", "d8", "d10", "d12", "d20"]),

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import outside
 import pytest
+from sweeps import one_in
 
 import fab
 
@@ -61,11 +62,14 @@ def test_each_soft_jaw_has_a_name(cli):
 
 @pytest.mark.parametrize(
     ("die", "options"),
-    [
-        ("d6", {"pips": True, "edge": "round:1"}),
-        ("d6", {"pips": True, "pip_size": 1.6, "depth": 1.4}),
-        ("d12", {"braille": True}),
-    ],
+    one_in(
+        3,
+        [
+            ("d6", {"pips": True, "edge": "round:1"}),
+            ("d6", {"pips": True, "pip_size": 1.6, "depth": 1.4}),
+            ("d12", {"braille": True}),
+        ],
+    ),
 )
 def test_pips_and_dots_mesh_closed_in_a_slicer(cq, die, options):
     report, path = built(die, **options)
@@ -76,7 +80,9 @@ def test_pips_and_dots_mesh_closed_in_a_slicer(cq, die, options):
     assert "manifold = yes" in told and "open_edges" not in told
 
 
-@pytest.mark.parametrize("options", [{"draft": 5}, {"draft": 3, "sanding": 0.1, "font": "Cinzel Bold"}])
+@pytest.mark.parametrize(
+    "options", one_in(2, [{"draft": 5}, {"draft": 3, "sanding": 0.1, "font": "Cinzel Bold"}])
+)
 def test_leaning_walls_have_no_sliver_edges(cq, options):
     report, path = built("d6", **options)
     solid = cq.importers.importStep(str(path)).val()

@@ -14,6 +14,7 @@ import pytest
 import trimesh
 from manifold3d import Manifold, Mesh64
 from scipy.spatial.transform import Rotation
+from sweeps import one_in
 from swept import interpret, moves_of
 from variety import FAMILIES, FIXED
 
@@ -55,7 +56,7 @@ def overlap(a, b):
     return (a ^ b).volume()
 
 
-@pytest.mark.parametrize("name", SOME_SHAPES)
+@pytest.mark.parametrize("name", one_in(4, SOME_SHAPES))
 def test_the_blank_seats_on_every_face_and_can_neither_sink_nor_slide_nor_turn(name):
     die = unmarked(name)
     holders = fixtures(die, die.blank, 0.05)

@@ -64,6 +64,7 @@ def test_nothing_is_written_outside_the_folder(studio, folder):
     assert not [*folder.parent.glob("escaped*"), *folder.parent.glob("*-state/escaped*")]
 
 
+@pytest.mark.long
 def test_a_model_in_the_folder_is_a_shape_like_any_other(studio, folder):
     name = studio.upload("shape", "brick.stl", trimesh.creation.box([16, 16, 16]).export(file_type="stl"))
     studio.edit(die="d6", changes={"shape": name.json()})

@@ -98,6 +98,7 @@ def test_a_killed_engine_is_started_again(studio):
     assert heading(studio, "d6")["figures"]["grams"] > 1.9 * before
 
 
+@pytest.mark.long
 def test_the_server_answers_while_the_engine_is_stuck_on_a_model(studio, folder):
     trimesh.creation.box([16, 16, 16]).export(folder / "brick.stl")
     (folder / "broken.stl").write_text("no model")

@@ -2,6 +2,7 @@
 
 from itertools import permutations
 
+import pytest
 from studio_answers import finished, heading, heading_of
 
 import fab
@@ -25,6 +26,7 @@ def test_the_gallery_has_every_shape_and_one_usual_for_each_die():
         assert offer["sketch"]
 
 
+@pytest.mark.long
 def test_every_example_opens_and_shows_its_first_die(studio):
     for name in catalogue.examples():
         state = studio.act("example", name=name).json()
@@ -32,6 +34,7 @@ def test_every_example_opens_and_shows_its_first_die(studio):
         assert heading(studio, state["dice"][0]["name"])["meshes"][0]["triangles"] > 12
 
 
+@pytest.mark.long
 def test_a_proportion_that_leaves_stray_faces_marks_them_and_its_remedy_ends_that(studio):
     def strays():
         return sum(face["isStray"] for face in heading(studio, "d4")["scene"]["faces"])
@@ -46,6 +49,7 @@ def test_a_proportion_that_leaves_stray_faces_marks_them_and_its_remedy_ends_tha
     assert strays() == 0
 
 
+@pytest.mark.long
 def test_a_solved_numbering_goes_onto_a_reshaped_die(studio):
     studio.edit("add", dice=[{"die": "d8", "shape": "crystal", "proportions": {"body": 20}}])
     rules = {"opposite": "any", "minimise": [], "min_gap": 2, "apart": [], "time_limit": 30}
@@ -64,6 +68,7 @@ def test_a_face_table_of_the_set_reaches_the_page_and_the_preview(studio):
     assert heading(studio, "d6")["adjustments"]["6"] == {"offset": [0, 0], "turn": 30, "scale": 0.8}
 
 
+@pytest.mark.long
 def test_an_export_holds_only_the_dice_that_are_asked_for(studio):
     studio.edit("add", dice=[{"die": "d8"}])
     studio.edit(changes={"only": ["d8"]})
@@ -79,6 +84,7 @@ def test_no_purpose_clashes_with_what_another_left(studio):
         assert (state["purpose"], state["problems"], state["dice"][0]["problems"]) == (second, [], []), first
 
 
+@pytest.mark.long
 def test_a_mould_holds_only_the_dice_to_export_and_names_those_that_cannot_be_made(studio):
     assert "has no mould" in studio.http.get("/api/moulds").json()["error"]
     dice = '"d6", "d8", {die = "d12", size = 250}'

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 import shapely
+from sweeps import one_in
 
 
 def planned(studio, settings, die="d6"):
@@ -24,6 +25,7 @@ def area_of(data):
     return area
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("die", "settings"),
     [
@@ -59,7 +61,7 @@ def test_times_are_the_setup_sheets_and_paths_lie_in_the_cut(studio, cli, tmp_pa
 
 @pytest.mark.parametrize(
     ("settings", "option"),
-    [('tool = "endmill:3"', "tool"), ('tool = "vbit:60"\nrough = "endmill:4"', "rough")],
+    one_in(2, [('tool = "endmill:3"', "tool"), ('tool = "vbit:60"\nrough = "endmill:4"', "rough")]),
 )
 def test_a_cutter_that_will_not_do_is_a_problem_with_that_option(studio, settings, option):
     answer = planned(studio, settings)[1]

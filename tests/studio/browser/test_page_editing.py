@@ -1,9 +1,12 @@
 """Settings, labels, fonts and pictures."""
 
 import outside
+import pytest
 from playwright.sync_api import expect
 from studio_driver import choose_die, drag, drop, type_in
 from studio_visit import FONT, PICTURE, job_of
+
+pytestmark = pytest.mark.long
 
 
 def test_a_setting_is_inherited_until_a_die_or_a_face_has_its_own(visit):

@@ -1,10 +1,13 @@
 """Export by purpose."""
 
+import pytest
 from playwright.sync_api import expect
 from studio_driver import drop, type_in
 from studio_visit import PICTURE, job_of, unzipped
 
 MAKE = "Make the files and download"
+
+pytestmark = pytest.mark.long
 
 
 def test_the_download_is_what_build_gives_for_the_saved_job(visit, cli, tmp_path):

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 from studio_driver import drop, type_in
 from studio_visit import IS_PAINTED, job_of
@@ -13,6 +14,8 @@ NO_WEBGL = """const usual = HTMLCanvasElement.prototype.getContext;
 HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
     return kind === "2d" ? usual.call(this, kind, ...rest) : null;
 };"""
+
+pytestmark = pytest.mark.long
 
 
 def test_a_makers_text_stays_text(visit):

@@ -1,5 +1,6 @@
 """What the studio opens on, its views, and the dice of the set."""
 
+import pytest
 from playwright.sync_api import expect
 from studio_driver import choose_die
 from studio_visit import IS_PAINTED, job_of
@@ -22,6 +23,7 @@ def test_it_opens_on_a_fair_set_and_offers_the_examples(visit):
     assert list(studio.server.folder.iterdir()) == []
 
 
+@pytest.mark.long
 def test_a_named_job_shows_in_each_view(visit):
     studio = visit(job_of("d6", "d8", settings='colour = "red"\nfins = true'))
     page, canvas = studio.page, studio.viewport.locator("canvas")
@@ -46,6 +48,7 @@ def test_a_named_job_shows_in_each_view(visit):
     expect(canvas).to_have_attribute("data-dice", "2")
 
 
+@pytest.mark.long
 def test_dice_are_added_duplicated_renamed_and_removed(visit):
     studio = visit(job_of("d6"))
     page, name = studio.page, studio.page.get_by_label("Name", exact=True)
