@@ -22,6 +22,7 @@ class Spool(Sequence[Item]):
             self.append(item)
 
     def append(self, item: Item) -> None:
+        """Add an item: in memory if it is among the first few, or else at the end of the scratch file."""
         if len(self._in_memory) < _KEPT_IN_MEMORY:
             self._in_memory.append(item)
             return

@@ -41,6 +41,7 @@ class Design:
 
     @property
     def mass_model(self) -> MassModel:
+        """What the die is made of, with any bubble or inclusion, as its settings say."""
         settings = self.settings
         balls = tuple(filter(None, (settings.bubble, settings.inclusion)))
         return MassModel(settings.material, settings.fill, balls, settings.core)

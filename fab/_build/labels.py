@@ -155,6 +155,7 @@ class _Motifs:
         return median_high(heights or [0.0])
 
     def _typeface(self, settings: Settings) -> Typeface:
+        """Return the font, with its fallback, spacing and features, that these settings name."""
         with about(option="font"):
             font = self._font(settings.font, settings.font_axes)
         return _checked_typeface(

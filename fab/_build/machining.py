@@ -175,6 +175,7 @@ def _file_stem(die: Die, face: int, step: int) -> str:
 
 
 def _drawing_writer(kind: str) -> Callable[[Page], bytes]:
+    """Return the function that turns a drawing into a file of this kind, "svg" or "dxf"."""
     if kind == "svg":
         return svg_bytes
     from fab._export.dxf import dxf_bytes

@@ -77,6 +77,7 @@ class SetFiles:
                 yield SetFile("html", f"{REPORT_NAME}.html", build_page(view))
 
     def _plate_file(self, plate: "Plate", is_only: bool = False) -> SetFile:
+        """Return a full plate as a 3MF file, which is numbered unless it `is_only` one."""
         from fab._export.threemf import threemf_bytes
 
         self._plate_count += 1

@@ -66,6 +66,7 @@ class _Bars:
 
 
 def _start_display() -> "Progress":
+    """Start rich's display of progress bars on standard error, and return it."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 

@@ -65,7 +65,7 @@ class Wrapped:
 
 
 Profile: TypeAlias = Flat | Dome | Vee | Round | Wrapped
-Role: TypeAlias = Literal["label", "rim", "drain"]
+RegionRole: TypeAlias = Literal["label", "rim", "drain"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +80,7 @@ class Region:
     outline: Outline
     level: float
     profile: Profile = Flat()
-    role: Role = "label"
+    role: RegionRole = "label"
     ink: str | None = None
     disc: Dome | None = None  # set on a pip or a Braille dot, whatever its profile
     outcome: int | None = None  # whose label it is, as drawn; None for dots, and for one across a face

@@ -192,6 +192,7 @@ def _model_element(
 
 
 def _materials_element(plate: Plate) -> str:
+    """Return the XML that lists the plate's materials, each with its name and its colour."""
     bases = "".join(
         f'<base name={_quoted(name)} displaycolor="{colour.upper()}FF"/>'
         for (colour, _), name in _base_materials(plate).items()

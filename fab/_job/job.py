@@ -105,6 +105,7 @@ def _split_dotted_key(name: str) -> list[str]:
 
 
 def _is_model(path: Path) -> bool:
+    """Return whether the file's suffix is that of a 3D model which `check` reads."""
     from fab._measure.models.open_model import SUFFIXES
 
     return path.suffix.lower() in SUFFIXES

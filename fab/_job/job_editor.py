@@ -152,6 +152,7 @@ def _toml_item(key: str, given: Any) -> Any:
 
 
 def _toml_table(entries: Mapping[Any, Any]) -> Table:
+    """Return the entries as a TOML table, with an empty line above it."""
     table = tomlkit.table(is_super_table=False)
     table.trivia.indent = "\n"
     _fill(table, entries)

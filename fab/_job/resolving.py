@@ -170,6 +170,7 @@ def implied_dice(entries: Entries) -> Sequence[str]:
 
 
 def _check_version(job: Job, version: object) -> None:
+    """Refuse a job whose `version` is not the one that this dicefab reads."""
     if str(version).strip() not in (str(VERSION), f"{VERSION}.0"):
         error = InputError(
             f"{job.file or 'the job'} says version = {version!r}, and this dicefab reads job files "

@@ -62,6 +62,7 @@ def _design(job: DieJob) -> Design:
 
 
 def _result(die: MeasuredDie, unit: str) -> dict[str, Any]:
+    """Return a measured die's odds, its sanding advice in `unit` and its findings, as JSON for the page."""
     return {
         "odds": odds(die.bias),
         "reason": reason_text(die),

@@ -98,6 +98,7 @@ def _apply_remedy(open_job: OpenJob, request: EditRequest) -> Job:
 
 
 def _add_dice(open_job: OpenJob, request: EditRequest) -> Job:
+    """Return the job with the request's `dice` added at its end, each under a free name."""
     job = open_job.job
     for entries in request["dice"]:
         _validated({key: given for key, given in entries.items() if key not in ("die", "name")}, "die")
@@ -107,12 +108,14 @@ def _add_dice(open_job: OpenJob, request: EditRequest) -> Job:
 
 
 def _duplicate_die(open_job: OpenJob, request: EditRequest) -> Job:
+    """Return the job with a copy of the request's `die` after it, under a free name."""
     place, die = find_die(open_job.job, request["die"])
     entries = {"die": die.die, **open_job.job.table(place), "name": _free_name(open_job.job, die.name)}
     return with_die(open_job.job, entries, place + 1)
 
 
 def _rename_die(open_job: OpenJob, request: EditRequest) -> Job:
+    """Return the job with the request's `die` called `name`, unless another die has that name."""
     place, die = find_die(open_job.job, request["die"])
     name = file_name(request["name"])
     if name.casefold() != die.name.casefold() and _free_name(open_job.job, name) != name:
@@ -121,13 +124,14 @@ def _rename_die(open_job: OpenJob, request: EditRequest) -> Job:
 
 
 def _remove_die(open_job: OpenJob, request: EditRequest) -> Job:
+    """Return the job without the request's `die`, unless that is its only one."""
     if len(open_job.dice) == 1:
         raise InputError("A set needs at least one die. Add another before you remove this one.")
     return without_die(open_job.job, find_die(open_job.job, request["die"])[0])
 
 
 def _set_numbering(open_job: OpenJob, request: EditRequest) -> Job:
-    """Gives a die a layout file of its own, with the `faces` in the shape's order."""
+    """Return the job with a new layout file for the request's `die`. `faces` are in the shape's order."""
     place, die = find_die(open_job.job, request["die"])
     kind = open_job.with_shape(die).kind
     values = tuple(None if typed == "reroll" else parse_fraction(typed) for typed in request["faces"])

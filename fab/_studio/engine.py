@@ -60,6 +60,7 @@ class Engine:
         return answer.result()
 
     def _restart(self) -> None:
+        """End the worker, if there is one, and start another that loads the geometry code at once."""
         self._running.close()
         self._pool = self._running.enter_context(worker_pool(1))
         self._pool.submit(_warm_up)

@@ -76,6 +76,7 @@ class FileStore:
 
 
 def _is_within(path: Path, folder: Path) -> bool:
+    """Return whether a path lies inside a folder, once all links are followed."""
     try:
         return path.resolve().is_relative_to(folder.resolve())
     except (OSError, ValueError, RuntimeError):

@@ -72,6 +72,7 @@ def _read_member(package: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
 
 
 def _decode_job(content: bytes, name: str) -> str:
+    """Return the text of a job file's bytes, or refuse a file that is too large or not Unicode."""
     if len(content) > MAX_TOML_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_TOML_BYTES / 1e6:g} MB for a job file.")
     return exact_text(content, Path(name))

@@ -257,6 +257,7 @@ class OpenJob:
         return brought
 
     def _file_store(self, snapshot: Snapshot) -> FileStore:
+        """Return the store that finds the files of the job as it was in this snapshot."""
         return FileStore(
             self._autosave.folder / "shelves" / snapshot.store_id, self.home if snapshot.file else None
         )
@@ -289,6 +290,7 @@ class OpenJob:
         )
 
     def _delete_unused_uploads(self) -> None:
+        """Delete the uploaded files of jobs that are neither in the history nor unsaved."""
         in_use = {snapshot.store_id for snapshot in (*self._history, *self._unsaved.values())}
         for folder in self._autosave.folder.glob("shelves/*"):
             if folder.name not in in_use:

@@ -69,6 +69,7 @@ def _route(method: str, path: str) -> Callable[[Handler], Handler]:
 
 
 def _download(content: bytes | Path, name: str) -> Response:
+    """Return a response that the browser saves as a file called `name`."""
     headers = {"content-disposition": f"attachment; filename*=utf-8''{quote(name)}"}
     respond = FileResponse if isinstance(content, Path) else Response
     return respond(content, headers=headers, media_type="application/octet-stream")  # type: ignore[arg-type]
@@ -80,6 +81,7 @@ def _job_name(studio: Studio) -> str:
 
 @_route("GET", "/")
 async def _index(studio: Studio, request: Request) -> Response:
+    """Return the studio's page, with the token in the addresses of its script and its styles."""
     page = (PAGE / "index.html").read_text(encoding="utf-8")
     return Response(
         page.replace("{token}", quote(request.query_params.get("token", ""))), media_type="text/html"
@@ -88,6 +90,7 @@ async def _index(studio: Studio, request: Request) -> Response:
 
 @_route("GET", "/page/{name}")
 async def _page_file(studio: Studio, request: Request) -> Response:
+    """Return the page's script, its styles or its icon."""
     name = request.path_params["name"]
     return (
         FileResponse(PAGE / name, media_type=_PAGE_FILES[name])
@@ -118,6 +121,7 @@ async def _fonts(studio: Studio, request: Request) -> Any:
 
 @_route("GET", "/api/font-sample")
 async def _font_sample(studio: Studio, request: Request) -> Any:
+    """Return the digits of the font called `name`, as an outline."""
     font = FontName().read(request.query_params["name"])
     if isinstance(font, FontSource):
         font = FontSource(studio.open_job.file_store.find(font.path), font.index)
@@ -126,6 +130,7 @@ async def _font_sample(studio: Studio, request: Request) -> Any:
 
 @_route("GET", "/api/picture-sample")
 async def _picture_sample(studio: Studio, request: Request) -> Any:
+    """Return what would be cut of the picture called `name`, as an outline."""
     path = studio.open_job.file_store.find(Path(request.query_params["name"]))
     invert = {"true": True, "false": False}.get(request.query_params.get("invert", ""))
     return await studio.engine.ask(samples.picture_sample, path, invert)
@@ -166,6 +171,7 @@ async def _measure(studio: Studio, request: Request) -> Any:
 
 @_route("GET", "/api/example")
 async def _example(studio: Studio, request: Request) -> Response:
+    """Return the preview of the example job called `name`."""
     if (name := request.query_params.get("name", "")) not in catalogue.examples():
         raise InputError("There is no such example.")
     return Response(await studio.example(name), media_type="application/octet-stream")
@@ -206,6 +212,7 @@ async def _job_action(studio: Studio, request: Request) -> Any:
 
 @_route("GET", "/api/bundle")
 async def _bundle(studio: Studio, request: Request) -> Response:
+    """Return the open job and the files that it uses, as a zip to download."""
     name = _job_name(studio)
     return _download(
         job_archives.pack_job(f"{name}.toml", studio.open_job.current.text, studio.open_job.files()),
@@ -230,6 +237,7 @@ async def _upload_asset(studio: Studio, request: Request) -> Any:
 
 @_route("POST", UPLOADS + "shape")
 async def _upload_shape(studio: Studio, request: Request) -> Any:
+    """Check an uploaded model as a die's shape, store it, and return the name by which a job can use it."""
     name, content = request.query_params["name"], await request.body()
     await studio.engine.ask(task_functions.check_shape, name, content)
     return studio.open_job.file_store.add("shapes", name, content)
@@ -237,6 +245,7 @@ async def _upload_shape(studio: Studio, request: Request) -> Any:
 
 @_route("POST", UPLOADS + "rolls")
 async def _upload_rolls(studio: Studio, request: Request) -> Any:
+    """Keep the text of an uploaded roll log, and return the new state."""
     studio.open_job.set_rolls(
         await studio.engine.ask(rolls.read_log, request.query_params["name"], await request.body())
     )
@@ -251,6 +260,7 @@ async def _upload_readings(studio: Studio, request: Request) -> Any:
 
 @_route("POST", UPLOADS + "model")
 async def _upload_model(studio: Studio, request: Request) -> Any:
+    """Start the task of judging an uploaded model, and return the task's name."""
     query = request.query_params
     return studio.tasks.start(
         task_functions.check_model, query["name"], await request.body(), query.get("units") or None
@@ -259,6 +269,7 @@ async def _upload_model(studio: Studio, request: Request) -> Any:
 
 @_route("POST", "/api/rolls")
 async def _rolls(studio: Studio, request: Request) -> Any:
+    """Return the verdict on the roll log in the request's `text`."""
     body = await request.json()
     dice = tuple(map(studio.die, body.get("only") or ()))
     return await studio.engine.ask(rolls.judge_rolls, body["text"], body, dice)
@@ -295,6 +306,7 @@ async def _end_task(studio: Studio, request: Request) -> Any:
 
 @_route("GET", "/api/tasks/{task}/result")
 async def _task_result(studio: Studio, request: Request) -> Response:
+    """Return the file that a finished task has left, as a download."""
     task = studio.tasks.find(request.path_params["task"])
     if task.status()["status"] != "done":
         raise InputError("That work has not finished.")

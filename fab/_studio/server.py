@@ -56,6 +56,7 @@ def serve(job: Path | None, port: int, *, open_browser: bool, announce: Callable
 
 
 async def _run(server: "uvicorn.Server", listener: socket.socket, studio: "Studio") -> None:
+    """Start on the first preview, and serve the page until the server is stopped."""
     for die in studio.open_job.dice[-1:]:  # the page asks for the last die first
         studio.build_ahead(die.name)
     await server.serve([listener])
@@ -80,6 +81,7 @@ def _open_studio(job: Path | None, engine: Engine) -> "Studio":
 
 
 def _listen(port: int) -> socket.socket:
+    """Return a socket that listens on this computer alone, or refuse a port that cannot be used."""
     try:
         listener = socket.create_server((_ADDRESS, port))
     except OSError as error:

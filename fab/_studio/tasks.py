@@ -56,6 +56,7 @@ class Task:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _ended(self, answer: "asyncio.Future[Any]") -> None:
+        """End the task's process, now that it has answered."""
         if not answer.cancelled():
             answer.exception()  # `status` tells of it
         self._worker.close()
@@ -76,6 +77,7 @@ class Tasks:
         return name
 
     def find(self, name: str) -> Task:
+        """Return the task of this name, or refuse a name that has been discarded."""
         if name not in self._tasks:
             raise InputError("That work was cancelled, or has made way for newer work. Start it again.")
         return self._tasks[name]

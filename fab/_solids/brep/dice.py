@@ -109,6 +109,7 @@ class _ShellBuilder:
         self._faces: list[Any] = []
 
     def build(self, die: Die) -> Any:
+        """Return the die as a solid, not yet checked."""
         core, radius = die.blank.body
         borders = {}
         for surface in _blank_faces(core.scaled(self._scale), radius * self._scale):

@@ -32,6 +32,7 @@ class Wireframe:
         return wire_of([self._edge(*side) for side in zip(loop, [*loop[1:], loop[0]], strict=True)])
 
     def _edge(self, start: int, end: int) -> Any:
+        """Return the edge from one point to another, made only once for both of its directions."""
         if start > end:
             return self._edge(end, start).Reversed()
         if (start, end) not in self._edges:
