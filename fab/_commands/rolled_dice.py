@@ -159,5 +159,6 @@ def _values_by_label(job: DieJob) -> tuple[tuple[str, Value], ...]:
 
 
 def _sum_of(jobs: Sequence[DieJob]) -> Thrown:
+    """Describe the total of these dice of a job."""
     dice = tuple(tuple(sorted(map(int_if_whole, job.kind.values))) for job in jobs)
     return Thrown("+".join(job.name for job in jobs), dice)

@@ -97,6 +97,7 @@ def die_in_file(
 
 
 def _pick_solid(path: Path, solids: list[Solid], number: int | None) -> Solid:
+    """Return solid `number`, from 1. It may be None only if the file holds one solid."""
     if len(solids) == 1 and number not in (None, 1):
         raise InputError(f"{path} holds one solid. Leave out <<solid>>.")
     if len(solids) > 1 and not 1 <= (number or 0) <= len(solids):

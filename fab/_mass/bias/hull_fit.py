@@ -117,6 +117,7 @@ def _number_equal_rows(measures: Floats) -> Ints:
 
 @lru_cache(maxsize=64)
 def _resting_edges(shape: Shape) -> _RestingEdges:
+    """List the edges over which the shape can tip, and number those that are alike."""
     solid = shape.solid
     listed = np.array(solid.edges)
     start, end, faces, beyond = np.concatenate([listed, listed[:, [1, 0, 3, 2]]]).T

@@ -46,6 +46,7 @@ class FinishedDie:
 
     @cached_property
     def fit(self) -> HullFit:
+        """How far its hull is from the sharp blank."""
         return fit_hull(self.shape, self.scale, self.normals, self.sharp, self.hull, self.hull_error)
 
 

@@ -59,6 +59,7 @@ def _footing_and_reach(shape: Shape) -> Floats:
 
 
 def _gains_in(row: dict[str, Any]) -> Floats:
+    """Return (3, surfaces, 2) the gains in one shape's stored or cached figures."""
     return np.array([row["shift"], row["squash"], row["inertia"]], dtype=np.float64).reshape(3, -1, 2)
 
 

@@ -32,6 +32,7 @@ def count_rests(body: Body, surface: Surface, throws: int, seed: int, *, finenes
         roll(body, surface, step, np.empty((0, 3, 3)))  # compiles it
 
     def run_batch(first: int) -> Ints:
+        """Count the rests of the throws from number `first` on. Each batch has its own random numbers."""
         starts = _random_starts(np.random.default_rng([seed, first]), min(_BATCH, throws - first))
         ends = roll(body, surface, step, starts)
         return np.bincount(ends[ends != UNSETTLED], minlength=len(body.downs))

@@ -43,6 +43,7 @@ class Gauges:
 
     @property
     def are_pairs(self) -> bool:
+        """Whether every reading is across two opposite faces."""
         return all(len(gauge.outcomes) == 2 for gauge in self.each)
 
     @property

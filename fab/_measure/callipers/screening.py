@@ -137,6 +137,7 @@ def _is_plausible(mm: float, gauge: Gauge, size_known: bool) -> bool:
 
 
 def _advice_on_odd_size(mm: float, unit: str) -> str:
+    """Name the slip of unit or decimal point that would explain a size of `mm`."""
     if _SIZES[0] <= mm * 25.4 <= _SIZES[1]:
         return "If it is in inches, add <<units in>>; or else its decimal point has slipped."
     if unit == "in" and _SIZES[0] <= mm / 25.4 <= _SIZES[1]:

@@ -20,6 +20,7 @@ class Solid:
     """`outer` is all its parts united. `inlays` lie in its hollows, and `voids` are sealed inside."""
 
     def __init__(self, largest: HulledShell, others: list[ClosedShell]) -> None:
+        """Sort the `others` into parts of the body, which are united with it, and inlays and voids."""
         self.shells = [largest.shell, *sorted(others, key=lambda shell: -shell.volume)]
         self.body = largest
         self.voids: list[ClosedShell] = []

@@ -36,6 +36,7 @@ class HulledShell:
         return self._point_heights(shell.mesh.vertices[:: len(shell.mesh.vertices) // _SAMPLES + 1])
 
     def _point_heights(self, points: Floats) -> Floats:
+        """Return how far each point (n, 3) lies outside the hull, in widths."""
         return np.asarray((points @ self._planes[:, :3].T + self._planes[:, 3]).max(axis=1) / self.width)
 
     def holds_as_detail(self, shell: ClosedShell) -> bool:

@@ -112,6 +112,7 @@ def split_cells(line: Line, delimiter: str | None) -> list[str]:
 
 
 def is_numeric(text: str) -> bool:
+    """Whether `text` is written as a number, though it may be none that can be read."""
     return text.isdecimal() or bool(_NUMERIC.fullmatch(text))
 
 
@@ -129,6 +130,7 @@ def count_in(text: str) -> int | None:
 
 
 def not_a_number(cell: Cell) -> InputError:
+    """Return the error for a cell that should hold a number."""
     if not cell.text:
         return InputError(f"line {cell.line} lacks a figure. Write 0 for a value never rolled.")
     return InputError(

@@ -48,22 +48,23 @@ class DieLog:
 
     @property
     def value_cells(self) -> list[Cell]:
+        """For each of `cells`, the cell that holds its value."""
         return [self.counted[cell] for cell in self.cells] if self.counted else self.cells
 
     @cached_property
     def counts(self) -> dict[Value, int]:
         """How often each value came up. Raises an InputError for a cell that is no roll or no count."""
-        counts: Counter[Value] = Counter()
-        for cell, count in zip(self.value_cells, self._times(), strict=True):
+        values: Counter[Value] = Counter()
+        for cell in self.value_cells:
             if (value := number_in(cell.text)) is None:
                 raise not_a_number(cell)
-            if self.counted and value in counts:
+            if self.counted and value in values:
                 raise InputError(
                     f"lines {self.first_line_of(value)} and {cell.line} both count the value {value}. "
                     "Give each value once, and each die a column of its own."
                 )
-            counts[value] += count
-        return counts
+            values[value] += 1
+        return dict(zip(values, _read_counts(self.cells), strict=True)) if self.counted else values
 
     def check(self) -> None:
         """Raise an InputError unless every cell can be read, and there is at least one roll."""
@@ -73,16 +74,15 @@ class DieLog:
     def first_line_of(self, value: Value) -> int:
         return next(cell.line for cell in self.value_cells if number_in(cell.text) == value)
 
-    def _times(self) -> list[int]:
-        """Return how many rolls each cell stands for."""
-        if not self.counted:
-            return [1] * len(self.cells)
-        grouped = [cell for cell in self.cells if THOUSANDS.fullmatch(cell.text)]
-        if grouped and all(re.fullmatch(r"\d+[.,]000", cell.text) for cell in grouped):
-            line, text = grouped[0].line, grouped[0].text
-            raise InputError(
-                f"line {line}: '{text}' could mean {text[:-4]} or {text[:-4]}000. Write the one you mean."
-            )
-        if wrong := [cell for cell in self.cells if count_in(cell.text) is None]:
-            raise not_a_number(wrong[0])
-        return [count_in(cell.text) or 0 for cell in self.cells]
+
+def _read_counts(cells: list[Cell]) -> list[int]:
+    """Return each cell's count. Refuses a cell that holds none, and `53.000` where it could mean 53."""
+    grouped = [cell for cell in cells if THOUSANDS.fullmatch(cell.text)]
+    if grouped and all(re.fullmatch(r"\d+[.,]000", cell.text) for cell in grouped):
+        line, text = grouped[0].line, grouped[0].text
+        raise InputError(
+            f"line {line}: '{text}' could mean {text[:-4]} or {text[:-4]}000. Write the one you mean."
+        )
+    if wrong := [cell for cell in cells if count_in(cell.text) is None]:
+        raise not_a_number(wrong[0])
+    return [count_in(cell.text) or 0 for cell in cells]

@@ -114,6 +114,7 @@ def _groupings(table: Table, logs: list[DieLog], options: ReadOptions) -> list[_
 
 
 def _one_die_or_several(cause: str, names: list[str]) -> InputError:
+    """Return the question for rolls that these `names` may divide, for this `cause`."""
     listed = ", ".join(f"'{name[:20]}'" for name in list(dict.fromkeys(filter(None, names)))[:3])
     return InputError(
         f"is this one die, or several? {cause[0].upper()}{cause[1:]}: {listed}. "

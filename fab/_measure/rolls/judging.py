@@ -128,6 +128,7 @@ def _judge_die(log: DieLog, thrown: Thrown, test: _ChiSquareTest, p_value: float
         return noticeable_excess(len(starts), level) / max(float(distance), 1e-9)
 
     def more_to_reveal(change: float) -> int:
+        """Return how many more rolls would reveal a value whose chance is off by this share."""
         return _round_up(rolls_needed(rolls_needed(10_000) / change**2) / change**2 - rolls)
 
     detectable = (rolls_needed(rolls) / rolls) ** 0.5
@@ -183,6 +184,7 @@ def _effects_of_doubling(thrown: Thrown) -> Floats:
 
 
 def _rolled_values(chances: dict[Value, float], tally: list[int]) -> tuple[RolledValue, ...]:
+    """Return each value's count and share of the `tally`, beside its fair chance."""
     rolls = sum(tally)
     return tuple(
         RolledValue(value, count, count / rolls, interval(count, rolls), fair)

@@ -51,6 +51,7 @@ def _replace_labels(text: str, labels: dict[str, Value]) -> str:
     """Write labels as values, in cells that hold nothing else. A title such as `Skull die` stays one."""
 
     def figures(cell: re.Match[str]) -> str:
+        """Return one cell with its labels as values, or as it is if it holds other words."""
         whole = cell[0].strip().casefold()
         words = [whole] if whole in labels else whole.split()
         if labels.keys().isdisjoint(words) or not all(word in labels or is_numeric(word) for word in words):
@@ -103,6 +104,7 @@ def _replace_signs_in_line(number: int, line: str, dice: int, seen: list[int], s
     """Write each throw of `dice` signs on line `number` as its total, and add each sign to `seen`."""
 
     def figures(run: re.Match[str]) -> str:
+        """Return one run of signs as the totals of its throws."""
         if _PROSE_DASH.match(line, run.start()):
             return run[0]
         total = run["total"] or ""

@@ -101,6 +101,7 @@ def _cause(die: Rolls) -> str:
 
 
 def _axis_text(ends: Sequence[Fraction]) -> str:
+    """Word an axis by the values at its ends, as `from the 1 to the 6`."""
     named = [f"the {value_text(value)}" for value in ends]
     return f"from {' to '.join(named)}" if len(named) == 2 else f"through {named[0]}"
 

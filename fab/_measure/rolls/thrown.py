@@ -45,6 +45,7 @@ class Thrown:
 
     @cached_property
     def faces(self) -> tuple[Value, ...]:
+        """Every total that can come up, in order."""
         return tuple(self.chances)
 
     @property

@@ -58,6 +58,7 @@ def read_coordinate(word: str, text: str, position: int) -> float:
 
 
 def _bad_line(text: str, position: int, cause: str) -> InputError:
+    """Return the error for a fault at this `position` in the text, with its line."""
     line = text.count("\n", 0, position) + 1
     return InputError(f"near line {line}, {cause}. Export it again.")
 

@@ -92,6 +92,7 @@ class _Package:
         }
 
     def parts(self) -> tuple[list[ModelPart], list[Finding]]:
+        """Return the parts that would be printed, in mm, and findings about the rest."""
         instances, scale = list(self._instances()), self._scale(self._main)
         volumes: list[Volume] = []
         for instance in instances:
@@ -171,6 +172,7 @@ class _Package:
         return _MILLIMETRES[next(units, "millimeter")]
 
     def _file(self, path: str) -> XmlFile:
+        """Return the parsed XML file at `path` in the archive."""
         if path not in self._entries:
             raise InputError(f"it names a model, {path[:80]}, that is not inside it. Export it again.")
         if path not in self._files:

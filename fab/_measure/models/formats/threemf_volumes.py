@@ -134,6 +134,7 @@ def printed_parts(volumes: list[Volume], unplaced: int) -> tuple[list[ModelPart]
 
 
 def _subtract(parts: list[ModelPart], negatives: list[Mesh]) -> list[ModelPart]:
+    """Cut the `negatives` out of each part. Refuses if any mesh leaks."""
     solids = [to_solid_or_empty(part.mesh) for part in parts]
     cutters = [to_solid_or_empty(mesh) for mesh in negatives]
     if any(solid.volume() <= 0 for solid in (*solids, *cutters)):

@@ -106,6 +106,7 @@ class XmlFile:
             )
 
     def _text(self, content: str) -> None:
+        """Keep the first text within the current element, which is all that a setting has."""
         self._parents[-1].text = self._parents[-1].text or content.strip()
 
 

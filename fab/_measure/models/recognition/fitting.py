@@ -217,6 +217,7 @@ class _ShapeFitter:
 
 
 def _is_classic(shape: Shape) -> bool:
+    """Whether it is one of the classic shapes, in its usual proportions."""
     return shape is shape.usual and shape.name.partition(":")[0] in CLASSIC
 
 

@@ -69,6 +69,7 @@ def _fit_proportions(usual: Shape, stretch: float, cosines: Floats) -> Shape:
     keys = [each.key for each in free]
 
     def errors(numbers: Floats) -> Floats:
+        """Return how far the cosines of the shape with these proportions are from those measured."""
         measures = tuple(zip(keys, numbers.tolist(), strict=True))
         try:
             normals = build_shape(*kind_and_count(usual.name), measures, stretch).solid.normals

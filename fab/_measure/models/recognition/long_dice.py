@@ -34,6 +34,7 @@ class _Cone:
 
     @property
     def apex(self) -> float:
+        """The height along the axis at which its planes meet."""
         return self.offset / self.along
 
     @property

@@ -52,6 +52,7 @@ class PatchedShell:
 
     @cached_property
     def is_no_sliver(self) -> Any:
+        """Whether each triangle is wide enough for its normal to be trusted."""
         longest = np.linalg.norm(self.corners - np.roll(self.corners, 1, axis=1), axis=2).max(axis=1)
         return 2 * self.areas > _SLIVER * np.abs(self.vertices).max() * longest
 
@@ -138,6 +139,7 @@ class Core:
         return found
 
     def _plane_distances(self, points: Floats) -> Floats:
+        """Return (points, planes) how many mm each point lies outside each plane of the hull."""
         return np.asarray(points @ self._planes[:, :3].T + self._planes[:, 3])
 
 
