@@ -30,7 +30,7 @@ def gain(shape, points, moments, defect, size, surface):
         squash = np.eye(3) - (signed if defect == "squash" else 0) * np.outer(axis, axis)
         moved = points @ squash - (signed if defect == "shift" else 0) * SCALE * axis
         body = make_body(moved, moments.moved(np.column_stack([squash, np.zeros(3)])))
-        outcomes = outcomes_of_rests(shape, shape.solid.normals, body.downs_in_given_frame)
+        outcomes = outcomes_of_rests(shape, shape.solid.normals, body)
         counts.append(
             count_rests(body, surface, THROWS, seed) @ (outcomes[:, None] == np.arange(shape.sides))
         )

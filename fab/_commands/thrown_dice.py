@@ -75,7 +75,7 @@ def named_die(
         )
         findings.append(Finding("loaded-coin", "info", message))
     body = shape_body(shape, moved, np.diag(1 - scale))
-    outcomes = outcomes_of_rests(shape, unit(shape.solid.normals / scale), body.downs_in_given_frame)
+    outcomes = outcomes_of_rests(shape, unit(shape.solid.normals / scale), body)
     values = tuple(find_layout(kind, layout or "balanced").values)
     return _thrown_die(body, values, unit(-shape.tops / scale), outcomes, findings)
 
@@ -90,7 +90,7 @@ def die_in_file(
     with progress(f"Reading {path.name}"), about(str(path)):
         weighed = WeighedSolid(solid, hull_centre(solid), settings)
         body = weighed.body()
-        tops, outcomes = _find_sides(solid, weighed.centre, body.downs_in_given_frame)
+        tops, outcomes = _find_sides(solid, weighed.centre, body)
     findings += [*solid.findings(), *weighed.findings()]
     values = tuple(Fraction(side + 1) for side in range(len(tops)))
     return _thrown_die(body, values, -tops, outcomes, findings)
@@ -107,17 +107,18 @@ def _pick_solid(path: Path, solids: list[Solid], number: int | None) -> Solid:
     return solids[(number or 1) - 1]
 
 
-def _find_sides(solid: Solid, centre: Floats, downs: Floats) -> tuple[Floats, Ints]:
-    """Return what points up on each side (sides, 3), and which side each of `downs` shows, or -1.
+def _find_sides(solid: Solid, centre: Floats, body: Body) -> tuple[Floats, Ints]:
+    """Return what points up on each side (sides, 3), and which side each of the body's rests shows, or -1.
 
     A body with no large flat faces has a side for each way that it can rest.
     """
+    downs = body.downs_in_given_frame
     if blank := recover_blank(solid):
-        return blank.tops, outcomes_of_rests(blank.shape, blank.planes[:, :3], downs)
+        return blank.tops, outcomes_of_rests(blank.shape, blank.planes[:, :3], body)
     with suppress(InputError):
         faces = resting_faces(solid, centre, downs)
         return faces.tops, faces.outcomes
-    return -downs, np.arange(len(downs))
+    return -downs, np.where(body.is_shallow, -1, np.arange(len(downs)))
 
 
 def _thrown_die(

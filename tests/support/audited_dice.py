@@ -120,10 +120,12 @@ def _thrown(mesh, tops, surface, throws, seed):
     """How often each of `tops` came up. A rest that is not plainly nearest to one of them shows nothing."""
     central = np.trace(mesh.moment_inertia) / 2 * np.eye(3) - mesh.moment_inertia
     body = make_body(mesh.vertices - mesh.center_mass, Moments(mesh.volume, np.zeros(3), central))
-    counts = count_rests(body, surface, throws // 10 if is_restless(body, surface) else throws, seed + 10**6)
     cosines = -(body.downs @ body.axes.T) @ tops.T
     between_tops = min(np.arccos(np.sort(tops @ tops.T, axis=1)[:, -2].clip(-1, 1)).min(), np.pi / 2)
     is_read = cosines.max(axis=1) > np.cos(0.45 * between_tops)
+    counts = count_rests(
+        body, surface, throws // 10 if is_restless(body, surface, ~is_read) else throws, seed + 10**6
+    )
     return np.bincount(cosines.argmax(axis=1), counts * is_read, len(tops))
 
 

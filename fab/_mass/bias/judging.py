@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -16,9 +16,13 @@ from fab._mass.moments import Moments
 from fab._mass.rolling.hull import Hull, without_roughness
 from fab._shapes.shape import Shape
 
+if TYPE_CHECKING:
+    from fab._mass.rolling.body import Body
+
 _MEASURED_RANGE = 0.3  # the stored gains were measured for changes up to this in a face's log odds
 _NEARLY_SHARP = 0.97  # of the sharp blank's barrier
 _MOST_LEAN = 0.45  # of the turn to the next outcome; halfway there, a die shows two faces alike
+_MOST_SHALLOW_LEAN = 0.2  # a die that barely rests, and leans by more, has stopped on a curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,15 +103,16 @@ def is_beyond_gains(log_odds: Floats) -> bool:
     return largest_change(log_odds) > _MEASURED_RANGE
 
 
-def outcomes_of_rests(shape: Shape, normals: Floats, downs: Floats) -> Ints:
-    """Return the outcome that shows with each of `downs` (rests, 3) towards the table, or -1 for none.
+def outcomes_of_rests(shape: Shape, normals: Floats, body: "Body") -> Ints:
+    """Return the outcome that shows in each of the body's rests, or -1 for none. A die may lean a little.
 
-    `normals` (faces, 3) are those of the shape's faces, in the same frame. A die may lean a little.
+    `normals` (faces, 3) are those of the shape's faces, in the frame that the body was given in.
     """
-    cosines = downs @ normals.T
+    cosines = body.downs_in_given_frame @ normals[: shape.first_facet].T
     resting = normals[list(shape.resting)]
     to_next = min(np.arccos(np.sort(resting @ resting.T, axis=1)[:, -2].max().clip(-1, 1)), np.pi / 2)
-    faces, is_level = cosines.argmax(axis=1), cosines.max(axis=1) >= np.cos(_MOST_LEAN * to_next)
+    most_lean = np.where(body.is_shallow, _MOST_SHALLOW_LEAN, _MOST_LEAN) * to_next
+    faces, is_level = cosines.argmax(axis=1), cosines.max(axis=1) >= np.cos(most_lean)
     return np.where(is_level, [shape.resting.get(face, -1) for face in faces.tolist()], -1)
 
 
@@ -131,5 +136,5 @@ def _throw(die: FinishedDie, limits: Limits) -> Tally:
     from fab._mass.rolling.body import make_body
 
     body = make_body(without_roughness(die.hull.points(die.normals)), die.moments)
-    outcomes = outcomes_of_rests(die.shape, die.normals, body.downs_in_given_frame)
+    outcomes = outcomes_of_rests(die.shape, die.normals, body)
     return tally_throws(body, outcomes, die.values, limits)

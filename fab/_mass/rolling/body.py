@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial import ConvexHull
 
 from fab._base.arrays import Floats, Ints, cross, unit
@@ -12,6 +13,7 @@ from fab._shapes.shape import Shape
 
 # A hollow shallower than this, relative to its height, is a facet of a rounded edge and no way to rest.
 _SHALLOWEST_REST = 2e-4
+_SHALLOW_BARRIER = 1.003  # of a rest's height
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,11 @@ class Body:
     @property
     def downs_in_given_frame(self) -> Floats:
         return self.downs @ self.axes.T
+
+    @property
+    def is_shallow(self) -> NDArray[np.bool_]:
+        """For each rest, whether it barely holds the body: a facet of a curve, or the top of a round pip."""
+        return self.barriers <= self.heights * _SHALLOW_BARRIER
 
     @cached_property
     def contact_masses(self) -> Floats:

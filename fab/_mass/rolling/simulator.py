@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fab._base.arrays import Floats, Ints, unit
 from fab._base.progress import progress
@@ -50,15 +51,16 @@ def count_rests(body: Body, surface: Surface, throws: int, seed: int, *, finenes
     return counts
 
 
-def is_restless(body: Body, surface: Surface) -> bool:
-    """Whether over a tenth of a few trial throws never settle, as on a ball or the side of a cylinder."""
-    return bool(count_rests(body, surface, _TRIAL_THROWS, seed=0).sum() < 0.9 * _TRIAL_THROWS)
+def is_restless(body: Body, surface: Surface, is_on_curve: NDArray[np.bool_]) -> bool:
+    """Return whether over a tenth of a few trial throws roll on, or end in a rest that `is_on_curve`."""
+    counts = count_rests(body, surface, _TRIAL_THROWS, seed=0)
+    return bool(counts[~is_on_curve].sum() < 0.9 * _TRIAL_THROWS)
 
 
 def affordable_throws(shape: Shape, throws: int) -> int:
     """Return `throws`, or fewer for a blank that often rolls on along a curve, and so cannot pass anyway."""
     body = shape_body(shape, np.zeros(3), np.zeros((3, 3)))
-    is_slow = bool(shape.stray_faces) and is_restless(body, SURFACES[DEFAULT_SURFACE])
+    is_slow = bool(shape.stray_faces) and is_restless(body, SURFACES[DEFAULT_SURFACE], body.is_shallow)
     return min(throws, _MOST_RESTLESS_THROWS) if is_slow else throws
 
 
@@ -87,10 +89,8 @@ def count_landings(
     """Count the outcomes as `count_outcomes` does, and last the throws that stop with nothing to read."""
     body = shape_body(shape, shift, squash, uneven)
     normals = shape.solid.mapped(np.eye(3) - squash).normals
-    faces, counts = (
-        (body.downs_in_given_frame @ normals.T).argmax(axis=1),
-        count_rests(body, surface, throws, seed),
-    )
+    faces = (body.downs_in_given_frame @ normals.T).argmax(axis=1)
+    counts = count_rests(body, surface, throws, seed)
     outcomes = [shape.resting.get(face, shape.sides) for face in faces.tolist()]
     return np.bincount(outcomes, counts, shape.sides + 1).astype(np.int64)
 

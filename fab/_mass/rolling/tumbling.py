@@ -24,7 +24,6 @@ _LONGEST_THROW = 2000.0  # about a minute, for a 20 mm die
 _MOST_STEPS = 300_000  # a fast spin shortens the steps, so the clock alone would not end a needle's throw
 # A body on a curve can stop anywhere. It has, if it turns less than this in radians over so long a time.
 _STILL_TURN, _STILL_TIME, _STILL_SPIN = 0.02, 50.0, 0.3
-_FACET_BARRIER = 1.003  # of a rest's height; behind a lower barrier, it lies on a facet of a curve
 _IMPULSES_PER_STEP = 8
 _LONGEST_TURN = 0.4  # radians in one step of free flight
 # Point contacts would let a die spin on a corner, or a round one roll, for ever.
@@ -288,13 +287,6 @@ def _trapping_rest(up: Vector, energy: float, downs: Floats, heights: Floats, ba
 
 
 @inlined
-def _rest_lain_in(up: Vector, downs: Floats, heights: Floats, barriers: Floats) -> int:
-    """Return the rest of a body that lies still, or `UNSETTLED` on a curve. Its tremor is ignored."""
-    rest = _trapping_rest(up, 0.0, downs, heights, barriers)
-    return rest if rest != UNSETTLED and barriers[rest] > heights[rest] * _FACET_BARRIER else UNSETTLED
-
-
-@inlined
 def _has_stopped(lanes: _Lanes, lane: int) -> bool:
     """Whether it has lain still for a while."""
     if lanes.clock[lane] < lanes.moved_at[lane] + _STILL_TIME:
@@ -341,7 +333,8 @@ def _run_lanes(
                 rest = _trapping_rest(column(lanes.up, lane), lanes.energy[lane], downs, heights, barriers)
             has_time = lanes.clock[lane] < _LONGEST_THROW and lanes.steps[lane] < _MOST_STEPS
             if rest == UNSETTLED and _has_stopped(lanes, lane):
-                rest = _rest_lain_in(column(lanes.up, lane), downs, heights, barriers)
+                # The steps leave it a tremor, whose energy can be more than a very low barrier.
+                rest = _trapping_rest(column(lanes.up, lane), 0.0, downs, heights, barriers)
             elif rest == UNSETTLED and has_time:
                 continue
             ends[lanes.throw[lane]] = rest
