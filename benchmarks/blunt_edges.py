@@ -18,7 +18,7 @@ from fab._mass.rolling.hull import Hull
 from fab._mass.rolling.simulator import count_rests
 from fab._mass.rolling.surfaces import SURFACES
 from fab._shapes.catalog import find_shape
-from fab._shapes.stability import footings
+from fab._shapes.polytope import footings
 
 SCALE, THROWS, CHANGE = 10.0, 10_000, 0.3
 

@@ -17,7 +17,7 @@ sys.path.insert(0, str(ROOT / "tests/support"))
 from reloading import closed_body  # noqa: E402
 
 import fab  # noqa: E402
-from fab._marking.fonts.bundled import BUNDLED, DEFAULT, SYMBOLS  # noqa: E402
+from fab._marking.fonts.names import BUNDLED, DEFAULT, SYMBOLS  # noqa: E402
 
 CELL, CAPTION = 135, 26
 

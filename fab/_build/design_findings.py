@@ -13,8 +13,7 @@ from fab._die.die import Die
 from fab._mass.bias.strays import Strays, stray_faces
 from fab._mass.blanks import blank_moments
 from fab._shapes.customising import nearest_proportion, proportions_of, stretches
-from fab._shapes.proportions import measures_text
-from fab._shapes.shape import Shape
+from fab._shapes.shape import Shape, measures_text
 
 _PRINTED_BY_LAYER = ("pla", "petg", "abs")
 _SAFELY = 0.004  # of the size; labels move the centroid by less, so a remedy still holds with them

@@ -20,14 +20,21 @@ from fab._die.inscriptions import Inscription
 from fab._job.die_job import DieJob
 from fab._job.file_kinds import NO_LABELS, Label
 from fab._job.options import Settings
-from fab._marking.dots import BRAILLE_REROLL, MOST_PIPS, braille, braille_labels, pips
 from fab._marking.fonts.names import find_font
 from fab._marking.lookalikes import misread_labels
-from fab._marking.marks import MARKS
-from fab._marking.motif import Motif, art_with_text, reroll_symbol
+from fab._marking.motif import (
+    BRAILLE_REROLL,
+    MARKS,
+    MOST_PIPS,
+    Motif,
+    art_with_text,
+    braille,
+    braille_labels,
+    pips,
+    reroll_symbol,
+)
 from fab._marking.pictures import read_picture
-from fab._marking.text import is_symbol, set_text
-from fab._marking.typeface import Typeface
+from fab._marking.text import Typeface, is_symbol, set_text
 from fab._numbering.die_kind import DieKind
 from fab._shapes.shape import Shape
 

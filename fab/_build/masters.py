@@ -11,8 +11,7 @@ from fab._base.errors import InputError
 from fab._build.design import Design, DieGeometry, DieOutputs, MouldedDie
 from fab._job.options import Settings
 from fab._marking.fonts.names import DEFAULT_FONT, find_font
-from fab._marking.text import set_text
-from fab._marking.typeface import Typeface
+from fab._marking.text import Typeface, set_text
 from fab._mass.bias.estimate import estimate_bias
 from fab._mass.closed_form import die_moments
 from fab._outline.drawing import Drawing

@@ -14,8 +14,7 @@ from fab._build.results import Mould
 from fab._export.stl import stl_bytes
 from fab._job.die_names import MOULDS_FOLDER
 from fab._job.options import Settings
-from fab._report.casting_sheet import CastDie, SheetBox, casting_sheet
-from fab._report.casting_steps import plan_picture, step_cards
+from fab._report.casting_sheet import CastDie, SheetBox, casting_sheet, plan_picture, step_cards
 from fab._solids.moulds.parts import Box, box
 from fab._solids.moulds.plan import PLATE, PLINTH, plans
 

@@ -7,10 +7,10 @@ import numpy as np
 from fab._base.errors import InputError, about
 from fab._build.description import describe
 from fab._job.die_job import DieJob
+from fab._numbering.die_kind import Placement
 from fab._numbering.layout_files import Layout
 from fab._numbering.layout_lookup import find_layout, preset_name
 from fab._numbering.presets import INK
-from fab._numbering.value_scale import Placement
 
 _MOST_BUILT = 6  # layouts that are built in full to be compared
 _FOUND = "Of {} layouts as well balanced as `balanced`, these labels shift the centroid least on this one."

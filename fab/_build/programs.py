@@ -19,8 +19,8 @@ from fab._cam.kinematics import Mounting
 from fab._cam.posts import POSTS
 from fab._cam.program import Note, Step
 from fab._cam.sequencing import Pass, by_hand, indexed, noted_name, setups
+from fab._cam.tool import Tool
 from fab._cam.toolpaths import finishing_runs, roughed, roughing_runs
-from fab._cam.tools.tool import Tool
 from fab._cam.verify import verify
 from fab._die.blank import Blank
 from fab._export.gcode import gcode_text

@@ -10,8 +10,7 @@ from fab._base.units import face_key
 from fab._base.wording import first_few
 from fab._die.inscriptions import LabelRegions
 from fab._job.options import Settings
-from fab._marking.text import runs_together
-from fab._marking.typeface import Typeface
+from fab._marking.text import Typeface, runs_together
 from fab._outline.outline import Outline
 
 _SMALL_HEIGHT = 2.0  # mm; smaller text is hard to read across a table

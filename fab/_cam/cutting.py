@@ -10,22 +10,21 @@ from fab._base.findings import Finding, sharing
 from fab._base.remedies import Offer, RemediableError, passing
 from fab._base.units import face_key
 from fab._base.wording import with_article
-from fab._cam.machining import Machining
-from fab._cam.tools.tool import DETAIL, Tool, count_holes
+from fab._cam.feeds import MachiningOptions
+from fab._cam.tool import DETAIL, Tool, count_holes
 from fab._die.die import Die, Face
 from fab._die.regions import Region
-from fab._outline.offsets import line_figure, offset
-from fab._outline.outline import Outline
-from fab._outline.skeleton import centre_lines
+from fab._outline.medial import centre_lines
+from fab._outline.outline import Outline, line_figure, offset
 
 
-def cut_face(face: Face, machining: Machining) -> Face:
+def cut_face(face: Face, machining: MachiningOptions) -> Face:
     """Return the face as the tool leaves it. A region that the tool cannot enter is left out."""
     regions = (cut_region(region, machining) for region in face.regions)
     return replace(face, regions=tuple(cut for cut in regions if not cut.outline.polygon.is_empty))
 
 
-def cut_region(region: Region, machining: Machining) -> Region:
+def cut_region(region: Region, machining: MachiningOptions) -> Region:
     """Return a drawn region as the tool leaves it: a pocket, or in single-line work a groove."""
     tool = machining.tool
     if tool is None:
@@ -36,7 +35,7 @@ def cut_region(region: Region, machining: Machining) -> Region:
     return tool.leaves(region)
 
 
-def cut_die(die: Die, machining: Machining) -> tuple[Die, list[Finding]]:
+def cut_die(die: Die, machining: MachiningOptions) -> tuple[Die, list[Finding]]:
     """Return the die as the tool leaves it, and findings on what differs. Refuse one that spoils a label."""
     tool = machining.tool
     if tool is None:
@@ -70,7 +69,7 @@ def _groove(outline: Outline, radius: float) -> Outline:
     return Outline.of_polygon(offset(lines, radius))
 
 
-def _first_fault(die: Die, machining: Machining, tool: Tool) -> tuple[int, str] | None:
+def _first_fault(die: Die, machining: MachiningOptions, tool: Tool) -> tuple[int, str] | None:
     """Return the index of the first face whose label `tool` would spoil, and how; or None."""
     machining = replace(machining, tool=tool)
     for index, face in enumerate(die.faces):
@@ -79,7 +78,7 @@ def _first_fault(die: Die, machining: Machining, tool: Tool) -> tuple[int, str] 
     return None
 
 
-def _groove_fault(die: Die, index: int, machining: Machining) -> str | None:
+def _groove_fault(die: Die, index: int, machining: MachiningOptions) -> str | None:
     """Return how single-line grooves would spoil the label of face `index`, or None."""
     face = die.faces[index]
     cut = cut_face(face, machining)
@@ -94,7 +93,7 @@ def _groove_fault(die: Die, index: int, machining: Machining) -> str | None:
     return None
 
 
-def _refusal(die: Die, machining: Machining, tool: Tool, index: int, fault: str) -> RemediableError:
+def _refusal(die: Die, machining: MachiningOptions, tool: Tool, index: int, fault: str) -> RemediableError:
     """Return the refusal of a tool that spoils face `index` by `fault`, with the finer tools to try."""
     otherwise = tool.alternatives
     if machining.single_line and not tool.depth_follows_stroke:

@@ -1,13 +1,43 @@
-"""Feeds, speeds and steps. The presets are slow starting points, and no machine has tried them."""
+"""A job's options for machining, and its feeds. The presets are slow, and no machine has tried them."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fab._base.findings import Finding, offering
 from fab._base.wording import with_article
-from fab._cam.machining import Machining
-from fab._cam.tools.tool import Tool
+from fab._cam.tool import Tool
 from fab._mass.materials import Material
+
+
+@dataclass(frozen=True, kw_only=True)
+class MachiningOptions:
+    """A job's options for milling and lasers. A feed, speed or step of None is the material's preset."""
+
+    tool: Tool | None
+    rough: Tool | None
+    single_line: bool
+    feed: float | None
+    plunge: float | None
+    spindle: float | None
+    step_down: float | None
+    stepover: float | None
+    safe_height: float
+    blank_size: float | None
+    fixture_clearance: float
+    jig_count: int
+    bolt: float
+    rotary: str
+    program: str
+    post: str
+    gcode_units: str
+    probe: float | None
+    park: float
+    max_tilt: float
+    reverse_rotary: bool
+    sheet: float
+    kerf: float
+    centre_lines: bool
+    hatch: float | None
 
 
 class _FeedPreset(NamedTuple):
@@ -42,7 +72,7 @@ class Feeds:
     safe_height: float
 
 
-def choose_feeds(machining: Machining, tool: Tool, material: Material, depth: float) -> Feeds:
+def choose_feeds(machining: MachiningOptions, tool: Tool, material: Material, depth: float) -> Feeds:
     """Return the feeds that the maker set, and the material's preset for the rest. An unknown material gets
     the slowest. `depth` is that of the shallowest pocket, in mm.
     """
@@ -60,13 +90,13 @@ def choose_feeds(machining: Machining, tool: Tool, material: Material, depth: fl
     )
 
 
-def roughing_feeds(machining: Machining, tool: Tool, material: Material, depth: float) -> Feeds:
+def roughing_feeds(machining: MachiningOptions, tool: Tool, material: Material, depth: float) -> Feeds:
     """Return the feeds of the roughing tool. The maker's are for finishing, so only the rpm carries over."""
     preset = replace(machining, feed=None, plunge=None, step_down=None, stepover=tool.flat)
     return choose_feeds(preset, tool, material, depth)
 
 
-def rash_feeds(machining: Machining, tool: Tool, material: Material, depth: float) -> list[Finding]:
+def rash_feeds(machining: MachiningOptions, tool: Tool, material: Material, depth: float) -> list[Finding]:
     """Return a warning for each feed or step so far above the preset that it would break the tool."""
     # The usual feed follows the spindle's speed, so a spindle that is too slow for the feed shows too.
     usual = choose_feeds(replace(machining, feed=None, plunge=None, step_down=None), tool, material, depth)

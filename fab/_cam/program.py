@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from fab._base.arrays import Floats
 from fab._cam.feeds import Feeds
-from fab._cam.tools.tool import Tool
+from fab._cam.tool import Tool
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
-from fab._cam.tools.tool import StepDown, Tool
+from fab._cam.tool import StepDown, Tool
 
 _WORTH_STAYING_DOWN = 2.0  # mm; over a longer way it is quicker to lift
 _SKIM = 0.1  # mm above the face, for a short hop at the cutting feed

@@ -8,12 +8,11 @@ import shapely
 
 from fab._base.arrays import Floats
 from fab._base.errors import InputError
-from fab._cam.feeds import Feeds
+from fab._cam.feeds import Feeds, MachiningOptions
 from fab._cam.kinematics import Mounting
-from fab._cam.machining import Machining
 from fab._cam.posts import POSTS
 from fab._cam.program import Change, Cut, Note, Park, Pause, Probe, Rotate, Step
-from fab._cam.tools.tool import Tool
+from fab._cam.tool import Tool
 from fab._die.die import Die
 from fab._outline.drawing import turning
 
@@ -27,7 +26,9 @@ class Pass(NamedTuple):
     runs: Sequence[Sequence[Floats]]
 
 
-def by_hand(die: Die, faces: Sequence[int], passes: Sequence[Pass], machining: Machining) -> Iterator[Step]:
+def by_hand(
+    die: Die, faces: Sequence[int], passes: Sequence[Pass], machining: MachiningOptions
+) -> Iterator[Step]:
     """Yield the steps that cut these faces in order, with a pause to turn the die between them.
 
     Every tool finishes a face while it is seated, since it would never seat quite the same again.
@@ -52,7 +53,7 @@ def by_hand(die: Die, faces: Sequence[int], passes: Sequence[Pass], machining: M
 
 
 def indexed(
-    die: Die, faces: Sequence[int], passes: Sequence[Pass], machining: Machining, mounting: Mounting
+    die: Die, faces: Sequence[int], passes: Sequence[Pass], machining: MachiningOptions, mounting: Mounting
 ) -> Iterator[Step]:
     """Yield the steps that cut these faces on rotary axes, each tool going round them all.
 

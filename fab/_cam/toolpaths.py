@@ -11,16 +11,13 @@ from shapely.geometry.base import BaseGeometry
 from fab._base.arrays import Floats
 from fab._base.errors import InputError
 from fab._cam.cutting import cut_region
-from fab._cam.feeds import Feeds
-from fab._cam.machining import Machining
+from fab._cam.feeds import Feeds, MachiningOptions
 from fab._cam.routing import PathGroup, route
-from fab._cam.tools.tool import StepDown, Tool, at_depth, reachable
+from fab._cam.tool import StepDown, Tool, at_depth, reachable
 from fab._die.die import Face
 from fab._die.regions import Dome, Region
-from fab._outline.medial import medial_axis
-from fab._outline.offsets import line_figure, offset
-from fab._outline.outline import Outline
-from fab._outline.skeleton import centre_lines
+from fab._outline.medial import centre_lines, medial_axis
+from fab._outline.outline import Outline, line_figure, offset
 
 MAX_MOVES = 1_000_000  # on one face
 
@@ -28,7 +25,7 @@ _WALL_STOCK = 0.03  # mm that roughing leaves on an upright wall
 _OVERLAP = 0.005  # mm by which finishing runs into what is roughed
 
 
-def finishing_runs(drawn: Face, machining: Machining, tool: Tool, feeds: Feeds) -> list[Floats]:
+def finishing_runs(drawn: Face, machining: MachiningOptions, tool: Tool, feeds: Feeds) -> list[Floats]:
     """Return the runs (n, 3) that finish a drawn face, in order, in its frame. Each needs no lifting."""
     runs, moves = [], 0.0
     for region in drawn.regions:

@@ -10,8 +10,8 @@ from shapely.geometry.base import BaseGeometry
 from fab._base.arrays import Floats, Ints
 from fab._cam.interpreter import Moves, read_moves, unsafe
 from fab._cam.kinematics import Mounting
+from fab._cam.tool import Tool
 from fab._cam.toolpaths import roughing_floor
-from fab._cam.tools.tool import Tool
 from fab._die.die import Face
 
 GOUGE_TOLERANCE = 0.01  # mm, sideways

@@ -14,7 +14,7 @@ class _OneTool(argparse.Action):
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
         if getattr(namespace, self.dest) not in (None, values):
-            from fab._cam.tools.catalog import ONE_TOOL
+            from fab._cam.cutters import ONE_TOOL
 
             raise InputError(f"<<{self.dest}>> is given twice. {ONE_TOOL}")
         setattr(namespace, self.dest, values)

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from fab._marking.fonts.bundled import named_symbols
-from fab._marking.fonts.names import known_fonts
+from fab._marking.fonts.names import known_fonts, named_symbols
 from fab._numbering.die_kind import USUAL_SHAPES
 from fab._shapes.catalog import CATALOG, find_shape, kind_and_count, offers
 

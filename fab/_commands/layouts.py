@@ -18,7 +18,7 @@ from fab._base.units import REROLL, parse_fraction
 from fab._base.writing import write_output
 from fab._job.die_job import DieJob, shape_named
 from fab._job.options import OPTIONS
-from fab._numbering.die_kind import DieKind, die_kind
+from fab._numbering.die_kind import DieKind, Placement, die_kind, sorted_levels
 from fab._numbering.layout_files import Layout, layout_text
 from fab._numbering.layout_lookup import find_layout, preset_name
 from fab._numbering.preset_solving import describe_search
@@ -27,7 +27,6 @@ from fab._numbering.problem import MAX_STEPS, NumberingProblem
 from fab._numbering.rules import parse_rules
 from fab._numbering.scores import Scores, score_layout
 from fab._numbering.search import Search, Status, clashing_rules
-from fab._numbering.value_scale import Placement, sorted_levels
 
 DEFAULT_SECONDS = 60
 MAX_SECONDS = 7 * 24 * 3600

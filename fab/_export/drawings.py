@@ -13,7 +13,7 @@ from fab._base.arrays import Floats
 from fab._die.die import Die
 from fab._outline.arcs import circle_of
 from fab._outline.contours import CHORD_TOLERANCE
-from fab._outline.skeleton import centre_lines
+from fab._outline.medial import centre_lines
 from fab._solids.fixture import Fixture
 
 _GAP = 1.0  # mm between a face and its marks, and between those and the page's edge

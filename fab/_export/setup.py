@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fab._cam.feeds import MachiningOptions
 from fab._cam.kinematics import Mounting, RotaryAngles
-from fab._cam.machining import Machining
 from fab._cam.sequencing import Pass
 from fab._die.blank import Blank
 from fab._die.die import Die
@@ -30,7 +30,7 @@ class Setup:
     """
 
     die: Die
-    machining: Machining
+    machining: MachiningOptions
     material: str
     passes: Sequence[Pass]
     minutes: float

@@ -9,8 +9,7 @@ from fab._job.job import job_key
 from fab._job.options import MACHINED, Settings
 from fab._job.resolving import SetJob
 from fab._shapes.customising import stretches
-from fab._shapes.proportions import Measures
-from fab._shapes.shape import Shape
+from fab._shapes.shape import Measures, Shape
 
 _MAX_ROUNDED_FACES = 300  # faces; the CAD kernel rounds a coin, and fails on a ball
 

@@ -13,14 +13,14 @@ from fab._base.errors import InputError, Remedy, about, suggest
 from fab._base.toml_text import plain_key
 from fab._base.units import REROLL, face_key, parse_fraction, value_text
 from fab._job.options import APART_ON_FACES, OPTIONS, Settings
-from fab._marking.dots import BRAILLE_HEIGHT
 from fab._marking.fonts.names import find_font
+from fab._marking.motif import BRAILLE_HEIGHT
 from fab._numbering.die_kind import DieKind, die_kind
 from fab._shapes.customising import customised
 from fab._shapes.shape import Shape
 
 if TYPE_CHECKING:
-    from fab._cam.tools.tool import Tool
+    from fab._cam.tool import Tool
 
 Entries: TypeAlias = Mapping[str, Any]  # options that were set, each read by its kind
 
@@ -153,7 +153,7 @@ def _adjusted_for_tool(tool: "Tool", settings: Settings, depth: float) -> tuple[
     """Return the settings and the depth in mm as a tool changes them. A ball mill's pip is one plunge where
     it can be, and a single-stroke font is cut as single lines.
     """
-    from fab._cam.tools.ball import BallMill
+    from fab._cam.cutters import BallMill
 
     if isinstance(tool, BallMill) and settings.pips:
         if settings.pip_size and settings.pip_size <= tool.diameter and "depth" not in settings.given:

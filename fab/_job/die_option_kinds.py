@@ -13,10 +13,10 @@ from fab._job.file_kinds import read_path
 from fab._mass.mass_model import Inclusion
 from fab._mass.materials import DENSITIES, Material, find_material
 from fab._shapes.catalog import CATALOG, kind_and_count
-from fab._shapes.proportions import Measures
+from fab._shapes.shape import Measures
 
 if TYPE_CHECKING:
-    from fab._cam.tools.tool import Tool
+    from fab._cam.tool import Tool
 
 Format: TypeAlias = Literal["stl", "step", "3mf", "dxf", "svg", "gcode", "png", "html", "blank"]
 FORMATS: tuple[Format, ...] = get_args(Format)
@@ -111,7 +111,7 @@ class Cutter(Kind["Tool"]):
         self.schema = {"type": "string", "examples": list(examples), "x-kind": "text"}
 
     def read(self, given: object, folder: Path = HERE) -> "Tool":
-        from fab._cam.tools.catalog import parse_tool
+        from fab._cam.cutters import parse_tool
 
         return parse_tool(given)
 

@@ -40,17 +40,16 @@ from fab._job.file_kinds import (
     Picture,
 )
 from fab._job.option_spec import ANY, FACE, SET, Need, OnFace, Option, option
-from fab._marking.dots import BRAILLE_HEIGHT
 from fab._marking.fonts.files import Axes, Features, FontSource
 from fab._marking.fonts.names import DEFAULT_FONT
-from fab._marking.marks import MARKS
+from fab._marking.motif import BRAILLE_HEIGHT, MARKS
 from fab._mass.mass_model import Inclusion
 from fab._mass.materials import Material
-from fab._shapes.proportions import Measures
+from fab._shapes.shape import Measures
 
 if TYPE_CHECKING:
-    from fab._cam.machining import Machining
-    from fab._cam.tools.tool import Tool
+    from fab._cam.feeds import MachiningOptions
+    from fab._cam.tool import Tool
 
 MIN_SIZE, MAX_SIZE = 4, 300
 MACHINED: tuple[Format, ...] = ("dxf", "svg", "gcode")
@@ -375,11 +374,13 @@ class Settings:
         return finished if self.scale == 1 else math.ceil(finished / self.scale * 10 - 1e-9) / 10
 
     @property
-    def machining(self) -> "Machining":
+    def machining(self) -> "MachiningOptions":
         """The settings that the toolpaths and programs need."""
-        from fab._cam.machining import Machining
+        from fab._cam.feeds import MachiningOptions
 
-        return Machining(**{field.name: getattr(self, field.name) for field in fields(Machining)})
+        return MachiningOptions(
+            **{field.name: getattr(self, field.name) for field in fields(MachiningOptions)}
+        )
 
 
 OPTIONS: dict[str, Option] = {

@@ -11,9 +11,8 @@ from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.errors import InputError
-from fab._marking.fonts.bundled import BUNDLED
-from fab._marking.text import clusters, set_text
-from fab._marking.typeface import Typeface
+from fab._marking.fonts.names import BUNDLED
+from fab._marking.text import Typeface, clusters, set_text
 from fab._outline.outline import Outline
 
 Text: TypeAlias = tuple[str, Typeface]

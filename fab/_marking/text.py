@@ -2,19 +2,21 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
+from statistics import median_high
 
 from shapely.geometry.base import BaseGeometry
 
-from fab._base.errors import InputError
-from fab._marking.fonts.bundled import symbol_font
-from fab._marking.fonts.files import Font
-from fab._marking.typeface import Typeface
+from fab._base.errors import InputError, suggest
+from fab._marking.fonts.files import Features, Font
+from fab._marking.fonts.names import symbol_font
 from fab._outline.contours import sample
 from fab._outline.drawing import Drawing, filled
 from fab._outline.outline import fill
+
+_LEVEL = 1.2  # a font's digits count as level while the tallest is within this of the shortest
 
 _LINE_PITCH = 1.3
 _LEAST_LINE_GAP = 0.15
@@ -22,6 +24,57 @@ _JOINER = "\N{ZERO WIDTH JOINER}"
 
 _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO"}
 _UNRESOLVED = {"", "LRI", "RLI", "FSI", "PDI", "B"}  # python-bidi's resolver stops at these
+
+
+@dataclass(frozen=True)
+class Typeface:
+    """A font and how to set it. `spacing` is in numeral heights, and `figures` is as the option."""
+
+    font: Font
+    fallback: Font | None = None
+    spacing: float = 0.0
+    features: Features = ()
+    figures: str = "lining"
+
+    @property
+    def all_features(self) -> Features:
+        """The maker's OpenType features, and the one for old-style digits if `figures` asks for them."""
+        return (("onum", 1), *self.features) if self.figures == "old-style" else self.features
+
+    @cached_property
+    def has_uneven_digits(self) -> bool:
+        heights = self._digit_heights
+        return bool(heights) and max(heights) > _LEVEL * min(heights)
+
+    @cached_property
+    def evened_height(self) -> float | None:
+        """The height, in numeral heights, to bring the digits to, or None if they are left as they are."""
+        return median_high(self._digit_heights) if self.figures == "even" and self.has_uneven_digits else None
+
+    def check(self) -> None:
+        """Refuse an OpenType feature or old-style digits that the font does not have."""
+        font = self.font
+        for tag, choice in self.features:
+            if choice and tag not in font.features:
+                advice = suggest(tag, sorted(font.features)) if font.features else "It has none."
+                raise InputError(
+                    f"the font {font.name} has no feature '{tag}'. {advice}",
+                    option="font_features",
+                    remedies=[{"font_features": None}],
+                )
+        if self.figures == "old-style" and "onum" not in font.features and not self.has_uneven_digits:
+            raise InputError(
+                f"the font {font.name} has no old-style digits. Leave out <<figures>>, or change font.",
+                option="figures",
+                remedies=[{"figures": None}],
+            )
+
+    @cached_property
+    def _digit_heights(self) -> list[float]:
+        """The height of each digit that the font has, in numeral heights."""
+        font = self.font
+        glyphs = (font.shape(digit, features=self.all_features)[0][0] for digit in "0123456789")
+        return [filled(contours).height for glyph in glyphs if glyph and (contours := font.contours(glyph))]
 
 
 @lru_cache(maxsize=512)

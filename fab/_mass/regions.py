@@ -10,8 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from fab._die.regions import Dome, Flat, Region, Round, Vee, Wrapped
 from fab._mass.moments import NOTHING, Moments, mesh_moments, prism_moments
-from fab._outline.offsets import offset
-from fab._outline.outline import Outline
+from fab._outline.outline import Outline, offset
 
 _MIRROR_Z = np.diag([1.0, 1.0, -1.0, 0.0])[:3]
 _SLICE = 1e-3  # mm

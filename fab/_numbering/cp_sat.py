@@ -12,7 +12,7 @@ from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
 from fab._base.arrays import Ints
 from fab._numbering.problem import NumberingProblem, SumBounds
 from fab._numbering.rules import DIPOLE, SPREAD
-from fab._numbering.spread import closeness
+from fab._numbering.scores import closeness
 from fab._shapes.graph import OutcomeGraph
 
 # The dipole's three parts are whole numbers up to about this, so that their squares add up in 64 bits.

@@ -13,8 +13,7 @@ from fab._base.reading import read_text
 from fab._base.toml_text import MAX_TOML_BYTES, parse_toml, plain_key
 from fab._base.units import REROLL, face_key, parse_fraction, value_text
 from fab._base.wording import with_article
-from fab._numbering.die_kind import DieKind, die_kind
-from fab._numbering.value_scale import Placement, sorted_levels, with_values_by_rank
+from fab._numbering.die_kind import DieKind, Placement, die_kind, sorted_levels, with_values_by_rank
 from fab._shapes.catalog import find_shape
 
 FORMAT_VERSION = 1

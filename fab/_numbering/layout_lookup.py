@@ -7,10 +7,9 @@ from pathlib import Path
 from fab._base.errors import InputError, about, suggest
 from fab._base.resources import bundled, cache_folder
 from fab._base.writing import write_cached
-from fab._numbering.die_kind import DieKind, die_kind
+from fab._numbering.die_kind import DieKind, die_kind, sorted_levels, with_values_by_rank
 from fab._numbering.layout_files import Layout, layout_text, read_layout
 from fab._numbering.presets import INK, PRESETS
-from fab._numbering.value_scale import sorted_levels, with_values_by_rank
 from fab._shapes.catalog import row_of
 
 # Raise this when a preset's rules or the solvers change, so that cached answers are not reused.

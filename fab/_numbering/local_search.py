@@ -8,7 +8,7 @@ from fab._base.arrays import Floats, Ints
 from fab._numbering.annealing import anneal
 from fab._numbering.problem import Cost, NumberingProblem
 from fab._numbering.rules import DIPOLE, SPREAD
-from fab._numbering.spread import CROWDING_UNIT, closeness
+from fab._numbering.scores import CROWDING_UNIT, closeness
 from fab._shapes.graph import OutcomeGraph
 
 _FIRST_RATIO = 0.2

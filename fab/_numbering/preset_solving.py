@@ -10,14 +10,13 @@ import numpy as np
 from fab._base.arrays import Ints
 from fab._base.errors import InputError
 from fab._base.progress import progress
-from fab._numbering.die_kind import DieKind
+from fab._numbering.die_kind import DieKind, Placement, scale_of, sorted_levels, with_values_by_rank
 from fab._numbering.layout_files import Layout
 from fab._numbering.presets import PRESETS
 from fab._numbering.problem import MAX_STEPS, NumberingProblem
 from fab._numbering.rules import Rules
 from fab._numbering.search import SURELY_PROVED_FACES, Search
 from fab._numbering.traditional import classic_numbers, spindown_numbers
-from fab._numbering.value_scale import Placement, scale_of, sorted_levels, with_values_by_rank
 
 # How far the engraving of a placement moves the centroid, in micrometres.
 Shift: TypeAlias = Callable[[Sequence[Fraction | None]], float]

@@ -6,9 +6,8 @@ from fractions import Fraction
 
 from fab._base.errors import InputError
 from fab._base.wording import with_article
-from fab._numbering.die_kind import DieKind
+from fab._numbering.die_kind import DieKind, rerolls_as_mean, scale_of, sorted_levels
 from fab._numbering.rules import DIPOLE, SPREAD, Requirement, Rules
-from fab._numbering.value_scale import rerolls_as_mean, scale_of, sorted_levels
 
 INK = "ink"  # numbering knows no font, so the build makes this choice
 

@@ -14,12 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fab._base.arrays import Ints
-from fab._numbering.die_kind import DieKind
+from fab._numbering.die_kind import DieKind, Placement, rerolls_as_mean, scale_of
 from fab._numbering.dipole import zero_dipole_rows
 from fab._numbering.groups import WHOLE, group_weights
 from fab._numbering.rules import DIPOLE, SPREAD, Requirement, Rules
-from fab._numbering.spread import closeness, repulsion
-from fab._numbering.value_scale import Placement, rerolls_as_mean, scale_of
+from fab._numbering.scores import closeness, repulsion
 
 # How far the conditions are broken, then each goal in order. Lower is better.
 Cost: TypeAlias = tuple[float, ...]

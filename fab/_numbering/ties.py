@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fab._base.arrays import Floats, Ints
-from fab._numbering.die_kind import DieKind
+from fab._numbering.die_kind import DieKind, Placement, rerolls_as_mean, scale_of
 from fab._numbering.groups import WHOLE, group_weights
 from fab._numbering.presets import balanced_rules
-from fab._numbering.value_scale import Placement, rerolls_as_mean, scale_of
 
 _MAX_STEPS = 10  # faces, or pairs of opposite ones
 _MAX_AT_ONCE = 400_000  # partial layouts

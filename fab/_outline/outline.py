@@ -1,5 +1,6 @@
-"""Artwork at its true size, as a clean polygon that still knows the curves it came from."""
+"""Artwork at its true size, as a clean polygon that still knows its curves; and offsets of figures."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -19,6 +20,8 @@ _CLEARANCE = 0.0005  # mm; rings any closer could fuse in a float32 file
 _PARTING = 0.002  # mm; fattens touching rings until they plainly overlap
 _SPECK_AREA = 1e-4  # mm2
 _LEAST_SHOWING = 0.002  # of the area
+
+_SAG = 0.001  # mm between an arc and its chords
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,3 +156,26 @@ def _solid_parts(geometry: BaseGeometry, tolerance: float) -> MultiPolygon:
         if part.area > _SPECK_AREA
     ]
     return shapely.orient_polygons(MultiPolygon(solid))
+
+
+def offset(figure: BaseGeometry, by: float) -> BaseGeometry:
+    """Return the figure grown by `by` mm with round corners, or shrunk if that is negative."""
+    return figure.buffer(by, quad_segs=max(2, math.ceil(math.pi / 2 * math.sqrt(abs(by) / (8 * _SAG)))))
+
+
+def borders(figure: BaseGeometry) -> list[Floats]:
+    """Return closed loops (n, 2) with the figure on their left: climb milling, for a right-hand cutter."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(figure)))
+    return [shapely.get_coordinates(ring) for ring in rings]
+
+
+def line_figure(line: Floats) -> BaseGeometry:
+    """Return points (n, 2 or 3), seen from above, as a shapely line, or a point if they coincide."""
+    return (
+        shapely.LineString(line[:, :2]) if np.ptp(line[:, :2], axis=0).any() else shapely.Point(line[0, :2])
+    )
+
+
+def opened(figure: BaseGeometry, radius: float) -> BaseGeometry:
+    """Return the part of the figure that a disc of this radius can reach from inside."""
+    return offset(offset(figure, -radius), radius)

@@ -1,13 +1,19 @@
-"""The page to keep on the bench while making moulds and casting in them."""
+"""The page to keep on the bench while making moulds and casting, with its pictures of the boxes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import htpy as h
+import numpy as np
+import shapely
 
+from fab._base.arrays import Floats, unit
 from fab._export.markup import file_link
+from fab._export.svg import path_data
 from fab._mass.bias.estimate import percent_range
 from fab._report.markup import card, document, note, table
+from fab._solids.moulds.parts import Box, section
+from fab._solids.moulds.plan import Plan
 
 _SILICONE_DENSITY = 1.1  # g/cm3; platinum silicones for moulds are near this
 _NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -24,6 +30,21 @@ _INSERTS = (
     "Mould each blank in the same box as its die. Decorate a cast of it, set that in the numbered mould, and "
     "fill around it."
 )
+
+_PLASTIC, _BODY, _LID, _MASTER, _RESIN = "#6b7380", "#f3b9c4", "#e58ea0", "#24508f", "#e0a526"
+_APART = 9.0  # mm by which a piece is drawn lifted
+
+_FIX_LID_FACE = "Tape or glue each master inside its groove, lid face down"
+_FIX_POINT = "Glue the master's point into the cone's cup"
+_SLEEVE = "Slide the sleeve on; its corner fits one way."
+_POUR_BODY = "Seal the joint with tape. Fill to the brim, and cure it in the pot."
+_POUR_LID = (
+    "Turn it over, take off the base and leave the master in. Brush on a release agent, fit the collar, and "
+    "fill that to the brim."
+)
+_CAST_IN_CAP = "Take out the master. Overfill with resin, seat the lid on its keys, and cure it in the pot."
+_CUT_OPEN = "Push the silicone out. Cut a zigzag down one side, just far enough to free the master."
+_CAST_IN_SPRUE = "Tape the cut shut, pour resin down the cone, and cure it in the pot."
 
 
 class CastDie(NamedTuple):
@@ -98,3 +119,78 @@ def _box_details(box: SheetBox) -> h.Node:
     """Return one box's picture from above, its width and links to its files."""
     links = table((), ([file_link(name)] for name in box.files))
     return [box.plan, note(f"{box.width:.0f} mm across"), links]
+
+
+class _CutPiece(NamedTuple):
+    """One piece in a section through the box: its rings (n, 2) in mm, and how far up it is drawn."""
+
+    rings: Sequence[Floats]
+    colour: str
+    lift: float = 0.0
+
+
+def step_cards(box: Box) -> list[h.Element]:
+    """Return a list item for each step of making and using this mould, with a section through the box."""
+    master, keys = box.plan.masters[0].circle[0], np.array(box.plan.keys)
+    along = unit(keys[0] - master) if len(keys) else np.array([1.0, 0.0])
+    through = master + 0.01  # a plane through a corner would show a hairline
+
+    def cut(solids: Sequence[object], colour: str) -> _CutPiece:
+        return _CutPiece([ring for solid in solids for ring in section(solid, through, along)], colour)
+
+    base, sleeve, *collar = (cut([part], _PLASTIC) for part in box.parts.values())
+    body, *lid = (cut([pour], colour) for pour, colour in zip(box.pours, (_BODY, _LID), strict=False))
+    masters, resin = cut(box.masters, _MASTER), cut(box.masters, _RESIN)
+    # Each step has its words and its layers. After the second, the box is upside down.
+    fixing = _FIX_LID_FACE if lid else _FIX_POINT
+    steps = [
+        (f"{fixing}. {_SLEEVE}", [base, masters, sleeve._replace(lift=_APART)]),
+        (_POUR_BODY, [body, base, masters, sleeve]),
+    ]
+    if lid:
+        steps.append((_POUR_LID, [body, *lid, masters, sleeve, *collar]))
+        steps.append((_CAST_IN_CAP, [body, resin, lid[0]._replace(lift=-_APART)]))
+    else:
+        above_floor = shapely.clip_by_rect(shapely.Polygon(max(base.rings, key=len)), -1e3, 0.01, 1e3, 1e3)
+        cone = _CutPiece([shapely.get_coordinates(above_floor)], _RESIN)
+        steps += [(_CUT_OPEN, [body]), (_CAST_IN_SPRUE, [body, resin, cone])]
+    corners = np.concatenate([*base.rings, *sleeve.rings])
+    size = np.ptp(corners, axis=0) + np.array([4, 2 * _APART + 4])
+    return [
+        h.li(class_="card")[_section_picture(layers, size, f"Step {number}", number > 2), h.p[words]]
+        for number, (words, layers) in enumerate(steps, 1)
+    ]
+
+
+def plan_picture(plan: Plan) -> h.Element:
+    """Return a picture of the box's base from above, with its keys and each master's name."""
+    left, bottom, right, top = plan.ring(plan.overhang).bounds
+    shapes = [
+        _filled_path([shapely.get_coordinates(plan.ring(plan.overhang))], _PLASTIC),
+        _filled_path([shapely.get_coordinates(plan.outline)], _BODY),
+    ]
+    key_radius = f"{plan.sizes.key_size / 2:g}"
+    shapes += [h.circle(cx=f"{x:.2f}", cy=f"{-y:.2f}", r=key_radius, fill=_PLASTIC) for x, y in plan.keys]
+    for master in plan.masters:
+        (x, y), radius = master.circle
+        size = min(radius / 2.2, 2.2 * radius / len(master.name))
+        name = h.text(
+            x=f"{x:.2f}", y=f"{size / 3 - y:.2f}", font_size=f"{size:.2f}", text_anchor="middle", fill="#fff"
+        )
+        shapes += [_filled_path([shapely.get_coordinates(master.shadow(np.inf))], _MASTER), name[master.name]]
+    frame = f"{left:.2f} {-top:.2f} {right - left:.2f} {top - bottom:.2f}"
+    return h.svg(viewBox=frame, role="img", aria_label="The base from above")[shapes]
+
+
+def _filled_path(rings: Sequence[Floats], colour: str) -> h.Element:
+    return h.path(d=path_data(ring.round(2) for ring in rings), fill=colour, fill_rule="evenodd")
+
+
+def _section_picture(layers: Sequence[_CutPiece], size: Floats, description: str, turned: bool) -> h.Element:
+    """Draw the layers from the back forwards, in a frame of `size` mm; upside down if the box is `turned`."""
+    way = np.array([1, -1 if turned else 1])
+    drawn = [([np.add(ring, [0, lift]) * way for ring in rings], colour) for rings, colour, lift in layers]
+    corners = np.concatenate([ring for rings, _ in drawn for ring in rings])
+    left, top = (corners.min(axis=0) + corners.max(axis=0)) / 2 * [1, -1] - size / 2
+    frame = f"{left:.2f} {top:.2f} {size[0]:.2f} {size[1]:.2f}"
+    return h.svg(viewBox=frame, role="img", aria_label=description)[(_filled_path(*layer) for layer in drawn)]

@@ -10,7 +10,7 @@ from fab._base.findings import Finding
 from fab._die.die import Die
 from fab._mass.bias.estimate import Bias
 from fab._mass.properties import Mass
-from fab._numbering.value_scale import Placement
+from fab._numbering.die_kind import Placement
 from fab._shapes.shape import Shape
 
 BODY_COLOUR = "#24508f"

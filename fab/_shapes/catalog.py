@@ -10,8 +10,7 @@ from fab._base.wording import with_article
 from fab._shapes import curved, isohedra, long_dice, orbits
 from fab._shapes.from_solid import stretched
 from fab._shapes.isohedra import DIRECTIONS, bipyramid, isohedron, tetrahedron, trapezohedron
-from fab._shapes.proportions import Measures, Proportion
-from fab._shapes.shape import Shape
+from fab._shapes.shape import Measures, Proportion, Shape
 
 MAX_FACES = 120
 

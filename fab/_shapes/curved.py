@@ -13,8 +13,7 @@ from fab._base.errors import InputError
 from fab._shapes.from_solid import shape_of
 from fab._shapes.long_dice import AXIS, bar_shape, ring
 from fab._shapes.polytope import face_polygon, from_polygons
-from fab._shapes.proportions import Proportion
-from fab._shapes.shape import Shape, Stand
+from fab._shapes.shape import Proportion, Shape, Stand
 
 _ARCH_FACETS = 64  # to a half-turn; fewer would hold the die on its back
 _RIM_FACETS = 96

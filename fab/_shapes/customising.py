@@ -9,9 +9,8 @@ from fab._base.errors import InputError, wording_of
 from fab._base.remedies import passing
 from fab._base.wording import with_article
 from fab._shapes.catalog import build_shape, cached_shape, kind_and_count, row_of
-from fab._shapes.proportions import Measures, Proportion, measures_text
-from fab._shapes.shape import Shape
-from fab._shapes.stability import footings
+from fab._shapes.polytope import footings
+from fab._shapes.shape import Measures, Proportion, Shape, measures_text
 
 _MIN_FOOTING_SHARE = 0.5  # a remedy leaves the die this much of its usual footing, and so room for its labels
 _STEPS = 20

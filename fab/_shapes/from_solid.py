@@ -12,9 +12,8 @@ import numpy as np
 from fab._base.arrays import Floats, as_vector, cross, unit
 from fab._base.errors import InputError
 from fab._shapes.frame import Frame
-from fab._shapes.polytope import Polytope
+from fab._shapes.polytope import Polytope, stable_faces
 from fab._shapes.shape import RestingPose, Sector, Shape, Site, SizeRule, Stand
-from fab._shapes.stability import stable_faces
 
 _CLEARLY_STEEPER = 1.5  # a face that slopes this many times as much as another is not taken for the top
 _LONGEST, _FLATTEST = 5, 20  # beyond these it skids and spins, and the simulator cannot follow it

@@ -16,8 +16,7 @@ from fab._base.errors import InputError
 from fab._shapes.frame import Frame
 from fab._shapes.from_solid import furthest_corners
 from fab._shapes.polytope import Polytope, from_planes
-from fab._shapes.proportions import Proportion
-from fab._shapes.shape import RestingPose, Sector, Shape, Site, SizeRule, Stand, read_on_top
+from fab._shapes.shape import Proportion, RestingPose, Sector, Shape, Site, SizeRule, Stand, read_on_top
 
 _PHI = (1 + math.sqrt(5)) / 2
 _ROOT2 = math.sqrt(2)

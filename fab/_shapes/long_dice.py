@@ -11,8 +11,7 @@ import numpy as np
 from fab._base.arrays import Floats, unit
 from fab._shapes.from_solid import shape_of
 from fab._shapes.polytope import Polytope, from_planes
-from fab._shapes.proportions import Proportion
-from fab._shapes.shape import Shape, Stand
+from fab._shapes.shape import Proportion, Shape, Stand
 
 AXIS = np.array([0.0, 0.0, 1.0])
 _NARROW_FACES = 1.35  # a long face holds a taller numeral than its width suggests

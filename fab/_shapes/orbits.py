@@ -13,8 +13,7 @@ from fab._base.arrays import Floats, Vector, unit
 from fab._shapes.from_solid import furthest_corners, shape_of
 from fab._shapes.long_dice import AXIS, ring
 from fab._shapes.polytope import Polytope, from_planes
-from fab._shapes.proportions import Proportion
-from fab._shapes.shape import Shape
+from fab._shapes.shape import Proportion, Shape
 
 _PHI = (1 + math.sqrt(5)) / 2
 _TRIBONACCI = 1.839286755214161

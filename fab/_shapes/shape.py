@@ -1,18 +1,39 @@
-"""A die's solid at unit scale, in its exported pose: how it can lie, and where its labels go."""
+"""A die's solid at unit scale, in its exported pose: its proportions, how it lies and where labels go."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from fab._base.arrays import Floats, unit
 from fab._shapes.frame import Frame
 from fab._shapes.graph import OutcomeGraph
-from fab._shapes.polytope import Polytope
-from fab._shapes.proportions import Measures
-from fab._shapes.stability import stable_faces
+from fab._shapes.polytope import Polytope, stable_faces
+
+Measures: TypeAlias = tuple[tuple[str, float], ...]  # a number for each of some proportions' keys
+
+
+class Proportion(NamedTuple):
+    """One measure of a shape, with its default and range. `unit` is `mm`, or "" for a plain number."""
+
+    key: str
+    title: str
+    default: float
+    least: float
+    most: float
+    unit: str = "mm"
+
+    @property
+    def step(self) -> float:
+        """The finest change that is worth naming."""
+        return 0.1 if self.unit else 0.01
+
+
+def measures_text(measures: Measures) -> str:
+    """Return measures as `--proportions` takes them, such as body=20,cap=6."""
+    return ",".join(f"{key}={number:g}" for key, number in measures)
 
 
 class RestingPose(NamedTuple):

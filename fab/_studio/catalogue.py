@@ -10,7 +10,7 @@ from fab._job.job import Job
 from fab._job.options import GROUPS, OPTIONS
 from fab._job.resolving import resolve
 from fab._job.schema import option_schema
-from fab._marking.fonts.bundled import BUNDLED, SYMBOLS
+from fab._marking.fonts.names import BUNDLED, SYMBOLS
 from fab._numbering.presets import PRESETS
 from fab._studio.guard import MAX_UPLOAD_BYTES
 from fab._studio.purposes import PURPOSES

@@ -11,8 +11,7 @@ from fab._job.file_kinds import Picture
 from fab._marking.fonts.files import FontSource
 from fab._marking.fonts.names import find_font
 from fab._marking.pictures import read_picture
-from fab._marking.text import set_text
-from fab._marking.typeface import Typeface
+from fab._marking.text import Typeface, set_text
 from fab._report.sketches import drawing_sketch
 from fab._studio.messages import shown_finding
 from fab._studio.scratch import scratch_file

@@ -11,7 +11,7 @@ from variety import die_job
 
 import fab
 from fab._build.description import describe
-from fab._marking.fonts.bundled import BUNDLED, SYMBOLS
+from fab._marking.fonts.names import BUNDLED, SYMBOLS
 from fab._mass.closed_form import die_moments
 from fab._numbering.die_kind import die_kind
 from fab._numbering.layout_files import Layout

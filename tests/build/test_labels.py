@@ -7,10 +7,9 @@ from reloading import check_against_report, closed_body, cross_section, ink
 from sweeps import one_in
 
 import fab
-from fab._marking.fonts.bundled import DEFAULT
-from fab._marking.fonts.names import find_font
+from fab._marking.fonts.names import DEFAULT, find_font
 from fab._marking.lookalikes import misread_labels
-from fab._marking.typeface import Typeface
+from fab._marking.text import Typeface
 
 TRIANGLE = '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0H9L0 9Z"/></svg>'
 

@@ -10,13 +10,11 @@ from variety import machining_with, standard_die
 
 from fab._base.errors import InputError
 from fab._cam import toolpaths
+from fab._cam.cutters import EndMill, VBit, parse_tool
 from fab._cam.cutting import cut_face
 from fab._cam.feeds import Feeds
 from fab._cam.posts import POSTS
 from fab._cam.program import Cut, Note
-from fab._cam.tools.catalog import parse_tool
-from fab._cam.tools.endmill import EndMill
-from fab._cam.tools.vbit import VBit
 from fab._cam.verify import verify
 from fab._die.die import Face
 from fab._die.regions import Region

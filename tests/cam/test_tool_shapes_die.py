@@ -11,14 +11,13 @@ from sweeps import long
 from variety import machining_with, standard_die
 
 from fab._base.errors import InputError
+from fab._cam.cutters import EndMill, VBit
 from fab._cam.cutting import cut_die, cut_face
-from fab._cam.tools.endmill import EndMill
-from fab._cam.tools.vbit import VBit
 from fab._die.regions import Region
 from fab._job.options import OPTIONS
 from fab._mass.closed_form import face_moments
+from fab._outline.medial import centre_lines
 from fab._outline.outline import Outline
-from fab._outline.skeleton import centre_lines
 
 
 def marked_with(figure):

@@ -12,8 +12,8 @@ from swept import followed, interpret, sweep
 
 import fab
 from fab._base.kinds import Feed, Length
+from fab._cam.cutters import EndMill
 from fab._cam.interpreter import read_moves
-from fab._cam.tools.endmill import EndMill
 
 QUICK = {"format": "stl,gcode", "tool": "endmill:0.5", "depth": 0.2}
 

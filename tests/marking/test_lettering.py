@@ -10,8 +10,8 @@ from fontTools.ttLib import TTFont
 from reloading import closed_body, ink, step_solid
 
 import fab
-from fab._marking.fonts.bundled import BUNDLED
 from fab._marking.fonts.files import font_faces, named_styles
+from fab._marking.fonts.names import BUNDLED
 
 UNCIAL = "Uncial Antiqua"
 

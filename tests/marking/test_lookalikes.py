@@ -6,10 +6,9 @@ from reloading import closed_body, ink
 from sweeps import long_unless
 
 import fab
-from fab._marking.fonts.bundled import BUNDLED, DEFAULT
-from fab._marking.fonts.names import find_font
+from fab._marking.fonts.names import BUNDLED, DEFAULT, find_font
 from fab._marking.lookalikes import misread_labels
-from fab._marking.typeface import Typeface
+from fab._marking.text import Typeface
 
 ARABIC = str.maketrans("0123456789", "".join(map(chr, range(0x660, 0x66A))))
 CIRCLED = list(map(chr, range(0x2460, 0x246A)))

@@ -6,7 +6,7 @@ import pytest
 
 from fab._job.job import Job
 from fab._job.resolving import resolve
-from fab._marking.fonts.bundled import BUNDLED
+from fab._marking.fonts.names import BUNDLED
 from fab._studio.preview_key import preview_key
 
 SQUARE = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M1 1h{0}v7h-{0}z"/></svg>'

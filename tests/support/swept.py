@@ -10,8 +10,7 @@ import numpy as np
 import outside
 import shapely
 
-from fab._cam.tools.ball import BallMill
-from fab._cam.tools.vbit import VBit
+from fab._cam.cutters import BallMill, VBit
 from fab._mass.closed_form import face_moments
 
 STEP = 0.02  # mm

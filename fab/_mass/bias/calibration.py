@@ -15,8 +15,8 @@ from fab._mass.bias.patterns import has_two_cones, main_axis, shift_patterns, sq
 from fab._mass.moments import mesh_moments
 from fab._mass.rolling.simulator import count_outcomes
 from fab._mass.rolling.surfaces import SURFACES
+from fab._shapes.polytope import footings
 from fab._shapes.shape import Shape
-from fab._shapes.stability import footings
 
 DEFECTS = ("shift", "squash", "inertia")
 

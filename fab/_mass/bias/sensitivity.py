@@ -17,8 +17,8 @@ from fab._base.arrays import Floats
 from fab._base.resources import cache_folder
 from fab._base.writing import write_cached
 from fab._mass.bias.patterns import has_two_cones, squash_patterns
+from fab._shapes.polytope import footings
 from fab._shapes.shape import Shape
-from fab._shapes.stability import footings
 
 STORED = Path(__file__).with_name("sensitivities.json")
 _THROWS_ON_DEMAND = 8_000  # for each defect on each surface

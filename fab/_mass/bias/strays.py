@@ -14,8 +14,7 @@ from fab._base.arrays import Floats, cross, unit
 from fab._die.blank import Blank
 from fab._mass.bias.estimate import percent_range
 from fab._mass.bias.landings import landings
-from fab._shapes.polytope import Polytope
-from fab._shapes.stability import footings, stable_faces
+from fab._shapes.polytope import Polytope, footings, stable_faces
 
 # A face's weight goes by these powers of its footing, its solid angle and its height.
 POWERS = np.array([1.44, 0.79, 1.03])

@@ -15,9 +15,8 @@ from fab._measure.models.open_model import read_model
 from fab._measure.models.resting import LEAST_OUTCOME
 from fab._shapes.catalog import MAX_FACES
 from fab._shapes.from_solid import furthest_corners, shape_of
-from fab._shapes.polytope import Polytope
+from fab._shapes.polytope import Polytope, stable_faces
 from fab._shapes.shape import Shape
-from fab._shapes.stability import stable_faces
 
 _USUAL_SIZES = (4, 300)  # mm
 

@@ -7,10 +7,8 @@ from manifold3d import Manifold, triangulate
 
 from fab._base.arrays import Floats, Ints, Mesh
 from fab._die.regions import Round, Vee
-from fab._outline.medial import MedialAxis, medial_axis, split_at
-from fab._outline.offsets import opened
-from fab._outline.outline import Outline
-from fab._outline.skeleton import carving_links
+from fab._outline.medial import MedialAxis, carving_links, medial_axis, split_at
+from fab._outline.outline import Outline, opened
 from fab._solids.mesh.blanks import arc_swell
 from fab._solids.mesh.manifolds import to_mesh, to_solid, union
 

@@ -1,4 +1,4 @@
-"""What all cutters share. A new kind is a subclass of `Tool`, and a row in `catalog.py`."""
+"""What all cutters share. A new kind is a subclass of `Tool` in `cutters.py`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -15,8 +15,7 @@ from fab._base.findings import Finding, sharing
 from fab._die.die import Die, Face
 from fab._die.regions import Profile, Region
 from fab._outline.medial import medial_axis
-from fab._outline.offsets import borders, offset, opened
-from fab._outline.outline import Outline
+from fab._outline.outline import Outline, borders, offset, opened
 
 STOUT = 1.5  # mm; beyond this diameter the hold on the blank is the limit, not the tool
 DETAIL = 0.01  # of a label's area; a smaller piece or counter is reported when lost, but not refused

@@ -1,1 +1,0 @@
-"""The cutters: one file for each kind."""
