@@ -12,7 +12,7 @@ from fab._die.blank import Blank
 from fab._mass.bias.hull_fit import fit_hull
 from fab._mass.bias.judging import outcomes_of_rests
 from fab._mass.bias.sensitivity import sensitivities
-from fab._mass.blanks import blank_moments
+from fab._mass.closed_form import blank_moments
 from fab._mass.rolling.body import make_body
 from fab._mass.rolling.hull import Hull
 from fab._mass.rolling.simulator import count_rests

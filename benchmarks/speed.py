@@ -26,8 +26,7 @@ from fab._build.stages import design_die
 from fab._die.inscriptions import seats
 from fab._job.job import Job
 from fab._job.resolving import resolve
-from fab._mass.blanks import blank_moments
-from fab._mass.closed_form import die_moments
+from fab._mass.closed_form import blank_moments, die_moments
 from fab._numbering.die_kind import STANDARD_SET
 
 BASELINES = Path(__file__).resolve().parent / "baselines"

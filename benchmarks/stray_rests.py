@@ -10,8 +10,8 @@ from scipy.optimize import minimize
 
 from fab._die.blank import Blank
 from fab._mass.bias.landings import count_on_each_surface
-from fab._mass.bias.strays import face_measures, stray_faces
-from fab._mass.blanks import blank_moments
+from fab._mass.bias.stray_rests import face_measures, stray_faces
+from fab._mass.closed_form import blank_moments
 from fab._shapes.catalog import find_shape
 from fab._shapes.customising import customised
 

@@ -23,7 +23,7 @@ from fab._job.resolving import resolve
 from fab._marking.svg.svg_art import read_svg
 from fab._measure.callipers.gauges import gauges_of
 from fab._measure.callipers.readings import read_readings
-from fab._measure.callipers.screening import screened
+from fab._measure.callipers.screening import screen_readings
 from fab._measure.models.grouping import find_solids
 from fab._measure.models.open_model import read_model
 
@@ -74,9 +74,9 @@ def lengths(folder: Path) -> Target:
                 parse(text)
         if "=" in text:  # or it would name a file
             with suppress(fab.InputError):
-                screened(gauges, read_readings(text), unit="in", error=0.01, size_known=True)
+                screen_readings(gauges, read_readings(text), unit="in", error=0.01, size_known=True)
         readings = read_readings(_saved(folder / "input.csv", data))
-        return screened(gauges, readings, unit="", error=0.01, size_known=False)
+        return screen_readings(gauges, readings, unit="", error=0.01, size_known=False)
 
     seeds = [
         *("16", "0,75 in", '1-1/4"', "1½in", "12 thou", "1.6e1mm", "\N{MINUS SIGN}2 μm", "2.5%"),

@@ -9,21 +9,21 @@ from fab._build.design import Design
 from fab._build.weighing import finished_die, judged
 from fab._mass.bias.estimate import Bias, percent_range, worst_range
 from fab._mass.bias.judging import is_beyond_gains
-from fab._mass.bias.strays import strays
-from fab._mass.blanks import blank_moments
+from fab._mass.bias.stray_rests import find_stray_rests
+from fab._mass.closed_form import blank_moments
 from fab._measure.callipers.doubts import (
     can_be_one_sided,
     can_hide_a_flaw,
-    hidden_change,
-    less_scatter,
+    change_hidden_by_error,
     one_sided_change,
     possible_log_odds,
+    without_calliper_scatter,
 )
 from fab._measure.callipers.gauges import Gauges
 from fab._measure.callipers.readings import Reading
 from fab._measure.callipers.results import Across, MeasuredDie
-from fab._measure.callipers.sanding import Plan, can_be_sanded, least_sanding
-from fab._measure.callipers.screening import screened
+from fab._measure.callipers.sanding import SandingPlan, can_be_sanded, least_sanding
+from fab._measure.callipers.screening import screen_readings
 
 CALLIPER_ERROR = 0.01  # mm
 
@@ -33,19 +33,24 @@ _ROLL_IT = "To settle it, roll the die and give the rolls to `dicefab rolls`."
 
 
 def as_measured(
-    design: Design, gauges: Gauges, readings: Sequence[Reading], *, unit: str, error: float, is_own: bool
+    design: Design,
+    gauges: Gauges,
+    readings: Sequence[Reading],
+    *,
+    unit: str,
+    error: float,
+    is_from_design: bool,
 ) -> MeasuredDie:
     """Return a made die's odds and what to sand, from calliper readings in `unit` that may be `error` mm out.
-
-    Unless the die `is_own`, which means made from this very design, its size and its marks are unknown.
+    // Unless the die `is_from_design`, its size and its marks are unknown.
     """
-    lengths, findings = screened(gauges, readings, unit=unit, error=error, size_known=is_own)
-    judge = _odds_of_lengths(design, gauges, is_own)
+    lengths, findings = screen_readings(gauges, readings, unit=unit, error=error, size_known=is_from_design)
+    judge = _odds_of_lengths(design, gauges, is_from_design)
     even = gauges.nominal * (lengths / gauges.nominal).mean()
-    bias, at_best = judge(less_scatter(gauges, lengths, error)), judge(even)
+    bias, at_best = judge(without_calliper_scatter(gauges, lengths, error)), judge(even)
     limit = bias.limits.warn
 
-    plan = Plan((), lengths)
+    plan = SandingPlan((), lengths)
     if bias.worst_value_relative[1] > max(limit, at_best.worst_value_relative[1] + limit / 10):
         if obstacle := _why_not_to_sand(design, gauges):
             findings.append(Finding("cannot-sand", "warning", obstacle))
@@ -54,11 +59,11 @@ def as_measured(
                 limit * (_AIM if gauges.are_pairs else _AIM_ON_A_SLANT), at_best.worst_value_relative[1]
             )
             plan = least_sanding(gauges, lengths, lambda left: judge(left).worst_value_relative[1] <= aim)
-    sanded = judge(less_scatter(gauges, plan.lengths, error))
-    hidden = hidden_change(gauges, even, error)
-    findings += _sanding_findings(design, plan, at_best, is_own)
+    sanded = judge(without_calliper_scatter(gauges, plan.lengths, error))
+    hidden = change_hidden_by_error(gauges, even, error)
+    findings += _sanding_findings(design, plan, at_best, is_from_design)
     findings += _calliper_error_findings(bias, judge(lengths), error)
-    findings += _one_sided_findings(gauges, less_scatter(gauges, lengths, error), limit)
+    findings += _one_sided_findings(gauges, without_calliper_scatter(gauges, lengths, error), limit)
     findings += _beyond_range_findings(gauges, lengths)
     if unseen := _what_could_hide(gauges, hidden, error, limit):
         findings += [Finding("cannot-tell", "warning", unseen)] if bias.verdict == "pass" else []
@@ -83,7 +88,7 @@ def _odds_of_lengths(design: Design, gauges: Gauges, with_marks: bool) -> Callab
     """Return a function from a length for each gauge, in mm, to the odds of a die that reads so."""
     die, mass_model = design.die, design.mass_model
     weighted = mass_model.of_die(die) if with_marks else blank_moments(die.blank.finished)
-    finished = finished_die(die, weighted, strays(die.blank.finished, weighted.centroid))
+    finished = finished_die(die, weighted, find_stray_rests(die.blank.finished, weighted.centroid))
     return lambda lengths: judged(design, finished, possible_log_odds(gauges, lengths)).bias
 
 
@@ -131,14 +136,16 @@ def _why_not_to_sand(design: Design, gauges: Gauges) -> str | None:
     return None
 
 
-def _sanding_findings(design: Design, plan: Plan, at_best: Bias, is_own: bool) -> list[Finding]:
+def _sanding_findings(
+    design: Design, plan: SandingPlan, at_best: Bias, is_from_design: bool
+) -> list[Finding]:
     """Return warnings that no sanding can make the die pass, or that it would take off much of a label."""
     findings = []
     if at_best.verdict != "pass" and at_best.settled:
         cause = "no symmetry makes its shape fair"
         if any(map(design.die.stands_on, design.die.faces)):
             cause = "it leans on its raised labels. Give the next one a rim, by building it with <<bumpers>>"
-        elif is_own and design.die.shape.fair_by == "symmetry":
+        elif is_from_design and design.die.shape.fair_by == "symmetry":
             cause = (
                 f"its uneven weight puts a value off by {worst_range(at_best)}. Build the next one with "
                 "<<compensate centroid>>"

@@ -25,7 +25,7 @@ from fab._die.die import UNDER_LABELS, Die, Face
 from fab._die.drafting import drafted
 from fab._die.regions import Round
 from fab._mass.bias.estimate import estimate_bias, largest_change, log_odds_of
-from fab._mass.blanks import blank_moments
+from fab._mass.closed_form import blank_moments
 from fab._mass.moments import Moments
 
 _NO_INERTIA_ERROR_PPM = 100.0  # changes no value's chance by much over 0.01 %

@@ -10,8 +10,8 @@ from fab._build.design import Design
 from fab._build.printing import has_two_parts
 from fab._die.blank import Blank
 from fab._die.die import Die
-from fab._mass.bias.strays import Strays, stray_faces
-from fab._mass.blanks import blank_moments
+from fab._mass.bias.stray_rests import StrayRests, stray_faces
+from fab._mass.closed_form import blank_moments
 from fab._shapes.customising import nearest_proportion, proportions_of, stretches
 from fab._shapes.shape import Shape, measures_text
 
@@ -60,9 +60,9 @@ def setting_findings(design: Design) -> Iterator[Finding]:
         )
 
 
-def shape_findings(design: Design, strays: Strays) -> Iterator[Finding]:
+def shape_findings(design: Design, stray_rests: StrayRests) -> Iterator[Finding]:
     """Yield where the die can stop with no value up, and any settings that did not suit its shape."""
-    yield from _stray_findings(design, strays)
+    yield from _stray_findings(design, stray_rests)
     settings, shape = design.settings, design.die.shape
     keys = {proportion.key for proportion in proportions_of(shape)}
     passed_over = [f"<<proportions {key}>>" for key, _ in settings.proportions if key not in keys]
@@ -95,15 +95,15 @@ def shape_findings(design: Design, strays: Strays) -> Iterator[Finding]:
         yield Finding("proportions-scaled", "info", message)
 
 
-def _stray_findings(design: Design, strays: Strays) -> Iterator[Finding]:
+def _stray_findings(design: Design, stray_rests: StrayRests) -> Iterator[Finding]:
     """Yield a finding if the die can stop with no value up. A finish counts only above the limit to warn."""
     blank = design.die.blank.finished
-    of_shape = any(face < len(blank.heights) for face in strays.faces)
-    if not of_shape and strays.likeliest <= design.settings.warn_above:
+    of_shape = any(face < len(blank.heights) for face in stray_rests.faces)
+    if not of_shape and stray_rests.likeliest <= design.settings.warn_above:
         return
     advice, remedies = _proportions_advice(design, blank) if of_shape else _finish_advice(blank)
-    message = f"{advice} {strays.wording[0].upper()}{strays.wording[1:]}"
-    is_slight = not remedies and strays.chance[1] <= design.settings.warn_above
+    message = f"{advice} {stray_rests.wording[0].upper()}{stray_rests.wording[1:]}"
+    is_slight = not remedies and stray_rests.chance[1] <= design.settings.warn_above
     yield offering(Finding("stray-rests", "info" if is_slight else "warning", message), *remedies)
 
 

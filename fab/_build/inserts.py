@@ -8,7 +8,7 @@ from fab._build.design import DieGeometry, DieOutputs
 from fab._die.regions import disc_outline
 from fab._export.stl import stl_bytes
 from fab._job.die_names import BLANKS_FOLDER, PLUGS_FOLDER
-from fab._mass.blanks import grown_moments
+from fab._mass.closed_form import grown_moments
 from fab._solids.mesh.blanks import convex_solid
 from fab._solids.mesh.manifolds import prism
 from fab._solids.mesh.soundness import check_mesh, sound_mesh

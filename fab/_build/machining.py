@@ -18,7 +18,7 @@ from fab._export.setup import FaceStep, Setup, rotary_csv
 from fab._export.setup_sheet import setup_html
 from fab._export.stl import stl_bytes
 from fab._export.svg import svg_bytes
-from fab._mass.blanks import blank_moments
+from fab._mass.closed_form import blank_moments
 from fab._solids.fixture import Fixture, fixture_solid, fixtures, measured_blank, sheet_socket
 from fab._solids.mesh.dice import die_solid
 from fab._solids.mesh.soundness import sound_mesh

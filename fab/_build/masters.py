@@ -18,7 +18,7 @@ from fab._outline.drawing import Drawing
 from fab._shapes.frame import Frame
 from fab._solids.mesh.blanks import convex_solid
 from fab._solids.mesh.manifolds import to_mesh
-from fab._solids.moulds.plan import Master, Sizes, plan
+from fab._solids.moulds.plan import BoxSizes, Master, plan
 
 RAISED_LID = 0.1  # mm; about the thickness of the flash under a lid
 
@@ -46,8 +46,8 @@ def moulded_die(design: Design, pose: Floats) -> MouldedDie:
     return MouldedDie(master, lid_face, settings.material.density, lidded.size_tolerance_relative)
 
 
-def mould_sizes(settings: Settings) -> Sizes:
-    return Sizes(**{field.name: getattr(settings, field.name) for field in fields(Sizes)})
+def mould_sizes(settings: Settings) -> BoxSizes:
+    return BoxSizes(**{field.name: getattr(settings, field.name) for field in fields(BoxSizes)})
 
 
 def _master(design: Design, pose: Floats) -> Master:
@@ -61,7 +61,9 @@ def _master(design: Design, pose: Floats) -> Master:
     raised = (
         face.frame.to_die(face.points) + face.height * face.frame.normal for face in die.faces if face.height
     )
-    points = np.concatenate([to_mesh(convex_solid(die.blank, die.blank.proud)).vertices, *raised]) @ linear.T
+    points = (
+        np.concatenate([to_mesh(convex_solid(die.blank, die.blank.oversize)).vertices, *raised]) @ linear.T
+    )
     turn = linear @ np.linalg.inv(pose[:, :3])
     standing = Master(
         die.name,

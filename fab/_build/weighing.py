@@ -11,8 +11,8 @@ from fab._build.results import BuiltDie, Hollow, Outcome
 from fab._die.die import Die
 from fab._mass.bias.estimate import Limits, bias_findings
 from fab._mass.bias.judging import FinishedDie, Judgement, judge
-from fab._mass.bias.strays import Strays, strays
-from fab._mass.blanks import blank_moments, grown_moments
+from fab._mass.bias.stray_rests import StrayRests, find_stray_rests
+from fab._mass.closed_form import blank_moments, grown_moments
 from fab._mass.moments import Moments
 from fab._mass.properties import mass_report
 from fab._mass.rolling.hull import Hull
@@ -28,7 +28,7 @@ def weigh(design: Design, pose: Floats, *, is_trial: bool = False) -> BuiltDie:
     weighted = mass_model.of_die(die)
     tops = shape.tops @ rotation.T
     turned = weighted.moved(np.column_stack([rotation, np.zeros(3)]))
-    stray = strays(die.blank.finished, weighted.centroid)
+    stray = find_stray_rests(die.blank.finished, weighted.centroid)
     finished = finished_die(die, weighted, stray)
     if is_trial:  # as a bare, sharp blank it is judged at once
         finished = replace(finished, hull=finished.sharp, moments=blank_moments(die.blank), uneven=None)
@@ -72,7 +72,7 @@ def weigh(design: Design, pose: Floats, *, is_trial: bool = False) -> BuiltDie:
     )
 
 
-def finished_die(die: Die, weighted: Moments, stray: Strays) -> FinishedDie:
+def finished_die(die: Die, weighted: Moments, stray: StrayRests) -> FinishedDie:
     """Return the die after any sanding, as the judge takes it. `weighted` counts each part by its density."""
     shape, blank = die.shape, die.blank.finished
     return FinishedDie(

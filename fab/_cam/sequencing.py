@@ -108,7 +108,7 @@ def noted_name(die: Die, face: int) -> str:
 def _probe_spot(die: Die, index: int) -> tuple[float, float]:
     """Return the point of a face, in mm in its frame, that is furthest from its edges and its pockets."""
     face = die.faces[index]
-    land = shapely.Polygon(die.blank.flat(index, face.frame)).difference(face.artwork)
+    land = shapely.Polygon(die.blank.flat_corners(index, face.frame)).difference(face.artwork)
     widest = max(shapely.get_parts(land), key=shapely.area)
     x, y = shapely.get_coordinates(shapely.maximum_inscribed_circle(widest, 0.01))[0].round(2).tolist()
     return x, y

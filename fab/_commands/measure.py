@@ -57,8 +57,8 @@ def measure(
     gauges = gauges_of(design.die)
     if not (readings := read_readings(across) if across else []):
         raise InputError(f"there are no readings of the {design.die.name} yet. {gauges.request}")
-    is_own = job.file is not None or isinstance(die, Mapping)
-    return as_measured(design, gauges, readings, unit=unit, error=error, is_own=is_own)
+    is_from_design = job.file is not None or isinstance(die, Mapping)
+    return as_measured(design, gauges, readings, unit=unit, error=error, is_from_design=is_from_design)
 
 
 def read_error(typed: str | float | None) -> float:

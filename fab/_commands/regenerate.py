@@ -8,7 +8,7 @@ from fab._base.findings import Finding
 from fab._base.progress import progress
 from fab._base.workers import cores, in_workers
 from fab._base.writing import Batch
-from fab._build.engraving_shift import engraving_shift
+from fab._build.numbering import engraving_shift
 from fab._numbering.die_kind import MAX_FITTED_SIDES, USUAL_SHAPES, die_kind, die_name
 from fab._numbering.layout_files import layout_text
 from fab._numbering.layout_lookup import stored_name

@@ -55,8 +55,8 @@ class Blank:
         return self if (self.stock, self.rim) == (0, rim) else replace(self, stock=0.0, rim=rim)
 
     @property
-    def proud(self) -> float:
-        """How far the solid as made reaches beyond the finished faces."""
+    def oversize(self) -> float:
+        """How many mm the solid as made reaches beyond the finished faces, with its stock and its rim."""
         return self.stock + self.rim
 
     def frame(self, face: int) -> Frame:
@@ -73,22 +73,22 @@ class Blank:
             return self._core, radius
         return (self._offset(by) if by else self._core), 0.0
 
-    def flat(self, face: int, frame: Frame) -> Floats:
+    def flat_corners(self, face: int, frame: Frame) -> Floats:
         """Return the corners (n, 2) of a finished face's level part, anticlockwise in `frame`."""
         return frame.to_face(self._core.vertices[list(self._core.faces[face])])[:, :2]
 
     @property
     def body(self) -> tuple[Polytope, float]:
         """The convex solid that the die is cut from, with its stock and its rim. See `grown`."""
-        return self.grown(self.proud)
+        return self.grown(self.oversize)
 
     def rim_on(self, face: int, frame: Frame) -> tuple[Region, ...]:
         """Return the rim of one face as a region in `frame`, or nothing if the blank has no rim."""
         if not self.rim:
             return ()
-        edge = self.flat(face, frame)
+        edge = self.flat_corners(face, frame)
         ring = shapely.Polygon(edge, [ConvexArea.of_polygon(edge).inset(RIM_WIDTH).corners])
-        return (Region(Outline.rough(ring), self.proud, Wrapped(), role="rim"),)
+        return (Region(Outline.rough(ring), self.oversize, Wrapped(), role="rim"),)
 
     def room(self, face: int, frame: Frame, depth: float, margin: float) -> ConvexArea:
         """Return where in `frame` a pocket `depth` mm deep may lie, `margin` mm clear of the edges or rim.
@@ -96,7 +96,7 @@ class Blank:
         Each face owns the points that are nearer to its plane than to any other. A pocket that stays half a
         wall inside those cannot meet another or break out.
         """
-        corners = self.flat(face, frame)
+        corners = self.flat_corners(face, frame)
         surface = ConvexArea.of_polygon(corners).inset(margin + (RIM_WIDTH if self.rim else 0))
         if not depth:
             return surface

@@ -60,7 +60,7 @@ def _candidate_drains(die: Die, wall: float, radius: float) -> list[Drain]:
     bearings = np.exp(2j * np.pi * (np.arange(slices) / slices + 0.25))
     nearest: list[list[Drain]] = []
     for index, face in enumerate(die.faces):
-        reach = np.hypot(*die.blank.flat(index, face.frame).T).max()
+        reach = np.hypot(*die.blank.flat_corners(index, face.frame).T).max()
         points = np.outer(bearings, np.linspace(0, reach, _RINGS)).view(np.float64).reshape(-1, 2)
         depths = _free_depths(die, index, wall, radius, points).reshape(slices, _RINGS)
         firsts = np.arange(slices) * _RINGS + np.isfinite(depths).argmax(axis=1)
@@ -98,7 +98,7 @@ def _drilling_depths(die: Die, index: int, wall: float, radius: float, points: F
     frame = die.faces[index].frame
     core, rounding = die.blank.grown(-wall)
     if rounding:  # then it keeps to the cavity's flat, for the sake of the closed form
-        flat = ConvexArea.of_polygon(die.blank.flat(index, frame)).inset(radius + _INSIDE)
+        flat = ConvexArea.of_polygon(die.blank.flat_corners(index, frame)).inset(radius + _INSIDE)
         return np.where((points @ flat.normals.T <= flat.offsets).all(axis=1), wall + _INSIDE, np.inf)
     normals = core.normals @ frame.rotation
     limits = core.offsets - core.normals @ frame.origin - radius * np.hypot(*normals[:, :2].T) - _INSIDE

@@ -79,7 +79,7 @@ class SiteRoom:
     """
 
     def __init__(self, blank: Blank, site: LabelSite, style: LabelStyle, hull: Floats) -> None:
-        corners = blank.flat(site.face, site.frame)
+        corners = blank.flat_corners(site.face, site.frame)
         flat = ConvexArea.of_polygon(corners)
         self._radius = flat.largest(np.ones(len(corners)), np.eye(2))[0]
         usual = max(0.3 if blank.rim or blank.rounding or blank.chamfer else 0.5, 0.11 * self._radius)
@@ -261,7 +261,9 @@ def _whole_face_labels(
 
 def _room_key(blank: Blank, site: LabelSite) -> bytes:
     """Return bytes that are equal for sites of the same shape and size."""
-    return _as_key(blank.flat(site.face, site.frame)) + (_as_key(site.sector.normals) if site.sector else b"")
+    return _as_key(blank.flat_corners(site.face, site.frame)) + (
+        _as_key(site.sector.normals) if site.sector else b""
+    )
 
 
 def _usable_area(blank: Blank, site: LabelSite, style: LabelStyle, margin: float) -> ConvexArea:

@@ -55,7 +55,7 @@ def face_page(die: Die, index: int, *, centres: bool = False, hatch: float | Non
     The marks lie evenly about the origin, so a program that centres the drawing keeps it in place.
     """
     face = die.faces[index]
-    edge = die.blank.flat(index, face.frame)
+    edge = die.blank.flat_corners(index, face.frame)
     reach = math.ceil(np.abs(edge).max() + _GAP - 1e-6)
     pointing_in = np.array([reach, reach + _MARK * (1 - 0.5j), reach + _MARK * (1 + 0.5j)])
     pointing_up = 1j * (2 * reach + _MARK - pointing_in)
@@ -112,7 +112,7 @@ def sheet_page(title: str, pages: Sequence[Page]) -> Page:
 def jig_page(die: Die, jig: Fixture) -> Page:
     """Return a drawing of where the faces lie in the jig, with its edge and arrow to line it up by."""
     width, depth, _ = jig.size
-    edge = die.blank.flat(jig.faces[0], die.faces[jig.faces[0]].frame)
+    edge = die.blank.flat_corners(jig.faces[0], die.faces[jig.faces[0]].frame)
     block = shapely.get_coordinates(shapely.box(-width / 2, -depth / 2, width / 2, depth / 2))[:-1]
     loops = {ENGRAVE: [], OUTLINE: [edge + centre for centre in jig.centres], REGISTER: [block, jig.arrow[0]]}
     return Page(f"{die.name}, jig", width + 2 * _GAP, depth + 2 * _GAP, loops)

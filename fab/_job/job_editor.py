@@ -94,10 +94,10 @@ def _blocks(job: Job, *, listing_dice: bool) -> list[str]:
     head, *dice = (text[start:end] for start, end in pairwise(starts))
     top, key = tomlkit.parse(head), _key_as_typed(job.document, "dice")
     for place, block in enumerate(dice):  # a table of the set's may stand after a die
-        if strays := tomllib.loads(block).keys() - {key}:
+        if misplaced := tomllib.loads(block).keys() - {key}:
             document = tomlkit.parse(block)
-            for stray in strays:
-                _move_up(top, stray, document.pop(stray))
+            for name in misplaced:
+                _move_up(top, name, document.pop(name))
             dice[place] = tomlkit.dumps(document)
     if listing_dice and not dice:
         entries = listed(job.document[key]) if top.pop(key, None) else [die.die for die in dice_of(job)]

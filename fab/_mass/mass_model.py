@@ -8,8 +8,7 @@ import shapely
 from fab._base.arrays import Vector
 from fab._base.errors import InputError
 from fab._die.die import Die, Face
-from fab._mass.blanks import blank_moments
-from fab._mass.closed_form import cavity_moments, drain_moments, face_moments, plug_moments
+from fab._mass.closed_form import blank_moments, cavity_moments, drain_moments, face_moments, plug_moments
 from fab._mass.materials import Material
 from fab._mass.moments import NOTHING, Moments, ball_moments
 

@@ -13,7 +13,7 @@ from fab._export.svg import path_data
 from fab._mass.bias.estimate import percent_range
 from fab._report.markup import card, document, note, table
 from fab._solids.moulds.parts import Box, section
-from fab._solids.moulds.plan import Plan
+from fab._solids.moulds.plan import BoxPlan
 
 _SILICONE_DENSITY = 1.1  # g/cm3; platinum silicones for moulds are near this
 _NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -162,7 +162,7 @@ def step_cards(box: Box) -> list[h.Element]:
     ]
 
 
-def plan_picture(plan: Plan) -> h.Element:
+def plan_picture(plan: BoxPlan) -> h.Element:
     """Return a picture of the box's base from above, with its keys and each master's name."""
     left, bottom, right, top = plan.ring(plan.overhang).bounds
     shapes = [

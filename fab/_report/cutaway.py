@@ -71,7 +71,7 @@ def _pose_for_cut(die: Die, cavity: Cavity) -> Floats:
 
 def _plug(die: Die, drain: Drain, wall: float, pose: Floats) -> Mesh:
     """Return the mesh of a drain's plug, drawn a little way out of the die, under the transform `pose`."""
-    start = die.blank.proud + _DRAWN_OUT * die.blank.inradius
+    start = die.blank.oversize + _DRAWN_OUT * die.blank.inradius
     disc = disc_outline(drain.centre, drain.radius)
     plug = prism(disc.rings, start, start + wall + die.blank.stock)
     return to_mesh(plug.transform(die.faces[drain.face].frame.matrix).transform(pose))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from fab._base.wording import in_a_list
-from fab._mass.bias.estimate import Bias, only_strays, percent_range, worst_range
+from fab._mass.bias.estimate import Bias, has_only_stray_rests, percent_range, worst_range
 
 # The worst comes first.
 BADGES = {"fail": "Biased", "warn": "Slightly biased", "unknown": "Cannot tell", "pass": "Fair"}
@@ -78,7 +78,7 @@ def explanation(bias: Bias | None, noun: str) -> str:
     if not bias.settled:
         at_most = percent_range((bias.worst_value_relative[1],) * 2)
         return f"Simulated throws showed no bias, but a {noun} could be up to {at_most} off unseen."
-    if only_strays(bias):
+    if has_only_stray_rests(bias):
         return f"Its {noun}s are even, but {percent_range(bias.stray_rests)} of throws show none of them."
     if bias.worst_value_relative[1] < 0.00005:
         return f"Every {noun} comes up as often as it should, to within 0.01 %."

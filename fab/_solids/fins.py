@@ -43,7 +43,7 @@ def finned_pose(die: Die, scale: float, fins: Fins) -> Floats:
 
 def on_fins(solid: Manifold, die: Die, pose: Floats, fins: Fins, aside: float = 0.0) -> Manifold:
     """Return the posed `solid` fused with its fins and their raft. The fins stand `aside` mm off centre."""
-    underside = _Underside(to_mesh(convex_solid(die.blank, die.blank.proud).transform(pose)))
+    underside = _Underside(to_mesh(convex_solid(die.blank, die.blank.oversize).transform(pose)))
     standing_out = max(face.height for face in die.faces) - die.blank.rim
     neck = _NECK + 2 * max(standing_out, 0.0)
     pieces, footprint = [], []

@@ -150,7 +150,7 @@ def fixtures(die: Die, blank: Blank, clearance: float) -> list[Fixture]:
 
 def _fixture(die: Die, blank: Blank, faces: tuple[int, ...], clearance: float) -> Fixture:
     """Return the fixture for these faces. Its socket fits the sharp solid, so that any finish will do."""
-    solid, _ = Blank(die.shape, blank.scale).grown(blank.proud)
+    solid, _ = Blank(die.shape, blank.scale).grown(blank.oversize)
     rotation, height = die.faces[faces[0]].frame.rotation, float(solid.offsets[faces[0]])
     normals, corners = solid.normals @ rotation, solid.vertices @ rotation
     is_lower = normals[:, 2] < -1e-9

@@ -12,7 +12,7 @@ from fab._job.die_job import DieJob
 from fab._measure.callipers.gauges import gauges_of
 from fab._measure.callipers.readings import Reading, read_readings
 from fab._measure.callipers.results import MeasuredDie
-from fab._measure.callipers.screening import assigned, screened
+from fab._measure.callipers.screening import assign_readings, screen_readings
 from fab._report.measured import reason_text, sanding_advice, sanding_rows
 from fab._studio.messages import shown_finding, shown_problem
 from fab._studio.preview_key import preview_key
@@ -30,9 +30,13 @@ def judge_readings(job: DieJob, request: Mapping[str, Any]) -> dict[str, Any]:
     gauges, error = gauges_of(design.die), read_error(request["error"] or None)
     typed = ((gauge.names[0], request["across"].get(gauge.names[0], "").strip()) for gauge in gauges.each)
     readings = [Reading(name, length) for name, length in typed if length]
-    taken, mistakes = assigned(gauges, readings, unit=unit, size_known=True)
+    taken, mistakes = assign_readings(gauges, readings, unit=unit, size_known=True)
     is_whole = len(taken) == len(gauges.each)
-    die = as_measured(design, gauges, readings, unit=unit, error=error, is_own=True) if is_whole else None
+    die = (
+        as_measured(design, gauges, readings, unit=unit, error=error, is_from_design=True)
+        if is_whole
+        else None
+    )
     return {
         "method": gauges.method,
         "gauges": [
@@ -47,7 +51,9 @@ def readings_in(job: DieJob, name: str, content: bytes) -> dict[str, str]:
     """Read an uploaded file of calliper readings. Return each gauge's length in millimetres, as text."""
     gauges = gauges_of(_design(job).die)
     with scratch_file(name, content) as path:
-        lengths, _ = screened(gauges, read_readings(path), unit="", error=CALLIPER_ERROR, size_known=True)
+        lengths, _ = screen_readings(
+            gauges, read_readings(path), unit="", error=CALLIPER_ERROR, size_known=True
+        )
     return {gauge.names[0]: f"{mm:g}" for gauge, mm in zip(gauges.each, lengths, strict=True)}
 
 

@@ -18,8 +18,8 @@ from fab._build.stages import build_geometry, with_tested_advice
 from fab._die.die import Die
 from fab._job.clashes import check_die
 from fab._job.die_job import DieJob
-from fab._mass.bias.estimate import Bias, only_strays, percent_range, worst_range
-from fab._mass.bias.strays import stray_faces
+from fab._mass.bias.estimate import Bias, has_only_stray_rests, percent_range, worst_range
+from fab._mass.bias.stray_rests import stray_faces
 from fab._report.cutaway import cutaway
 from fab._report.scene import PackedMesh, die_scene, packed_mesh, packed_view
 from fab._report.verdicts import rolls_text, standing
@@ -28,7 +28,7 @@ from fab._shapes.catalog import row_of
 from fab._shapes.customising import proportions_of, stretches
 from fab._solids.mesh.manifolds import to_mesh
 from fab._solids.moulds.parts import box
-from fab._solids.moulds.plan import Sizes, plans
+from fab._solids.moulds.plan import BoxSizes, plans
 from fab._studio.mesh_message import mesh_message
 from fab._studio.messages import shown_finding, shown_problem
 from fab._studio.preview_key import preview_key
@@ -40,7 +40,7 @@ class _Drawn(NamedTuple):
 
 
 _UNMOVED = np.eye(3, 4)
-_OF_THE_BOX = {field.name for field in fields(Sizes)}
+_OF_THE_BOX = {field.name for field in fields(BoxSizes)}
 _MOST_MASTERS = 16
 _masters: dict[tuple[str, str], _Drawn] = {}
 
@@ -80,7 +80,9 @@ def _drawn(job: DieJob) -> _Drawn:
         "printed": 1 if is_posed else 0,
         "inside": _inside(design.die, meshes) if design.die.cavity else None,
         "findings": [shown_finding(finding) for finding in report.findings],
-        "scene": die_scene(design.die, turns, job.settings.read == "bottom", _strays(design, report)),
+        "scene": die_scene(
+            design.die, turns, job.settings.read == "bottom", _stray_face_indices(design, report)
+        ),
         "adjustments": {
             face_key(value): {"offset": face.offset, "turn": face.turn, "scale": face.scale}
             for value, face in job.faces.items()
@@ -124,7 +126,7 @@ def _inside(die: Die, meshes: list[PackedMesh]) -> dict[str, Any]:
     }
 
 
-def _strays(design: Design, report: BuiltDie) -> tuple[int, ...]:
+def _stray_face_indices(design: Design, report: BuiltDie) -> tuple[int, ...]:
     """Return the indices of the unmarked faces that the die can stop on, if it has a finding about those."""
     if not any(finding.code == "stray-rests" for finding in report.findings):
         return ()
@@ -137,7 +139,7 @@ def odds(bias: Bias) -> dict[str, Any]:
         "verdict": standing(bias),
         "worst": bias.worst_value_relative[1],
         "worstText": worst_range(bias),
-        "straysText": percent_range(bias.stray_rests) if only_strays(bias) else None,
+        "straysText": percent_range(bias.stray_rests) if has_only_stray_rests(bias) else None,
         "warnAbove": bias.limits.warn,
         "rollsToNotice": rolls_text(bias.rolls_to_notice[0]) if bias.rolls_to_notice[0] else None,
         "sizeTolerance": bias.size_tolerance_mm,

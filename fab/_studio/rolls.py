@@ -85,11 +85,11 @@ def _refusal_with_buttons(wording: str) -> dict[str, Any]:
 
 def _rolls_json(die: "Rolls") -> dict[str, Any]:
     """Return one die's verdict for the page, with each value's share and the range that luck allows."""
-    from fab._mass.bias.roll_statistics import luck
+    from fab._mass.bias.roll_statistics import fair_share_bounds
     from fab._measure.rolls.summary import VERDICT_WORDS, summary
 
     said = summary(die)
-    bands = luck(np.array([each.fair for each in die.values]), die.n).tolist()
+    bands = fair_share_bounds(np.array([each.fair for each in die.values]), die.n).tolist()
     return {
         "name": die.name,
         "n": die.n,

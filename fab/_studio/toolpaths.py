@@ -59,7 +59,7 @@ def _plan(design: Design) -> dict[str, Any]:
 def _face(design: Design, index: int, moves: Moves, finisher: int) -> dict[str, Any]:
     """Return one face as JSON: SVG paths of what is cut and left uncut, and of each kind of move."""
     die, face = design.die, design.die.faces[index]
-    edge = shapely.Polygon(die.blank.flat(index, face.frame))
+    edge = shapely.Polygon(die.blank.flat_corners(index, face.frame))
     drawn, cut = design.drawn.faces[index].artwork, face.artwork
     # A single line is not meant to fill its stroke, so it misses nothing.
     uncut = shapely.Polygon() if design.settings.single_line else drawn.difference(cut)

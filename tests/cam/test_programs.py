@@ -19,8 +19,7 @@ from fab._cam.verify import verify
 from fab._die.die import Face
 from fab._die.regions import Region
 from fab._export.gcode import gcode_text
-from fab._mass.blanks import blank_moments
-from fab._mass.closed_form import face_moments
+from fab._mass.closed_form import blank_moments, face_moments
 from fab._outline.outline import Outline
 
 # GRBL 1.1 lists each of these among its supported codes.

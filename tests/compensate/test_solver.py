@@ -9,8 +9,7 @@ from variety import standard_die
 
 from fab._compensate.solve import balance, bounded_least_squares
 from fab._compensate.variables import face_at_depth, variable_for
-from fab._mass.blanks import blank_moments
-from fab._mass.closed_form import die_moments, face_moments
+from fab._mass.closed_form import blank_moments, die_moments, face_moments
 
 
 def random_problem(seed):

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from fab._die.blank import Blank
 from fab._die.regions import Flat, Region, Round, Vee, dot
-from fab._mass.blanks import blank_moments
+from fab._mass.closed_form import blank_moments
 from fab._mass.moments import ball_moments, mesh_moments, prism_moments
 from fab._mass.regions import region_moments
 from fab._outline.outline import Outline

@@ -11,7 +11,7 @@ from numbering_oracle import Numbered, shown
 from variety import FIXED
 
 from fab._base.resources import bundled
-from fab._build.engraving_shift import engraving_shift
+from fab._build.numbering import engraving_shift
 from fab._commands.regenerate import stored_presets
 from fab._numbering.die_kind import die_kind
 from fab._numbering.dipole import zero_dipole_rows

@@ -20,7 +20,7 @@ from fab._mass.bias.counted import counted_bias, counted_findings, tally_throws
 from fab._mass.bias.estimate import Bias, Limits, estimate_bias, percent_range
 from fab._mass.bias.judging import FinishedDie, judge
 from fab._mass.bias.sensitivity import best_squash, log_odds_of_heights
-from fab._mass.bias.strays import Strays, strays
+from fab._mass.bias.stray_rests import StrayRests, find_stray_rests
 from fab._mass.moments import Moments, mesh_moments
 from fab._mass.rolling.hull import Hull
 from fab._measure.models.bodies import Solid
@@ -40,7 +40,7 @@ def judge_known_shape(
     moments = weighed.moments.moved(np.column_stack([blank.rotation.T, np.zeros(3)]))
     plain = Blank(shape, blank.inradius, clip=blank.clip)
     chamfered = replace(plain, chamfer=blank.chamfer)
-    stray = strays(chamfered if chamfered.has_faces else plain, moments.centroid)
+    stray = find_stray_rests(chamfered if chamfered.has_faces else plain, moments.centroid)
     die, findings = _finished_die(solid, blank, moments, stray), []
     if height := blank.sprue_height(solid):
         message = (
@@ -134,7 +134,7 @@ def _face_numbers(sides: int) -> tuple[Fraction, ...]:
     return tuple(Fraction(face + 1) for face in range(sides))
 
 
-def _finished_die(solid: Solid, blank: RecoveredBlank, moments: Moments, stray: Strays) -> FinishedDie:
+def _finished_die(solid: Solid, blank: RecoveredBlank, moments: Moments, stray: StrayRests) -> FinishedDie:
     """Describe the solid for the judge. `moments` are about the blank's centre, in the shape's frame."""
     shape, planes = blank.shape, blank.planes
     normals, heights = planes[:, :3] @ blank.rotation, planes[:, 3] - planes[:, :3] @ blank.centre

@@ -253,10 +253,10 @@ def bias_findings(bias: Bias, *, goal: str = "none", remedy: str | None = None) 
 
 def is_shown_biased(bias: Bias) -> bool:
     """Whether its values are uneven. Stray rests, and a verdict in doubt, have findings of their own."""
-    return bias.verdict != "pass" and bias.settled and not only_strays(bias)
+    return bias.verdict != "pass" and bias.settled and not has_only_stray_rests(bias)
 
 
-def only_strays(bias: Bias) -> bool:
+def has_only_stray_rests(bias: Bias) -> bool:
     """Whether its values are even enough, and it is only its stray rests that keep it from passing."""
     is_even = bias.worst_value_relative[1] <= bias.limits.warn and not bias.shape_relative[1]
     return bias.verdict == "warn" and bias.settled and is_even

@@ -46,7 +46,7 @@ def holm_adjusted(p_values: Sequence[float]) -> list[float]:
     return [min(float(p_value), 1.0) for p_value in raised[np.argsort(order)]]
 
 
-def luck(chances: Floats, rolls: int) -> Floats:
+def fair_share_bounds(chances: Floats, rolls: int) -> Floats:
     """Return each value's least and greatest share (n, 2). A fair die keeps within all, 19 times in 20."""
     tail = SIGNIFICANCE / 2 / len(chances)
     counts = np.ceil(bdtrik([tail, 1 - tail], rolls, chances[:, None]))

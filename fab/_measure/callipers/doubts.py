@@ -10,7 +10,7 @@ from fab._measure.callipers.gauges import Gauges
 _GAIN_ERRORS = {True: 0.1, False: 0.3}  # with parallel faces, and without, where a tilt goes unseen
 
 
-def less_scatter(gauges: Gauges, lengths: Floats, error: float) -> Floats:
+def without_calliper_scatter(gauges: Gauges, lengths: Floats, error: float) -> Floats:
     """Draw `lengths` towards an even die's, by the share of their variance that the callipers would give."""
     even = gauges.nominal * (lengths / gauges.nominal).mean()
     variance, of_callipers = float(np.var(lengths - even, ddof=1)), error**2 / 3
@@ -18,7 +18,7 @@ def less_scatter(gauges: Gauges, lengths: Floats, error: float) -> Floats:
     return np.asarray(even + (lengths - even) * kept)
 
 
-def hidden_change(gauges: Gauges, even: Floats, error: float) -> tuple[float, float]:
+def change_hidden_by_error(gauges: Gauges, even: Floats, error: float) -> tuple[float, float]:
     """Return the least and the most by which one reading out by `error` mm could change a face's chance."""
     changes = _worst_changes(possible_log_odds(gauges, even - error * (np.arange(len(even)) == 0)))
     return float(changes.min()), float(changes.max())

@@ -15,7 +15,7 @@ from fab._measure.callipers.results import Sanding
 _STEP = 0.01  # mm, which callipers show
 
 
-class Plan(NamedTuple):
+class SandingPlan(NamedTuple):
     steps: tuple[Sanding, ...]
     lengths: Floats  # once it is done
 
@@ -25,7 +25,7 @@ def can_be_sanded(gauges: Gauges) -> bool:
     return gauges.are_pairs or len(gauges.die.shape.solid.faces) == 4
 
 
-def least_sanding(gauges: Gauges, lengths: Floats, is_good_enough: Callable[[Floats], bool]) -> Plan:
+def least_sanding(gauges: Gauges, lengths: Floats, is_good_enough: Callable[[Floats], bool]) -> SandingPlan:
     """Return the plan that leaves the widest spread of `lengths` that `is_good_enough`, or else no spread."""
     plan_for = _sand_pairs if gauges.are_pairs else _sand_on_a_slant
     spread = np.ptp(lengths / gauges.nominal) * gauges.nominal.mean()
@@ -36,7 +36,7 @@ def least_sanding(gauges: Gauges, lengths: Floats, is_good_enough: Callable[[Flo
     return plan_for(gauges, lengths, spreads[min(first, len(spreads) - 1)])
 
 
-def _sand_pairs(gauges: Gauges, lengths: Floats, spread: float) -> Plan:
+def _sand_pairs(gauges: Gauges, lengths: Floats, spread: float) -> SandingPlan:
     """Plan to bring the pairs within `spread` mm. Half comes off each face, as either may be the high one."""
     highest = (lengths / gauges.nominal).min() * gauges.nominal + spread
     excess = np.maximum(lengths - highest, 0).round(3)
@@ -46,10 +46,10 @@ def _sand_pairs(gauges: Gauges, lengths: Floats, spread: float) -> Plan:
         for name in gauge.names
         if mm
     )
-    return Plan(steps, lengths - excess)
+    return SandingPlan(steps, lengths - excess)
 
 
-def _sand_on_a_slant(gauges: Gauges, lengths: Floats, spread: float) -> Plan:
+def _sand_on_a_slant(gauges: Gauges, lengths: Floats, spread: float) -> SandingPlan:
     """Plan to bring a tetrahedron within `spread` mm by tilting faces, for even sanding only shrinks it."""
     from scipy.optimize import linprog
 
@@ -70,7 +70,7 @@ def _sand_on_a_slant(gauges: Gauges, lengths: Floats, spread: float) -> Plan:
         for (face, corner), mm in zip(moves, depths, strict=True)
         if mm
     )
-    return Plan(steps, lengths + effects @ depths)
+    return SandingPlan(steps, lengths + effects @ depths)
 
 
 def _tilt_effect(points: Floats, face: int, corner: int) -> Floats:

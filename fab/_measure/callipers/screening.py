@@ -24,7 +24,7 @@ _SLIPS = {
 }
 
 
-def screened(
+def screen_readings(
     gauges: Gauges, readings: Sequence[Reading], *, unit: str, error: float, size_known: bool
 ) -> tuple[Floats, list[Finding]]:
     """Return the mm for each gauge, with any doubts. Raises an InputError that lists every mistake.
@@ -32,7 +32,7 @@ def screened(
     `unit` is for bare numbers, `error` is the callipers' own in mm, and `size_known` if a job gives the
     die's size.
     """
-    taken, mistakes = assigned(gauges, readings, unit=unit, size_known=size_known)
+    taken, mistakes = assign_readings(gauges, readings, unit=unit, size_known=size_known)
     lengths, findings = [], []
     for gauge in gauges.each:
         repeated = taken.get(gauge, [])
@@ -60,7 +60,7 @@ def screened(
     return measured, findings + _odd_reading_findings(gauges, measured)
 
 
-def assigned(
+def assign_readings(
     gauges: Gauges, readings: Sequence[Reading], *, unit: str, size_known: bool
 ) -> tuple[dict[Gauge, list[float]], list[InputError]]:
     """Return each gauge's readings in mm that can be right, however few, and a mistake for each other one."""

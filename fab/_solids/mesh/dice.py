@@ -38,7 +38,7 @@ def die_parts(die: Die) -> tuple[Manifold, dict[str, Manifold]]:
 
 def _body(die: Die) -> Manifold:
     """Return the convex solid that the regions are cut from, with any cavity and its drains."""
-    body = convex_solid(die.blank, die.blank.proud).as_original(BODY)
+    body = convex_solid(die.blank, die.blank.oversize).as_original(BODY)
     if not die.cavity:
         return body
     drains = [

@@ -16,7 +16,7 @@ from fab._outline.outline import Outline
 from fab._shapes.convex_area import ConvexArea
 from fab._solids.mesh.manifolds import prism, union
 from fab._solids.mesh.soundness import sound_mesh
-from fab._solids.moulds.plan import KEY_RISE, PLATE, PLINTH, SPRUE_LENGTH, Master, Plan
+from fab._solids.moulds.plan import KEY_RISE, PLATE, PLINTH, SPRUE_LENGTH, BoxPlan, Master
 
 _SOCKET = 3.0  # how far the collar reaches up the sleeve
 _KEY_TAPER = math.radians(15)
@@ -31,7 +31,7 @@ _THROUGH = 0.5  # cutters pass right through, so that no two faces coincide
 class Box:
     """A mould box, put together. `masters` are the dice's hulls; `pours` are the silicone's body and lid."""
 
-    plan: Plan
+    plan: BoxPlan
     parts: dict[str, Manifold]
     masters: list[Manifold]
     pours: list[Manifold]
@@ -58,7 +58,7 @@ class Box:
         return sound_mesh(self.parts[part].translate((0, 0, -self.bottom(part))))
 
 
-def box(plan: Plan) -> Box:
+def box(plan: BoxPlan) -> Box:
     """Return the printed parts of a planned box, and the silicone that they hold."""
     sizes, wall = plan.sizes, plan.sizes.mould_wall
     masters = [Manifold.hull_points(master.points) for master in plan.masters]
@@ -87,25 +87,25 @@ def box(plan: Plan) -> Box:
     return Box(plan, parts, masters, pours, 0.0 if is_lidded else above_floor.volume())
 
 
-def _outline_at(plan: Plan, grown_by: float, height: float) -> Floats:
+def _outline_at(plan: BoxPlan, grown_by: float, height: float) -> Floats:
     """Return the corners (n, 3) of the plan's outline, grown by so many mm, at this height."""
     corners = shapely.get_coordinates(plan.ring(grown_by))[:-1]
     return np.column_stack([corners, np.full(len(corners), height)])
 
 
-def _upright_block(plan: Plan, grown_by: float, bottom: float, top: float) -> Manifold:
+def _upright_block(plan: BoxPlan, grown_by: float, bottom: float, top: float) -> Manifold:
     """Return the plan's outline, grown by so many mm, extruded between two heights."""
     return prism(Outline.of_polygon(plan.ring(grown_by)).rings, bottom, top)
 
 
-def _sleeve_interior(plan: Plan, bottom: float, top: float, grown_by: float = 0.0) -> Manifold:
+def _sleeve_interior(plan: BoxPlan, bottom: float, top: float, grown_by: float = 0.0) -> Manifold:
     """Return the tapering space inside the sleeve between two heights, grown by so many mm."""
     return Manifold.hull_points(
         np.concatenate([_outline_at(plan, plan.flare(z) + grown_by, z) for z in (bottom, top)])
     )
 
 
-def _lid_in_collar(plan: Plan, through: float) -> Manifold:
+def _lid_in_collar(plan: BoxPlan, through: float) -> Manifold:
     """Return the part of the lid that is in the collar, running on by `through` mm at both ends."""
     ends = -plan.sizes.silicone - through, -PLINTH + through
     return Manifold.hull_points(
@@ -113,7 +113,7 @@ def _lid_in_collar(plan: Plan, through: float) -> Manifold:
     )
 
 
-def _collar(plan: Plan) -> Manifold:
+def _collar(plan: BoxPlan) -> Manifold:
     """Return the ring that takes the base's place, and holds the silicone of the lid."""
     wall = plan.sizes.mould_wall
     socket = plan.flare(-PLINTH) + wall + plan.sizes.mould_clearance
@@ -131,7 +131,7 @@ def _key(centre: tuple[float, float], width: float) -> Manifold:
     return _cone(centre, width / 2, math.tan(_KEY_TAPER), KEY_RISE * width)
 
 
-def _sprue(plan: Plan, master: Manifold) -> Manifold:
+def _sprue(plan: BoxPlan, master: Manifold) -> Manifold:
     """Return the pouring cone, whose tip is a cup that takes the master's point."""
     points, width = plan.masters[0].points, plan.sizes.sprue
     tip = points[points[:, 2] < SPRUE_LENGTH + 0.01, :2].mean(axis=0)

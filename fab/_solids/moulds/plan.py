@@ -25,7 +25,7 @@ _ARC_STEPS = 20  # to a quarter turn
 
 
 @dataclass(frozen=True)
-class Sizes:
+class BoxSizes:
     """The sizes of a mould box, as the options of the same names give them, in mm and degrees."""
 
     mould: str
@@ -73,10 +73,10 @@ class Master:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class BoxPlan:
     """Where the masters and the keys stand in one box. `outline` is the inside of the sleeve at its brim."""
 
-    sizes: Sizes
+    sizes: BoxSizes
     masters: tuple[Master, ...]
     outline: Polygon
     keys: tuple[tuple[float, float], ...] = ()
@@ -106,7 +106,7 @@ class Plan:
         return 2 * float(shapely.minimum_bounding_radius(self.ring(self.overhang)))
 
 
-def plans(masters: Sequence[Master], sizes: Sizes) -> Iterator[Plan]:
+def plans(masters: Sequence[Master], sizes: BoxSizes) -> Iterator[BoxPlan]:
     """Yield a box for each master; or for a slab, as few boxes as fit the pot, filled about alike."""
     if sizes.mould != "slab":
         yield from (plan([master], sizes) for master in masters)
@@ -122,7 +122,7 @@ def plans(masters: Sequence[Master], sizes: Sizes) -> Iterator[Plan]:
         yield from plans(masters[count:], sizes)
 
 
-def plan(masters: Sequence[Master], sizes: Sizes) -> Plan:
+def plan(masters: Sequence[Master], sizes: BoxSizes) -> BoxPlan:
     """Return the smallest box that holds these masters with their silicone and any keys."""
     centres = _packed_circles([master.circle[1] + sizes.silicone_between / 2 for master in masters])
     lift = SPRUE_LENGTH if sizes.mould == "sprue" else 0.0
@@ -145,7 +145,7 @@ def plan(masters: Sequence[Master], sizes: Sizes) -> Plan:
         assert isinstance(outline, Polygon)
         keys = () if sizes.mould == "sprue" else _key_centres(outline, placed, sizes.key_size)
         if keys is not None:
-            return Plan(sizes, placed, outline, keys)
+            return BoxPlan(sizes, placed, outline, keys)
         spare += 0.5
 
 

@@ -22,7 +22,7 @@ STRAY_WEIGHT = 0.33  # a stray face counts for this much of that
 SPREAD = 4.0  # the factor on the odds that takes in all the benchmark's cases, on any table
 
 
-class Strays(NamedTuple):
+class StrayRests(NamedTuple):
     """`faces` are of the finished blank, whose first faces are the shape's. `chance` is low and high."""
 
     faces: tuple[int, ...] = ()
@@ -41,7 +41,7 @@ class Strays(NamedTuple):
 
 def stray_faces(blank: Blank, centroid: Floats) -> tuple[int, ...]:
     """Return the faces that it can lie on and that show nothing. A rounded die stands as its core would."""
-    core, shape = blank.grown(blank.proud)[0], blank.shape
+    core, shape = blank.body[0], blank.shape
     if len(core.faces) == shape.sides:
         return ()
     if shape.first_facet:  # what the labels do to a facet's footing says nothing of the true curve
@@ -51,22 +51,22 @@ def stray_faces(blank: Blank, centroid: Floats) -> tuple[int, ...]:
     )
 
 
-def strays(blank: Blank, centroid: Floats) -> Strays:
+def find_stray_rests(blank: Blank, centroid: Floats) -> StrayRests:
     """Return the blank's stray faces and the chance of stopping on one, given its `centroid` in mm."""
     if not (faces := stray_faces(blank, centroid)):
-        return Strays()
-    is_sharp = not (blank.rounding or blank.chamfer or blank.clip or blank.proud)
+        return StrayRests()
+    is_sharp = not (blank.rounding or blank.chamfer or blank.clip or blank.oversize)
     if is_sharp and faces == blank.shape.stray_faces:
         chances = landings(blank.shape).stray
     else:
-        core = blank.grown(blank.proud)[0]
+        core = blank.body[0]
         of_resting, others = (
             face_measures(core, centroid, list(each)) for each in (blank.shape.resting, faces)
         )
         likeliest = STRAY_WEIGHT * np.exp(others @ POWERS).sum() / np.exp(of_resting @ POWERS).sum()
         odds = likeliest * np.array([1 / SPREAD, SPREAD])
         chances = odds / (1 + odds)
-    return Strays(faces, (float(f"{chances.min():.3g}"), float(f"{chances.max():.3g}")))
+    return StrayRests(faces, (float(f"{chances.min():.3g}"), float(f"{chances.max():.3g}")))
 
 
 def face_measures(solid: Polytope, centroid: Floats, faces: list[int]) -> Floats:
