@@ -42,7 +42,8 @@ def as_measured(
     is_from_design: bool,
 ) -> MeasuredDie:
     """Return a made die's odds and what to sand, from calliper readings in `unit` that may be `error` mm out.
-    // Unless the die `is_from_design`, its size and its marks are unknown.
+
+    Unless the die `is_from_design`, its size and its marks are unknown.
     """
     lengths, findings = screen_readings(gauges, readings, unit=unit, error=error, size_known=is_from_design)
     judge = _odds_of_lengths(design, gauges, is_from_design)
