@@ -54,6 +54,6 @@ from ._measure.rolls.results import Rolls as Rolls
 from ._measure.rolls.skipped import PassedOver as PassedOver
 from ._numbering.scores import FamilyScore as FamilyScore
 from ._numbering.scores import Scores as Scores
-from ._numbering.spread import Spread as Spread
+from ._numbering.scores import Spread as Spread
 
 __version__: str
