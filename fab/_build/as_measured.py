@@ -66,9 +66,9 @@ def as_measured(
     findings += _calliper_error_findings(bias, judge(lengths), error)
     findings += _one_sided_findings(gauges, without_calliper_scatter(gauges, lengths, error), limit)
     findings += _beyond_range_findings(gauges, lengths)
-    if unseen := _what_could_hide(gauges, hidden, error, limit):
+    if unseen := _hidden_flaw_text(gauges, hidden, error, limit):
         findings += [Finding("cannot-tell", "warning", unseen)] if bias.verdict == "pass" else []
-        bias, sanded = _not_called_fair(bias), _not_called_fair(sanded)
+        bias, sanded = _with_pass_unsettled(bias), _with_pass_unsettled(sanded)
     elif not bias.settled:
         message = (
             "dicefab cannot tell whether it is fair, since the quick estimate does not hold for its design, "
@@ -93,7 +93,7 @@ def _odds_of_lengths(design: Design, gauges: Gauges, with_marks: bool) -> Callab
     return lambda lengths: judged(design, finished, possible_log_odds(gauges, lengths)).bias
 
 
-def _what_could_hide(gauges: Gauges, hidden: tuple[float, float], error: float, limit: float) -> str:
+def _hidden_flaw_text(gauges: Gauges, hidden: tuple[float, float], error: float, limit: float) -> str:
     """Return why even perfect readings would not show this die to be fair, and what would; or ""."""
     if can_hide_a_flaw(gauges):
         return (
@@ -109,7 +109,7 @@ def _what_could_hide(gauges: Gauges, hidden: tuple[float, float], error: float, 
     return ""
 
 
-def _not_called_fair(bias: Bias) -> Bias:
+def _with_pass_unsettled(bias: Bias) -> Bias:
     """Return the odds with any verdict of "pass" turned into "cannot tell"."""
     return replace(bias, verdict="warn", settled=False) if bias.verdict == "pass" else bias
 

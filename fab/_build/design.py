@@ -55,7 +55,7 @@ class Design:
 class PosedSolid:
     """A checked mesh, with any fins. `pose` (3 x 4) takes the description's frame to the mesh's.
 
-    `surfaces` has each triangle's id, as `_die/surfaces.py` numbers them.
+    `surfaces` has each triangle's id, as `_die/die.py` numbers them.
     """
 
     pose: Floats

@@ -161,6 +161,7 @@ def _steps_down(most: float, least: float, step: float) -> list[float]:
 
 
 def _changed(fitter: Fitter, **options: Any) -> Fitter:
+    """Return a copy of the fitter with these options changed in its settings."""
     return replace(fitter, settings=replace(fitter.settings, **options))
 
 

@@ -13,7 +13,7 @@ from fab._base.progress import progress
 from fab._base.remedies import Offer, RemediableError, passing
 from fab._base.units import duration
 from fab._build.design import Design
-from fab._cam.feeds import Feeds, choose_feeds, rash_feeds, roughing_feeds
+from fab._cam.feeds import Feeds, choose_feeds, excessive_feed_findings, roughing_feeds
 from fab._cam.interpreter import Moves
 from fab._cam.kinematics import Mounting
 from fab._cam.posts import POSTS
@@ -127,7 +127,7 @@ def program_findings(design: Design, passes: Sequence[Pass], written: Sequence[P
     time = f"about {duration(sum(program.moves.minutes for program in written))}"
     yield sharing(Finding("cut-air-first", "info", f"{cause}, and take {time} in all."), f"{cause}.", time)
     yield from _ridge_findings(design, passes[-1].tool, feeds)
-    yield from rash_feeds(machining, passes[-1].tool, material, _shallowest(design))
+    yield from excessive_feed_findings(machining, passes[-1].tool, material, _shallowest(design))
     if machining.program == "indexed" and (second := [program for program in written if program.faces][1:]):
         cause = (
             "Turn the die over for its second program. Some faces lie beyond a tilt of "

@@ -81,6 +81,7 @@ def _thin_details(design: Design) -> _Thin:
 
 
 def _finest(thin: _Thin, kind: str) -> float:
+    """Return the width in mm of the finest detail of this `kind`."""
     return next(iter(thin[kind].values()))
 
 
@@ -137,4 +138,5 @@ def _larger_size(design: Design, growth: float) -> Remedy:
 
 
 def _as_options(remedy: Remedy) -> str:
+    """Return a remedy as a message names it, such as `<<weight 0.1>> with <<size 20>>`."""
     return " with ".join(f"<<{key} {given}>>" for key, given in remedy.items())

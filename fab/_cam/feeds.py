@@ -96,7 +96,9 @@ def roughing_feeds(machining: MachiningOptions, tool: Tool, material: Material, 
     return choose_feeds(preset, tool, material, depth)
 
 
-def rash_feeds(machining: MachiningOptions, tool: Tool, material: Material, depth: float) -> list[Finding]:
+def excessive_feed_findings(
+    machining: MachiningOptions, tool: Tool, material: Material, depth: float
+) -> list[Finding]:
     """Return a warning for each feed or step so far above the preset that it would break the tool."""
     # The usual feed follows the spindle's speed, so a spindle that is too slow for the feed shows too.
     usual = choose_feeds(replace(machining, feed=None, plunge=None, step_down=None), tool, material, depth)

@@ -94,7 +94,7 @@ def list_fonts(containing: str = "") -> list[FontEntry]:
 
 
 def list_symbols(containing: str = "") -> list[SymbolEntry]:
-    """Return the bundled symbols whose names hold every word, the shortest names first."""
+    """Return the bundled symbols whose names hold every word, shortest name first; or all, unsorted."""
     words = containing.casefold().split()
     found = [SymbolEntry(*pair) for pair in named_symbols().items() if all(word in pair[1] for word in words)]
     return sorted(found, key=lambda entry: len(entry.name)) if words else found

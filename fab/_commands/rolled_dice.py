@@ -32,7 +32,7 @@ class RolledDice:
 
     @cached_property
     def thrown(self) -> Thrown | None:
-        """What a log of one die is of, if that is settled."""
+        """The die, or the sum of dice, that the user said was thrown; None if the log must say."""
         if len(self.jobs) == 1:
             return _with_layout(self.jobs[0])
         return _sum_of(self.jobs) if self.are_picked else self.notation

@@ -85,7 +85,7 @@ def balance(
 def _within_slow_checks(
     variables: Sequence[Variable], solved: Callable[[Sequence[Variable]], list[float]]
 ) -> list[float]:
-    """Return the `solved` settings, after drawing in the bounds of any that their `allows` refuses."""
+    """Return the settings from `solved`, solving again with tighter bounds where `allows` refuses one."""
     bounded = list(variables)
     for _ in range(_RETRIES):
         settings, is_settled = solved(bounded), True

@@ -139,7 +139,7 @@ class Blank:
 
     @cached_property
     def _core(self) -> Polytope:
-        """The polytope that the rounding is laid over."""
+        """The finished blank shrunk by its rounding's radius. Rounding adds all within that radius."""
         return self._offset(-self.rounding)
 
     def _offset(self, by: float) -> Polytope:

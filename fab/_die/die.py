@@ -65,7 +65,7 @@ class Face:
 
     @property
     def depth(self) -> float:
-        """How far its furthest region is from it, cut or raised, in mm."""
+        """The greatest depth of a pocket or height of a raised region, in mm; 0 on a blank face."""
         return max((region.depth for region in self.regions), default=0.0)
 
     @property

@@ -51,6 +51,7 @@ class Inscription:
 
     @property
     def digits(self) -> int:
+        """The number of characters in its label, be they digits or not."""
         return len(self.label)
 
     def hull(self, width: float = 1.0) -> Floats:

@@ -149,6 +149,7 @@ class _Writer:
             yield " ".join(["G3" if turn > 0 else "G2" if turn else "G1", *words])
 
     def _length(self, millimetres: float) -> str:
+        """Return a length as the program's text, in its own unit: millimetres or inches."""
         return _number(millimetres / self.unit, self._digits)
 
     def _feed(self, rate: float) -> str:

@@ -72,6 +72,7 @@ class DieJob:
 
     @property
     def _inherited(self) -> Entries:
+        """The die's entries that its faces inherit: all but those of `APART_ON_FACES`."""
         return {key: value for key, value in self.entries.items() if key not in APART_ON_FACES}
 
     @cached_property

@@ -26,6 +26,7 @@ class EntryReader:
             self._record(keys, error)
 
     def complain(self, keys: Keys, cause: str) -> None:
+        """Record a mistake, worded as `cause`, in the entry at `keys`."""
         self._record(keys, InputError(cause))
 
     def table(self, given: object, keys: Keys) -> dict[str, Any]:

@@ -120,6 +120,7 @@ def _job_from_blocks(blocks: list[str], job: Job) -> Job:
 
 
 def _only_die(document: Any) -> Any:
+    """Return the first table under `dice` in a TOML document, which is one die's block of the job."""
     return document[_key_as_typed(document, "dice")][0]
 
 

@@ -12,7 +12,7 @@ Locate: TypeAlias = Callable[[DieJob], DieJob]
 
 
 def keep_paths(die: DieJob) -> DieJob:
-    """The `Locate` that leaves a die's paths as they are."""
+    """Return the die unchanged. This is the `Locate` for a job whose paths need no looking up."""
     return die
 
 

@@ -152,7 +152,10 @@ def _set_line(line: str, typeface: Typeface) -> list[tuple[str, Drawing]]:
 
 
 def _evened(character: str, ink: Drawing, height: float) -> Drawing:
-    """Scale a glyph so that all digits are one unit high. A short digit grows taller but no wider."""
+    """Scale a glyph by 1 / `height`. A digit is instead made one unit high, and stands on y = 0.
+
+    Its width is still scaled by 1 / `height`, so a short digit grows taller but no wider.
+    """
     if not character.isdigit():
         return ink.placed(1 / height)
     return ink.placed(at=(0.0, -ink.bounds[1])).stretched(1 / height, 1 / ink.height)

@@ -66,13 +66,13 @@ def _pointed_vee_moments(outline: Outline, depth: float, profile: Vee) -> Moment
     Each link of the medial axis owns a strip that runs straight to the outline: a wall, and then any floor.
     The opening needs no triangles, for it is level with the origin that they are summed from.
     """
-    from fab._outline.medial import feet, medial_axis, split_at  # slow to load
+    from fab._outline.medial import medial_axis, nearest_on_sides, split_at  # slow to load
 
     axis = medial_axis(outline)
     wall_width = depth * profile.spread
     ends, link = split_at(axis.nodes[axis.links], wall_width)
     ridge, clearance = ends[..., :2], ends[..., 2:]
-    brink = feet(ridge, axis.nodes[axis.sites[link], :2])
+    brink = nearest_on_sides(ridge, axis.nodes[axis.sites[link], :2])
     across = np.minimum(clearance, wall_width)
     toe = brink + (ridge - brink) * across / np.maximum(clearance, 1e-30)
     z = -across / profile.spread

@@ -60,10 +60,10 @@ class Annealer:
             np.array(problem.floors, dtype=float),
             (float(hottest), float(coldest), steps, int(random.integers(2**31))),
         )
-        self._learn(problem.cost(state), best)
+        self._adapt_weights(problem.cost(state), best)
         return state
 
-    def _learn(self, cost: Cost, best: Cost) -> None:
+    def _adapt_weights(self, cost: Cost, best: Cost) -> None:
         """Lower the weight of what follows the first missed priority, and raise it after each one met."""
         for stage in range(len(self._ratios)):
             if cost[stage] > (best[stage] if stage else 0):
@@ -73,7 +73,10 @@ class Annealer:
         self._ratios = self._ratios.clip(*_RATIO_LIMITS)
 
     def _rows(self, skipped: tuple[str, ...]) -> tuple[Floats, Floats, Floats, Floats, Ints]:
-        """Return the sums of every stage not `skipped`, stacked as the compiled loop takes them."""
+        """Return the weights (faces, rows), lows, highs and copies of the sums, and each stage's first row.
+
+        Goals that are `skipped` have no rows. The last array ends with the number of rows.
+        """
         problem = self._problem
         goals = (None if goal in skipped else problem.goal_rows[goal] for goal in problem.rules.minimise)
         stages = [problem.conditions, *goals]
@@ -122,12 +125,12 @@ def annealers(problem: NumberingProblem) -> list[Annealer]:
         narrowed = problem if rule == asked else NumberingProblem(problem.kind, rules)
         if (pairs := narrowed.pairs(rule)) is not None:
             found.append(Annealer(narrowed, pairs))
-            if rule == "close" and (colours := _chequered(problem.graph)) is not None:
+            if rule == "close" and (colours := _two_colouring(problem.graph)) is not None:
                 found.append(Annealer(narrowed, pairs, colours))
     return found
 
 
-def _chequered(graph: OutcomeGraph) -> Ints | None:
+def _two_colouring(graph: OutcomeGraph) -> Ints | None:
     """Colour the faces 0 and 1, unlike across every edge and between opposites, or return None.
 
     Every vertex-half then holds as many faces of one colour as of the other.

@@ -174,7 +174,7 @@ class NumberingProblem:
 
     @cached_property
     def floors(self) -> Cost:
-        """What no stage of the cost can go below, since sums move in whole steps."""
+        """A lower bound on each stage of the cost, which follows from sums moving in whole steps."""
         least = {goal: r.copies @ np.minimum(r.above, r.below) for goal, r in self.goal_rows.items()}
         return (0, *(int(least.get(goal, 0)) for goal in self.rules.minimise))
 

@@ -23,7 +23,7 @@ def fit_contour(ring: Floats, scatter: float) -> Contour:
     which the points depart from the true edge.
     """
     points = _evenly_spaced(ring)
-    scatter = max(scatter, _wobble(points))
+    scatter = max(scatter, _edge_noise(points))
     corners = _corners(points, scatter)
     if not len(corners):
         return _fit_spline(np.vstack([points, points[:1]]), scatter, closed=True)
@@ -47,8 +47,11 @@ def _evenly_spaced(ring: Floats) -> Floats:
     return np.column_stack([np.interp(places, along, ring[:, axis]) for axis in (0, 1)])
 
 
-def _wobble(points: Floats) -> float:
-    """Return how far a long edge wanders, as a JPEG's does. Along a short one, wandering is detail."""
+def _edge_noise(points: Floats) -> float:
+    """Return the noise of a ring (n, 2): thrice its median distance from a smoothed copy, up to a limit.
+
+    A short ring gives 0, since there such wandering is detail.
+    """
     if len(points) < 200:
         return 0.0
     once = ndimage.gaussian_filter1d(points, 5, axis=0, mode="wrap")

@@ -62,7 +62,7 @@ def medial_axis(outline: Outline) -> MedialAxis:
     inward_corner = np.empty(len(whole), dtype=bool)
     inward_corner[after] = cross_2d(whole[after] - whole, whole[after[after]] - whole[after]) < 0
     points = vertices[links]
-    offsets = points - feet(points, corners[sites])
+    offsets = points - nearest_on_sides(points, corners[sites])
     clearances = np.hypot(offsets[..., 0], offsets[..., 1])
     on_left = cross_2d((corners[sites[:, 1]] - corners[sites[:, 0]]), offsets.sum(axis=1)) > 0
     inside = np.where(sites[:, 0] == sites[:, 1], inward_corner[sites[:, 0]], on_left)
@@ -83,7 +83,7 @@ def medial_axis(outline: Outline) -> MedialAxis:
     )
 
 
-def feet(points: Floats, sides: Floats) -> Floats:
+def nearest_on_sides(points: Floats, sides: Floats) -> Floats:
     """Return, for both ends of each link (m, 2, 2), the nearest point on the line of its side (m, 2, 2)."""
     start, along = sides[:, :1], sides[:, 1:] - sides[:, :1]
     share = ((points - start) * along).sum(axis=2) / np.maximum((along * along).sum(axis=2), 1e-30)

@@ -26,6 +26,7 @@ class Camera:
 
     @property
     def distance(self) -> float:
+        """How far the camera is from the frame's origin, in mm."""
         return _CAMERA_RADII * self.radius
 
     def project(self, points: Floats) -> Floats:

@@ -49,6 +49,7 @@ class _Subject:
 
     @property
     def size(self) -> Floats:
+        """Its width and height (2,) in mm, as it is seen."""
         return self.high - self.low
 
 

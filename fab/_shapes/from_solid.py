@@ -161,7 +161,7 @@ def _sites(
             continue
         towards = [outcomes[outcome].top for outcome in here]
         if at_points:
-            towards = [_summit(solid, top) for top in towards]
+            towards = [_furthest_point(solid, top) for top in towards]
         uphill = np.array([way - normal * (way @ normal) for way in towards]).reshape(-1, 3)
         apart = np.linalg.norm(uphill[:, None] - uphill, axis=2) + np.eye(len(here))
         if len(here) and min(apart.min(), np.linalg.norm(uphill, axis=1).min()) < _LEVEL:
@@ -174,7 +174,7 @@ def _sites(
     return tuple(sites)
 
 
-def _summit(solid: Polytope, top: Floats) -> Floats:
+def _furthest_point(solid: Polytope, top: Floats) -> Floats:
     """Return the middle of the vertices that lie furthest in the direction `top`."""
     heights = solid.vertices @ top
     middle: Floats = solid.vertices[heights > heights.max() - 1e-7].mean(axis=0)

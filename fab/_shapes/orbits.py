@@ -68,7 +68,7 @@ DISPHENOID = (
 
 
 def disphenoid(name: str, sides: int, *, height: float, breadth: float) -> Shape:
-    """Build a tetrahedron on every other corner of a box. Like the regular d4, it is read at its top."""
+    """Build a tetrahedron on every other corner of a box 1 x `breadth` x `height`. It is read at its top."""
     solid = _unit_inradius_solid(_members("half-turns") @ unit(np.array([1, 1 / breadth, 1 / height])))
     return shape_of(name, solid, sides, furthest_corners(solid), usual=20.0, at_points=True)
 
@@ -77,12 +77,12 @@ RHOMBOHEDRON = (Proportion("height", "Height, against a cube's", 1.3, 0.6, 2, ""
 
 
 def rhombohedron(name: str, sides: int, *, height: float) -> Shape:
-    """Build a cube that is drawn out, or pressed in, along a diagonal."""
+    """Build a cube that is made `height` times as long along a diagonal."""
     return _two_rings(name, ring(3), ring(3) + math.pi, math.sqrt(0.5) / height, 16.0)
 
 
 def skew_cube(name: str, sides: int, *, skew: float) -> Shape:
-    """Build a cube with the three faces at one corner twisted about the diagonal through it."""
+    """Build a cube with the three faces at one corner twisted about its diagonal by `skew` x 30 degrees."""
     return _two_rings(name, ring(3), ring(3) + math.pi * (1 + skew / 6), math.sqrt(0.5), 18.0)
 
 
@@ -93,7 +93,7 @@ def skew_trapezohedron(name: str, sides: int, *, skew: float) -> Shape:
 
 
 def scalenohedron(name: str, sides: int, *, skew: float) -> Shape:
-    """Build a bipyramid whose waist zigzags."""
+    """Build a bipyramid whose waist zigzags: faces turn each way by turns, by `skew` fifths of a face."""
     step = 2 * math.tau / sides
     upper = ring(sides // 2) + (-1.0) ** np.arange(sides // 2) * skew * step / 5
     return _two_rings(name, upper, upper + step, math.cos(math.tau / sides))

@@ -78,7 +78,7 @@ def _drawn(job: DieJob) -> _Drawn:
     heading = {
         "problems": [],
         "printed": 1 if is_posed else 0,
-        "inside": _inside(design.die, meshes) if design.die.cavity else None,
+        "inside": _add_cutaway(design.die, meshes) if design.die.cavity else None,
         "findings": [shown_finding(finding) for finding in report.findings],
         "scene": die_scene(
             design.die, turns, job.settings.read == "bottom", _stray_face_indices(design, report)
@@ -110,7 +110,7 @@ def _packed(design: Design, solid: PosedSolid) -> PackedMesh:
     return packed_view(DieView(design.die.name, solid.mesh, design.die, solid.pose, solid.surfaces))
 
 
-def _inside(die: Die, meshes: list[PackedMesh]) -> dict[str, Any]:
+def _add_cutaway(die: Die, meshes: list[PackedMesh]) -> dict[str, Any]:
     """Add a hollow die's cut-away to `meshes`, and return where the page should label its parts."""
     assert die.cavity
     cut = cutaway(die)

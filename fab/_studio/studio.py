@@ -90,12 +90,15 @@ class Studio:
             return {"key": key, "problems": list(map(shown_problem, error.problems)), "plan": None}
 
     async def measured(self, name: str, request: EditRequest) -> dict[str, Any]:
+        """Return the verdict on the named die's calliper readings in `request`, as JSON for the page."""
         return await self.engine.ask(_measured, await self._load_and_check(self.die(name)), request)
 
     async def readings_in(self, name: str, file: str, content: bytes) -> dict[str, str]:
+        """Return the named die's readings in an uploaded file, as each gauge's length in mm, as text."""
         return await self.engine.ask(_readings_in, await self._load_and_check(self.die(name)), file, content)
 
     async def symbols(self, search: str, die: str, face: str) -> dict[str, Any]:
+        """Return outlines of the symbols that match `search`, in the font of this die's face."""
         return await self.engine.ask(_symbols, search, self.die(die), face)
 
     async def example(self, name: str) -> bytes:
@@ -105,7 +108,7 @@ class Studio:
         return self._examples[name]
 
     def build_ahead(self, name: str) -> None:
-        """Starts on a die that the page is about to ask for. A run of edits builds no queue."""
+        """Start the named die's preview in the background, unless an earlier such build is still running."""
 
         async def build() -> None:
             with suppress(Exception):  # the page hears of any problem when it asks

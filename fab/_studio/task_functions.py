@@ -124,4 +124,5 @@ def check_shape(name: str, content: bytes) -> None:
 
 
 def _deviations(scores: Scores) -> dict[str, Any]:
+    """Return, under `misses`, the total by which each family's sums miss their ideals."""
     return {"misses": {name: float(family.deviation) for name, family in scores.families.items()}}

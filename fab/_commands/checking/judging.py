@@ -131,6 +131,7 @@ def _checked_die(
 
 
 def _face_numbers(sides: int) -> tuple[Fraction, ...]:
+    """Return 1 to `sides`, which stand in for the values of a die whose numerals are not read."""
     return tuple(Fraction(face + 1) for face in range(sides))
 
 

@@ -64,7 +64,7 @@ class WeighedSolid:
         return without_roughness(self.solid.hull_corners - self.centre)
 
     def body(self) -> Body:
-        """Return it as the simulator throws it."""
+        """Return the solid as a rigid `Body` for the simulator, or refuse one whose surfaces cross."""
         if np.linalg.eigvalsh(self.moments.inertia)[0] <= 0:
             raise InputError("its surfaces cross, so it has no proper mass. Repair the mesh.")
         return make_body(self.smooth_corners(), self.moments)

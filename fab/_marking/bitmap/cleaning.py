@@ -118,7 +118,7 @@ def _sharp_edges(colours: Pixels) -> Mask:
 
 
 def _is_in_shadow(offsets: Pixels, shadow: Floats) -> bool:
-    """Whether each of these differences from the ground's colour is a share of the `shadow`."""
+    """Whether all `offsets` from the ground's colour are about 0 to 1.3 times the offset `shadow`."""
     shares = (offsets @ shadow / max(float(shadow @ shadow), 1e-6)).clip(0, 1.3)
     return bool(shadow.any() and np.abs(offsets - np.outer(shares, shadow)).max() < 1.5 * _VISIBLE)
 

@@ -107,7 +107,7 @@ def _is_framed(colours: Pixels, border: Pixels) -> bool:
 
 
 def _art_field(colours: Pixels, ground: Pixels) -> tuple[Pixels, list[str], bool]:
-    """Return the field of what stands out from the ground, notes on it, and whether it is the lighter."""
+    """Return a `Tones.field` of what differs from `ground`, its notes, and whether the art is lighter."""
     apart = np.abs(colours - ground).max(axis=2)
     if apart.max() < _FAINTEST:
         raise nothing_to_engrave()
@@ -147,7 +147,10 @@ def _threshold(apart: Pixels, flat: Mask) -> np.float32:
 
 
 def _plate(field: Pixels) -> Pixels:
-    """Return the field of a rectangle around the art, with the art left standing in it."""
+    """Invert a `Tones.field`, so that a rectangle round the art is cut and the art is left uncut.
+
+    The result is cropped to that rectangle. It has a margin, unless the art is a rectangle with holes.
+    """
     rows, columns = np.nonzero(field > 0)
     box = field[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
     if ndimage.binary_fill_holes(box > 0).mean() > 0.995 > (box > 0).mean():

@@ -111,7 +111,7 @@ def _in_one_ink(painting: Painting, bare: NDArray[np.bool_], ink: BaseGeometry |
 
 
 def _reversed(painting: Painting, plain: Inking) -> Inking:
-    """Cut what is painted light on the art, as on a badge, or else a plate with the art left standing."""
+    """Return the inverse of `plain`: the light paint on the art, or else a rectangle less the art."""
     body = painting.ink(np.zeros_like(painting.bare)) & painting.ink(painting.bare).convex_hull
     light = only_areas(body - plain.figure)
     if light.area > SPECK * plain.figure.area and not painting.on_paper:
@@ -174,7 +174,7 @@ def _regions(shown: list[BaseGeometry], colours: Floats, shades: float) -> list[
 
 @np.errstate(divide="ignore", invalid="ignore")  # GEOS trips these flags on slivers, harmlessly
 def _loses_borders(shown: list[BaseGeometry], colours: Floats, ink: BaseGeometry) -> bool:
-    """Whether much of what is seen is where colours meet, which one ink does not show."""
+    """Whether the borders between colours inside `ink`, which one ink hides, are long for its outline."""
     regions, inside = _regions(shown, colours, _OTHER_SHADE), ink.buffer(-_SEAM)
     return bool(
         sum((region.boundary & inside).length for region in regions) / 2 > _LEAST_MEETING * ink.length

@@ -25,7 +25,11 @@ _WIDEST_FOOTING = 3.0  # a shift in proportion to a coin's would lie outside it
 
 
 def calibrate(shape: Shape, throws: int, defects: Sequence[str] = DEFECTS) -> dict[str, Any]:
-    """Return a pair of gains for each surface under each defect's name, and under `errors` their errors."""
+    """Simulate `throws` throws for each defect on each surface, and return the gains fitted to them.
+
+    A gain is the change in log odds per unit of a pattern of `patterns.py`. Each defect's name has a pair for
+    each surface, and `errors` has their standard errors in the same order.
+    """
     shift, squash = _trial_defects(shape)
     uneven = _trial_inertia(shape, squash)
     trials = {

@@ -54,7 +54,7 @@ def tally_throws(body: "Body", outcomes: Ints, values: Sequence[Fraction | None]
         odds, errors, fair = _value_odds(counts, values)
         surely_fails = (np.abs(odds - fair) - _SURELY * errors > limits.fail * fair).any()
         often_shows_nothing = tally.counts.sum() < (1 - _OFTEN) * len(SURFACES) * throws
-        _, p_values = _without_luck(odds, fair, counts @ value_table(values).shows)
+        _, p_values = _shrunk_changes(odds, fair, counts @ value_table(values).shows)
         looks_even = throws > _ROUNDS[0] and p_values.min() > _SUSPICIOUS
         if surely_fails or often_shows_nothing or looks_even:
             break
@@ -81,7 +81,7 @@ def counted_bias(
     odds, errors, fair = _value_odds(counts, values)
     low, high = (np.clip(odds + sign * _STANDARD_ERRORS * errors, 0, 1) for sign in (-1, 1))
     at_most = float(np.maximum(high / fair - 1, 1 - low / fair).max())
-    changes, p_values = _without_luck(odds, fair, counts @ value_table(values).shows)
+    changes, p_values = _shrunk_changes(odds, fair, counts @ value_table(values).shows)
     is_uneven = p_values < _BY_LUCK
     worst = np.abs(changes).max(axis=1)
     shown = float(worst[is_uneven].max(initial=0))
@@ -145,8 +145,8 @@ def _value_odds(counts: Floats, values: Sequence[Fraction | None]) -> tuple[Floa
     return odds, np.sqrt(np.maximum(odds * (1 - odds), fair * (1 - fair)) / totals), fair
 
 
-def _without_luck(odds: Floats, fair: Floats, counts: Floats) -> tuple[Floats, Floats]:
-    """Return each value's relative change, less the share that is luck; and each row's p-value.
+def _shrunk_changes(odds: Floats, fair: Floats, counts: Floats) -> tuple[Floats, Floats]:
+    """Return each value's relative change (rows, values), shrunk for sampling noise, and each row's p-value.
 
     Otherwise the luckiest of many faces would fail a fair body.
     """

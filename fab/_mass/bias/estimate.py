@@ -113,7 +113,10 @@ def value_table(values: Sequence[Fraction | None]) -> ValueTable:
 
 
 def log_odds_of(shape: Shape, shift: Floats, uneven: Floats | None) -> Floats:
-    """Return (surfaces, outcomes) what a shift at unit scale and uneven inertia do to the sharp blank."""
+    """Return the change in log odds (surfaces, outcomes) of a sharp blank whose mass is uneven.
+
+    `shift` (3,) is its centroid at unit scale, and `uneven` (3, 3) is `Moments.felt_unevenness`.
+    """
     to_shift, _, to_inertia = sensitivities(shape)
     log_odds: Floats = to_shift @ shift_patterns(shape, shift)
     return log_odds if uneven is None else log_odds + to_inertia @ squash_patterns(shape, uneven)

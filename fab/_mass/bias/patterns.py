@@ -18,10 +18,10 @@ def shift_patterns(shape: Shape, shift: Floats) -> Floats:
 
 
 def squash_patterns(shape: Shape, squash: Floats) -> Floats:
-    """Return (2, outcomes) how far a symmetric 3 x 3 squash lowers it, as a square and a slanting part.
+    """Return (2, outcomes) how far a symmetric 3 x 3 squash lowers the centroid in each outcome.
 
-    A die 1 % short along the unit vector `a` has the squash `0.01 * outer(a, a)`. A stack of
-    squashes gives a stack of patterns.
+    Row 0 has the terms purely across or along the main axis, and row 1 the cross terms. A die 1 % short along
+    the unit vector `a` has the squash `0.01 * outer(a, a)`. A stack of squashes gives a stack of patterns.
     """
     across, along = _tops_across_and_along(shape)
     square = ((across @ squash) * across + (along @ squash) * along).sum(axis=-1)

@@ -30,7 +30,10 @@ def interval(count: int, rolls: int) -> tuple[float, float]:
 
 
 def pooled_starts(expected: Floats) -> Ints:
-    """Return where each class begins, once the rarest have joined their rarer neighbours. Two remain."""
+    """Pool neighbouring values whose `expected` counts are too low; return each class's first index.
+
+    At least two classes remain, if there were two values.
+    """
     starts = np.arange(len(expected))
     while len(starts) > 2 and (sizes := np.add.reduceat(expected, starts)).min() < FEWEST_EXPECTED - 1e-9:
         rarest = int(sizes.argmin())

@@ -46,14 +46,14 @@ def sensitivities(shape: Shape) -> Floats:
 
 def _gains_in_other_proportions(shape: Shape) -> Floats:
     """Return the usual form's gains if the shape is near enough to that, or else roll it."""
-    changes = _footing_and_reach(shape) / _footing_and_reach(shape.usual)
+    changes = _tipping_tangent_and_radius(shape) / _tipping_tangent_and_radius(shape.usual)
     is_near = np.abs(np.log(changes)).max() < np.log(_NEAR)
     is_near &= has_two_cones(shape) == has_two_cones(shape.usual)
     return sensitivities(shape.usual) if is_near else _cached_gains(shape)
 
 
-def _footing_and_reach(shape: Shape) -> Floats:
-    """Return how hard it is to tip and how far it reaches, both against the height at which it rests."""
+def _tipping_tangent_and_radius(shape: Shape) -> Floats:
+    """Return (2,) the tangent of the least tilt that tips it, and its circumradius at unit scale."""
     footing = footings(shape.solid, np.zeros(3))[list(shape.resting)].min()
     return np.array([footing, np.linalg.norm(shape.solid.vertices, axis=1).max()])
 

@@ -37,6 +37,7 @@ class Body:
 
     @property
     def downs_in_given_frame(self) -> Floats:
+        """The unit vector (rests, 3) towards the table in each rest, in the frame of the given points."""
         return self.downs @ self.axes.T
 
     @property
@@ -46,7 +47,7 @@ class Body:
 
     @cached_property
     def contact_masses(self) -> Floats:
-        """For each corner, the 3 x 3 matrix from a change in its velocity to the blow that makes it."""
+        """For each corner, the 3 x 3 matrix from a change in its velocity to the impulse that makes it."""
         arms = np.cross(self.corners[:, None, :], np.eye(3))
         return np.linalg.inv(np.eye(3) + (arms / self.inertia) @ arms.transpose(0, 2, 1)).astype(np.float64)
 
@@ -81,8 +82,8 @@ def shape_body(shape: Shape, shift: Floats, squash: Floats, uneven: Floats | Non
 def _find_rests(triangles: Floats, planes: Floats, across: Ints) -> tuple[Floats, Floats, Floats]:
     """Return the `downs`, `heights` and `barriers` of a hull's `triangles` (n, 3, 3) about its centroid.
 
-    The hull is flooded outwards from the centroid: each pool is a rest, and its rim the barrier. `across[t,
-    c]` is the triangle beyond the side that faces corner c of triangle t.
+    This is a watershed of the distance from the centroid: each basin is a rest, and its lowest pass the
+    barrier. `across[t, c]` is the triangle beyond the side that faces corner c of triangle t.
     """
     starts, ends = np.roll(triangles, -1, axis=1), np.roll(triangles, -2, axis=1)
     sides = ends - starts

@@ -52,7 +52,7 @@ def count_rests(body: Body, surface: Surface, throws: int, seed: int, *, finenes
 
 
 def is_restless(body: Body, surface: Surface, is_on_curve: NDArray[np.bool_]) -> bool:
-    """Return whether over a tenth of a few trial throws roll on, or end in a rest that `is_on_curve`."""
+    """Return whether over a tenth of a few trial throws never settle, or end in a rest `is_on_curve`."""
     counts = count_rests(body, surface, _TRIAL_THROWS, seed=0)
     return bool(counts[~is_on_curve].sum() < 0.9 * _TRIAL_THROWS)
 

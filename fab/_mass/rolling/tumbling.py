@@ -5,7 +5,7 @@ the body's own frame: the direction `up`, the centroid's height, its velocity an
 momentum. Mass and gravity are 1.
 
 Each step of a throw needs the last, so many throws run side by side, one in each lane. The processor
-then does `_meet_table` and `_advance` for several lanes at once, as long as they hold no inner loop.
+then does `_resolve_contact` and `_advance` for several lanes at once, as long as they hold no inner loop.
 """
 
 import math
@@ -113,7 +113,10 @@ def times(a: Vector, b: Vector) -> Vector:
 
 @inlined
 def turned(fixed: Vector, spin: Vector, time: float) -> Vector:
-    """Return a vector fixed in the room as the body sees it after spinning, by Cayley's form."""
+    """Return a world-fixed vector in the body's frame, after `time` at the angular velocity `spin`.
+
+    The rotation is by Cayley's form.
+    """
     square = dot(spin, spin) * time * time / 4
     half = time / 2 * (1 + square / 3)
     once = cross(fixed, spin)
@@ -130,10 +133,11 @@ def _impulse(
     stopping: Vector,
     friction: float,
 ) -> Vector:
-    """Return the blow that makes a corner rise faster by `gain`, with as much grip as friction allows.
+    """Return the impulse at the corner `point` that adds `gain` to its upward speed, with friction.
 
-    It blends the frictionless blow with `stopping`, the one that would halt the corner outright, so
-    that a bounce never adds energy and never jams (Chatterjee and Ruina, J. Appl. Mech. 65(4), 1998).
+    Vectors are in the body's frame. `motion` is the corner's velocity, and `mobility` the inverse principal
+    moments. It blends the frictionless impulse with `stopping`, the one that would halt the corner outright,
+    so that a bounce never adds energy and never jams (Chatterjee and Ruina, J. Appl. Mech. 65(4), 1998).
     """
     arm = cross(point, up)
     mass = 1 / (1 + dot(arm, times(arm, mobility)))
@@ -218,8 +222,8 @@ def _fetch_corner(lanes: _Lanes, lane: int, corners: Floats, mass_rows: Floats) 
 
 
 @inlined
-def _meet_table(lanes: _Lanes, lane: int, physics: _Physics) -> None:
-    """Unless the lowest corner stays clear, cut the step short where it lands, or give it a blow."""
+def _resolve_contact(lanes: _Lanes, lane: int, physics: _Physics) -> None:
+    """If a lane's lowest corner would hit the table, end the step at contact or apply an impulse."""
     up, velocity, spin = column(lanes.up, lane), column(lanes.velocity, lane), column(lanes.spin, lane)
     point, height, time = column(lanes.point, lane), lanes.height[lane], lanes.time[lane]
     touching = physics.step * physics.step / 4
@@ -253,7 +257,7 @@ def _meet_table(lanes: _Lanes, lane: int, physics: _Physics) -> None:
 
 @inlined
 def _advance(lanes: _Lanes, lane: int, physics: _Physics) -> None:
-    """Take the step in hand, and begin the next."""
+    """Integrate a lane's motion over its present time step, and choose the length of the next."""
     up, velocity, spin = column(lanes.up, lane), column(lanes.velocity, lane), column(lanes.spin, lane)
     momentum, time = column(lanes.momentum, lane), lanes.time[lane]
     if lanes.blows[lane]:
@@ -288,7 +292,7 @@ def _trapping_rest(up: Vector, energy: float, downs: Floats, heights: Floats, ba
 
 @inlined
 def _has_stopped(lanes: _Lanes, lane: int) -> bool:
-    """Whether it has lain still for a while."""
+    """Whether a lane's body has barely turned since the last check. Checks are `_STILL_TIME` apart."""
     if lanes.clock[lane] < lanes.moved_at[lane] + _STILL_TIME:
         return False
     up, spin = column(lanes.up, lane), column(lanes.spin, lane)
@@ -323,7 +327,7 @@ def _run_lanes(
             _fetch_corner(lanes, lane, corners, mass_rows)
         for lane in range(busy):
             lanes.energy[lane] = np.inf
-            _meet_table(lanes, lane, physics)
+            _resolve_contact(lanes, lane, physics)
         for lane in range(busy):
             if not lanes.tries[lane]:
                 _advance(lanes, lane, physics)

@@ -11,7 +11,7 @@ _GAIN_ERRORS = {True: 0.1, False: 0.3}  # with parallel faces, and without, wher
 
 
 def without_calliper_scatter(gauges: Gauges, lengths: Floats, error: float) -> Floats:
-    """Draw `lengths` towards an even die's, by the share of their variance that the callipers would give."""
+    """Return `lengths` in mm shrunk towards an even die's, by the callipers' share of their variance."""
     even = gauges.nominal * (lengths / gauges.nominal).mean()
     variance, of_callipers = float(np.var(lengths - even, ddof=1)), error**2 / 3
     kept = 1 - of_callipers / variance if variance > of_callipers else 0.0

@@ -66,7 +66,7 @@ class Gauges:
 
     @property
     def request(self) -> str:
-        """What to measure, and how to write it."""
+        """A message that tells the maker which readings to take, and how to type them."""
         titles = ", ".join(gauge.title for gauge in self.each)
         example = ",".join(f"{gauge.names[0]}={gauge.mm:.2f}" for gauge in self.each[:3])
         return (

@@ -42,6 +42,7 @@ class Solid:
 
     @property
     def hull(self) -> Any:
+        """The `ConvexHull` of its body."""
         return self.body.hull
 
     @property
@@ -51,6 +52,7 @@ class Solid:
 
     @property
     def open_edges(self) -> int:
+        """The number of edges along which its shells leaked, before they were patched."""
         return sum(shell.open_edges for shell in self.shells)
 
     @cached_property
@@ -81,7 +83,7 @@ class Solid:
 
     @property
     def radius(self) -> float:
-        """That of a ball with the volume of its hull."""
+        """The radius in mm of a ball with the volume of its convex hull."""
         return float(np.cbrt(self.hull.volume * 3 / (4 * np.pi)))
 
     def findings(self) -> list[Finding]:

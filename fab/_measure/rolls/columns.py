@@ -33,10 +33,12 @@ class Column:
 
     @cached_property
     def name(self) -> str:
+        """Its heading as `plain_name` spells it, for comparing."""
         return plain_name(self.heading)
 
     @property
     def title(self) -> str:
+        """How a message names it: by its heading, or else by its place."""
         return f"the column '{self.heading[:30]}'" if self.heading else f"column {self.place}"
 
     @cached_property

@@ -84,5 +84,6 @@ def likely_sum(counts: Mapping[Value, int]) -> str | None:
 
 @cache
 def _usual_sums() -> list[Thrown]:
+    """Return the rolls to try on a log: one to four dice of each usual kind, and more of the d6."""
     counts = {sides: range(1, _MOST_DICE + 1 if sides == 6 else 5) for sides in _SIDES}
     return [from_notation(f"{count}d{sides}") for sides in _SIDES for count in counts[sides]]

@@ -128,6 +128,7 @@ def _cone(centre: Floats | tuple[float, float], radius: float, slope: float, hei
 
 
 def _key(centre: tuple[float, float], width: float) -> Manifold:
+    """Return the tapered peg, `width` mm across at the floor, that moulds a registration key."""
     return _cone(centre, width / 2, math.tan(_KEY_TAPER), KEY_RISE * width)
 
 

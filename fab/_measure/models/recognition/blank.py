@@ -109,7 +109,7 @@ def with_blunt_points(blank: RecoveredBlank, solid: Solid) -> RecoveredBlank:
             is_wide = excess > _LEAST_LOSS and (flats > _LEAST_FLAT * lost**2).all()
             # A wide finish leaves only a remnant of the cut, which is in proportion to the `excess`.
             is_remnant = excess > 0 and _FULL_FLAT * excess**2 < flats.min() < _MOST_FLAT * excess**2
-            cut = loss if is_wide or is_remnant else _cut_from_its_chamfers(solid, blank)
+            cut = loss if is_wide or is_remnant else _clip_from_chamfers(solid, blank)
             if cut and (blunt := _truncated(pointed, cut)):
                 return _as_shape(blank, blunt)
     return replace(blank, clip=loss * inradius if (flats > _FULL_FLAT * lost**2).all() else 0.0)
@@ -127,8 +127,8 @@ def _flat_areas(solid: Solid, blank: RecoveredBlank, directions: Floats) -> Floa
     return np.asarray(areas @ (solid.hull.equations[:, :3] @ blank.rotation @ directions.T > 1 - 1e-6))
 
 
-def _cut_from_its_chamfers(solid: Solid, blank: RecoveredBlank) -> float:
-    """Return the depth, in inradii, of cuts of which only the chamfers round them are left; or 0."""
+def _clip_from_chamfers(solid: Solid, blank: RecoveredBlank) -> float:
+    """Return how far each point was cut back, in inradii, judged by the chamfers round the cut; or 0."""
     sharp = blank.shape.solid
     faces, tips = np.array([(face, tip) for face, around in enumerate(sharp.faces) for tip in around]).T
     bevels = unit(sharp.normals[faces] + unit(sharp.vertices[tips]))

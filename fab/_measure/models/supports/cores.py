@@ -44,6 +44,7 @@ class PatchedShell:
 
     @cached_property
     def solid(self) -> Any:
+        """The shell as a manifold for booleans, which is empty if the mesh is too damaged for them."""
         return to_solid_or_empty(self.shell.outward)
 
     @cached_property
@@ -70,7 +71,7 @@ class PatchedShell:
 
     @cached_property
     def patches(self) -> Ints:
-        """The patch of each triangle."""
+        """Each triangle's patch number (n,). Patches are parted by concave creases and by slivers."""
         is_joined = (self.bends.ravel() >= 0) & self.is_no_sliver[self.links].all(axis=1)
         return component_labels(self.links[is_joined], len(self.areas))
 

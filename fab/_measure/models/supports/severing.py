@@ -105,7 +105,7 @@ def _contact_rings(surface: PatchedShell, is_support: Any) -> list[Ints]:
 
 
 def _find_support_triangles(surface: PatchedShell, cores: list[Core]) -> Any:
-    """Mark each triangle that leads to a far one without crossing a patch of a die or of its marks."""
+    """Return a mask (n,) of the supports: triangles off the dice that connect to one far from any core."""
     tops = heights_above(cores, surface.vertices)[surface.triangles].max(axis=1)
     is_far = tops > BEYOND_MARKS
     lies_level = np.any(
