@@ -98,7 +98,12 @@ class _Balancer:
         return die
 
     def balanced_to_pass(self, die: Die, variables: Sequence[Variable]) -> Die:
-        """Return the die balanced, and with just enough uneven inertia taken out for it to pass."""
+        """Return the die balanced. If its uneven inertia alone would near the limit to warn, balance it
+        afresh.
+
+        The second solve aims to keep only a share of that unevenness, scaled to lie under the limit. With
+        `compensate inertia` there is no second solve.
+        """
         earlier = {kind: list(values) for kind, values in self.settings_used.items()}
         balanced, limit = self.balanced(die, variables), self._settings.warn_above
         moments = sum(map(self._weigh, balanced.faces), self._body)

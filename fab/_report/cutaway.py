@@ -54,7 +54,10 @@ def _on_axis(die: Die, drain: Drain, height: float) -> Floats:
 
 
 def _pose_for_cut(die: Die, cavity: Cavity) -> Floats:
-    """Return the transform (3, 4) that puts z = 0 nearest to both drains' axes, with X along the first."""
+    """Return the transform (3, 4) that puts z = 0 nearest to both drains' axes, with X along the first.
+
+    With no drains, z = 0 runs through the centre, parallel to the face with the highest value.
+    """
     if drains := cavity.drains:
         ends = np.array([_on_axis(die, drain, height) for drain in drains for height in (0, -cavity.wall)])
         through = ends.mean(axis=0)

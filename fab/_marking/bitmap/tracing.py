@@ -47,7 +47,10 @@ def read_bitmap(path: Path, data: bytes, invert: bool | None) -> Art:
 
 
 def _cleaned_tones(pixels: Pixels, invert: bool | None) -> Tones:
-    """Return the tones of the art without page lines or shading, with a note for each thing removed."""
+    """Return the tones of the art without page lines, shadow or shading, with a note for each change.
+
+    If `invert` is None, white shapes may also be recoloured so that they are cut.
+    """
     notes = []
     if (cleaned := without_page_lines(pixels)) is not None:
         pixels = cleaned
