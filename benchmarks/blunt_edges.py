@@ -18,7 +18,7 @@ from fab._mass.rolling.hull import Hull
 from fab._mass.rolling.simulator import count_rests
 from fab._mass.rolling.surfaces import SURFACES
 from fab._shapes.catalog import find_shape
-from fab._shapes.polytope import footings
+from fab._shapes.polytope import tipping_tangents
 
 SCALE, THROWS, CHANGE = 10.0, 10_000, 0.3
 
@@ -43,7 +43,7 @@ def main():
     print("shape         finish        barrier  defect  gain  gain x barrier")
     for name in ("tetrahedron", "cube", "dodecahedron", "icosahedron"):
         shape = find_shape(name)
-        footing, normals = SCALE * footings(shape.solid, np.zeros(3)).min(), shape.solid.normals
+        footing, normals = SCALE * tipping_tangents(shape.solid, np.zeros(3)).min(), shape.solid.normals
         finishes = [("rounding", SCALE * share) for share in (0.1, 0.4, 0.68)]
         for finish, mm in [*finishes, *(("chamfer", footing * share) for share in (0.15, 0.4))]:
             blank = Blank(shape, SCALE, **{finish: mm})

@@ -23,7 +23,7 @@ import trimesh
 
 from fab._base.resources import bundled
 from fab._build.stages import design_die
-from fab._die.inscriptions import seats
+from fab._die.inscriptions import label_sites
 from fab._job.job import Job
 from fab._job.resolving import resolve
 from fab._mass.closed_form import blank_moments, die_moments
@@ -42,14 +42,12 @@ OURS_STEP, CADQUERY, OPENSCAD = (
 def baseline_die(described):
     """Where dicefab puts each label, so that the baselines only have to cut them."""
     die, labels = described.die, []
-    for seat in seats(die.blank):
-        face = die.faces[seat.face]
-        frame = seat.frame if seat.sector else face.frame
-        figures = [
-            frame.to_face(face.frame.to_die(feature.outline.points))[:, :2] for feature in face.features
-        ]
+    for site in label_sites(die.blank):
+        face = die.faces[site.face]
+        frame = site.frame if site.sector else face.frame
+        figures = [frame.to_face(face.frame.to_die(region.outline.points))[:, :2] for region in face.regions]
         points = max(figures, key=lambda points: points[:, 1].mean())
-        label = die.faces[seat.outcome].label
+        label = die.faces[site.outcome].label
         right, up, normal = frame.rotation.T.tolist()
         labels.append(
             {

@@ -9,7 +9,7 @@ from fab._base.errors import InputError, wording_of
 from fab._base.remedies import passing
 from fab._base.wording import with_article
 from fab._shapes.catalog import build_shape, cached_shape, kind_and_count, row_of
-from fab._shapes.polytope import footings
+from fab._shapes.polytope import tipping_tangents
 from fab._shapes.shape import Measures, Proportion, Shape, measures_text
 
 _MIN_FOOTING_SHARE = 0.5  # a remedy leaves the die this much of its usual footing, and so room for its labels
@@ -113,7 +113,7 @@ def _towards_usual(usual: Shape, start: dict[str, float]) -> Iterator[dict[str, 
 
 def _footing(shape: Shape) -> float:
     """Return the tangent of the least tilt that tips the shape off a face that it should rest on."""
-    return float(footings(shape.solid, np.zeros(3))[: shape.sides].min())
+    return float(tipping_tangents(shape.solid, np.zeros(3))[: shape.sides].min())
 
 
 def _try_build(shape: Shape, measures: dict[str, float], stretch: float) -> Shape | None:

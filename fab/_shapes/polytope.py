@@ -12,7 +12,7 @@ from fab._base.arrays import Floats, Ints, cross, perpendicular, unit
 _SAME_POINT = 1e-9  # relative to the solid's size
 
 # A facet of a curve holds a die only if it is this wide. Tipping off less lifts a 20 mm die by 2 um.
-FACET_FOOTING = 0.02
+FACET_TIPPING_TANGENT = 0.02
 _FLAT_FOOTING = 1e-7
 
 
@@ -150,7 +150,7 @@ def face_polygon(index: int, normals: Floats, offsets: Floats) -> Floats:
     return polygon
 
 
-def footings(solid: Polytope, centroid: Floats, first_facet: int | None = None) -> Floats:
+def tipping_tangents(solid: Polytope, centroid: Floats, first_facet: int | None = None) -> Floats:
     """Return, for each face, the tangent of the least tilt that tips the solid off it; negative if it falls.
 
     Rocking from one facet of a curve to another as low is no way off: a thick coin stays on its rim.
@@ -173,5 +173,5 @@ def stable_faces(solid: Polytope, centroid: Floats, first_facet: int | None = No
     """Return the faces that the solid can rest on. Faces from `first_facet` on stand for a curve."""
     needed = np.full(len(solid.faces), _FLAT_FOOTING)
     if first_facet is not None:
-        needed[first_facet:] = FACET_FOOTING
-    return np.flatnonzero(footings(solid, centroid, first_facet) > needed).tolist()
+        needed[first_facet:] = FACET_TIPPING_TANGENT
+    return np.flatnonzero(tipping_tangents(solid, centroid, first_facet) > needed).tolist()

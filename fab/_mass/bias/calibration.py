@@ -15,7 +15,7 @@ from fab._mass.bias.patterns import has_two_cones, main_axis, shift_patterns, sq
 from fab._mass.moments import mesh_moments
 from fab._mass.rolling.simulator import count_outcomes
 from fab._mass.rolling.surfaces import SURFACES
-from fab._shapes.polytope import footings
+from fab._shapes.polytope import tipping_tangents
 from fab._shapes.shape import Shape
 
 DEFECTS = ("shift", "squash", "inertia")
@@ -77,7 +77,7 @@ def _can_be_told_apart(patterns: Floats, defect: str) -> bool:
 
 def _trial_defects(shape: Shape) -> tuple[Floats, Floats]:
     """Return a shift and a squash that change the odds by about a third, well short of tipping a face."""
-    tipping = min(float(footings(shape.solid, _NO_SHIFT)[list(shape.resting)].min()), _WIDEST_FOOTING)
+    tipping = min(float(tipping_tangents(shape.solid, _NO_SHIFT)[list(shape.resting)].min()), _WIDEST_FOOTING)
     face = shape.tops[0]
     if not has_two_cones(shape):
         return 0.15 * tipping * face, 0.07 * tipping * np.outer(face, face)

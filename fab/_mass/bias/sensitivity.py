@@ -17,7 +17,7 @@ from fab._base.arrays import Floats
 from fab._base.resources import cache_folder
 from fab._base.writing import write_cached
 from fab._mass.bias.patterns import has_two_cones, squash_patterns
-from fab._shapes.polytope import footings
+from fab._shapes.polytope import tipping_tangents
 from fab._shapes.shape import Shape
 
 STORED = Path(__file__).with_name("sensitivities.json")
@@ -54,7 +54,7 @@ def _gains_in_other_proportions(shape: Shape) -> Floats:
 
 def _tipping_tangent_and_radius(shape: Shape) -> Floats:
     """Return (2,) the tangent of the least tilt that tips it, and its circumradius at unit scale."""
-    footing = footings(shape.solid, np.zeros(3))[list(shape.resting)].min()
+    footing = tipping_tangents(shape.solid, np.zeros(3))[list(shape.resting)].min()
     return np.array([footing, np.linalg.norm(shape.solid.vertices, axis=1).max()])
 
 

@@ -14,7 +14,7 @@ from fab._base.arrays import Floats, cross, unit
 from fab._die.blank import Blank
 from fab._mass.bias.estimate import percent_range
 from fab._mass.bias.landings import landings
-from fab._shapes.polytope import Polytope, footings, stable_faces
+from fab._shapes.polytope import Polytope, stable_faces, tipping_tangents
 
 # A face's weight goes by these powers of its footing, its solid angle and its height.
 POWERS = np.array([1.44, 0.79, 1.03])
@@ -75,7 +75,7 @@ def face_measures(solid: Polytope, centroid: Floats, faces: list[int]) -> Floats
     halves = np.arctan2((a * cross(b, c)).sum(axis=1), 1 + (a * b + b * c + c * a).sum(axis=1))
     owners = np.repeat(np.arange(len(solid.faces)), [max(len(face) - 2, 0) for face in solid.faces])
     measures = (
-        np.arctan(footings(solid, centroid)),
+        np.arctan(tipping_tangents(solid, centroid)),
         2 * np.bincount(owners, halves, len(solid.faces)),
         solid.offsets - solid.normals @ centroid,
     )
