@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
+Bools: TypeAlias = NDArray[np.bool_]
 Vector: TypeAlias = tuple[float, float, float]
 
 _NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])

@@ -113,9 +113,9 @@ def simulate(
         thrown = named_die(str(die), form, layout, size, shift, squash)
     with about(str(die)):
         _refuse_slender(thrown.body)
-    is_on_curve = thrown.body.is_shallow & (thrown.places >= len(thrown.values))
-    throws = throws or (_RESTLESS_THROWS if is_restless(thrown.body, table, is_on_curve) else DEFAULT_THROWS)
-    by_rest = np.where(is_on_curve, 0, count_rests(thrown.body, table, throws, seed))
+    shows = thrown.places < len(thrown.values)
+    throws = throws or (_RESTLESS_THROWS if is_restless(thrown.body, table, shows) else DEFAULT_THROWS)
+    by_rest = count_rests(thrown.body, table, throws, seed, shows=shows)
     counts = np.bincount(thrown.places, by_rest, len(thrown.downs))
     if not counts.any():
         raise InputError(f"{die} never came to rest. Give it flat faces, or try <<surface felt>>.")

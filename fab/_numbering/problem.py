@@ -11,9 +11,8 @@ from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fab._base.arrays import Ints
+from fab._base.arrays import Bools, Ints
 from fab._numbering.die_kind import DieKind, Placement, rerolls_as_mean, scale_of
 from fab._numbering.dipole import zero_dipole_rows
 from fab._numbering.groups import WHOLE, group_weights
@@ -85,7 +84,7 @@ class NumberingProblem:
         top = self.levels.max()
         both_rerolls = np.outer(~self.numbered, ~self.numbered)
         one_step = int(scale_of(self.symbols).step / self.scale.step)
-        allowed: dict[str, NDArray[np.bool_]] = {
+        allowed: dict[str, Bools] = {
             "any": a >= 0,
             "sum": a + b == top,
             "close": np.outer(self.numbered, self.numbered) & (abs(a - b) == one_step) | both_rerolls,

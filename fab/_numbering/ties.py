@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from fab._base.arrays import Floats, Ints
+from fab._base.arrays import Bools, Floats, Ints
 from fab._numbering.die_kind import DieKind, Placement, rerolls_as_mean, scale_of
 from fab._numbering.groups import WHOLE, group_weights
 from fab._numbering.presets import balanced_rules
@@ -76,7 +76,7 @@ def _slack(
     levels: Floats,
     layouts: NDArray[np.int8],
     original: Ints,
-    filled: NDArray[np.bool_],
+    filled: Bools,
 ) -> Floats:
     """Return how much more each partial layout could miss by, in its worst family, and still tie."""
     spare, placed = np.full(len(layouts), np.inf), levels[layouts.T[filled]]

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from fab._base.arrays import Floats, Ints
+from fab._base.arrays import Bools, Floats, Ints
 from fab._outline.contours import Contour
 from fab._outline.outline import Outline
 
@@ -30,7 +30,7 @@ class Arcs(NamedTuple):
     turns: Floats
 
 
-def fit_arcs(points: Floats, tolerance: float, fixed: NDArray[np.bool_] | None = None) -> Arcs:
+def fit_arcs(points: Floats, tolerance: float, fixed: Bools | None = None) -> Arcs:
     """Split a polyline (n, 2) into lines and arcs within `tolerance`. The `fixed` points stay corners."""
     places = points[:, 0] + 1j * points[:, 1]
     steps = np.diff(places)
@@ -53,7 +53,7 @@ def fit_arcs(points: Floats, tolerance: float, fixed: NDArray[np.bool_] | None =
 
 def _fit_stretches(
     places: NDArray[np.complex128], first: Ints, last: Ints, tolerance: float
-) -> tuple[NDArray[np.complex128], Floats, NDArray[np.bool_], Ints]:
+) -> tuple[NDArray[np.complex128], Floats, Bools, Ints]:
     """Fit a circle to each stretch of the complex `places` from `first` to `last`. Return its centre, its
     turn, whether it fits, and the point at which to split it if not.
     """

@@ -9,9 +9,8 @@ from functools import cache
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fab._base.arrays import Floats, Ints
+from fab._base.arrays import Bools, Floats, Ints
 
 Contour: TypeAlias = Floats
 Point: TypeAlias = tuple[float, float]
@@ -92,7 +91,7 @@ def cross_2d(a: Floats | Ints, b: Floats | Ints) -> Floats:
     return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
 
 
-def straight(contour: Contour) -> NDArray[np.bool_]:
+def straight(contour: Contour) -> Bools:
     """Return a mask of the contour's segments that are straight lines."""
     chord = contour[:, 3] - contour[:, 0]
     off_line = np.abs(cross_2d(contour[:, 1:3] - contour[:, :1], chord[:, None])).max(axis=1)

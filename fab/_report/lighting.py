@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from fab._base.arrays import Floats, Ints, cross, perpendicular, unit
+from fab._base.arrays import Bools, Floats, Ints, cross, perpendicular, unit
 from fab._report.camera import Camera
 from fab._report.raster import expand, rasterise
 
@@ -17,7 +17,7 @@ _CREASE = math.cos(math.radians(28))
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
-def corner_normals(triangles: Ints, normals: Floats, areas: Floats, curved: NDArray[np.bool_]) -> Floats:
+def corner_normals(triangles: Ints, normals: Floats, areas: Floats, curved: Bools) -> Floats:
     """Return a shading normal (T, 3, 3) for each triangle's corners. On a `curved` triangle it is the mean of
     the normals that meet there, short of a crease.
     """
@@ -105,7 +105,7 @@ def _axes_about(direction: Floats) -> Floats:
 
 def _unshadowed(
     corners: Floats, points: NDArray[np.float32], direction: Floats, radius: float, detail: int
-) -> NDArray[np.bool_]:
+) -> Bools:
     """Return a mask of the points (n, 3) that light from `direction` reaches past the triangles `corners`."""
     extent = np.array([detail, detail, 1.0], dtype=np.float32)
     matrix = _axes_about(direction).T * [1, -1, 1] * extent / (2.1 * radius)

@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fab._base.arrays import Floats, Ints, doubled_areas
+from fab._base.arrays import Bools, Floats, Ints, doubled_areas
 from fab._die.die import HOLLOW, SUPPORT, Die
 from fab._report.view import DieView
 
@@ -34,7 +33,7 @@ class Paint:
 
     coats: Ints
     faces: Ints
-    level: NDArray[np.bool_]
+    level: Bools
 
 
 def channels(colours: Sequence[str]) -> Floats:

@@ -13,7 +13,7 @@ _SAME_POINT = 1e-9  # relative to the solid's size
 
 # A facet of a curve holds a die only if it is this wide. Tipping off less lifts a 20 mm die by 2 um.
 FACET_TIPPING_TANGENT = 0.02
-_FLAT_FOOTING = 1e-7
+_FLAT_TIPPING_TANGENT = 1e-7
 
 
 class Edge(NamedTuple):
@@ -171,7 +171,7 @@ def tipping_tangents(solid: Polytope, centroid: Floats, first_facet: int | None 
 
 def stable_faces(solid: Polytope, centroid: Floats, first_facet: int | None = None) -> list[int]:
     """Return the faces that the solid can rest on. Faces from `first_facet` on stand for a curve."""
-    needed = np.full(len(solid.faces), _FLAT_FOOTING)
+    needed = np.full(len(solid.faces), _FLAT_TIPPING_TANGENT)
     if first_facet is not None:
         needed[first_facet:] = FACET_TIPPING_TANGENT
     return np.flatnonzero(tipping_tangents(solid, centroid, first_facet) > needed).tolist()

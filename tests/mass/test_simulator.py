@@ -153,8 +153,10 @@ def test_a_throw_ends_alike_alone_and_among_others(name):
     body = shape_body(find_shape(name), np.array([0, 0, 0.1]), np.zeros((3, 3)))
     starts = np.random.default_rng(1).normal(size=(100, 3, 3))
     starts[:, 0] /= np.linalg.norm(starts[:, 0], axis=1, keepdims=True)
-    together = roll(body, SURFACES["wood"], 0.05, starts).tolist()
-    assert together == [roll(body, SURFACES["wood"], 0.05, start[None])[0] for start in starts]
+    together = roll(body, SURFACES["wood"], 0.05, starts, body.is_shallow).tolist()
+    assert together == [
+        roll(body, SURFACES["wood"], 0.05, start[None], body.is_shallow)[0] for start in starts
+    ]
     assert min(together) >= 0 and len(set(together)) > 10
 
 

@@ -123,9 +123,8 @@ def _thrown(mesh, tops, surface, throws, seed):
     cosines = -(body.downs @ body.axes.T) @ tops.T
     between_tops = min(np.arccos(np.sort(tops @ tops.T, axis=1)[:, -2].clip(-1, 1)).min(), np.pi / 2)
     is_read = cosines.max(axis=1) > np.cos(0.45 * between_tops)
-    counts = count_rests(
-        body, surface, throws // 10 if is_restless(body, surface, ~is_read) else throws, seed + 10**6
-    )
+    throws = throws // 10 if is_restless(body, surface, is_read) else throws
+    counts = count_rests(body, surface, throws, seed + 10**6, shows=is_read)
     return np.bincount(cosines.argmax(axis=1), counts * is_read, len(tops))
 
 

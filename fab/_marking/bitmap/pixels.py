@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 from scipy import ndimage
 
+from fab._base.arrays import Bools
 from fab._base.errors import InputError
 
 Pixels = NDArray[np.float32]
-Mask = NDArray[np.bool_]
+Mask = Bools
 
 MAX_PIXELS = 50_000_000
 MAX_SCANS = 100  # of a progressive JPEG, which has about ten; each goes over every pixel

@@ -5,10 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from fab._base.arrays import Floats, Ints
+from fab._base.arrays import Bools, Floats, Ints
 from fab._marking.art import MAX_CONTOURS
 from fab._marking.svg.document import too_much
 from fab._marking.svg.patches import Patch, Stencil
@@ -138,7 +137,7 @@ def _check_crossings(rings: list[Floats]) -> None:
     sides = np.asarray(shapely.linestrings(np.stack([starts, ends], axis=1)))
     start, step = starts @ [1, 1j], (ends - starts) @ [1, 1j]
 
-    def straddles(a: Ints, b: Ints) -> NDArray[np.bool_]:
+    def straddles(a: Ints, b: Ints) -> Bools:
         """Return whether each side `b` has its ends on opposite sides of the line of side `a`."""
         before = ((start[b] - start[a]) * step[a].conj()).imag
         return np.asarray(before * (before + (step[b] * step[a].conj()).imag) < -1e-20)

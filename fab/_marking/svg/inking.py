@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from fab._base.arrays import Floats
+from fab._base.arrays import Bools, Floats
 from fab._marking.art import (
     LEAST_BORDER,
     LUMINANCE,
@@ -44,12 +43,12 @@ class Painting:
 
     areas: list[BaseGeometry]
     colours: Floats
-    bare: NDArray[np.bool_]
+    bare: Bools
     beyond_page: list[BaseGeometry]
     page: BaseGeometry | None
     on_paper: bool
 
-    def ink(self, bare: NDArray[np.bool_]) -> BaseGeometry:
+    def ink(self, bare: Bools) -> BaseGeometry:
         """Return what is left inked on the page, if the areas that the mask `bare` marks erase."""
         return composed(self.areas + self.beyond_page, bare.tolist() + [True] * len(self.beyond_page))
 
@@ -58,7 +57,7 @@ class Inking(NamedTuple):
     """The `figure` to cut. A simple one is also `ground` and then each area, inking or `erasing`."""
 
     figure: BaseGeometry
-    erasing: NDArray[np.bool_]
+    erasing: Bools
     notes: list[str]
     ground: BaseGeometry | None = None
 
@@ -95,7 +94,7 @@ def _on_a_ground(painting: Painting) -> tuple[Inking, bool] | None:
     return _in_one_ink(painting, like_ground, art), is_light
 
 
-def _in_one_ink(painting: Painting, bare: NDArray[np.bool_], ink: BaseGeometry | None = None) -> Inking:
+def _in_one_ink(painting: Painting, bare: Bools, ink: BaseGeometry | None = None) -> Inking:
     """Reduce the areas that are not `bare` to one ink, leaving details of another colour standing."""
     ink = painting.ink(bare) if ink is None else ink
     colours = painting.colours[~bare]
@@ -132,7 +131,7 @@ def _visible_parts(areas: list[BaseGeometry]) -> list[BaseGeometry]:
     ]
 
 
-def _hides_a_detail(painting: Painting, inked: NDArray[np.bool_], ink: BaseGeometry) -> bool:
+def _hides_a_detail(painting: Painting, inked: Bools, ink: BaseGeometry) -> bool:
     """Return whether one of the `inked` areas is set off from the ink below it only by its colour."""
     areas, colours = painting.areas, painting.colours
     tree, least = shapely.STRtree(areas), _LEAST_DETAIL * ink.area

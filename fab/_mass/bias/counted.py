@@ -46,7 +46,7 @@ def tally_throws(body: "Body", outcomes: Ints, values: Sequence[Fraction | None]
     tally = Tally(np.zeros((len(SURFACES), len(values)), dtype=np.int64), 0)
     for throws in _ROUNDS:
         rests = [
-            count_rests(body, surface, throws - tally.throws, seed=throws + place)
+            count_rests(body, surface, throws - tally.throws, seed=throws + place, shows=outcomes >= 0)
             for place, surface in enumerate(SURFACES.values())
         ]
         tally = Tally(tally.counts + np.array(rests) @ shows, throws)

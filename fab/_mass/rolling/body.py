@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import ConvexHull
 
-from fab._base.arrays import Floats, Ints, cross, unit
+from fab._base.arrays import Bools, Floats, Ints, cross, unit
 from fab._mass.moments import Moments, mesh_moments
 from fab._shapes.shape import Shape
 
@@ -41,7 +40,7 @@ class Body:
         return self.downs @ self.axes.T
 
     @property
-    def is_shallow(self) -> NDArray[np.bool_]:
+    def is_shallow(self) -> Bools:
         """For each rest, whether it barely holds the body: a facet of a curve, or the top of a round pip."""
         return self.barriers <= self.heights * _SHALLOW_BARRIER
 

@@ -3,9 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fab._base.arrays import Floats, Ints, unit
+from fab._base.arrays import Bools, Floats, Ints, unit
 from fab._base.progress import progress
 from fab._base.workers import cores, result_of
 from fab._mass.rolling.body import Body, shape_body
@@ -18,24 +17,34 @@ _TRIAL_THROWS = 20
 _MOST_RESTLESS_THROWS = 400
 
 
-def count_rests(body: Body, surface: Surface, throws: int, seed: int, *, fineness: float = 1.0) -> Ints:
+def count_rests(
+    body: Body,
+    surface: Surface,
+    throws: int,
+    seed: int,
+    *,
+    shows: Bools | bool = False,
+    fineness: float = 1.0,
+) -> Ints:
     """Throw the body, and count how often it ends in each rest. Throws that never settle are in no count.
 
+    Nor are those that stop in a shallow rest, as on a curve, unless `shows` says that it shows a value.
     `fineness` divides the time step, to show that a result does not hang on it.
     """
     # The step follows the angle through which the body tips out of its deepest rest.
     tipping = float(np.arccos(body.heights / body.barriers).max())
     step = min(max(tipping / 6, 0.015), 0.08) / fineness
+    is_on_curve = body.is_shallow & np.logical_not(shows)
 
     with progress("Preparing the simulator, for the first run only"):
         from fab._mass.rolling.tumbling import UNSETTLED, roll
 
-        roll(body, surface, step, np.empty((0, 3, 3)))  # compiles it
+        roll(body, surface, step, np.empty((0, 3, 3)), is_on_curve)  # compiles it
 
     def run_batch(first: int) -> Ints:
         """Count the rests of the throws from number `first` on. Each batch has its own random numbers."""
         starts = _random_starts(np.random.default_rng([seed, first]), min(_BATCH, throws - first))
-        ends = roll(body, surface, step, starts)
+        ends = roll(body, surface, step, starts, is_on_curve)
         return np.bincount(ends[ends != UNSETTLED], minlength=len(body.downs))
 
     counts = np.zeros(len(body.downs), dtype=np.int64)
@@ -51,16 +60,15 @@ def count_rests(body: Body, surface: Surface, throws: int, seed: int, *, finenes
     return counts
 
 
-def is_restless(body: Body, surface: Surface, is_on_curve: NDArray[np.bool_]) -> bool:
-    """Return whether over a tenth of a few trial throws never settle, or end in a rest `is_on_curve`."""
-    counts = count_rests(body, surface, _TRIAL_THROWS, seed=0)
-    return bool(counts[~is_on_curve].sum() < 0.9 * _TRIAL_THROWS)
+def is_restless(body: Body, surface: Surface, shows: Bools | bool = False) -> bool:
+    """Return whether over a tenth of a few trial throws never settle. `shows` is as for `count_rests`."""
+    return bool(count_rests(body, surface, _TRIAL_THROWS, seed=0, shows=shows).sum() < 0.9 * _TRIAL_THROWS)
 
 
 def affordable_throws(shape: Shape, throws: int) -> int:
     """Return `throws`, or fewer for a blank that often rolls on along a curve, and so cannot pass anyway."""
     body = shape_body(shape, np.zeros(3), np.zeros((3, 3)))
-    is_slow = bool(shape.stray_faces) and is_restless(body, SURFACES[DEFAULT_SURFACE], body.is_shallow)
+    is_slow = bool(shape.stray_faces) and is_restless(body, SURFACES[DEFAULT_SURFACE])
     return min(throws, _MOST_RESTLESS_THROWS) if is_slow else throws
 
 

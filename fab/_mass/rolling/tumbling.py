@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from fab._base.arrays import Floats, Ints, Vector
+from fab._base.arrays import Bools, Floats, Ints, Vector
 from fab._base.compiling import compiled, inlined
 from fab._mass.rolling.body import Body
 from fab._mass.rolling.surfaces import Surface
@@ -308,7 +308,7 @@ def _run_lanes(
     ends: Ints,
     starts: Floats,
     geometry: tuple[Floats, Ints, Ints, Floats],
-    rests: tuple[Floats, Floats, Floats],
+    rests: tuple[Floats, Floats, Floats, Bools],
     physics: _Physics,
 ) -> None:
     """Run every throw in `starts`, and write the rest in which each ends into `ends`.
@@ -316,7 +316,7 @@ def _run_lanes(
     `words` is `state` again, as one column for each lane. The busy lanes are kept first.
     """
     corners, first_neighbour, neighbours, mass_rows = geometry
-    downs, heights, barriers = rests
+    downs, heights, barriers, is_on_curve = rests
     lanes = state[0]
     busy = launched = min(_LANES, len(starts))
     for lane in range(busy):
@@ -339,6 +339,7 @@ def _run_lanes(
             if rest == UNSETTLED and _has_stopped(lanes, lane):
                 # The steps leave it a tremor, whose energy can be more than a very low barrier.
                 rest = _trapping_rest(column(lanes.up, lane), 0.0, downs, heights, barriers)
+                rest = UNSETTLED if is_on_curve[rest] else rest
             elif rest == UNSETTLED and has_time:
                 continue
             ends[lanes.throw[lane]] = rest
@@ -354,16 +355,17 @@ def _run_lanes(
 _run = compiled(_run_lanes, nogil=True)
 
 
-def roll(body: Body, surface: Surface, step: float, starts: Floats) -> Ints:
+def roll(body: Body, surface: Surface, step: float, starts: Floats, is_on_curve: Bools) -> Ints:
     """Return the rest that each throw ends in. `starts[i]` holds its `up`, velocity and spin as rows.
 
-    A throw ends as soon as it lacks the energy to leave a rest, or else when it lies still.
+    A throw ends as soon as it lacks the energy to leave a rest, or else when it lies still. One that only
+    lies still, in a rest that `is_on_curve`, is `UNSETTLED`.
     """
     x, y, z = body.inertia.tolist()
     reach = float(np.linalg.norm(body.corners, axis=1).max())
     physics = _Physics((x, y, z), (1 / x, 1 / y, 1 / z), reach, surface.restitution, surface.friction, step)
     state, ends = np.zeros(1, _STATE), np.full(len(starts), UNSETTLED)
     geometry = body.corners, body.first_neighbour, body.neighbours, body.contact_masses.reshape(-1, 3)
-    rests = body.downs, body.heights, body.barriers
+    rests = body.downs, body.heights, body.barriers, is_on_curve
     _run(state, state.view(np.int64).reshape(-1, _LANES), ends, starts, geometry, rests, physics)
     return ends
