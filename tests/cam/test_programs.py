@@ -77,6 +77,7 @@ def test_linuxcnc_cuts_a_die_as_reported(cli, name, tool, labels):
     check_cut(report, paths, standard_die(name, **drawn), machining_with(tool=parse_tool(tool)))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "tool", "rough", "drawn", "most_minutes"),
     [

@@ -132,6 +132,7 @@ def test_impossible_tools_are_refused(typed):
         OPTIONS["tool"].kind.read(typed)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "file",
     ["nunito-latin-wght-normal.woff2", "gugi-latin-400-normal.woff", "press-start-2p-latin-400-normal.woff2"],

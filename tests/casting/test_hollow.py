@@ -83,13 +83,16 @@ def test_balancing_leaves_the_wall_under_the_labels():
 
 @pytest.mark.parametrize(
     ("settings", "said"),
-    [
-        ({"hollow": 1}, "too thin"),
-        ({"hollow": 12}, "leaves no hollow"),
-        ({"drain": 6}, "find no room"),
-        ({"core": "water", "plugs": False}, "would run out"),
-        ({"tool": "vbit:60"}, "cuts a solid blank"),
-    ],
+    one_in(
+        3,
+        [
+            ({"hollow": 1}, "too thin"),
+            ({"hollow": 12}, "leaves no hollow"),
+            ({"drain": 6}, "find no room"),
+            ({"core": "water", "plugs": False}, "would run out"),
+            ({"tool": "vbit:60"}, "cuts a solid blank"),
+        ],
+    ),
 )
 def test_what_cannot_be_hollowed_is_refused_with_a_value_that_works(settings, said):
     with pytest.raises(fab.InputError, match=said) as refusal:

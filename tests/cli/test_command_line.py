@@ -91,11 +91,14 @@ def test_bad_input_gets_its_cause_and_changes_nothing(cli, tmp_path, earlier, wo
 
 @pytest.mark.parametrize(
     ("broken", "said"),
-    [
-        ("raise ModuleNotFoundError('OCP')", 'pip install ".[step]"'),
-        ("raise ImportError('libGL.so.1: cannot open shared object file')", "apt install libgl1"),
-        ("import os; os.abort()", "kernel crashed"),
-    ],
+    one_in(
+        3,
+        [
+            ("raise ModuleNotFoundError('OCP')", 'pip install ".[step]"'),
+            ("raise ImportError('libGL.so.1: cannot open shared object file')", "apt install libgl1"),
+            ("import os; os.abort()", "kernel crashed"),
+        ],
+    ),
 )
 @pytest.mark.workers
 def test_a_missing_or_crashing_cad_kernel_gets_a_message(cli, tmp_path, earlier, monkeypatch, broken, said):
@@ -107,6 +110,7 @@ def test_a_missing_or_crashing_cad_kernel_gets_a_message(cli, tmp_path, earlier,
     assert contents(tmp_path / "out") == earlier
 
 
+@pytest.mark.long
 def test_a_terminal_shows_progress_and_ctrl_c_stops_cleanly(tmp_path, earlier):
     screen, terminal = pty.openpty()
     words = ["build", *["d120"] * 30]
@@ -136,6 +140,7 @@ def test_a_plain_build_imports_nothing_heavy(tmp_path):
     assert not imported & set(heavy.split())
 
 
+@pytest.mark.long
 @pytest.mark.workers
 def test_a_job_shared_among_workers_gives_the_same_files(tmp_path):
     alone = fab.build("d60", out=tmp_path / "a").dice[0]

@@ -39,7 +39,8 @@ def earlier(tmp_path):
     return contents(tmp_path)
 
 
-@pytest.mark.parametrize("how", one_in(2, ["threads", "processes"]))
+@pytest.mark.long
+@pytest.mark.parametrize("how", ["threads", "processes"])
 def test_builds_at_once_leave_one_whole_build(tmp_path, how):
     def build(size, out="shared"):
         if how == "threads":
@@ -95,6 +96,7 @@ def test_a_build_that_is_ended_leaves_no_workers_and_no_files(tmp_path, earlier,
     assert contents(tmp_path) == earlier
 
 
+@pytest.mark.long
 def test_what_an_earlier_build_left_is_named_and_kept(tmp_path):
     everything = {"format": "stl,3mf,svg,dxf,gcode,png,html", "tool": "endmill:0.5", "depth": 0.1}
     assert not stale(fab.build("d6", "d2", out=tmp_path, **everything))
@@ -124,7 +126,7 @@ def test_another_dies_solid_is_only_worth_a_note(tmp_path):
     assert finding.severity == "info" and "d6.step, d6.stl" in finding.message
 
 
-@pytest.mark.parametrize("kind", ["svg", "dxf", "gcode"])
+@pytest.mark.parametrize("kind", one_in(3, ["svg", "dxf", "gcode"]))
 def test_a_per_face_folder_is_replaced_whole_but_for_the_users_files(tmp_path, kind):
     def build(labels):
         return fab.build("d3", out=tmp_path, format=kind, labels=labels, tool="endmill:0.5", depth=0.1)

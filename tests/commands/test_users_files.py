@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import trimesh
 from PIL import Image, ImageDraw
+from sweeps import one_in
 
 import fab
 from fab._base.checksums import is_untouched
@@ -29,7 +30,7 @@ def draw(name):
     picture.save(name)
 
 
-@pytest.mark.parametrize("named", ["dragon.png", "link.png", "hard.png", "art/../dragon.png"])
+@pytest.mark.parametrize("named", one_in(4, ["dragon.png", "link.png", "hard.png", "art/../dragon.png"]))
 def test_a_render_does_not_replace_the_artwork_by_any_name(cli, named):
     draw("dragon.png")
     Path("link.png").symlink_to("dragon.png")
@@ -110,6 +111,7 @@ def built_once(tmp_path_factory):
     return folder
 
 
+@pytest.mark.long
 @pytest.mark.xdist_group("every-format")
 def test_our_own_files_of_every_kind_are_replaced_with_no_litter(cli, built_once):
     shutil.copytree(built_once, "out")

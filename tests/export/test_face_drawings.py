@@ -144,6 +144,7 @@ def test_labels_stay_text_and_make_safe_distinct_names():
     }
 
 
+@pytest.mark.long
 def test_every_run_gives_the_same_bytes(tmp_path):
     def built(seed):
         words = ["build", "d4", "--format", "dxf,svg,gcode", "--tool", "vbit:120", "-o", tmp_path / seed]

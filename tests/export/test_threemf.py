@@ -49,7 +49,7 @@ def test_one_die_stands_on_the_bed_where_the_result_says(tmp_path, kind, options
 
 @each_form
 @pytest.mark.parametrize(
-    ("asked", "has_inlay"), [({}, False), ({"fill": "pla"}, True), ({"ink": "red"}, True)]
+    ("asked", "has_inlay"), one_in(3, [({}, False), ({"fill": "pla"}, True), ({"ink": "red"}, True)])
 )
 def test_resin_gets_an_inlay_only_when_asked(tmp_path, asked, has_inlay, form):
     built = fab.build("d6", "d8", out=tmp_path, format="3mf,stl", process="resin", **asked, **form)

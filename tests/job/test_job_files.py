@@ -167,8 +167,9 @@ def test_init_writes_a_job_that_works_and_never_overwrites(cli, tmp_path):
     assert cli("init").status == 2 and (tmp_path / "dice.toml").read_text() == text
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
-    "flags", one_in(2, [{}, {"size": 22, "depth": 0.6, "plate": "200x120", "slicer": "cura", "ink": "red"}])
+    "flags", [{}, {"size": 22, "depth": 0.6, "plate": "200x120", "slicer": "cura", "ink": "red"}]
 )
 def test_the_reports_settings_rebuild_the_same_bytes(tmp_path, monkeypatch, flags):
     shutil.copytree(ROOT / "examples/art", tmp_path / "job/art")
@@ -194,7 +195,7 @@ face.5 = {label = 'A"\\nB', art = "art/star.svg"}
         assert path.read_bytes() == Path("b", path.name).read_bytes() or path.suffix == ".html"
 
 
-@pytest.mark.parametrize("line", ["key{} = 1", "[[dice]]\nkey{} = 1", "[dice.face.{}]"])
+@pytest.mark.parametrize("line", one_in(3, ["key{} = 1", "[[dice]]\nkey{} = 1", "[dice.face.{}]"]))
 def test_a_job_of_countless_unknown_keys_is_refused_at_once(tmp_path, line):
     count = 400 if "[[" in line else 45_000
     start = time.process_time()

@@ -24,6 +24,7 @@ def ink_area(tmp_path, **options):
     return 16**3 - fab.build("d6", out=tmp_path, text_height=6, **options).dice[0].mass.volume_mm3
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("file", HARD)
 def test_the_set_is_sound_in_fonts_that_break_other_tools(tmp_path, file):
     for die in fab.build(out=tmp_path, font=web_font(file)).dice:

@@ -7,7 +7,7 @@ import pytest
 import shapely
 import trimesh
 from art_cases import DRAWN, FLAG, HEADLINE, clipped, flag, masked, overlap, rendered_ink, stroked, svg
-from sweeps import long_unless
+from sweeps import long_unless, one_in
 
 from fab._base.errors import InputError
 from fab._marking.svg.svg_art import read_svg
@@ -86,7 +86,7 @@ def assert_is_flag(found):
     assert found.symmetric_difference(expected).area < 1e-6 * expected.area
 
 
-@pytest.mark.parametrize("name", DRAWN)
+@pytest.mark.parametrize("name", one_in(2, DRAWN))
 def test_art_is_read_as_it_is_rendered(name, save):
     path = save(DRAWN[name])
     has_thin_lines = name in ("px", "pt", "even-odd")

@@ -79,6 +79,7 @@ def test_a_rim_gives_raised_labels_the_quick_estimate_again(cli):
     ] * 2
 
 
+@pytest.mark.long
 def test_throws_that_show_no_bias_cannot_tell(cli):
     """A like stud on each face keeps a cube's symmetry, but no number of throws here can prove that."""
     studs = [Manifold.cube(np.roll([17, 5, 5], turn), True) for turn in range(3)]

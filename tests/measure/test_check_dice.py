@@ -140,6 +140,7 @@ def test_a_finish_is_not_taken_for_blunt_points_nor_hides_them(cli, words, shape
     assert (die["shape"], die["size_mm"]) == (shape, pytest.approx(built["size_mm"], abs=1e-3))
 
 
+@pytest.mark.long
 def test_another_tools_plate_in_ascii_inches_and_with_open_edges(cli):
     dice = [hollowed(blank(shape, 8), (0, 0, 2), 2) for shape in ("cube", "icosahedron", "icosahedron")]
     meshes = [

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from bias_models import blank, hollowed, saved, to_trimesh
-from sweeps import long, long_unless
+from sweeps import long
 
 from fab._measure.models.formats import step
 
@@ -172,8 +172,9 @@ TOO_MUCH = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="caps a process with ulimit")
-@pytest.mark.parametrize("kind", long_unless(lambda kind: kind in ("copies", "log"), TOO_MUCH))
+@pytest.mark.parametrize("kind", TOO_MUCH)
 def test_past_a_limit_it_refuses_under_a_cap_on_memory_and_time(cli, kind):
     name = TOO_MUCH[kind]()
     capped = ["sh", "-c", 'ulimit -v 1200000 && ulimit -t 20 && exec "$@"', "sh", sys.executable, "-m", "fab"]

@@ -98,7 +98,8 @@ def test_random_rules_match_brute_force(cli, seed):
     assert all(OPPOSITE[opposite](a, b, values) for a, b in die.pairs)
 
 
-@pytest.mark.parametrize("goals", ["halves,vertices", "dipole,faces", long("spread,vertices")])
+@pytest.mark.long
+@pytest.mark.parametrize("goals", ["halves,vertices", "dipole,faces", "spread,vertices"])
 def test_annealing_alone_reaches_what_is_proved(goals):
     kind = die_kind("d5", "dodecahedron")
     proof = solve_layout("d5", shape="dodecahedron", minimise=goals, min_gap=1, time_limit=600)

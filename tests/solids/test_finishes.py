@@ -21,6 +21,7 @@ def build(tmp_path, die, **options):
     return built, closed_body(built.files["stl"][0])
 
 
+@pytest.mark.long
 @pytest.mark.unjudged
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(list(SHAPES)), st.sampled_from(list(FINISHES)), st.booleans())
@@ -93,7 +94,7 @@ def test_a_kept_rim_is_weighed(tmp_path):
     check_against_report(mesh, die, {})
 
 
-@pytest.mark.parametrize(("bumpers", "rests_on_numerals"), [(None, True), (0.5, True), (1, False)])
+@pytest.mark.parametrize(("bumpers", "rests_on_numerals"), one_in(3, [(None, True), (0.5, True), (1, False)]))
 def test_an_embossed_die_says_what_it_rests_on(tmp_path, bumpers, rests_on_numerals):
     die, mesh = build(tmp_path, "d6", emboss=True, bumpers=bumpers)
     assert mesh.extents == pytest.approx([16 + 2 * max(0.8, bumpers or 0)] * 3, abs=1e-4)
@@ -171,7 +172,8 @@ def test_what_cannot_be_made_is_refused_by_name(cli, tmp_path, words, named):
 
 
 @pytest.mark.parametrize(
-    ("name", "size", "process"), [("d20", 11, "fdm:0.35"), ("d8", 8, "fdm:0.8"), ("d20", 10, "resin")]
+    ("name", "size", "process"),
+    one_in(3, [("d20", 11, "fdm:0.35"), ("d8", 8, "fdm:0.8"), ("d20", 10, "resin")]),
 )
 def test_a_thin_detail_names_a_face_and_a_size_that_works(tmp_path, name, size, process):
     def thin(size):

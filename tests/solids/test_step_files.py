@@ -80,9 +80,8 @@ def test_pips_and_dots_mesh_closed_in_a_slicer(cq, die, options):
     assert "manifold = yes" in told and "open_edges" not in told
 
 
-@pytest.mark.parametrize(
-    "options", one_in(2, [{"draft": 5}, {"draft": 3, "sanding": 0.1, "font": "Cinzel Bold"}])
-)
+@pytest.mark.long
+@pytest.mark.parametrize("options", [{"draft": 5}, {"draft": 3, "sanding": 0.1, "font": "Cinzel Bold"}])
 def test_leaning_walls_have_no_sliver_edges(cq, options):
     report, path = built("d6", **options)
     solid = cq.importers.importStep(str(path)).val()

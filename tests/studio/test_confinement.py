@@ -90,6 +90,7 @@ BAD_UPLOADS = [
 ]
 
 
+@pytest.mark.long
 def test_a_bad_upload_is_named_and_changes_nothing(studio):
     before = studio.state
     for kind, name, content, cause in BAD_UPLOADS:

@@ -55,6 +55,7 @@ def test_each_purpose_exports_the_bytes_of_a_build_of_the_saved_job(studio, fold
         assert [name for name in built if built[name] != exported[name]] == [], purpose
 
 
+@pytest.mark.long
 def test_a_shared_file_makes_the_same_die_elsewhere(studio, tmp_path):
     decorated(studio)
     shared = studio.http.get("/api/bundle").content

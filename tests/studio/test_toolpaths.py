@@ -69,6 +69,7 @@ def test_a_cutter_that_will_not_do_is_a_problem_with_that_option(studio, setting
     assert [problem["option"] for problem in answer["problems"]] == [option]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("formats", ["gcode", "stl"])
 def test_a_die_with_no_cutter_is_refused(studio, formats):
     studio.edit("text", text=f'format = ["{formats}"]\ndice = ["d6"]\n')
