@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 _MEASURED_RANGE = 0.3  # the stored gains were measured for changes up to this in a face's log odds
 _NEARLY_SHARP = 0.97  # of the sharp blank's barrier
 _MOST_LEAN = 0.45  # of the turn to the next outcome; halfway there, a die shows two faces alike
-_MOST_SHALLOW_LEAN = 0.2  # a die that barely rests, and leans by more, has stopped on a curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,11 +107,12 @@ def outcomes_of_rests(shape: Shape, normals: Floats, body: "Body") -> Ints:
 
     `normals` (faces, 3) are those of the shape's faces, in the frame that the body was given in.
     """
-    cosines = body.downs_in_given_frame @ normals[: shape.first_facet].T
+    cosines = body.downs_in_given_frame @ normals.T
+    if shape.first_facet:  # a firm rest is on no curve, however far a raised label tips it towards one
+        cosines[~body.is_shallow, shape.first_facet :] = -1
     resting = normals[list(shape.resting)]
     to_next = min(np.arccos(np.sort(resting @ resting.T, axis=1)[:, -2].max().clip(-1, 1)), np.pi / 2)
-    most_lean = np.where(body.is_shallow, _MOST_SHALLOW_LEAN, _MOST_LEAN) * to_next
-    faces, is_level = cosines.argmax(axis=1), cosines.max(axis=1) >= np.cos(most_lean)
+    faces, is_level = cosines.argmax(axis=1), cosines.max(axis=1) >= np.cos(_MOST_LEAN * to_next)
     return np.where(is_level, [shape.resting.get(face, -1) for face in faces.tolist()], -1)
 
 
