@@ -1,20 +1,32 @@
 """Up to what shift do equal opposites protect the 120-sided d20? Each range spans the three tables.
 
 python benchmarks/drilled.py [THROWS]
+
+The blank is thrown once for each shift, and read under each numbering with the shift in every place.
 """
 
 import sys
-from pathlib import Path
 
 import numpy as np
+from scipy.stats import chi2, ncx2
 
 import fab
 from fab._mass.rolling.surfaces import SURFACES
+from fab._shapes.catalog import find_shape
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "examples"))
-from defects import D120, at_its_worst
-
+D120 = "disdyakis-triacontahedron"
 SHIFTS = (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.75)  # mm, on a die 50 mm across; 0 shows what luck alone does
+ROLLS = 2000
+
+
+def at_its_worst(counts, layout):
+    """The worst value's error, and the chance that a test of 2,000 rolls notices."""
+    (shown,) = fab.show_layouts("d20", layout, shape=D120)
+    values = np.array([int(outcome.value) for outcome in shown.outcomes])
+    places = find_shape(D120).graph.symmetries
+    odds = np.array([np.bincount(values[place] - 1, counts) for place in places]) / sum(counts)
+    unevenness = 20 * ((odds - 0.05) ** 2).sum(axis=1).max() - 19 / sum(counts)  # less what luck adds
+    return np.abs(20 * odds - 1).max(), ncx2.sf(chi2.isf(0.05, 19), 19, ROLLS * max(unevenness, 1e-9))
 
 
 def main(throws=300_000):
@@ -25,7 +37,7 @@ def main(throws=300_000):
         )
         tallies = [[rest.count for rest in each.rests] for each in thrown]
         for layout in ("halves", "balanced"):
-            worst, _, caught = np.array([at_its_worst(counts, layout, D120) for counts in tallies]).T
+            worst, caught = np.array([at_its_worst(counts, layout) for counts in tallies]).T
             print(
                 f"{shift:8}  {layout:9} {worst.min():4.0%} to {worst.max():4.0%}  "
                 f"{caught.min():4.0%} to {caught.max():4.0%}",

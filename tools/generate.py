@@ -4,6 +4,7 @@ Run `python tools/generate.py` after changing `fab/_job/options.py`. A test fail
 """
 
 import json
+import textwrap
 from pathlib import Path
 
 from fab._job.options import GROUPS, OPTIONS
@@ -17,10 +18,15 @@ _KEYWORDS = '''"""The types that `build` takes for its options. Written by `tool
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
+
+from fab._base.kinds import OptionValue
+from fab._measure.models.in_memory import Model
 
 
 class BuildOptions(TypedDict, total=False):
+    """The options of `build` and `preview`. An editor shows each one's help as you type it."""
+
 '''
 _MANUAL = """# Options
 
@@ -43,10 +49,14 @@ _SCOPES = {
 
 
 def keywords():
-    lines = (
-        f"    {key}: {option.kind.annotation}\n" for key, option in OPTIONS.items() if "set" in option.scopes
-    )
-    return _KEYWORDS + "".join(lines).replace("'", '"')
+    lines = []
+    for key, option in OPTIONS.items():
+        if "set" in option.scopes:
+            lines.append(f"    {key}: {option.kind.annotation}".replace("'", '"'))
+            explained = textwrap.wrap('"""' + option.explained.replace("\\", "\\\\"), 103)
+            lines += [f"    {line}" for line in explained]
+            lines[-1] += '"""'
+    return _KEYWORDS + "\n".join(lines) + "\n"
 
 
 def takes(option):

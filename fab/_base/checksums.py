@@ -43,7 +43,7 @@ _ENDINGS = {
     ),  # the zip's comment
 }
 # Their writers leave `NO_CHECKSUM` in these. Faces' files differ by name, so the name counts too.
-_NAME_COUNTS = (".nc", ".dxf", ".svg")
+_NAME_COUNTS = (".nc", ".dxf", ".svg", ".pdf")
 _STL_HEADER_BYTES = 80
 _CHECKSUM = re.compile(rb"(dicefab|DICEFAB) [0-9a-fA-F]{8}")
 _HEAD_BYTES = 16_000
@@ -52,6 +52,7 @@ _MARKS = {
     ".stl": rb"^dicefab, millimetres",
     ".step": rb"'2000-01-01T00:00:00'",
     ".3mf": rb'name="Application">dicefab',
+    ".pdf": rb"/Creator \(dicefab\)",
     ".png": rb"Software\x00dicefab",
     ".html": rb"<title>(dicefab build|(Setup|Mill setup|Laser setup) sheet|Casting sheet|Start here): ",
     ".csv": rb"^name,[ab]_deg,c_deg,turn_deg",

@@ -9,10 +9,13 @@ from typing import Any
 
 
 def to_json(result: object) -> Any:
-    """Return a result as plain lists, dicts and numbers. Fields whose names start with `_` are left out."""
+    """Return any result, or a list of them, as the plain lists, dicts, text and numbers that `json` takes.
+
+    It is what the command prints as JSON. Meshes and private fields are left out.
+    """
     if dataclasses.is_dataclass(result):
-        names = (field.name for field in dataclasses.fields(result))
-        return {name: to_json(getattr(result, name)) for name in names if not name.startswith("_")}
+        names = (field.name for field in dataclasses.fields(result) if field.repr)
+        return {name: to_json(getattr(result, name)) for name in names}
     if isinstance(result, Mapping):
         return {str(to_json(key)): to_json(value) for key, value in result.items()}
     if isinstance(result, list | tuple):

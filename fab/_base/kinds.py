@@ -1,18 +1,30 @@
 """The kinds of value that an option may take. Each can read one, write it back and describe itself."""
 
+import datetime
+import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from numbers import Real
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar
 
-from fab._base.errors import InputError, choose
-from fab._base.units import parse_length, parse_number, parse_percent
+from fab._base.errors import InputError, about_option, choose
+from fab._base.units import parse_fraction, parse_length, parse_number, parse_percent
 
 Value = TypeVar("Value")
 Schema: TypeAlias = dict[str, Any]  # JSON Schema; `x-kind` tells a form which control to draw
 
 HERE = Path()
+
+
+class OptionValue(ABC):
+    """Something that one of our functions returns and that an option takes, such as a listed font."""
+
+    @abstractmethod
+    def as_option(self) -> object:
+        """Return what a job file would say for it."""
 
 
 class Kind(ABC, Generic[Value]):
@@ -66,7 +78,7 @@ class Number(Kind[float]):
     def read(self, given: object, folder: Path = HERE) -> float:
         number = self._number(given)
         if not self.least <= number <= self.most:
-            span = f"{self.least:g} to {self.most:g} {self.unit}".rstrip()
+            span = f"{self.least:.10g} to {self.most:.10g} {self.unit}".rstrip()
             raise InputError(f"{given} is out of range. Give from {span}.")
         return number
 
@@ -123,10 +135,8 @@ class Count(Kind[int]):
         self.schema = self._number.schema | {"type": "integer"}
 
     def read(self, given: object, folder: Path = HERE) -> int:
-        count = self._number.read(given)
-        if not count.is_integer():
-            raise InputError(f"{given} is not a whole number.")
-        return int(count)
+        self._number.read(given)
+        return whole_number(given)
 
 
 class Or(Kind[Value | None]):
@@ -156,13 +166,41 @@ def listed(given: object) -> list[object]:
     """Return the items of a list, or of text split at commas; at semicolons, if it has any."""
     if isinstance(given, str):
         return [item.strip() for item in given.split(";" if ";" in given else ",")]
-    if isinstance(given, Mapping):
-        raise InputError("a table is not expected here. Give a list.")
+    if isinstance(given, Mapping | bytes):
+        raise InputError(
+            f"{'bytes are' if isinstance(given, bytes) else 'a table is'} not expected here. Give a list."
+        )
     return list(given) if isinstance(given, Iterable) else [given]
 
 
 def plain_text(given: object) -> str:
-    """Return one value as trimmed text, or refuse a list, a table or a switch."""
-    if isinstance(given, bool | Mapping | list | tuple) or "\0" in str(given):
-        raise InputError(f"{given!r} is not text. Write one item, in quotes.")
+    """Return text, a number or a path as trimmed text. Refuse anything else, such as a list or a switch."""
+    if isinstance(given, OptionValue):
+        given = given.as_option()
+    if isinstance(given, os.PathLike):
+        given = os.fsdecode(given)
+    is_one_item = isinstance(given, str | Real | Decimal | datetime.date | datetime.time)  # TOML has dates
+    if not is_one_item or isinstance(given, bool) or "\0" in str(given):
+        raise InputError(f"{described(given)} is not text. Write one item, in quotes.")
     return str(given).strip()
+
+
+def whole_number(given: object) -> int:
+    """Return a number or its text as an int, or refuse one that is not whole."""
+    if (number := parse_fraction(given)).denominator != 1:
+        raise InputError(f"{given} is not a whole number.")
+    return int(number)
+
+
+def path_given(given: object, key: str) -> Path:
+    """Return the path that was given to a function as its parameter `key`, or refuse what is no path."""
+    if not isinstance(given, str | os.PathLike) or "\0" in os.fsdecode(given):
+        with about_option(key):
+            raise InputError(f"{described(given)} is not a path. Give text or a Path.")
+    return Path(os.fsdecode(given))
+
+
+def described(given: object) -> str:
+    """Return how a message shows a wrong value: as Python writes it if that is short, or else by its type."""
+    text = repr(given)
+    return text if len(text) <= 80 and "<" not in text[:1] else f"this {type(given).__name__}"

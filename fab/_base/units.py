@@ -40,6 +40,12 @@ def parse_fraction(typed: object) -> Fraction:
     return value
 
 
+def parse_face_value(typed: object) -> Fraction | None:
+    """Read a face's value exactly, or the word for a re-roll face as None."""
+    is_reroll = re.fullmatch(r"re[-_ ]?rolls?", str(typed).strip().lower())
+    return None if is_reroll else parse_fraction(typed)
+
+
 def parse_number(typed: object) -> float:
     return float(parse_fraction(typed))
 

@@ -71,3 +71,11 @@ def first_few(names: Sequence[str], most: int) -> str:
 def in_a_list(names: Sequence[str]) -> str:
     """Return names as a sentence lists them, such as "d4, d6 and d8"."""
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """Return the names with those that repeat numbered, as `d20-1` and `d20-2`."""
+    return [
+        f"{name}-{names[: place + 1].count(name)}" if names.count(name) > 1 else name
+        for place, name in enumerate(names)
+    ]

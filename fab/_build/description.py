@@ -22,8 +22,8 @@ from fab._job.die_job import DieJob
 from fab._job.options import MAX_SIZE, MIN_SIZE
 from fab._numbering.layout_files import Layout
 from fab._outline.outline import MITRE_LIMIT
+from fab._shapes.shape import FITTED_FROM
 
-FITTED_FROM = 16  # mm; a die with no usual size grows from this
 _FITTED_HEIGHT = 3.0  # until its numerals are this high
 _OVERSHOOT = 0.06  # round digits pass flat ones by up to this share, and still count as that high
 

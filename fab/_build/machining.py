@@ -150,12 +150,13 @@ def _add_step_files(
     """Add the fixtures, the soft jaws and the blank as STEP files."""
     from fab._solids.brep.dice import die_brep
     from fab._solids.brep.fixture import fixture_step, jaws_step
+    from fab._solids.brep.parts import BrepPart
     from fab._solids.brep.step import step_bytes
 
     shared["fixture"] += [(f"{name}.step", fixture_step(holder)) for name, holder in holders.items()]
     shared["jaws"] = [(f"{name}.step", jaws_step(holder)) for name, holder in jaws.items()]
     stock = die_brep(Die.unmarked(blank), 1.0, blank_moments(blank))
-    shared["stock"].append(("blank.step", step_bytes(stock, "blank")))
+    shared["stock"].append(("blank.step", step_bytes("blank", [BrepPart("blank", stock.solid)])))
 
 
 def _file_stem(die: Die, face: int, step: int) -> str:

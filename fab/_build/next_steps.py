@@ -167,10 +167,16 @@ def _cad(dice: Sequence[Settings], names: Names) -> Iterator[Step]:
     """Yield the steps for a CAD program."""
     yield Step(
         "Open the dice in your CAD program",
-        "Import each file into a program such as FreeCAD, Fusion or SolidWorks. It holds one solid, in "
-        "millimetres, centred on the origin.",
+        "Import each file into a program such as FreeCAD, Fusion or SolidWorks. It holds the die and any "
+        "inlay, in millimetres, centred on the origin.",
         names.get("step", ()),
     )
+    if "pdf" in names:
+        text = (
+            "Send each die's drawing with its STEP file. It has the tolerances that keep the die fair, and "
+            "says so if they are too tight to make. Fill in the quantity and the finish that you want."
+        )
+        yield Step("Or ask a factory for a quote", text, names["pdf"])
     yield Step(
         "Keep each face's depth",
         "Some faces may be cut deeper than others on purpose, to balance the die. If you change the model, "

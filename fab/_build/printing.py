@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fab._base.arrays import as_vector, unit
+from fab._base.arrays import Floats, as_vector, unit
 from fab._base.cad import require_cad
 from fab._base.errors import InputError
 from fab._base.findings import Finding
@@ -21,6 +21,7 @@ from fab._solids.mesh.soundness import check_mesh, sound_mesh, sound_mesh_with_i
 
 if TYPE_CHECKING:
     from fab._export.threemf import Model, Plate
+    from fab._solids.brep.parts import BrepPart
 
 
 def posed_solid(design: Design) -> PosedSolid:
@@ -45,20 +46,26 @@ def add_stl(geometry: DieGeometry, outputs: DieOutputs) -> None:
     outputs.centres["stl"] = geometry.report.centre_mm
 
 
-def add_step(geometry: DieGeometry, outputs: DieOutputs) -> None:
-    """Add the die's STEP file, posed as the STL but with no fins. `make_set` runs this in a worker."""
+def brep_parts(design: Design, pose: Floats) -> "list[BrepPart]":
+    """Return the die's body and any inlay with true curves, in its mesh's `pose`, but with no fins."""
     require_cad()
-    from fab._solids.brep.dice import die_brep
-    from fab._solids.brep.step import step_bytes
-    from fab._solids.brep.topology import moved
+    from fab._solids.brep.parts import die_brep_parts
 
-    die, settings, pose = geometry.design.die, geometry.design.settings, geometry.solid.pose
-    solid = die_brep(die, settings.enlargement, die_moments(die).moved(np.eye(3, 4) * settings.enlargement))
-    if settings.fins:
-        solid = moved(solid, unit(pose[:, :3]), pose[:, 3])
+    settings = design.settings
+    parts = die_brep_parts(design.die, settings.enlargement, settings.colour, has_fill=_has_fill(settings))
+    return [part.moved(unit(pose[:, :3]), pose[:, 3]) for part in parts] if settings.fins else parts
+
+
+def add_step(geometry: DieGeometry, outputs: DieOutputs) -> None:
+    """Add the die's STEP file. `make_set` runs this in a worker."""
+    parts, name = brep_parts(geometry.design, geometry.solid.pose), geometry.report.name
+    from fab._solids.brep.step import step_bytes
+
+    if geometry.design.settings.fins:
         message = "The STEP file has the die without its <<fins>>, standing as it does on them."
         outputs.findings.append(Finding("step-without-fins", "info", message))
-    outputs.die_files["step"] = [(f"{die.name}.step", step_bytes(solid, die.name))]
+    whole = f"{name} assembly" if parts[1:] else name  # some readers drop an assembly that has a part's name
+    outputs.die_files["step"] = [(f"{name}.step", step_bytes(whole, parts))]
     outputs.centres["step"] = geometry.report.centre_mm
 
 
@@ -79,7 +86,11 @@ def add_3mf(geometry: DieGeometry, outputs: DieOutputs) -> None:
 
 def prints_fill(settings: Settings) -> bool:
     """Return whether the job has a 3MF in which the labels are a part of their own."""
-    return "3mf" in settings.format and bool(settings.fill and settings.fill.density)
+    return "3mf" in settings.format and _has_fill(settings)
+
+
+def _has_fill(settings: Settings) -> bool:
+    return bool(settings.fill and settings.fill.density)
 
 
 def plate_files(

@@ -1,16 +1,21 @@
 """What `build` returns. The fields are the keys of `--json`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, Protocol
 
 from fab._base.arrays import Vector
 from fab._base.findings import Finding
+from fab._base.results import Display, Result
 from fab._base.wording import span_text
-from fab._mass.bias.estimate import Bias
+from fab._mass.bias.estimate import Bias, worst_range
+from fab._mass.bias.tolerances import Tolerances
 from fab._mass.properties import Mass
+from fab._report.verdicts import BADGES, standing
 
+_MOST_PICTURED = 24
 _RANGES = {  # the wording, and the format of its figures
     "depth": ("depths {} mm", ".2f"),
     "size": ("dots {} times their size", ".2f"),
@@ -103,12 +108,24 @@ class Mould:
     masters: tuple[tuple[tuple[float, ...], ...], ...]
 
 
-@dataclass(frozen=True)
-class BuiltDie:
-    """`mass` is of the finished die. `centres_mm` says where its centre lies in each solid file.
+class DieModel(Protocol):
+    """What a built die's solids and its picture are made from, when they are asked for."""
 
+    def trimesh(self) -> Any: ...
+
+    def workplane(self) -> Any: ...
+
+    def view(self, report: "BuiltDie") -> Any: ...
+
+
+@dataclass(frozen=True)
+class BuiltDie(Result):
+    """One die as it was built: its `files`, the `mass` of the finished die, and its `bias` with the verdict.
+
+    `centres_mm` says where its centre lies in each solid file.
     `centre_mm` is the first of those: the STL's or the STEP's if there is one, or else the 3MF's.
     `text_height_mm` is that of most numerals; `numeral_heights_mm` has the shortest's and the tallest's.
+    `tolerances` are those of its drawing, if it has one.
     """
 
     name: str
@@ -129,12 +146,52 @@ class BuiltDie:
     numeral_heights_mm: tuple[float, float] | None = None
     hollow: Hollow | None = None
     machining: Machining | None = None
+    tolerances: Tolerances | None = None
+    _model: DieModel = field(default=None, repr=False, compare=False)  # type: ignore[assignment]
+
+    def to_trimesh(self) -> Any:
+        """Return a new `trimesh.Trimesh` of the die, in millimetres, just as its STL holds it."""
+        return self._model.trimesh()
+
+    def to_cadquery(self) -> Any:
+        """Return a new `cadquery.Workplane` with the die's solid and any inlay, as its STEP holds them."""
+        return self._model.workplane()
+
+    def _display(self) -> Display:
+        return display_of([self])
 
 
 @dataclass(frozen=True)
-class Build:
+class Build(Result):
     """All that a build made: its dice, the paths of the set's files by kind, and any mould boxes."""
 
     dice: tuple[BuiltDie, ...]
     set_files: dict[str, list[Path]]
     moulds: tuple[Mould, ...] = ()
+
+    def _display(self) -> Display:
+        return display_of(self.dice)
+
+
+def model_of(die: BuiltDie) -> DieModel:
+    return die._model
+
+
+def display_of(dice: Sequence[BuiltDie]) -> Display:
+    """Return what a notebook shows of some dice: a picture of the first few, and a row for each."""
+    from fab._report.picture import set_picture
+
+    rows = [
+        (
+            die.name,
+            f"{die.size_mm:g}",
+            f"{die.mass.mass_g:.2f}",
+            f"{die.mass.centroid_shift_um:.1f}",
+            worst_range(die.bias),
+            BADGES[standing(die.bias)].lower(),
+        )
+        for die in dice
+    ]
+    headings = "die", "size mm", "weight g", "off centre um", "worst value off by (simulated)", "verdict"
+    picture = set_picture([model_of(die).view(die) for die in dice[:_MOST_PICTURED]])
+    return Display(headings, rows, [picture], findings=[each for die in dice for each in die.findings])

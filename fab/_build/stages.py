@@ -5,6 +5,7 @@ layout_of -> describe -> hollow -> compensate -> cut -> posed_solid -> weigh -> 
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from fab._base.arrays import unit
 from fab._base.errors import InputError, Remedy
@@ -15,6 +16,7 @@ from fab._build.compensation import compensated
 from fab._build.description import describe
 from fab._build.design import Design, DieGeometry, DieOutputs, PosedSolid
 from fab._build.design_findings import setting_findings
+from fab._build.die_models import DesignedModel
 from fab._build.numbering import layout_of
 from fab._build.printing import posed_solid
 from fab._build.thin_details import thin_detail_findings
@@ -23,7 +25,7 @@ from fab._job.clashes import check_die
 from fab._job.die_job import DieJob
 from fab._job.options import MACHINED, Settings
 
-_NOT_WORTH_TRYING = {"step", "png", "html"}  # slow, and no remedy bears on them
+_NOT_WORTH_TRYING = {"step", "pdf", "png", "html"}  # slow, and no remedy bears on them
 
 
 def hollow(design: Design) -> Design:
@@ -75,7 +77,8 @@ def build_geometry(job: DieJob, *, is_trial: bool = False) -> DieGeometry:
     design = design.with_findings(
         *setting_findings(design), *thin_detail_findings(design, design_die), *solid.findings
     )
-    return DieGeometry(design, solid, weigh(design, solid.pose, is_trial=is_trial))
+    report = weigh(design, solid.pose, is_trial=is_trial)
+    return DieGeometry(design, solid, replace(report, _model=DesignedModel(design, solid.pose)))
 
 
 def _check_files(design: Design, solid: PosedSolid) -> None:
@@ -136,6 +139,10 @@ def _writers(settings: Settings) -> Iterator[Callable[[DieGeometry, DieOutputs],
         from fab._build import machining
 
         yield machining.add_machining_files
+    if "pdf" in formats:
+        from fab._build import factory_drawing
+
+        yield partial(factory_drawing.add_drawing, design_die=design_die)
     if formats & {"png", "html"}:
         from fab._build import pictures
 

@@ -5,13 +5,16 @@ import argparse
 from fab._base.wording import in_a_list
 from fab._cli.flags import add_flags, given_flags
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
-from fab._commands.check import SHARED_OPTIONS, Check, CheckedDie, check
+from fab._commands.check import check
+from fab._commands.checking.options import SHARED_OPTIONS
+from fab._commands.checking.results import MISMATCH, Check, CheckedDie
 from fab._mass.bias.estimate import percent_range, worst_range
 from fab._measure.models.open_model import KINDS
 from fab._report.verdicts import BADGES, PREDICATES, explanation, standing
 
 EXAMPLES = (
     "dicefab check out/d20.stl",
+    "dicefab check drilled.stl --job dice.toml",
     "dicefab check plate.3mf --fill none --format html",
     "dicefab check bought.stl --units in --fail-above 2",
 )
@@ -19,6 +22,7 @@ EXAMPLES = (
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=f"an {KINDS} file with one die or several")
+    parser.add_argument("--job", metavar="FILE", help="the job that it was made from, to judge it by value")
     parser.add_argument("--units", metavar="UNIT", help="what it is drawn in: mm, cm, m, in [mm; m for glTF]")
     add_flags(parser, SHARED_OPTIONS)
     parser.add_argument("--format", metavar="html", help="also write the report as a page")
@@ -28,14 +32,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     shared = given_flags(args, SHARED_OPTIONS)
-    result = check(args.file, units=args.units, format=args.format, out=args.out, **shared)
+    result = check(args.file, job=args.job, units=args.units, format=args.format, out=args.out, **shared)
     if args.json:
         print_json(result)
     else:
         _print_summary(result)
     print_findings((args.file, finding) for finding in result.findings)
     print_findings((die.name, finding) for die in result.dice for finding in die.findings)
-    return int(any(die.bias.verdict == "fail" for die in result.dice))
+    is_other_die = any(finding.code == MISMATCH for die in result.dice for finding in die.findings)
+    return int(is_other_die or any(die.bias.verdict == "fail" for die in result.dice))
 
 
 def _print_summary(result: Check) -> None:
@@ -45,8 +50,9 @@ def _print_summary(result: Check) -> None:
             print(wrapped(f"The {in_a_list([die.name for die in dice])} {PREDICATES[verdict]}."))
     least_fair = max(result.dice, key=lambda die: die.bias.worst_value_relative[1])
     print(wrapped(_worst_face_text(least_fair, is_alone=len(result.dice) == 1)) + "\n")
+    worst = f"worst {'value' if all(die.values for die in result.dice) else 'face'} off by"
     print_table(
-        ("die", "size mm", "sizes differ by mm", "weight g", "off centre mm", "worst face off by", "verdict"),
+        ("die", "size mm", "sizes differ by mm", "weight g", "off centre mm", worst, "verdict"),
         (
             (
                 die.name,
@@ -68,14 +74,14 @@ def _print_summary(result: Check) -> None:
 
 
 def _worst_face_text(die: CheckedDie, is_alone: bool) -> str:
-    """Say how far off the die's worst face is. Unless it `is_alone` in its file, the die is named."""
-    bias = die.bias
-    subject = "Its worst face" if is_alone else f"The worst face of all, on the {die.name},"
+    """Say how far off the die's worst value or face is. Unless it `is_alone` in its file, it is named."""
+    bias, noun = die.bias, "value" if die.values else "face"
+    subject = f"Its worst {noun}" if is_alone else f"The worst {noun} of all, on the {die.name},"
     text = f"{subject} comes up {worst_range(bias)} more or less often than it should."
     if bias.worst_value_relative[1] < 0.00005:
-        text = "Every face comes up as often as it should, to within 0.01 %."
+        text = f"Every {noun} comes up as often as it should, to within 0.01 %."
     if not bias.settled:
-        text = explanation(bias, "face") if is_alone else f"On the {die.name}: {explanation(bias, 'face')}"
+        text = explanation(bias, noun) if is_alone else f"On the {die.name}: {explanation(bias, noun)}"
     if bias.stray_rests[1] > bias.limits.warn:
         text += f" {percent_range(bias.stray_rests)} of its throws show no face at all."
     return text

@@ -9,27 +9,27 @@ from pathlib import Path
 from fab._base.errors import InputError
 from fab._base.json_form import to_json
 from fab._base.units import face_key, value_text
+from fab._cli.flags import given_flags
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
-from fab._commands.layouts import (
-    DEFAULT_SECONDS,
-    LayoutSolution,
-    PlacedValue,
-    list_layouts,
-    show_layouts,
-    solve_layout,
-)
+from fab._commands.numbering.results import LayoutSolution, PlacedValue
+from fab._commands.numbering.show import list_layouts, show_layouts
+from fab._commands.numbering.solve import DEFAULT_SECONDS, solve_layout
+from fab._job.file_kinds import is_list_of_values
 from fab._numbering.groups import FAMILIES
 from fab._numbering.layout_lookup import is_file
 from fab._numbering.presets import PRESETS
 from fab._numbering.rules import OPPOSITE_RULES
 from fab._numbering.scores import FamilyScore, Scores
+from fab._report.layout_scores import NamedScores, protection_basis, score_rows
 
 EXAMPLES = (
-    "dicefab layout show d20 --layout balanced,halves,classic",
+    "dicefab layout show d20 --layout balanced,halves,classic --shift 0.3 --squash 2",
     "dicefab layout solve d20 --require halves=1 --minimise halves,vertices -o mine.toml",
     "dicefab layout list",
     "dicefab layout regenerate d20 -o layouts",
 )
+
+_OF_THE_DIE = ("shape", "values", "shift", "squash", "size")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,16 +51,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         command.add_argument("die", metavar="DIE", help="such as d20")
         command.add_argument("--shape", metavar="SHAPE", help="the solid (the die's usual one)")
         command.add_argument("--values", metavar="LIST", help="such as 1,3,4,5,6,8 (the die's own)")
+        flaws = command.add_argument_group("the flaws that protection is stated for")
+        flaws.add_argument(
+            "--shift", metavar="LENGTH", help="how far a bubble moves the centre of gravity (0.1)"
+        )
+        flaws.add_argument("--squash", metavar="PERCENT", help="how much one axis is short (1)")
+        flaws.add_argument("--size", metavar="LENGTH", help="the die's size, for --shift (its usual one)")
     presets = ", ".join(PRESETS)
-    _add_list(show, "--layout", "LAYOUT,...", f"layout files, or presets: {presets} (balanced)")
-    show.add_argument("-o", "--output", metavar="FILE", help="nets as .html or .svg, or a .toml to edit")
+    _add_list(
+        show, "--layout", "LAYOUT,...", f"layout files, each face's value, or presets: {presets} (balanced)"
+    )
+    show.add_argument(
+        "-o", "--output", metavar="FILE", help="nets and charts as .html or .svg, or a .toml to edit"
+    )
     solve.add_argument("--opposite", default="any", metavar="RULE", help=f"{', '.join(OPPOSITE_RULES)} (any)")
     groups = f"{', '.join(FAMILIES)}, dipole; vertices:10 takes those where ten faces meet"
     _add_list(solve, "--require", "GROUP[=TOLERANCE],...", f"sums that must be ideal: {groups}")
-    goals = "the same groups or spread, in order of priority"
+    goals = (
+        "in order of priority: the same groups; several with weights, like vertices+faces*2; spread; shift "
+        "or squash, for the mean roll; shift-values or squash-values, for single values"
+    )
     _add_list(solve, "--minimise", "GROUP,...", goals, "--minimize")
     solve.add_argument("--min-gap", default=0, metavar="N", help="least difference across an edge (0)")
-    _add_list(solve, "--apart", "A,B", "two values that share no edge; may be repeated")
+    _add_list(solve, "--apart", "A,B", "two values that share no edge, or reroll; may be repeated")
     solve.add_argument("--seed", type=int, default=1, metavar="S", help="another seed, another search (1)")
     solve.add_argument("--time-limit", default=DEFAULT_SECONDS, metavar="SECONDS", help="(%(default)s)")
     solve.add_argument("-o", "--output", metavar="FILE.toml", help="the layout file to write")
@@ -81,21 +94,22 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _names(typed: list[str]) -> list[str]:
-    """Split the typed values at commas, except one that names a file as it stands."""
-    parts = ([text] if is_file(text) else text.split(",") for text in typed)
+    """Split the typed values at commas, except one that names a file or lists each face's value."""
+    parts = ([text] if is_file(text) or is_list_of_values(text) else text.split(",") for text in typed)
     return [name.strip() for names in parts for name in names if name.strip()]
 
 
 def _show(args: argparse.Namespace) -> int:
     """Run `layout show`, and print the layouts side by side."""
     names = _names(args.layout) if args.layout else "balanced"
-    shown = show_layouts(args.die, names, shape=args.shape, values=args.values, output=args.output)
+    shown = show_layouts(args.die, names, output=args.output, **given_flags(args, _OF_THE_DIE))
     print_findings((args.output, finding) for finding in shown[0].findings)
     if args.json:
         print_json({**to_json(shown[0]), "layouts": shown})
         return 0
     print(f"{shown[0].die} on the {shown[0].shape}\n")
-    _print_layouts([(one.layout, one.outcomes, one.scores) for one in shown])
+    named = [NamedScores(one.layout, one.scores, one.protection) for one in shown]
+    _print_layouts(named, [one.outcomes for one in shown])
     for one in shown:
         if one.found:
             print("\n" + wrapped(f"{one.layout}: {one.found}"))
@@ -108,13 +122,13 @@ def _solve(args: argparse.Namespace) -> int:
     """Run `layout solve` and print what it found. The exit status is 1 if it found no layout."""
     rules = {name: getattr(args, name) for name in ("opposite", "require", "minimise", "min_gap", "apart")}
     search = {name: getattr(args, name) for name in ("seed", "time_limit", "output")}
-    solution = solve_layout(args.die, shape=args.shape, values=args.values, **rules, **search)
+    solution = solve_layout(args.die, **given_flags(args, _OF_THE_DIE), **rules, **search)
     if args.json:
         print_json(solution)
     else:
         print(wrapped(f"{solution.die} on the {solution.shape}: {solution.rules}") + "\n")
-        if solution.scores:
-            _print_layouts([("found", solution.outcomes, solution.scores)])
+        if solution.scores and solution.protection:
+            _print_layouts([NamedScores("found", solution.scores, solution.protection)], [solution.outcomes])
             print()
         print(wrapped(f"{solution.status}: {_verdict(solution)}"))
         if solution.scores:
@@ -136,19 +150,19 @@ def _verdict(solution: LayoutSolution) -> str:
     }[solution.status]
 
 
-def _print_layouts(layouts: Sequence[tuple[str, Sequence[PlacedValue], Scores]]) -> None:
-    """Print layouts side by side, each given as (name, faces, scores), and then each one's sums."""
-    names, placed, scores = zip(*layouts, strict=True)
+def _print_layouts(layouts: Sequence[NamedScores], placed: Sequence[Sequence[PlacedValue]]) -> None:
+    """Print layouts side by side, with what each has `placed` on the faces, and then each one's sums."""
+    names = [each.name for each in layouts]
     rows = []
     for faces in zip(*placed, strict=True):
         first = faces[0]
         place = str(first.face), str(first.opposite_face or "-"), ", ".join(map(str, first.neighbour_faces))
         rows.append((*place, *(face.label for face in faces)))
     print_table(("face", "opposite", "shares edges with", *names), rows)
-    columns = [_score_cells(score) for score in scores]
     print()
-    print_table(("lower is better", *names), ((row, *(c[row] for c in columns)) for row in columns[0]))
-    for name, score in zip(names, scores, strict=True):
+    print_table(("lower is better", *names), score_rows(layouts))
+    print(wrapped(protection_basis(layouts[0].protection)))
+    for name, score, _ in layouts:
         print(f"\nSums of {name} (x how many groups):")
         for family, sums in score.families.items():
             print(wrapped(f"{family}: {_sums(sums)}"))
@@ -158,12 +172,6 @@ def _print_layouts(layouts: Sequence[tuple[str, Sequence[PlacedValue], Scores]])
             texts = (_with_count("+".join(map(face_key, pair)), pairs[pair]) for pair in ordered)
             print(wrapped(f"opposite pairs: {', '.join(texts)}"))
         print(wrapped(f"apart: {_distances(score)}"))
-
-
-def _score_cells(scores: Scores) -> dict[str, str]:
-    """Return one layout's column of the table of scores, by each row's heading."""
-    cells = {f"{name} deviation": _number_text(family.deviation) for name, family in scores.families.items()}
-    return cells | {"dipole": f"{scores.dipole:.3f}", "spread (crowding)": f"{scores.spread.crowding:.3f}"}
 
 
 def _sums(family: FamilyScore) -> str:

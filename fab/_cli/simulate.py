@@ -15,28 +15,33 @@ if TYPE_CHECKING:
 EXAMPLES = (
     "dicefab simulate d20 --shift 0.5",
     "dicefab simulate d6 --squash 3 --surface felt --throws 100000",
+    "dicefab simulate d6 --values 1,3,4,5,6,8",
+    "dicefab simulate dice.toml --only d20",
     "dicefab simulate prism.stl --seed 7",
 )
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("die", metavar="DIE|FILE", help="a die such as d20, or any model that `check` reads")
+    parser.add_argument("die", metavar="DIE|JOB|MODEL", help="a die such as d20, a job file, or a model")
     parser.add_argument("--throws", type=int, metavar="N", help="how many times to throw it [20000]")
     parser.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same throws [0]")
     parser.add_argument("--surface", metavar="NAME", help=f"{', '.join(SURFACES)} [{DEFAULT_SURFACE}]")
     add_json_flag(parser)
-    file = parser.add_argument_group("for a file")
+    file = parser.add_argument_group("for a model")
+    file.add_argument("--job", metavar="FILE", help="the job that it was made from, which gives its values")
     file.add_argument("--solid", type=int, metavar="N", help="which solid of a file with several, from 1")
     file.add_argument("--units", metavar="UNIT", help="what it is drawn in: mm, cm, m, in [mm; m for glTF]")
     add_flags(parser, ["material", "fill"])
-    blank = parser.add_argument_group("for a named die")
+    blank = parser.add_argument_group("for a named die, or a job")
+    blank.add_argument("--only", metavar="NAME", help="which die of a job with several")
     blank.add_argument("--shape", metavar="NAME|FILE", help="its solid [the usual one]")
     blank.add_argument(
         "--proportions", metavar="KEY=NUMBER,...", help="its shape's measures [the usual ones]"
     )
     blank.add_argument("--stretch", metavar="N", help="times as tall along its axis [1]")
+    blank.add_argument("--values", metavar="LIST", help="such as 1,3,4,5,6,8 [the die's own]")
     blank.add_argument("--layout", metavar="NAME|FILE", help="its numbering [balanced]")
-    blank.add_argument("--size", metavar="LENGTH", help="its size, which only scales --shift [the usual one]")
+    blank.add_argument("--size", metavar="LENGTH", help="its size; a blank's only scales --shift [usual]")
     blank.add_argument("--shift", metavar="Z|X,Y,Z", help="move its centroid by this much, such as 0.5 [0]")
     blank.add_argument("--squash", metavar="PERCENT", help="make it this much shorter along Z [0]")
 
@@ -44,8 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from fab._commands.simulate import simulate  # loads scipy, which --help can do without
 
-    for_files = ("solid", "units", "material", "fill")
-    for_blanks = ("shape", "proportions", "stretch", "layout", "size", "shift", "squash")
+    for_files = ("job", "solid", "units", "material", "fill")
+    for_blanks = ("only", "shape", "proportions", "stretch", "values", "layout", "size", "shift", "squash")
     names = ("throws", "seed", "surface", *for_files, *for_blanks)
     result = simulate(args.die, **given_flags(args, names))
     if args.json:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from fab._base.checksums import Content
+from fab._base.kinds import path_given
 from fab._base.locking import locked_folder
 from fab._base.process import clearing_up_on_sigterm
 from fab._base.writing import Batch
@@ -16,9 +17,11 @@ from fab._job.clashes import refuse_clashes
 from fab._job.job import Job
 from fab._job.keywords import BuildOptions
 from fab._job.named_files import files_of
+from fab._job.python_help import SET_OPTIONS, with_option_help
 from fab._job.resolving import SetJob, resolve
 
 
+@with_option_help(SET_OPTIONS)
 def build(
     *dice: str | Path | Mapping[str, Any], out: str | Path | None = None, **options: Unpack[BuildOptions]
 ) -> Build:
@@ -29,7 +32,7 @@ def build(
     Raises `InputError`, having changed no file, if any die cannot be made.
     """
     job = resolve(Job.of_arguments(dice), options)
-    return build_into(job, job.out if out is None else Path(out))
+    return build_into(job, job.out if out is None else path_given(out, "out"))
 
 
 def build_into(job: SetJob, folder: Path) -> Build:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from fab._base.kinds import OptionValue, plain_text
 from fab._marking.fonts.names import known_fonts, named_symbols
 from fab._numbering.die_kind import USUAL_SHAPES
 from fab._shapes.catalog import CATALOG, find_shape, kind_and_count, offers
@@ -22,10 +23,11 @@ class ProportionEntry:
 
 
 @dataclass(frozen=True)
-class ShapeEntry:
+class ShapeEntry(OptionValue):
     """A shape or a family of shapes. `offers` are dice worth showing, each with the text for this shape.
 
     `proportions` are those of the first. A family's other members differ, as `proportions_by_offer` says.
+    The entry itself may be given as the option `shape`.
     """
 
     name: str
@@ -39,19 +41,32 @@ class ShapeEntry:
     offers: tuple[tuple[str, str], ...]
     proportions_by_offer: dict[str, tuple[ProportionEntry, ...]]
 
+    def as_option(self) -> str:
+        return self.name
+
 
 @dataclass(frozen=True)
-class FontEntry:
+class FontEntry(OptionValue):
+    """A font that is `bundled` or installed. The entry itself may be given as the option `font`."""
+
     name: str
     file: Path
     bundled: bool
     look: str = ""  # of a bundled font: serif, script and so on
 
+    def as_option(self) -> str:
+        return self.name
+
 
 @dataclass(frozen=True)
-class SymbolEntry:
+class SymbolEntry(OptionValue):
+    """A bundled symbol. The entry itself may be given as a label."""
+
     symbol: str
     name: str
+
+    def as_option(self) -> str:
+        return self.symbol
 
 
 def list_shapes() -> list[ShapeEntry]:
@@ -85,7 +100,7 @@ def list_fonts(containing: str = "") -> list[FontEntry]:
     by_name = {
         font.name: font
         for font in reversed(known_fonts())
-        if containing.casefold() in f"{font.name}\n{font.look}".casefold()
+        if plain_text(containing).casefold() in f"{font.name}\n{font.look}".casefold()
     }
     entries = (
         FontEntry(name, font.source.path, bool(font.look), font.look) for name, font in by_name.items()
@@ -95,6 +110,6 @@ def list_fonts(containing: str = "") -> list[FontEntry]:
 
 def list_symbols(containing: str = "") -> list[SymbolEntry]:
     """Return the bundled symbols whose names hold every word, shortest name first; or all, unsorted."""
-    words = containing.casefold().split()
+    words = plain_text(containing).casefold().split()
     found = [SymbolEntry(*pair) for pair in named_symbols().items() if all(word in pair[1] for word in words)]
     return sorted(found, key=lambda entry: len(entry.name)) if words else found

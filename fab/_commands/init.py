@@ -5,6 +5,7 @@ import textwrap
 from pathlib import Path
 
 from fab._base.errors import InputError
+from fab._base.kinds import path_given
 from fab._base.writing import replace_files
 from fab._job.job import VERSION, Job
 from fab._job.job_editor import Commented, job_text
@@ -36,7 +37,8 @@ _LAST_DIE = {
 
 def init_job(file: str | Path = "dice.toml") -> Path:
     """Write a commented job file, unless one of that name exists."""
-    path = Path(file if Path(file).suffix else f"{file}.toml")
+    given = path_given(file, "file")
+    path = given if given.suffix else Path(f"{given}.toml")
     if os.path.lexists(path):
         raise InputError(
             f"{path} already exists, and is left as it is. Give another name: dicefab init NAME.toml"

@@ -8,11 +8,14 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from fab._build.results import BuiltDie
+from fab._base.kinds import path_given
+from fab._base.results import Display, Result
+from fab._build.results import BuiltDie, display_of
 from fab._build.whole_set import geometries_of, version_findings
 from fab._job.clashes import refuse_clashes
 from fab._job.job import Job
 from fab._job.keywords import BuildOptions
+from fab._job.python_help import SET_OPTIONS, with_option_help
 from fab._job.resolving import resolve
 from fab._job.unused_options import unused_options
 
@@ -29,18 +32,35 @@ class PreviewedDie(BuiltDie):
 
 
 @dataclass(frozen=True)
-class Preview:
+class Preview(Result):
+    """The `dice` of a job, each with its figures and its mesh."""
+
     dice: tuple[PreviewedDie, ...]
 
+    def _display(self) -> Display:
+        return display_of(self.dice)
 
-def preview(job: Mapping[str, Any] | str | Path, **options: Unpack[BuildOptions]) -> Preview:
-    """Return the meshes and figures of a job, given as `build` takes it. This writes no file."""
-    resolved = resolve(Job.of_arguments([job]), options)
+
+@with_option_help(SET_OPTIONS)
+def preview(
+    job: str | Path | Mapping[str, Any] | None = None,
+    *dice: str,
+    out: str | Path | None = None,
+    **options: Unpack[BuildOptions],
+) -> Preview:
+    """Make and judge dice in memory, and write no file.
+
+    It takes what `build` takes: the names of dice, a job file or a mapping, or nothing for the seven-piece
+    set. It takes `out` too, so that either function can stand for the other, but puts nothing there.
+    """
+    if out is not None:
+        path_given(out, "out")
+    resolved = resolve(Job.of_arguments(dice if job is None else (job, *dice)), options)
     refuse_clashes(resolved)
     resolved = resolved.chosen()
-    dice = []
+    previewed = []
     for piece, unused in zip(geometries_of(resolved), unused_options(resolved.dice), strict=True):
         findings = (*piece.report.findings, *unused, *version_findings(resolved, piece.report))
         report = replace(piece.report, findings=findings)
-        dice.append(PreviewedDie(**vars(report), **piece.solid.mesh._asdict()))
-    return Preview(tuple(dice))
+        previewed.append(PreviewedDie(**vars(report), **piece.solid.mesh._asdict()))
+    return Preview(tuple(previewed))

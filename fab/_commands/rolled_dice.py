@@ -6,10 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from fab._base.errors import InputError, about, about_option, suggest
-from fab._base.kinds import listed
-from fab._base.reading import read_text
-from fab._base.toml_text import MAX_TOML_BYTES, parse_toml, plain_key
-from fab._base.units import REROLL, parse_fraction
+from fab._base.kinds import listed, plain_text
 from fab._base.wording import first_few
 from fab._job.die_job import DieJob
 from fab._job.die_names import comparable_name
@@ -19,7 +16,8 @@ from fab._job.resolving import resolve
 from fab._measure.rolls.cells import is_numeric, normalised
 from fab._measure.rolls.die_log import DieLog
 from fab._measure.rolls.thrown import MAX_DICE, Thrown, Value, dice_named_in, from_notation, int_if_whole
-from fab._numbering.die_kind import die_name
+from fab._numbering.die_kind import Placement, die_name
+from fab._numbering.layout_files import is_layout, read_layout_fields, written_values
 
 
 @dataclass(frozen=True)
@@ -75,10 +73,11 @@ class RolledDice:
         return found[0] if len(found) == 1 else None
 
 
-def rolled_dice(
-    die: str | Path | None, only: str | Iterable[str] | None, layout: str | Path | None
-) -> RolledDice:
+def rolled_dice(die: str | Path | None, only: str | Iterable[str] | None, layout: object) -> RolledDice:
     """Read the options `die`, `only` and `layout` of `rolls`."""
+    if not isinstance(die, Path | None):
+        with about_option("die"):
+            die = plain_text(die)
     if isinstance(die, Path) or (die and any(mark in die for mark in "./\\")):
         job = _job_in(Path(die))
     elif only is not None:
@@ -93,7 +92,7 @@ def rolled_dice(
     if only is None:
         return RolledDice(jobs=resolved.dice)
     with about_option("only"):
-        names = listed(only if isinstance(only, str) else [*only])
+        names = listed(only)
         return _pick_dice(resolved.dice, [str(name).strip() for name in names])
 
 
@@ -111,22 +110,22 @@ def _pick_dice(dice: Sequence[DieJob], names: Sequence[str]) -> RolledDice:
 
 def _job_in(path: Path) -> Job:
     """Read a job file, or make a job of one die from a layout file."""
-    if path.suffix.lower() != ".toml":
-        return Job.of_file(path)
-    document = parse_toml(read_text(path, MAX_TOML_BYTES), path)
-    fields = {plain_key(key): given for key, given in document.items()}
-    if "faces" not in fields or "dice" in fields:
-        return Job.of_file(path)
+    if not is_layout((job := Job.of_file(path)).table()):
+        return job
+    fields = read_layout_fields(path)
     with about(str(path)):
-        table = _die_table(fields["faces"], fields.get("die"))
+        table = _die_table(written_values(fields), fields.get("die"))
     shape = {"shape": fields["shape"]} if "shape" in fields else {}
     return Job({"dice": [{**table, **shape, "layout": path}]})
 
 
-def _die_table(faces: object, die: object) -> dict[str, object]:
-    """Return the job's table for the die whose layout file has these `faces` and this `die`."""
-    shown = [face for face in listed(faces) if plain_key(str(face)).replace("_", "") != REROLL]
-    values = sorted(map(parse_fraction, shown))
+def _die_table(written: Placement | None, die: object) -> dict[str, object]:
+    """Return the job's table for the die whose layout file has these values and this `die`."""
+    if written is None:
+        if die is None:
+            raise InputError('its neighbours do not show which die it is. Add a line like die = "d20".')
+        return {"die": die}
+    values = sorted(value for value in written if value is not None)
     name = die_name(f"d{len(values)}" if die is None else str(die))
     usual = from_notation(name).faces
     if len(usual) == 10 and {value or usual[-1] for value in values} == set(usual):

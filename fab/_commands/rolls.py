@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from fab._base.errors import InputError, about, choose
+from fab._base.errors import InputError, about, about_option, choose
 from fab._base.findings import Finding
+from fab._base.kinds import OptionValue, Switch, path_given, plain_text
 from fab._commands.rolled_dice import RolledDice, rolled_dice
 from fab._mass.bias.roll_statistics import FEWEST_EXPECTED
 from fab._measure.rolls.die_log import DieLog, ReadOptions
@@ -24,7 +25,7 @@ def rolls(
     read_as: str | None = None,
     column: str | None = None,
     only: str | Iterable[str] | None = None,
-    layout: str | Path | None = None,
+    layout: str | Path | Iterable[object] | OptionValue | None = None,
     sheet: str | None = None,
     each: bool = False,
     one_die: bool = False,
@@ -36,7 +37,11 @@ def rolls(
     `read_as` (`list` or `counts`), `column` (headings, or places from 1) and `sheet` settle a doubtful
     log. `each` takes each of its columns, labels or sheets for a die, and `one_die` takes all for one.
     """
-    path = Path(file)
+    path = path_given(file, "file")
+    with about_option("each"):
+        each = Switch().read(each)
+    with about_option("one_die"):
+        one_die = Switch().read(one_die)
     dice = rolled_dice(die, only, layout)
     text = log_text(path)
     with about(str(path)):
@@ -56,8 +61,8 @@ def judge_log(
     """Test the rolls in a log's `text`. The options are those of `rolls`."""
     if each and one_die:
         raise InputError("<<each>> and <<one_die>> contradict each other. Give one of them.")
-    form = choose(read_as, ("list", "counts"), "form") if read_as else None
-    column, sheet = (None if given is None else str(given) for given in (column, sheet))
+    form = None if read_as is None else choose(read_as, ("list", "counts"), "form")
+    column, sheet = (None if given is None else plain_text(given) for given in (column, sheet))
     skipped = Skipped()
     options = ReadOptions(dice.thrown, form, column, sheet, each=each, one_die=one_die)
     logs = _without_other_dice(read_log(text, options, skipped), dice, skipped)

@@ -11,8 +11,9 @@ from typing import TypeAlias
 
 from fab._base.errors import InputError, about, about_option
 from fab._base.findings import Finding
-from fab._base.kinds import listed
+from fab._base.kinds import listed, path_given, plain_text, whole_number
 from fab._base.progress import progress
+from fab._base.results import Bars, Display, Result
 from fab._base.units import parse_fraction
 from fab._base.writing import write_output
 from fab._job.job import VERSION, Job
@@ -35,7 +36,7 @@ class SumOdds:
 
 
 @dataclass(frozen=True)
-class SichermanDice:
+class SichermanDice(Result):
     """Each solution lists its dice, and each die its values. The ordinary dice, if they fit, come first.
 
     `chosen` counts from 1, and is the solution that `file` builds.
@@ -47,6 +48,11 @@ class SichermanDice:
     chosen: int | None
     file: Path | None
     findings: tuple[Finding, ...] = ()
+
+    def _display(self) -> Display:
+        bars = [(str(each.sum), each.ways, f"{each.probability * 100:.3g} %") for each in self.distribution]
+        rows = [(str(number), " and ".join(map(str, dice))) for number, dice in enumerate(self.solutions, 1)]
+        return Display(("solution", "dice"), rows, charts=[Bars("Each sum", bars)], findings=self.findings)
 
 
 def sicherman(
@@ -70,11 +76,13 @@ def sicherman(
         raise InputError(
             "<<choose>> picks the solution to write as a job file. Name the file: <<output dice.toml>>."
         )
-    if output is not None and Path(output).suffix.lower() != ".toml":
+    with about_option("choose"):
+        choose = None if choose is None else whole_number(choose)
+    if output is not None and path_given(output, "output").suffix.lower() != ".toml":
         raise InputError(
             f"<<output>>: {output} is no name for a job file. Give a file name that ends in .toml."
         )
-    ordinary = () if roll is None else _read_roll(roll)
+    ordinary = () if roll is None else _read_roll(plain_text(roll))
     with about("<<target>>" if roll is None else roll):
         ways = _distribution(_ways_to_roll(ordinary) if target is None else _read_target(target))
     lowest = min(ways)

@@ -1,25 +1,40 @@
-"""Rolls a named die, or the body in a file, in the simulator."""
+"""Rolls a named die, a die of a job or a model in the simulator."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import Any, TypeGuard
 
 import numpy as np
 
 from fab._base.arrays import Ints, Vector, as_vector
-from fab._base.errors import InputError, about, choose
+from fab._base.errors import InputError, about, about_option, choose
 from fab._base.findings import Finding, Severity
-from fab._commands.thrown_dice import ThrownDie, die_in_file, named_die
+from fab._base.kinds import OptionValue, whole_number
+from fab._base.results import Bars, Display, Result
+from fab._base.units import value_text
+from fab._build.die_models import design_of
+from fab._build.results import BuiltDie
+from fab._build.whole_set import geometries_of
+from fab._commands.checking.options import CheckOptions
+from fab._commands.thrown_dice import ThrownDie, blank_of, die_in_model, finished_die_of
+from fab._job.clashes import refuse_clashes
+from fab._job.job import Job
+from fab._job.python_help import with_option_help
+from fab._job.resolving import resolve
 from fab._mass.bias.estimate import DEFAULT_LIMITS, value_table
 from fab._mass.bias.roll_statistics import chi_square, interval
 from fab._mass.rolling.body import Body
 from fab._mass.rolling.simulator import count_rests, is_restless
 from fab._mass.rolling.surfaces import DEFAULT_SURFACE, SURFACES
+from fab._measure.models.in_memory import Model, model_given
+from fab._numbering.die_kind import die_name
 
 DEFAULT_THROWS = 20_000
 MAX_THROWS = 100_000_000
 
+_OF_THE_DIE = ("shape", "proportions", "stretch", "values", "layout")
 _RESTLESS_THROWS = 2_000  # a throw that never settles costs hundreds of times as much as one that does
 _MOST_SLENDER = 20  # length over width; beyond it, the spin about the length outruns the simulator's steps
 
@@ -28,8 +43,8 @@ _MOST_SLENDER = 20  # length over width; beyond it, the spin about the length ou
 class Rest:
     """One way to lie, with `down` towards the table. `interval` holds the true chance 19 times in 20.
 
-    `value` is None on a re-roll face, and for a file, whose numerals are not read. A `stray` rest
-    is a face that shows nothing. The others come first, in the order of the die's outcomes.
+    `value` is None on a re-roll face, and for a model without its job, whose numerals are not read. A `stray`
+    rest is a face that shows nothing. The others come first, in the order of the die's outcomes.
     """
 
     down: Vector
@@ -44,7 +59,7 @@ class Rest:
 class ThrownValue:
     """`probability` is its share of the throws that showed a value, and `fair` is what that should be.
 
-    A file's numerals are not read, so its values are its sides, counted from 1 as `check` counts them.
+    Without its job, a model's values are its sides, counted from 1 as `check` counts them.
     """
 
     value: Fraction
@@ -55,10 +70,10 @@ class ThrownValue:
 
 
 @dataclass(frozen=True)
-class Simulation:
+class Simulation(Result):
     """`p_value` is how often a fair die would give `values` as uneven as these.
 
-    `mean` is the mean roll, or None for a file.
+    `mean` is the mean roll, or None for a model without its job.
     """
 
     throws: int
@@ -70,53 +85,95 @@ class Simulation:
     values: tuple[ThrownValue, ...]
     mean: float | None
 
+    def _display(self) -> Display:
+        bars = [
+            (value_text(each.value), each.count, f"{each.probability * 100:.2f} %") for each in self.values
+        ]
+        mean, p_value = ("" if each is None else f"{each:.4g}" for each in (self.mean, self.p_value))
+        return Display(
+            ("simulated throws", "surface", "mean roll", "p against a fair die"),
+            [(f"{self.throws:,}", self.surface, mean, p_value)],
+            charts=[Bars("How often each came up", bars)],
+            findings=self.findings,
+        )
 
+
+@with_option_help((*_OF_THE_DIE, "material", "fill", "only"))
 def simulate(
-    die: str | Path,
+    die: str | Path | Mapping[str, Any] | BuiltDie | Model,
     *,
     throws: int | None = None,
     seed: int = 0,
     surface: str = DEFAULT_SURFACE,
-    shape: str | Path | None = None,
+    shape: str | Path | OptionValue | Model = None,
     proportions: str | Mapping[str, float | str] | None = None,
     stretch: str | float | None = None,
-    layout: str | Path | None = None,
+    values: str | Iterable[object] | None = None,
+    layout: str | Path | Iterable[object] | OptionValue | None = None,
     size: str | float | None = None,
     shift: str | float | Vector | None = None,
     squash: str | float | None = None,
+    only: str | None = None,
+    job: str | Path | Mapping[str, Any] | BuiltDie | None = None,
     solid: int | None = None,
     units: str | None = None,
     material: str | float | None = None,
     fill: str | float | None = None,
 ) -> Simulation:
-    """Throw the blank of a die such as `d20`, or the die in any file that `check` reads.
+    """Throw a die on a `surface`: felt, wood or glass. The same `seed` gives the same throws.
 
     It is thrown 20,000 times unless `throws` says otherwise, or 2,000 if it often rolls on without settling.
-    A blank is posed as `build` exports it. `shift` moves its centroid by a length towards +Z, or by
-    X, Y and Z; `squash` shortens it along Z by a percentage. `solid` picks one of a file's, from 1, and
-    `units`, `material` and `fill` are those of `check`.
+
+    A name such as `d20` is thrown as a sharp blank, `size` mm across. A job, or a die from `build` or
+    `preview`, is thrown as the finished die. Either is posed as `build` exports it: `shift` moves its
+    centroid by a length towards +Z, or by X, Y and Z, and `squash` shortens it along Z by a percentage.
+
+    A model is anything that `check` takes, with the same `job` and `units`. `solid` picks one of several,
+    from 1.
     """
-    form = {"shape": shape, "proportions": proportions, "stretch": stretch}
-    materials = {"material": material, "fill": fill}
-    if is_file := bool(Path(die).suffix) or isinstance(die, Path):
-        for_blanks = form | {"layout": layout, "size": size, "shift": shift, "squash": squash}
-        _refuse_given(for_blanks, f"is for a named die such as d20. {die} is rolled as it is.")
-        thrown = die_in_file(Path(die), solid, units, materials)
+    of_die = dict(zip(_OF_THE_DIE, (shape, proportions, stretch, values, layout), strict=True))
+    materials, defects = {"material": material, "fill": fill}, {"shift": shift, "squash": squash}
+    of_models = {"job": job, "solid": solid, "units": units}
+    if isinstance(die, BuiltDie):
+        _refuse_given(
+            of_die | materials | of_models | {"size": size, "only": only}, "cannot change a built die."
+        )
+        name, thrown = die.name, finished_die_of(design_of(die), shift, squash)
+    elif _is_job(die):
+        _refuse_given(of_models, "is for a model. Leave it out for a job.")
+        resolved = resolve(Job.of_arguments([die]), of_die | materials | {"size": size, "only": only})
+        refuse_clashes(resolved)
+        design = geometries_of(resolved.only_die())[0].design
+        name, thrown = design.job.name, finished_die_of(design, shift, squash)
+    elif isinstance(die, str) and not Path(die).suffix:
+        _refuse_given(of_models | materials | {"only": only}, "is for a file. Leave it out for a named die.")
+        resolved = resolve(Job({"dice": [die_name(die)]}), of_die)
+        refuse_clashes(resolved)
+        name, thrown = die, blank_of(resolved.dice[0], size, shift, squash)
     else:
-        for_files = {"solid": solid, "units": units} | materials
-        _refuse_given(for_files, "is for a file. Leave it out for a named die.")
-        thrown = named_die(str(die), form, layout, size, shift, squash)
-    return throw(thrown, str(die), throws, seed, surface, shows_values=not is_file)
+        name = str(source := model_given(die))
+        for_dice = of_die | defects | {"size": size, "only": only}
+        _refuse_given(for_dice, f"is for a named die such as d20, or a job. {name} is rolled as it is.")
+        thrown = die_in_model(source, solid, units, CheckOptions(materials, job))
+    return throw(thrown, name, throws, seed, surface)
 
 
-def throw(
-    thrown: ThrownDie, name: str, throws: int | None, seed: int, surface: str, *, shows_values: bool
-) -> Simulation:
-    """Throw a die, called `name` in any refusal. Unless it `shows_values`, its numerals are not known."""
-    if throws is not None and not 1 <= throws <= MAX_THROWS:
-        raise InputError(f"<<throws>>: {throws} is out of range. Give from 1 to {MAX_THROWS}.")
-    if seed < 0:
-        raise InputError(f"<<seed>>: {seed} is negative. Give a whole number from 0 up.")
+def _is_job(die: object) -> TypeGuard[str | Path | Mapping[str, Any]]:
+    """Return whether `simulate` was given a job. A numpy-stl mesh is a mapping too, and has `vectors`."""
+    if isinstance(die, str | Path):
+        return Path(die).suffix.lower() in (".toml", ".zip")
+    return isinstance(die, Mapping) and not hasattr(die, "vectors")
+
+
+def throw(thrown: ThrownDie, name: str, throws: int | None, seed: int, surface: str) -> Simulation:
+    """Throw a die, called `name` in any refusal."""
+    with about_option("throws"):
+        throws = None if throws is None else whole_number(throws)
+        if throws is not None and not 1 <= throws <= MAX_THROWS:
+            raise InputError(f"{throws} is out of range. Give from 1 to {MAX_THROWS}.")
+    with about_option("seed"):
+        if (seed := whole_number(seed)) < 0:
+            raise InputError(f"{seed} is negative. Give a whole number from 0 up.")
     table = SURFACES[choose(surface, SURFACES, "surface")]
     with about(name):
         _refuse_slender(thrown.body)
@@ -135,11 +192,13 @@ def throw(
         throws,
         seed,
         table.name,
-        _count_by_rest(thrown, counts, shows_values=shows_values),
+        _count_by_rest(thrown, counts),
         chi_square([each.count for each in values], fair)[1] if is_tested else None,
         (*thrown.findings, *_left_out_findings(throws, counts, sides)),
         values,
-        sum(each.probability * float(each.value) for each in values) if shows_values and is_tested else None,
+        sum(each.probability * float(each.value) for each in values)
+        if thrown.shows_values and is_tested
+        else None,
     )
 
 
@@ -159,7 +218,7 @@ def _refuse_slender(body: Body) -> None:
         )
 
 
-def _count_by_rest(thrown: ThrownDie, counts: Ints, *, shows_values: bool) -> tuple[Rest, ...]:
+def _count_by_rest(thrown: ThrownDie, counts: Ints) -> tuple[Rest, ...]:
     """Return each way to lie with its share of the throws. `counts` has the outcomes, then the strays."""
     settled, sides = int(counts.sum()), len(thrown.values)
     return tuple(
@@ -168,7 +227,7 @@ def _count_by_rest(thrown: ThrownDie, counts: Ints, *, shows_values: bool) -> tu
             count,
             count / settled,
             interval(count, settled),
-            thrown.values[place] if shows_values and place < sides else None,
+            thrown.values[place] if thrown.shows_values and place < sides else None,
             stray=place >= sides,
         )
         for place, (down, count) in enumerate(zip(thrown.downs, counts.tolist(), strict=True))

@@ -17,6 +17,7 @@ from fab._job.option_spec import Entries
 from fab._job.options import APART_ON_FACES, OPTIONS, Settings
 from fab._marking.fonts.names import find_font
 from fab._marking.motif import BRAILLE_HEIGHT
+from fab._measure.models.in_memory import ModelInMemory
 from fab._numbering.die_kind import DieKind, die_kind
 from fab._shapes.customising import customised
 from fab._shapes.shape import Shape
@@ -144,9 +145,9 @@ class DieJob:
         )
 
 
-def shape_named(shape: str | Path | Shape | None) -> str | Shape | None:
-    """Read a model's path as a `Shape`. A name is returned as it is, since the values may choose its size."""
-    if not isinstance(shape, Path):
+def shape_named(shape: str | Path | ModelInMemory | Shape | None) -> str | Shape | None:
+    """Read a model as a `Shape`. A name is returned as it is, since the values may choose its size."""
+    if not isinstance(shape, Path | ModelInMemory):
         return shape
     from fab._measure.models.as_shape import model_shape
 

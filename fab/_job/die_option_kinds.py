@@ -12,13 +12,14 @@ from fab._base.units import parse_fraction, parse_length, parse_number, value_te
 from fab._job.file_kinds import read_path
 from fab._mass.mass_model import Inclusion
 from fab._mass.materials import DENSITIES, Material, find_material
+from fab._measure.models.in_memory import ModelInMemory, model_in_memory
 from fab._shapes.catalog import CATALOG, kind_and_count
 from fab._shapes.shape import Measures
 
 if TYPE_CHECKING:
     from fab._cam.tool import Tool
 
-Format: TypeAlias = Literal["stl", "step", "3mf", "dxf", "svg", "gcode", "png", "html", "blank"]
+Format: TypeAlias = Literal["stl", "step", "3mf", "dxf", "svg", "gcode", "pdf", "png", "html", "blank"]
 FORMATS: tuple[Format, ...] = get_args(Format)
 
 _LIST, _NUMBER = ["array", "string"], {"type": ["number", "string"]}
@@ -221,13 +222,15 @@ class ColourName(Kind[str]):
         return _COLOURS[choose(typed, _COLOURS, "colour (or write one like #24508f)")]
 
 
-class ShapeName(Kind[str | Path]):
-    """A shape's name, or the path of a model. Only a path has a dot or a slash."""
+class ShapeName(Kind[str | Path | ModelInMemory]):
+    """A shape's name, a model's path, or in Python the model itself. Only a path has a dot or a slash."""
 
-    metavar, annotation = "NAME|FILE", "str | Path"
+    metavar, annotation = "NAME|FILE", "str | Path | OptionValue | Model"
     schema = {"type": "string", "examples": list(CATALOG), "x-kind": "shape"}
 
-    def read(self, given: object, folder: Path = HERE) -> str | Path:
+    def read(self, given: object, folder: Path = HERE) -> str | Path | ModelInMemory:
+        if model := model_in_memory(given):
+            return model
         typed = plain_text(given)
         named = typed.partition(":")[0] if typed[2:3] not in ("/", "\\") else typed
         if isinstance(given, Path) or any(mark in named for mark in "./\\"):
@@ -235,7 +238,9 @@ class ShapeName(Kind[str | Path]):
         kind_and_count(typed)
         return typed
 
-    def written(self, value: str | Path) -> object:
+    def written(self, value: str | Path | ModelInMemory) -> object:
+        if isinstance(value, ModelInMemory):  # a job file can only name a model
+            return "your-model.stl"
         return value.as_posix() if isinstance(value, Path) else value
 
 
@@ -249,7 +254,7 @@ class Proportions(Kind[Measures]):
         if isinstance(given, Mapping):
             pairs = [list(pair) for pair in given.items()]
         else:
-            pairs = [plain_text(item).split("=") for item in listed(given) if item != ""]
+            pairs = [text.split("=") for text in map(plain_text, listed(given)) if text]
         if any(len(pair) != 2 for pair in pairs):
             raise InputError(f"'{given}' is not a list of proportions. Write it like body=20,cap=6.")
         units = {

@@ -2,16 +2,19 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fab._base.errors import InputError
-from fab._base.kinds import HERE, Kind, Or, Switch, listed, plain_number, plain_text
-from fab._base.units import parse_number
+from fab._base.kinds import HERE, Kind, OptionValue, Or, Switch, listed, plain_number, plain_text
+from fab._base.units import REROLL, parse_face_value, parse_number
 from fab._marking.fonts.files import Axes, Features, FontSource
 from fab._marking.fonts.names import locate_font
 from fab._marking.pictures import PICTURE_SUFFIXES
+from fab._numbering.layout_files import WrittenLayout, layout_fields
+from fab._numbering.layout_lookup import LayoutChoice
 from fab._numbering.presets import PRESETS
 
 MAX_LABEL_LENGTH = 100
@@ -37,18 +40,46 @@ def read_path(given: object, folder: Path) -> Path:
     return folder / os.path.expanduser(plain_text(given).replace("\\", "/"))  # noqa: PTH111 (Path's can raise)
 
 
-class LayoutName(Kind[str | Path]):
-    """A preset's name, or a layout file if it has a dot or a slash."""
+class LayoutName(Kind[LayoutChoice]):
+    """A preset's name; a layout file, if it has a dot or a slash; the value on each face; or a table with a
+    layout file's keys.
+    """
 
-    metavar, annotation = "NAME|FILE", "str | Path"
-    schema = {"type": "string", "examples": list(PRESETS), "x-kind": "layout"}
+    metavar = "NAME|FILE|LIST"
+    annotation = "str | Path | Iterable[float | Fraction | str | None] | Mapping[str, Any] | OptionValue"
+    schema = {"type": ["string", "array", "object"], "examples": list(PRESETS), "x-kind": "layout"}
 
-    def read(self, given: object, folder: Path = HERE) -> str | Path:
+    def read(self, given: object, folder: Path = HERE) -> LayoutChoice:
+        if isinstance(given, OptionValue):
+            given = given.as_option()
+        if isinstance(given, Mapping):
+            return WrittenLayout({key: _plain_data(each) for key, each in layout_fields(given).items()})
+        if is_list_of_values(given) or (isinstance(given, Iterable) and not isinstance(given, str | bytes)):
+            return WrittenLayout({"faces": _plain_data(listed(given))})
         typed = plain_text(given)
         return read_path(typed, folder) if isinstance(given, Path) or re.search(r"[./\\]", typed) else typed
 
-    def written(self, value: str | Path) -> object:
+    def written(self, value: LayoutChoice) -> object:
+        if isinstance(value, WrittenLayout):
+            return value.fields if len(value.fields) > 1 else value.fields.get("faces", value.fields)
         return value.as_posix() if isinstance(value, Path) else value
+
+
+def is_list_of_values(given: object) -> bool:
+    """Return whether this is text such as 6,2,3,5,4,1, or a list, in which each item is a face's value."""
+    with suppress(InputError):
+        return len([item is None or parse_face_value(item) for item in listed(given)]) > 1
+    return False
+
+
+def _plain_data(given: object) -> Any:
+    """Return part of a layout as TOML can hold it: tables, lists, whole numbers and text."""
+    if isinstance(given, Mapping):
+        return {str(_plain_data(key)): _plain_data(each) for key, each in given.items()}
+    if isinstance(given, Iterable) and not isinstance(given, str | bytes):
+        return list(map(_plain_data, given))
+    typed = REROLL if given is None else plain_text(given)
+    return int(typed) if re.fullmatch(r"[0-9]{1,9}", typed) else typed
 
 
 class Picture(Kind[Path]):
@@ -100,7 +131,7 @@ class OneLabel(Kind[Label]):
 class Labels(Kind[tuple[Label, ...]]):
     """A list of labels, one for each of the die's values."""
 
-    metavar, annotation = "LIST", "str | Iterable[str | int | Path]"
+    metavar, annotation = "LIST", "str | Iterable[str | int | Path | OptionValue]"
     schema = {"type": ["array", "string"], "items": OneLabel().schema, "x-kind": "list"}
 
     def read(self, given: object, folder: Path = HERE) -> tuple[Label, ...]:
@@ -114,7 +145,7 @@ class Labels(Kind[tuple[Label, ...]]):
 class FontName(Kind[str | FontSource]):
     """A font's name, or its file with an optional #index into a collection."""
 
-    metavar, annotation = "NAME|FILE", "str | Path"
+    metavar, annotation = "NAME|FILE", "str | Path | OptionValue"
     schema = {"type": "string", "x-kind": "font"}
 
     def read(self, given: object, folder: Path = HERE) -> str | FontSource:

@@ -1,5 +1,6 @@
 """A job as a value: what its author wrote, before any of it is judged."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from fab._base.errors import InputError
+from fab._base.kinds import described, path_given
 from fab._base.reading import read_text
 from fab._base.toml_text import MAX_TOML_BYTES, parse_toml, plain_key
 
@@ -45,6 +47,12 @@ class Job:
     @staticmethod
     def of_arguments(words: Sequence[str | Path | Mapping[str, Any]]) -> "Job":
         """Make a job from a command's arguments: the names of dice, or else one job file or mapping."""
+        for word in words:
+            if not isinstance(word, str | os.PathLike | Mapping):
+                raise InputError(
+                    f'{described(word)} is neither a die nor a job. Give names such as "d6", "d20" one by '
+                    "one, or a job file, or a mapping with a job's keys."
+                )
         jobs = [word for word in words if not isinstance(word, str) or re.search(r"[./\\]", word)]
         if not jobs:
             return Job({"dice": list(words)} if words else {})
@@ -52,7 +60,7 @@ class Job:
         if len(words) > 1:
             named = "the job" if isinstance(job, Mapping) else f"the job file {job}"
             raise InputError(f"give either {named} or the names of dice, not both.")
-        return Job(job) if isinstance(job, Mapping) else Job.of_file(Path(job))
+        return Job(job) if isinstance(job, Mapping) else Job.of_file(path_given(job, "job"))
 
     @property
     def folder(self) -> Path:

@@ -71,6 +71,12 @@ class Option(NamedTuple):
         plain = {True: "on", False: "off"}[self.default] if isinstance(self.default, bool) else self.default
         return self.usually or str(plain)
 
+    @property
+    def explained(self) -> str:
+        """Its help with its unit and its default, as sentences for someone who writes Python."""
+        unit = f" ({unit})" if (unit := self.kind.schema.get("x-unit")) else ""
+        return f"{self.help[0].upper()}{self.help[1:]}{unit}. Default: {self.default_text}."
+
 
 def option(
     kind: Kind[Value],

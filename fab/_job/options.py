@@ -47,6 +47,8 @@ from fab._marking.fonts.names import DEFAULT_FONT
 from fab._marking.motif import BRAILLE_HEIGHT, MARKS
 from fab._mass.mass_model import Inclusion
 from fab._mass.materials import Material
+from fab._measure.models.in_memory import ModelInMemory
+from fab._numbering.layout_lookup import LayoutChoice
 from fab._shapes.shape import Measures
 
 if TYPE_CHECKING:
@@ -120,7 +122,7 @@ class Settings:
     depth: float = option(_DEPTH, 0.8, THE_DIE, "Numeral depth",
         "depth of the labels, or their height when embossed",
         scopes=ANY, usually=f"0.8; Braille {BRAILLE_HEIGHT}", common=True)
-    shape: str | Path | None = option(Or("auto", ShapeName()), "auto", THE_DIE, "Shape",
+    shape: str | Path | ModelInMemory | None = option(Or("auto", ShapeName()), "auto", THE_DIE, "Shape",
         "the solid: one that `dicefab shapes` lists, or a convex model of your own",
         usually="the die's usual one")
     proportions: Measures = option(Proportions(), {}, THE_DIE, "Proportions",
@@ -131,8 +133,8 @@ class Settings:
     scale: float = option(Number(LEAST_SCALE, 20), 1, THE_DIE, "Scale",
         "times the size of each die; for a face, times the fitted size of its label",
         scopes=ANY, common=True, on_face=OnFace("Numeral size", "times the fitted size"))
-    layout: str | Path = option(LayoutName(), "balanced", THE_DIE, "Numbering",
-        "which value goes where; `dicefab layout list` has the presets")
+    layout: LayoutChoice = option(LayoutName(), "balanced", THE_DIE, "Numbering",
+        "which value goes where: a preset of `dicefab layout list`, a layout file, or each face's value")
     values: tuple[Fraction, ...] | None = option(Or("auto", Values()), "auto", THE_DIE, "Values",
         "other values for the die, such as 1,3,4,5,6,8", usually="the die's own")
     labels: tuple[Label, ...] | None = option(Or("auto", Labels()), "auto", THE_DIE, "Text for each value",

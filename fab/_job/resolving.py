@@ -67,6 +67,15 @@ class SetJob:
         others = tuple(die.name for die in self.dice if die.name.casefold() not in wanted)
         return replace(self, dice=tuple(self.dice[place] for place in places), left_out=others, places=places)
 
+    def only_die(self) -> "SetJob":
+        """Return the set with just the one die that it has, or that `only` names. Refuse several."""
+        if len(dice := (chosen := self.chosen()).dice) > 1:
+            names = ", ".join(each.name for each in dice)
+            raise InputError(
+                f"the job has {len(dice)} dice: {names}. Name one, like <<only {dice[-1].name}>>."
+            )
+        return chosen
+
     def raise_for_dice(self, mistakes: Sequence[tuple[int, InputError]]) -> None:
         """Raise the errors, given with each die's index, as one. A cause that dice share is told once."""
         by_cause: dict[str, dict[str, InputError]] = {}

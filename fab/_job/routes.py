@@ -20,7 +20,7 @@ class Route(NamedTuple):
     first_options: tuple[str, ...]
 
 
-_ON_ANY_ROUTE: tuple[Format, ...] = ("stl", "step", "3mf", "png", "html")
+_ON_ANY_ROUTE: tuple[Format, ...] = ("stl", "step", "3mf", "pdf", "png", "html")
 
 ROUTES = {
     "resin": Route(
@@ -63,8 +63,8 @@ ROUTES = {
     ),
     "cad": Route(
         "CAD",
-        "Models with true curves (STEP), for your own CAD or CAM program.",
-        {"format": ["step"]},
+        "Models with true curves (STEP), and drawings with tolerances (PDF), for a factory or your own CAD.",
+        {"format": ["step", "pdf"]},
         _ON_ANY_ROUTE,
         ("material", "shrinkage", "draft"),
     ),

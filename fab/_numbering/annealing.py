@@ -8,9 +8,29 @@ import math
 import numpy as np
 
 from fab._base.arrays import Floats, Ints
-from fab._base.compiling import compiled
+from fab._base.compiling import compiled, inlined
 
 _SAME_COST = 1e-9
+
+
+@inlined
+def _figure_after_move(
+    figure: Floats, effects: Floats, faces: tuple[int, int, int, int], first: float, second: float, keep: bool
+) -> float:
+    """Return the furthest that one figure of protection moves, in any direction, after a swap.
+
+    `figure` (directions,) is as it was before, and is brought up to date if the move is one to `keep`. Face a
+    gains `first` from b, and c gains `second` from d.
+    """
+    a, b, c, d = faces
+    furthest = 0.0
+    for way in range(len(figure)):
+        moved = figure[way] + first * (effects[a, way] - effects[b, way])
+        moved += second * (effects[c, way] - effects[d, way])
+        furthest = max(furthest, abs(moved))
+        if keep:
+            figure[way] = moved
+    return furthest
 
 
 def _anneal(
@@ -20,6 +40,7 @@ def _anneal(
     dipole: tuple[Floats, float, float, int],
     touching: tuple[Ints, Floats],
     spread: tuple[Floats, Floats, int],
+    worst_cases: tuple[Floats, Floats, Ints],
     moves: tuple[Ints, Ints, Ints, float],
     stage_weights: Floats,
     floors: Floats,
@@ -35,6 +56,7 @@ def _anneal(
     normals, dipole_limit, dipole_unit, dipole_stage = dipole
     neighbours, touch_penalty = touching
     closeness, repulsion, spread_stage = spread
+    effects, readings, reading_stages = worst_cases
     opposites, may_oppose, colours, paired_share = moves
     hottest, coldest, steps, seed = schedule
     faces, stages = len(best), len(stage_weights)
@@ -62,6 +84,14 @@ def _anneal(
             sums[row] += weights[face, row] * offsets[state[face]]
         for axis in range(3):
             moment[axis] += normals[face, axis] * offsets[state[face]]
+    figures = np.zeros((len(readings), effects.shape[2]))  # how far each reading moves, in each direction
+    furthest, gains = np.zeros(len(readings)), np.zeros((len(readings), 2))
+    for reading in range(len(readings)):
+        for way in range(effects.shape[2]):
+            for face in range(faces):
+                effect = effects[reading_stages[reading], face, way]
+                figures[reading, way] += effect * readings[reading, state[face]]
+            furthest[reading] = max(furthest[reading], abs(figures[reading, way]))
 
     costs, best_costs = np.zeros(stages), np.full(stages, 1e300)
     energy, temperature, cooling = 1e300, hottest, (coldest / hottest) ** (1 / steps)
@@ -108,6 +138,18 @@ def _anneal(
             if dipole_stage >= 0:
                 costs[dipole_stage] += round(length * 1e5) / 1e5 * dipole_unit
 
+        # A goal of protection costs what its worst reading does, and a swap changes few of those.
+        for reading in range(len(readings)):
+            stage, worst = reading_stages[reading], furthest[reading]
+            first = readings[reading, state[b]] - readings[reading, state[a]]
+            second = readings[reading, state[d]] - readings[reading, state[c]] if paired else 0.0
+            gains[reading, 0], gains[reading, 1] = first, second
+            if first or second:
+                worst = _figure_after_move(
+                    figures[reading], effects[stage], (a, b, c, d), first, second, False
+                )
+            costs[stage] = max(costs[stage], worst)
+
         # Costs of pairs of faces change one face at a time.
         before = state[a], state[b], state[c], state[d]
         new_touch, new_crowding = touch, crowding
@@ -139,6 +181,11 @@ def _anneal(
             continue
         energy, touch, crowding = new_energy, new_touch, new_crowding
         sums, new_sums, moment, new_moment = new_sums, sums, new_moment, moment
+        for reading in range(len(readings)):
+            first, second = gains[reading, 0], gains[reading, 1]
+            if first or second:
+                figure, of_faces = figures[reading], effects[reading_stages[reading]]
+                furthest[reading] = _figure_after_move(figure, of_faces, (a, b, c, d), first, second, True)
         for turn in range(2 if paired else 1):
             one, other = (c, d) if turn else (a, b)
             rank[one], rank[other] = rank[other], rank[one]

@@ -10,7 +10,7 @@ from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model import CpModel, Domain, IntVar, LinearExpr
 
 from fab._base.arrays import Ints
-from fab._numbering.problem import NumberingProblem, SumBounds
+from fab._numbering.problem import NumberingProblem, SumBounds, WorstCase
 from fab._numbering.rules import DIPOLE, SPREAD
 from fab._numbering.scores import closeness
 from fab._shapes.graph import OutcomeGraph
@@ -58,6 +58,8 @@ class ExactModel:
         """Keep the goal's cost at `most` or below, and return what to minimise to lower it."""
         if goal == DIPOLE and most > 0:
             return self._squared_dipole(most)
+        if goal in self.problem.worst_cases:
+            return self._worst_case(self.problem.worst_cases[goal], int(most))
         cost = self._crowding() if goal == SPREAD else self._deviation(self.problem.goal_rows[goal])
         self.model.add(cost <= int(most))
         return cost
@@ -152,6 +154,18 @@ class ExactModel:
             squares.append(square)
         self.model.add(sum(squares) <= reach**2)
         return LinearExpr.sum(squares)
+
+    def _worst_case(self, goal: WorstCase, most: int) -> LinearExpr:
+        """Return a variable, up to `most`, that no figure of a goal of protection moves by more than."""
+        worst = self.model.new_int_var(0, max(most, 0), "")
+        self.model.add(worst <= most)
+        for reading in goal.readings:
+            counts_for = [self._face_variable(face, reading) for face in range(len(self.state))]
+            for effects in goal.effects.tolist():
+                moved = LinearExpr.weighted_sum(counts_for, effects)
+                self.model.add(moved <= worst)
+                self.model.add(moved >= -worst)
+        return worst
 
     def _crowding(self) -> LinearExpr:
         """Return the cost of the goal `spread`: closeness times repulsion, summed over pairs of faces."""

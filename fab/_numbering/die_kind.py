@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from fab._base.errors import InputError
+from fab._base.kinds import plain_text
 from fab._base.units import value_text
 from fab._base.wording import a_shape
 from fab._shapes.catalog import MAX_FACES, find_shape
@@ -67,7 +68,7 @@ class DieKind:
 
 def die_name(typed: str) -> str:
     """Return a die's name in its one spelling, such as d00 for D%, or refuse an unknown die."""
-    name = typed.strip().lower().replace("d%", "d00")
+    name = plain_text(typed).lower().replace("d%", "d00")
     if name == "d00" or (re.fullmatch(r"d[1-9]\d{0,2}", name, re.ASCII) and 2 <= int(name[1:]) <= MAX_FACES):
         return name
     raise InputError(

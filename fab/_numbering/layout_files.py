@@ -1,24 +1,28 @@
-"""The layout file: a short TOML list of the value on each face, which people may write themselves."""
+"""The layout file: the value on each face, or the values around each, in TOML that people may write."""
 
 import json
 import textwrap
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from fab._base.errors import InputError, about, suggest
+from fab._base.kinds import listed
 from fab._base.reading import read_text
 from fab._base.toml_text import MAX_TOML_BYTES, parse_toml, plain_key
-from fab._base.units import REROLL, face_key, parse_fraction, value_text
+from fab._base.units import REROLL, face_key, parse_face_value, value_text
 from fab._base.wording import a_shape
 from fab._numbering.die_kind import DieKind, Placement, die_kind, sorted_levels, with_values_by_rank
-from fab._shapes.catalog import find_shape
+from fab._numbering.neighbours import Entry, placement_from_neighbours
+from fab._shapes.catalog import MAX_FACES, find_shape
 
 FORMAT_VERSION = 1
 
-_KEYS = ("version", "die", "shape", "found", "faces")
+_KEYS = ("version", "die", "shape", "found", "faces", "neighbours")
 _WIDTH = 100
 _MAX_VALUES_NAMED = 6
 
@@ -30,6 +34,17 @@ class Layout:
     name: str
     values: Placement
     found: str = ""
+
+
+class WrittenLayout(NamedTuple):
+    """A layout that is written out in a job or a call. `fields` are those of a layout file, as plain data."""
+
+    fields: dict[str, Any]
+
+
+def is_layout(table: Mapping[str, object]) -> bool:
+    """Return whether a TOML file's table, under plain keys, is that of a layout rather than a job."""
+    return "dice" not in table and any(key in table for key in ("faces", "neighbours", "neighbors"))
 
 
 def layout_text(kind: DieKind, layout: Layout) -> str:
@@ -64,32 +79,49 @@ def _toml_value(value: Fraction | None) -> str:
 
 def read_layout(path: Path, kind: DieKind) -> Layout:
     """Read a layout file, which must put exactly the die's values on the die's shape."""
+    fields = read_layout_fields(path)
+    with about(str(path), file=path):
+        return layout_from_fields(path.stem, fields, kind)
+
+
+def read_layout_fields(path: Path) -> dict[str, Any]:
+    """Return a layout file's entries under plain keys, or refuse a file that is no layout of any die."""
     document = parse_toml(read_text(path, MAX_TOML_BYTES), path)
     with about(str(path), file=path):
-        fields = _fields(document)
-        if "shape" in fields:
-            _check_shape(str(fields["shape"]), kind)
-        placement = _fitted_to_values(_placement(fields["faces"], kind), fields.get("die"), kind)
-    return Layout(path.stem, placement, str(fields.get("found", "")))
+        if "version" not in map(plain_key, document):
+            raise InputError(f"the line `version = {FORMAT_VERSION}` is missing. Add it at the top.")
+        return layout_fields(document)
 
 
-def check_layout_file(path: Path) -> None:
-    """Refuse a file that is no layout of any die."""
-    document = parse_toml(read_text(path, MAX_TOML_BYTES), path)
-    with about(str(path), file=path):
-        _fields(document)
+def layout_from_fields(name: str, fields: Mapping[str, Any], kind: DieKind) -> Layout:
+    """Return the layout that these `layout_fields` describe, or refuse it if it is not one of this die."""
+    if "shape" in fields:
+        _check_shape(str(fields["shape"]), kind)
+    if "faces" in fields:
+        written = _placement(fields["faces"], kind)
+    else:
+        with about("neighbours"):
+            written = _placement_by_neighbours(fields["neighbours"], fields.get("die"), kind)
+    return Layout(name, _fitted_to_values(written, fields.get("die"), kind), str(fields.get("found", "")))
 
 
-def _fields(document: dict[str, object]) -> dict[str, object]:
-    """Return the file's entries under plain keys. Refuse a wrong version, or a wrong or missing key."""
+def written_values(fields: Mapping[str, Any]) -> Placement | None:
+    """Return the value of each face, in any order; or None if the layout's `neighbours` leave some out."""
+    if "faces" in fields:
+        return tuple(map(parse_face_value, listed(fields["faces"])))
+    entries = _entries(fields["neighbours"])
+    values = tuple(entry.value for entry in entries)
+    return values if all(near in values for entry in entries for near in entry.around) else None
+
+
+def layout_fields(document: Mapping[Any, object]) -> dict[str, Any]:
+    """Return a layout's entries under plain keys. Refuse a wrong version, or a wrong or missing key."""
     fields: dict[str, object] = {}
     for typed, content in document.items():
-        if plain_key(typed) in fields:
+        if (key := plain_key(str(typed)).replace("neighbors", "neighbours")) in fields:
             raise InputError(f"'{typed}' is given twice. Keep one.")
-        fields[plain_key(typed)] = content
-    if "version" not in fields:
-        raise InputError(f"the line `version = {FORMAT_VERSION}` is missing. Add it at the top.")
-    if str(fields["version"]).strip() not in (f"{FORMAT_VERSION}", f"{FORMAT_VERSION}.0"):
+        fields[key] = content
+    if str(fields.get("version", FORMAT_VERSION)).strip() not in (f"{FORMAT_VERSION}", f"{FORMAT_VERSION}.0"):
         raise InputError(
             f"this dicefab reads layout files of version {FORMAT_VERSION}, not {fields['version']}. "
             "Correct the line, or upgrade dicefab."
@@ -97,8 +129,13 @@ def _fields(document: dict[str, object]) -> dict[str, object]:
     for key in fields:
         if key not in _KEYS:
             raise InputError(f"a layout file has no key '{key}'. {suggest(key, _KEYS)}")
-    if "faces" not in fields:
-        raise InputError("`faces` is missing. List the value on each face, like faces = [1, 2, 3, 4].")
+    if "faces" in fields and "neighbours" in fields:
+        raise InputError("it has both `faces` and `neighbours`, which could disagree. Keep one.")
+    if not is_layout(fields):
+        raise InputError(
+            "`faces` is missing. List the value on each face, like faces = [1, 2, 3, 4], or give each "
+            "value's `neighbours`."
+        )
     return fields
 
 
@@ -128,9 +165,36 @@ def _placement(entries: object, kind: DieKind) -> Placement:
     values: list[Fraction | None] = []
     for number, entry in enumerate(entries, 1):
         with about(f"face {number}"):
-            reroll = plain_key(str(entry)).replace("_", "") == REROLL
-            values.append(None if reroll else parse_fraction(entry))
+            values.append(parse_face_value(entry))
     return tuple(values)
+
+
+def _entries(table: object) -> list[Entry]:
+    """Read the table `neighbours`. A value that is on several faces has a list of lists."""
+    if not isinstance(table, Mapping) or not table:
+        raise InputError("give a table from each value to those around it, like 1 = [2, 3, 5, 4].")
+    entries = []
+    for typed, given in table.items():
+        with about(str(typed)):
+            if isinstance(given, Mapping):
+                raise InputError('give a list. A value with a decimal point goes in quotes, like "1.5".')
+            around = listed(given)
+            rings = around if around and isinstance(around[0], list | tuple) else [around]
+            value = parse_face_value(typed)
+            entries += [Entry(value, tuple(map(parse_face_value, listed(ring)))) for ring in rings]
+    if len(entries) > MAX_FACES:
+        raise InputError(f"it lists {len(entries)} faces, and no die has more than {MAX_FACES}.")
+    return entries
+
+
+def _placement_by_neighbours(table: object, die: object, kind: DieKind) -> Placement:
+    """Return the value on each face, in the die's own values or else in those of the `die` that is named."""
+    entries = _entries(table)
+    written = tuple(value for entry in entries for value in (entry.value, *entry.around))
+    if die is not None and not set(_zero_as_highest(written, kind)) <= set(kind.face_values):
+        kind = die_kind(str(die), kind.shape)
+    as_values = (_zero_as_highest((entry.value, *entry.around), kind) for entry in entries)
+    return placement_from_neighbours(kind, [Entry(each[0], each[1:]) for each in as_values])
 
 
 def _zero_as_highest(placement: Placement, kind: DieKind) -> Placement:

@@ -3,23 +3,28 @@
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 from fab._base.errors import InputError, about, suggest
 from fab._base.resources import bundled, cache_folder
 from fab._base.writing import write_cached
 from fab._numbering.die_kind import DieKind, die_kind, sorted_levels, with_values_by_rank
-from fab._numbering.layout_files import Layout, layout_text, read_layout
+from fab._numbering.layout_files import Layout, WrittenLayout, layout_from_fields, layout_text, read_layout
 from fab._numbering.presets import INK, PRESETS
 from fab._shapes.catalog import row_of
+
+LayoutChoice: TypeAlias = str | Path | WrittenLayout  # a preset's name, a file, or the layout itself
+
+OWN = "own"  # the name of a layout that is written out
 
 # Raise this when a preset's rules or the solvers change, so that cached answers are not reused.
 _SOLVER_VERSION = 1
 
 
-def find_layout(kind: DieKind, layout: str | Path = "balanced") -> Layout:
-    """Return the die's layout by a preset's name or from a file. For `ink` it is the balanced layout, from
-    which the build then chooses.
-    """
+def find_layout(kind: DieKind, layout: LayoutChoice = "balanced") -> Layout:
+    """Return the die's layout. For `ink` it is the balanced layout, from which the build then chooses."""
+    if isinstance(layout, WrittenLayout):
+        return layout_from_fields(OWN, layout.fields, kind)
     if isinstance(layout, Path):
         return read_layout(layout, kind)
     if (preset := preset_name(layout)) in PRESETS:
@@ -29,9 +34,9 @@ def find_layout(kind: DieKind, layout: str | Path = "balanced") -> Layout:
     return read_layout(Path(layout), kind)
 
 
-def preset_name(typed: str | Path) -> str:
-    """Return typed text in a preset's spelling, such as zero-dipole, or "" for a path."""
-    return "" if isinstance(typed, Path) else "-".join(typed.casefold().replace("_", " ").split())
+def preset_name(typed: LayoutChoice) -> str:
+    """Return typed text in a preset's spelling, such as zero-dipole, or "" for what is not text."""
+    return "-".join(typed.casefold().replace("_", " ").split()) if isinstance(typed, str) else ""
 
 
 def stored_name(kind: DieKind, preset: str) -> Path:

@@ -1,19 +1,17 @@
 """Local search: restarts of the annealer that learn how heavily to weigh each priority."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from fab._base.arrays import Floats, Ints
 from fab._numbering.annealing import anneal
 from fab._numbering.problem import Cost, NumberingProblem
-from fab._numbering.rules import DIPOLE, SPREAD
+from fab._numbering.rules import DIPOLE, SPREAD, WITHIN, weighted_families
 from fab._numbering.scores import CROWDING_UNIT, closeness
 from fab._shapes.graph import OutcomeGraph
 
 _FIRST_RATIO = 0.2
 _RATIO_LIMITS = (0.003, 3.0)
-_PAIRED_SHARES = {"any": 0.2, "extremes": 0.5}
+_PAIRED_SHARES = {"any": 0.2, "extremes": 0.5, WITHIN: 0.6}
 _MOSTLY_PAIRED = 0.95
 _COLDEST = 0.15
 _STEP_OVERHEAD = 100  # a step's fixed cost, in rows
@@ -35,18 +33,21 @@ class Annealer:
         """
         problem, goals = self._problem, self._problem.rules.minimise
         by_length = DIPOLE in goals and not aim_at_zero
-        rows = self._rows(skipped=(SPREAD, DIPOLE) if by_length else (SPREAD,))
+        rows, worst_cases = self._rows(skipped=DIPOLE if by_length else None), self._worst_cases()
         limit = -1.0 if problem.dipole_limit is None else problem.dipole_limit
         normals = problem.graph.directions / problem.mean_level.denominator
         spread_stage = goals.index(SPREAD) + 1 if SPREAD in goals else -1
         priorities = np.cumprod([1.0, *self._ratios])
         if not len(problem.conditions.low) and not problem.touch_penalty.any() and limit < 0 and goals:
             priorities /= priorities[1]
-        units = [problem.unit, *(CROWDING_UNIT if goal == SPREAD else problem.unit for goal in goals)]
+        units = [problem.unit, *map(self._unit, goals)]
         hottest = max(1.0, problem.levels.max() / 8)
         coldest = _COLDEST * min(1.0, 3 * priorities[-1])
         spread_work = 2 * problem.graph.sides if SPREAD in goals else 0
-        steps = int(work / (_STEP_OVERHEAD + len(rows[1]) + spread_work))
+        worst_work = sum(
+            len(goal.effects) * min(len(goal.readings), 3) for goal in problem.worst_cases.values()
+        )
+        steps = int(work / (_STEP_OVERHEAD + len(rows[1]) + spread_work + worst_work))
         state = self._start(random)
         anneal(
             state,
@@ -55,6 +56,7 @@ class Annealer:
             (normals, limit, float(problem.unit), goals.index(DIPOLE) + 1 if by_length else -1),
             (_padded(problem.graph.neighbours), problem.touch_penalty.astype(float)),
             (closeness(problem.graph).astype(float), problem.repulsion.astype(float), spread_stage),
+            worst_cases,
             self._moves(),
             priorities / units,
             np.array(problem.floors, dtype=float),
@@ -72,13 +74,37 @@ class Annealer:
             self._ratios[stage] *= 1.3
         self._ratios = self._ratios.clip(*_RATIO_LIMITS)
 
-    def _rows(self, skipped: tuple[str, ...]) -> tuple[Floats, Floats, Floats, Floats, Ints]:
-        """Return the weights (faces, rows), lows, highs and copies of the sums, and each stage's first row.
+    def _unit(self, goal: str) -> float:
+        """Return about what one swap of near values changes a goal's cost by."""
+        if goal in self._problem.worst_cases:
+            return self._problem.worst_cases[goal].unit
+        if goal == SPREAD:
+            return CROWDING_UNIT
+        return self._problem.unit * max(weight for _, weight in weighted_families(goal))
 
-        Goals that are `skipped` have no rows. The last array ends with the number of rows.
+    def _worst_cases(self) -> tuple[Floats, Floats, Ints]:
+        """Return the goals of protection: their effects (stages, faces, directions), padded with zeros, all
+        their readings (n, symbols), and the stage of each reading.
         """
         problem = self._problem
-        goals = (None if goal in skipped else problem.goal_rows[goal] for goal in problem.rules.minimise)
+        by_stage = {
+            1 + problem.rules.minimise.index(name): goal for name, goal in problem.worst_cases.items()
+        }
+        directions = max((len(goal.effects) for goal in by_stage.values()), default=0)
+        effects = np.zeros((1 + len(problem.rules.minimise), problem.graph.sides, directions))
+        for stage, goal in by_stage.items():
+            effects[stage, :, : len(goal.effects)] = goal.effects.T
+        readings = [np.zeros((0, len(problem.symbols))), *(goal.readings for goal in by_stage.values())]
+        stages = [stage for stage, goal in by_stage.items() for _ in goal.readings]
+        return effects, np.vstack(readings), np.array(stages, dtype=np.int64)
+
+    def _rows(self, skipped: str | None) -> tuple[Floats, Floats, Floats, Floats, Ints]:
+        """Return the weights (faces, rows), lows, highs and copies of the sums, and each stage's first row.
+
+        A goal that is `skipped`, or is no sum, has no rows. The last array ends with the number of rows.
+        """
+        problem = self._problem
+        goals = (None if goal == skipped else problem.goal_rows.get(goal) for goal in problem.rules.minimise)
         stages = [problem.conditions, *goals]
         used = [rows for rows in stages if rows]
         return (
@@ -95,7 +121,7 @@ class Annealer:
         opposites, allowed = np.array(graph.opposites or range(graph.sides)), self._problem.may_oppose(rule)
         if self._colours is not None:
             return opposites, allowed, self._colours, 1.0
-        share = _PAIRED_SHARES.get(rule, _MOSTLY_PAIRED) if graph.opposites else 0.0
+        share = _PAIRED_SHARES.get(rule.partition(":")[0], _MOSTLY_PAIRED) if graph.opposites else 0.0
         return opposites, allowed, np.zeros(graph.sides, dtype=np.int64), share
 
     def _start(self, random: np.random.Generator) -> Ints:
@@ -120,9 +146,11 @@ def annealers(problem: NumberingProblem) -> list[Annealer]:
     if problem.graph.opposites is None:
         return [Annealer(problem, None)]
     found = []
-    for rule in ("any", "sum", "close", "equal") if asked == "any" else (asked,):
-        rules = replace(problem.rules, opposite=rule)
-        narrowed = problem if rule == asked else NumberingProblem(problem.kind, rules)
+    narrower = {"any": ("sum", "close", "equal"), WITHIN: ("close", "equal")}.get(asked.partition(":")[0], ())
+    for rule in (asked, *narrower):
+        if (problem.may_oppose(rule) > problem.may_oppose(asked)).any():
+            continue
+        narrowed = problem.with_opposites(rule)
         if (pairs := narrowed.pairs(rule)) is not None:
             found.append(Annealer(narrowed, pairs))
             if rule == "close" and (colours := _two_colouring(problem.graph)) is not None:

@@ -5,18 +5,28 @@ Each distinct face value is a symbol, and a state holds one symbol for each face
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 
-from fab._base.arrays import Bools, Ints
+from fab._base.arrays import Bools, Floats, Ints
 from fab._numbering.die_kind import DieKind, Placement, rerolls_as_mean, scale_of
 from fab._numbering.dipole import zero_dipole_rows
 from fab._numbering.groups import WHOLE, group_weights
-from fab._numbering.rules import DIPOLE, SPREAD, Requirement, Rules
+from fab._numbering.rules import (
+    DIPOLE,
+    PROTECTION_GOALS,
+    SPREAD,
+    WITHIN,
+    Requirement,
+    Rules,
+    opposite_gap,
+    weighted_families,
+)
 from fab._numbering.scores import closeness, repulsion
 
 # How far the conditions are broken, then each goal in order. Lower is better.
@@ -26,6 +36,7 @@ Cost: TypeAlias = tuple[float, ...]
 MAX_STEPS = 10_000
 
 _DIPOLE_DIGITS = 7
+_LARGEST_EFFECT = 2000  # what a defect does to the faces is rounded to whole numbers up to this
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +60,33 @@ class SumBounds:
         return int(self.copies @ np.maximum(0, np.maximum(self.low - sums, sums - self.high)))
 
 
+@dataclass(frozen=True, eq=False)
+class WorstCase:
+    """A goal of protection. `effects` (directions, faces) is what a defect does to each face's chance, and
+    each row of `readings` (n, symbols) is what the symbols count for in one figure, such as the mean roll.
+
+    `unit` is about what one swap of near values changes the cost by.
+    """
+
+    effects: Ints
+    readings: Ints
+    unit: float
+
+    def cost(self, state: Ints) -> int:
+        """Return the most that any figure moves, in any direction, for a symbol on each face."""
+        return int(np.abs(self.effects @ self.readings[:, state].T).max())
+
+
 class NumberingProblem:
     """A die and its rules as whole numbers. `symbols` are the distinct values, and `counts` their copies.
     `levels` gives each symbol in steps above the lowest, and `offsets` from the mean, times its denominator.
+
+    `chances` is needed for a goal of protection. For `shift` or `squash` it has (directions, faces) each
+    face's chance under that defect, as a multiple of the fair one.
     """
 
-    def __init__(self, kind: DieKind, rules: Rules) -> None:
-        self.kind, self.rules, self.graph = kind, rules, kind.graph
+    def __init__(self, kind: DieKind, rules: Rules, chances: Mapping[str, Floats] = {}) -> None:
+        self.kind, self.rules, self.graph, self._chances = kind, rules, kind.graph, chances
         faces = kind.face_values
         self.symbols: Placement = tuple(Counter(faces))
         self.counts: Ints = np.array(list(Counter(faces).values()))
@@ -74,6 +105,12 @@ class NumberingProblem:
         self.edges: Ints = np.array(self.graph.edges, dtype=np.int64).reshape(-1, 2)
         self.apart = [(self.symbols.index(a), self.symbols.index(b)) for a, b in rules.apart]
 
+    def with_opposites(self, rule: str) -> "NumberingProblem":
+        """Return the same problem under this rule for opposite faces."""
+        if rule == self.rules.opposite:
+            return self
+        return NumberingProblem(self.kind, replace(self.rules, opposite=rule), self._chances)
+
     def placement(self, state: Ints) -> Placement:
         """Return the value on each face, given a state of symbol indices (faces,)."""
         return tuple(self.symbols[symbol] for symbol in state)
@@ -84,22 +121,25 @@ class NumberingProblem:
         top = self.levels.max()
         both_rerolls = np.outer(~self.numbered, ~self.numbered)
         one_step = int(scale_of(self.symbols).step / self.scale.step)
+        both_numbered = np.outer(self.numbered, self.numbered)
+        gap = min(math.floor((opposite_gap(opposite) or 0) / self.scale.step), self._widest)
         allowed: dict[str, Bools] = {
             "any": a >= 0,
             "sum": a + b == top,
-            "close": np.outer(self.numbered, self.numbered) & (abs(a - b) == one_step) | both_rerolls,
+            "close": both_numbered & (abs(a - b) == one_step) | both_rerolls,
+            WITHIN: both_numbered & (abs(a - b) <= gap) | both_rerolls,
             "equal": a == b,
             "extremes": (np.maximum(a, b) < top) | (np.minimum(a, b) == 0),
         }
-        return allowed[opposite].astype(np.int64)
+        return allowed[opposite.partition(":")[0]].astype(np.int64)
 
     def pairs(self, opposite: str) -> Ints | None:
         """Return all the symbols in pairs (n, 2) that keep a rule for opposite faces, or None if they cannot.
 
         Sorted values leave no choice: close ones pair with the next, the others with the furthest.
         """
-        ranked = self.in_order
-        if opposite != "close":
+        ranked, is_near = self.in_order, opposite.partition(":")[0] in ("close", WITHIN)
+        if not is_near:
             ranked = ranked[np.argsort(self.levels[ranked], kind="stable")]
         allowed = self.may_oppose(opposite)
         left, found = ranked.tolist(), []
@@ -108,8 +148,9 @@ class NumberingProblem:
             partners = [symbol for symbol in left if allowed[first, symbol]]
             if not partners:
                 return None
-            found.append((first, partners[-1]))
-            left.remove(partners[-1])
+            partner = partners[0 if is_near else -1]
+            found.append((first, partner))
+            left.remove(partner)
         return np.array(found)
 
     @cached_property
@@ -144,8 +185,19 @@ class NumberingProblem:
     @cached_property
     def goal_rows(self) -> dict[str, SumBounds]:
         """The rows whose excess is each family's deviation. The dipole's have none only when it is zero."""
-        goals = (goal for goal in self.rules.minimise if goal != SPREAD)
-        return {goal: self._merged(self._bounded(Requirement(goal, Fraction(0)))) for goal in goals}
+        found = {}
+        for goal in self.rules.minimise:
+            if goal not in (SPREAD, *PROTECTION_GOALS):
+                bounded: list[tuple[Ints, int, int]] = []
+                for family, weight in weighted_families(goal):  # a weight counts each group so many times
+                    bounded += self._bounded(Requirement(family, Fraction(0))) * weight
+                found[goal] = self._merged(bounded)
+        return found
+
+    @cached_property
+    def worst_cases(self) -> dict[str, WorstCase]:
+        """The goals of protection. Re-rolls count to the first order only."""
+        return {goal: self._worst_case(goal) for goal in self.rules.minimise if goal in PROTECTION_GOALS}
 
     def dipole(self, state: Ints) -> float:
         """Return the length in steps of the sum of face normals times values; 0 only if exactly so."""
@@ -167,6 +219,8 @@ class NumberingProblem:
                 costs.append(self.dipole(state))
             elif goal == SPREAD:
                 costs.append(int((closeness(self.graph) * self.repulsion[np.ix_(state, state)]).sum()) // 2)
+            elif goal in self.worst_cases:
+                costs.append(self.worst_cases[goal].cost(state))
             else:
                 costs.append(self.goal_rows[goal].excess(offsets))
         return tuple(costs)
@@ -176,6 +230,21 @@ class NumberingProblem:
         """A lower bound on each stage of the cost, which follows from sums moving in whole steps."""
         least = {goal: r.copies @ np.minimum(r.above, r.below) for goal, r in self.goal_rows.items()}
         return (0, *(int(least.get(goal, 0)) for goal in self.rules.minimise))
+
+    def _worst_case(self, goal: str) -> WorstCase:
+        """Return one goal of protection in whole numbers."""
+        defect, _, of_values = goal.partition("-")
+        changes = self._chances[defect] - 1
+        effects = np.rint(changes * _LARGEST_EFFECT / max(np.abs(changes).max(), 1e-12)).astype(np.int64)
+        effects = np.unique(effects, axis=0)
+        if not of_values:
+            return WorstCase(effects, self.offsets[None], _LARGEST_EFFECT * self.mean_level.denominator / 4)
+        # A value's own faces, each by its share, less the same of all the numbered faces.
+        copies = self.counts[self.numbered]
+        whole = math.lcm(int(copies.sum()), *copies.tolist())
+        own = np.eye(len(self.symbols), dtype=np.int64)[self.numbered] * (whole // copies[:, None])
+        readings = own if self.numbered.all() else own - self.numbered * (whole // copies.sum())
+        return WorstCase(effects, readings, _LARGEST_EFFECT * whole / copies.max() / 40)
 
     def _bounded(self, rule: Requirement) -> list[tuple[Ints, int, int]]:
         """Return each group of a requirement as its weights and the lowest and highest sum allowed."""

@@ -5,7 +5,6 @@ the pairs' differences, onto which sorting projects, and the flat in which every
 The relaxed Douglas-Rachford iteration reflects through one set after the other until they meet.
 """
 
-from dataclasses import replace
 from itertools import takewhile
 
 import numpy as np
@@ -71,7 +70,7 @@ def projector(problem: NumberingProblem) -> Projector | None:
     suits = problem.rules.opposite in ("any", "sum", "extremes") and not problem.touch_penalty.any()
     if not suits or problem.graph.opposites is None or (pairs := problem.pairs("sum")) is None:
         return None
-    summed = NumberingProblem(problem.kind, replace(problem.rules, opposite="sum"))
+    summed = problem.with_opposites("sum")
     leading = takewhile(summed.goal_rows.__contains__, problem.rules.minimise)
     stages = [summed.conditions, *(summed.goal_rows[goal] for goal in leading)]
     while stages:

@@ -1,19 +1,29 @@
 """Rules as plain data, which presets, the command line and every solver share."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import TypeAlias
 
 from fab._base.errors import InputError, about_option, choose
-from fab._base.units import parse_fraction, value_text
+from fab._base.kinds import listed, plain_text
+from fab._base.units import face_key, parse_face_value, parse_fraction, value_text
 from fab._base.wording import a_shape, as_flag
 from fab._numbering.die_kind import DieKind
 from fab._numbering.groups import BY_DEGREE, FAMILIES, group_weights, vertex_degrees
 
-OPPOSITE_RULES = ("any", "sum", "close", "equal", "extremes")
+OPPOSITE_RULES = ("any", "sum", "close", "equal", "extremes", "within:N")
+WITHIN = "within"
 DIPOLE = "dipole"
 SPREAD = "spread"
+# Each is the most that a defect moves the mean roll, or with -values any one value's chance.
+PROTECTION_GOALS = ("shift", "squash", "shift-values", "squash-values")
+
+_MOST_WEIGHT = 1000  # once the weights are whole numbers
+
+Pair: TypeAlias = tuple[Fraction | None, Fraction | None]  # two values; None is a re-roll
 
 
 @dataclass(frozen=True)
@@ -29,13 +39,16 @@ class Requirement:
 
 @dataclass(frozen=True)
 class Rules:
-    """What a numbering must meet, and the goals to `minimise` in order of priority."""
+    """What a numbering must meet, and the goals to `minimise` in order of priority.
+
+    `opposite` and the goals are as they are typed, such as `within:2` and `vertices+faces*2`.
+    """
 
     opposite: str = "any"
     require: tuple[Requirement, ...] = ()
     minimise: tuple[str, ...] = ()
     min_gap: Fraction = Fraction(0)
-    apart: tuple[tuple[Fraction, Fraction], ...] = ()
+    apart: tuple[Pair, ...] = ()
 
     def conditions(self) -> Iterator[tuple[str, "Rules"]]:
         """Yield each rule that must hold, as it is typed, with the rules that are left without it."""
@@ -48,7 +61,7 @@ class Rules:
             yield as_flag("min_gap", value_text(self.min_gap)), replace(self, min_gap=Fraction(0))
         for pair in self.apart:
             others = tuple(other for other in self.apart if other != pair)
-            yield as_flag("apart", ",".join(map(value_text, pair))), replace(self, apart=others)
+            yield as_flag("apart", ",".join(map(face_key, pair))), replace(self, apart=others)
 
     def __str__(self) -> str:
         goals = [as_flag("minimise", ",".join(self.minimise))] if self.minimise else []
@@ -64,7 +77,7 @@ def parse_rules(
     apart: Iterable[object],
 ) -> Rules:
     """Read the options of `layout solve` as `Rules`, and refuse any that do not suit the die."""
-    opposite = choose(opposite, OPPOSITE_RULES, "<<opposite>> rule")
+    opposite = _opposite_rule(opposite)
     if opposite != "any" and kind.graph.opposites is None:
         raise InputError(
             f"<<opposite>>: no face of {a_shape(kind.shape.name)} lies opposite another. Leave it out."
@@ -72,7 +85,7 @@ def parse_rules(
     with about_option("require"):
         required = tuple(dict.fromkeys(_requirement(typed, kind) for typed in _items(require)))
     with about_option("minimise"):
-        goals = tuple(dict.fromkeys(_family(typed, kind, DIPOLE, SPREAD) for typed in _items(minimise)))
+        goals = tuple(dict.fromkeys(_goal(typed, kind) for typed in _items(minimise)))
     with about_option("min_gap"):
         gap = _not_negative(min_gap)
     with about_option("apart"):
@@ -80,11 +93,60 @@ def parse_rules(
     return Rules(opposite, required, goals, gap, pairs)
 
 
+def opposite_gap(rule: str) -> Fraction | None:
+    """Return the most by which opposite values may differ under a rule such as `within:2`, or else None."""
+    name, _, gap = rule.partition(":")
+    return Fraction(gap) if name == WITHIN else None
+
+
+def weighted_families(goal: str) -> list[tuple[str, int]]:
+    """Return the families in a goal such as `vertices+faces*0.5`, with whole weights in that ratio."""
+    terms = [term.partition("*") for term in goal.split("+")]
+    weights = [Fraction(weight or 1) for _, _, weight in terms]
+    whole = [int(weight * math.lcm(*(each.denominator for each in weights))) for weight in weights]
+    return [(family, weight // math.gcd(*whole)) for (family, _, _), weight in zip(terms, whole, strict=True)]
+
+
+def _opposite_rule(typed: object) -> str:
+    """Read the rule for opposite faces."""
+    if within := re.fullmatch(rf"{WITHIN}\s*[:=]?\s*(.*)", plain_text(typed).lower()):
+        if not within[1]:
+            raise InputError("<<opposite>>: say by how much they may differ, like within:2.")
+        with about_option("opposite"):
+            return f"{WITHIN}:{value_text(_not_negative(within[1]))}"
+    return choose(typed, OPPOSITE_RULES, "<<opposite>> rule")
+
+
 def _items(typed: str | Iterable[str]) -> list[str]:
     """Split typed rules into single ones, at commas and semicolons."""
-    # No group's name starts with a digit, so a comma before one is a decimal comma.
-    text = typed if isinstance(typed, str) else ";".join(typed)
-    return [item for item in re.split(r";|,(?!\d)", text) if item.strip()]
+    text = typed if isinstance(typed, str) else ";".join(map(plain_text, listed(typed)))
+    # A comma between two digits is a decimal comma, except after a vertex degree.
+    items = re.split(r";|(?<!\d),|,(?!\d)", re.sub(r"(:\s*\d+),", r"\1;", text))
+    return [item for item in items if item.strip()]
+
+
+def _goal(typed: str, kind: DieKind) -> str:
+    """Read one goal: a family of groups, another score, or families that are added up with weights."""
+    if not re.search(r"[+*]", typed):
+        return _family(typed, kind, DIPOLE, SPREAD, *PROTECTION_GOALS)
+    goal = "+".join(_weighted_term(term, kind) for term in typed.split("+"))
+    if max(weight for _, weight in weighted_families(goal)) > _MOST_WEIGHT:
+        raise InputError(
+            f"the weights in '{typed}' are too fine. Use whole numbers up to {_MOST_WEIGHT}, or their ratios."
+        )
+    return goal
+
+
+def _weighted_term(typed: str, kind: DieKind) -> str:
+    """Read GROUP, GROUP*WEIGHT or WEIGHT*GROUP, and return it as one of the first two."""
+    name, times, number = (part.strip() for part in typed.partition("*"))
+    if times and not name[:1].isalpha():
+        name, number = number, name
+    if name.lower() in (DIPOLE, SPREAD, *PROTECTION_GOALS):
+        raise InputError(f"{name} is no sum, so it cannot be weighed against one. Give it after a comma.")
+    if not (weight := _not_negative(number) if times else Fraction(1)):
+        raise InputError(f"{name} has no weight. Leave it out, or give more than 0.")
+    return _family(name, kind) if weight == 1 else f"{_family(name, kind)}*{value_text(weight)}"
 
 
 def _not_negative(typed: object) -> Fraction:
@@ -98,8 +160,8 @@ def _not_negative(typed: object) -> Fraction:
 def _requirement(typed: str, kind: DieKind) -> Requirement:
     """Read GROUP or GROUP=TOLERANCE."""
     name, equals, tolerance = typed.partition("=")
-    if name.strip().lower() == SPREAD:
-        raise InputError("spread has no ideal to require. Use <<minimise spread>>.")
+    if (goal := name.strip().lower()) in (SPREAD, *PROTECTION_GOALS):
+        raise InputError(f"{goal} has no ideal to require. Use <<minimise {goal}>>.")
     return Requirement(_family(name, kind, DIPOLE), _not_negative(tolerance) if equals else None)
 
 
@@ -122,13 +184,15 @@ def _family(typed: str, kind: DieKind, *others: str) -> str:
     return family
 
 
-def _pair(typed: object, kind: DieKind) -> tuple[Fraction, Fraction]:
-    """Read two of the die's values, such as 6,9, the lower first."""
+def _pair(typed: object, kind: DieKind) -> Pair:
+    """Read two of the die's values, such as 6,9, the lower first. One alone is kept from its own copies."""
     parts = list(typed) if isinstance(typed, list | tuple) else re.split("[,;]", str(typed))
-    if len(parts) != 2:
+    values = [None if part is None else parse_face_value(part) for part in parts[:2]]
+    if len(parts) != 2 and not (len(parts) == 1 and (None in values or kind.face_values.count(*values) > 1)):
         raise InputError(f"'{typed}' is not two values. Write them like 6,9.")
-    first, second = sorted(map(parse_fraction, parts))
-    for value in (first, second):
-        if value not in kind.values:
-            raise InputError(f"this {kind.name} has no value {value_text(value)}. Name two of its values.")
-    return first, second
+    for value in values:
+        if value not in kind.face_values:
+            lacking = "re-roll faces" if value is None else f"value {value_text(value)}"
+            raise InputError(f"this {kind.name} has no {lacking}. Name two of its values.")
+    values.sort(key=kind.face_values.index)
+    return values[0], values[-1]

@@ -82,13 +82,19 @@ class FamilyScore:
 
 @dataclass(frozen=True)
 class Scores:
-    """One layout's scores. `families` holds those with groups on the shape. `min_gap` is across an edge."""
+    """One layout's scores. `families` holds those with groups on the shape. `min_gap` is across an edge.
+
+    `six_touches_nine` says whether those two share an edge, and `touching_rerolls` counts the edges between
+    two re-roll faces. Each is None on a die without such faces.
+    """
 
     families: dict[str, FamilyScore]
     dipole: float
     opposite_pairs: tuple[tuple[Fraction | None, Fraction | None], ...]
     min_gap: Fraction | None
     spread: Spread
+    six_touches_nine: bool | None
+    touching_rerolls: int | None
 
 
 def score_family(graph: OutcomeGraph, values: Sequence[Fraction | None], family: str) -> FamilyScore:
@@ -111,11 +117,13 @@ def score_layout(graph: OutcomeGraph, values: Sequence[Fraction | None]) -> Scor
     worth = rerolls_as_mean(values)
     mean = sum(worth, Fraction()) / len(worth)
     dipole = np.array([float(value - mean) for value in worth]) @ graph.directions
-    across_edges = ((values[left], values[right]) for left, right in graph.edges)
+    across_edges = [(values[left], values[right]) for left, right in graph.edges]
     return Scores(
         {name: family for name, family in families.items() if family.sums},
         round(float(np.linalg.norm(dipole)), 9),
         tuple((values[a], values[b]) for a, b in graph.opposite_pairs),
         min((abs(a - b) for a, b in across_edges if a is not None and b is not None), default=None),
         measure_spread(graph, values),
+        any(set(pair) == {6, 9} for pair in across_edges) if {6, 9} <= set(values) else None,
+        across_edges.count((None, None)) if None in values else None,
     )

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from scipy.spatial import ConvexHull, QhullError
 
 from fab._base.arrays import Floats, Mesh
-from fab._base.units import face_letter
+from fab._base.units import face_key, face_letter
 from fab._report.camera import square_to
 from fab._report.markup import card, note, package_code
 from fab._report.paint import triangle_normals
@@ -23,8 +23,8 @@ _LEAST_CHANGE = 0.00005
 _TIED = 0.02  # of the spread
 _MOST_NAMED = 2
 _KEY = (
-    "Each face is seen from outside, with whatever is cut or raised in it dark. The numerals are not read, "
-    "so each face has a letter. More and less are against a fair die, on the worst simulated table."
+    "Each face is seen from outside, with whatever is cut or raised in it dark. Each face has a letter, "
+    "since only a job can say its value. More and less are against a fair die, on the worst simulated table."
 )
 _RESTING_KEY = " Where a face is marked down, the odds are of resting on it."
 
@@ -50,6 +50,7 @@ def faces_card(view: DieView) -> h.Element | None:
 
     def figure(face: int, marks: Sequence[str] = ()) -> h.Element:
         name = f"face {face_letter(face)} down" if lies_on[face] else f"face {face_letter(face)}"
+        name += f", value {face_key(view.values[face])}" if view.values else ""
         caption = _odds_lines(changes[face], changes), h.span[name], [h.em[mark] for mark in marks]
         return h.figure[_image(pictures[face], face), h.figcaption[caption]]
 

@@ -35,8 +35,8 @@ def build_page(view: PageView) -> Iterator[bytes]:
 
 
 def check_page(view: PageView) -> bytes:
-    """Return the report of a check. A checked die's numbering is unknown, so its odds go by face."""
-    return b"".join(_page(view, "check", "face"))
+    """Return the report of a check. The odds of a die whose values are unknown go by face."""
+    return b"".join(_page(view, "check", "value" if all(die.values for die in view.dice) else "face"))
 
 
 def _page(view: PageView, run: str, noun: str) -> Iterator[bytes]:
@@ -87,7 +87,7 @@ def _overview(dice: Sequence[DieView], noun: str) -> h.Element:
 
 def _section(die: DieView, key: str, noun: str, is_one_of_a_set: bool) -> h.Element:
     """Return one die's section, with all its cards. `key` is unique on the page."""
-    painted, numbering = paint(die), die.numbering
+    painted, numbering, noun = paint(die), die.numbering, "value" if die.values else noun
     weighed = [
         card("Odds", odds_chart(die.bias, noun)) if die.bias else None,
         card("Figures", [table((), _figure_rows(die, noun), "figures"), _inertia_details(die)]),
@@ -144,7 +144,7 @@ def _figure_rows(die: DieView, noun: str) -> Iterator[tuple[str, str]]:
         yield f"Worst {noun}", f"off by {worst_range(bias)}"
         if bias.stray_rests[1]:
             yield "Stops with nothing to read", percent_range(bias.stray_rests)
-        if die.numbering:
+        if noun == "value":
             changes = (f"{change:+z.4f}" for change in bias.mean_change)
             yield "Change in the average roll", " to ".join(dict.fromkeys(changes))
         counts = (rolls_text(count) if count else "never" for count in bias.rolls_to_notice)

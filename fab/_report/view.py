@@ -36,8 +36,8 @@ class DieView:
     A build gives `die`, and in `surfaces` each triangle's id, as `_die/die.py` numbers them.
     A check has neither, and gives `planes` instead: one row (unit normal, offset)
     for each face, in the mesh's frame, with `normal . x = offset` on the face. If it knows the
-    `shape`, it gives that too, with the planes in the order of the shape's faces. Its numbering is
-    unknown, so the page names its faces by letters.
+    `shape`, it gives that too, with the planes in the order of the shape's faces. The page names its
+    faces by letters, and gives each outcome's value too if it is told the `values`.
 
     `rows` are extra (label, text) pairs for the table of figures.
     """
@@ -53,6 +53,7 @@ class DieView:
     bias: Bias | None = None
     findings: tuple[Finding, ...] = ()
     numbering: Numbering | None = None
+    values: Placement | None = None
     body_colour: str = BODY_COLOUR
     ink_colour: str = INK_COLOUR
     files: tuple[str, ...] = ()

@@ -31,6 +31,14 @@ class OutcomeGraph:
         return tuple(tuple(other for other in near if other < self.sides) for near in touching)
 
     @cached_property
+    def neighbours_clockwise(self) -> tuple[tuple[int, ...], ...]:
+        """The `neighbours` of each outcome, in their order round its face as seen from outside."""
+        across = {(edge.left, edge.end): edge.right for edge in self._solid.edges}
+        across |= {(edge.right, edge.start): edge.left for edge in self._solid.edges}
+        around = ([across[face, corner] for corner in self._solid.faces[face]] for face in range(self.sides))
+        return tuple(tuple(other for other in reversed(ring) if other < self.sides) for ring in around)
+
+    @cached_property
     def opposites(self) -> tuple[int, ...] | None:
         """The outcome opposite each one, or None unless every outcome has an opposite."""
         cosines = self.directions @ self.directions.T
@@ -56,6 +64,11 @@ class OutcomeGraph:
     def symmetries(self) -> Ints:
         """A row for each rotation and reflection of the solid: the outcome to which it takes each one."""
         return np.array([moves for _, moves in self.motions])
+
+    @cached_property
+    def turns(self) -> Ints:
+        """The rows of `symmetries` that are rotations, and so only other ways to hold the same die."""
+        return np.array([moves for matrix, moves in self.motions if np.linalg.det(matrix) > 0])
 
     @cached_property
     def motions(self) -> list[tuple[Floats, Ints]]:

@@ -12,6 +12,8 @@ from fab._shapes.frame import Frame
 from fab._shapes.graph import OutcomeGraph
 from fab._shapes.polytope import Polytope, stable_faces
 
+FITTED_FROM = 16  # mm; a die with no usual size grows from this
+
 Measures: TypeAlias = tuple[tuple[str, float], ...]  # a number for each of some proportions' keys
 
 
@@ -70,6 +72,11 @@ class SizeRule(NamedTuple):
     opposite: str = "the opposite face"
     usual: float | None = None  # mm; without one, the die grows to suit its labels
     is_width: bool = False
+
+    @property
+    def nominal(self) -> float:
+        """The size in mm that is taken for a blank when none is given."""
+        return self.usual or FITTED_FROM
 
 
 class Stand(NamedTuple):

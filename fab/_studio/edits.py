@@ -8,7 +8,7 @@ from typing import Any
 from fab._base.errors import InputError, Remedy, about
 from fab._base.kinds import listed
 from fab._base.reading import exact_text
-from fab._base.units import parse_fraction
+from fab._base.units import parse_face_value
 from fab._job.die_job import DieJob, face_value
 from fab._job.die_names import comparable_name, file_name, numbered_names
 from fab._job.job import VERSION, Job
@@ -211,7 +211,7 @@ def _with_numbering(open_job: OpenJob, edit: edits.NumberDie) -> Job:
     """Return the job with a new layout file for one die."""
     place, die = open_job.find_die(edit.die)
     kind = with_known_faces(open_job, die).kind
-    values = tuple(None if typed == "reroll" else parse_fraction(typed) for typed in edit.faces)
+    values = tuple(map(parse_face_value, edit.faces))
     if sorted(values, key=str) != sorted(kind.face_values, key=str):
         raise InputError("That numbering was made for other values. Try again.")
     content = layout_text(kind, Layout(die.name, values)).encode()

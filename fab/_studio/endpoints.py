@@ -239,13 +239,15 @@ async def _upload_readings(studio: Studio, asked: queries.Upload, content: bytes
 async def _upload_to_check(studio: Studio, asked: tasks.CheckModel, content: bytes) -> str:
     """Start the task of judging a model, and return its name."""
     page = f"{PurePosixPath(asked.name).stem}-check.html"
-    return studio.tasks.add(Task(models.check_model, asked, content, file_name=page))
+    job = studio.set_job() if asked.is_of_job else None
+    return studio.tasks.add(Task(models.check_model, asked, job, content, file_name=page))
 
 
 @endpoint("upload", "throw")
 async def _upload_to_throw(studio: Studio, asked: tasks.ThrowModel, content: bytes) -> str:
     """Start the task of throwing a model, and return its name."""
-    return studio.tasks.add(Task(models.throw_model, asked, content))
+    job = studio.set_job() if asked.is_of_job else None
+    return studio.tasks.add(Task(models.throw_model, asked, job, content))
 
 
 @endpoint("post", "start-task")
@@ -256,7 +258,7 @@ async def _start_task(studio: Studio, asked: tasks.StartTask) -> str:
             name = f"{studio.open_job.stored.title}-{route_of(studio.open_job.job) or 'files'}.zip"
             return studio.tasks.add(Task(exporting.export, studio.set_job(), file_name=name))
         case tasks.Compare():
-            return studio.tasks.add(Task(numbering.compare_layouts, studio.die(asked.die)))
+            return studio.tasks.add(Task(numbering.compare_layouts, studio.die(asked.die), asked))
         case tasks.Solve():
             return studio.start_search(asked.die, asked.rules)
         case tasks.FindSicherman():

@@ -12,6 +12,7 @@ from fab._base.reading import read_bytes
 from fab._base.toml_text import MAX_TOML_BYTES
 from fab._job.job import Job
 from fab._job.options import OPTIONS
+from fab._numbering.layout_files import is_layout
 
 _MAX_LISTED = 200
 _LISTS_DICE = re.compile(r"(?im)^[^\S\n]*(\[+\s*dice|dice\s*=)")
@@ -24,7 +25,7 @@ def toml_kind(content: bytes) -> Literal["job", "layout", "other"]:
         return "job"
     with suppress(InputError):
         table = Job.of_text(text).table()
-        if "faces" in table:
+        if is_layout(table):
             return "layout"
         # Other programs have tables with the names of our options, such as [tool] and [format].
         options = [key for key in table if key in OPTIONS and not isinstance(table[key], Mapping)]

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from fab._base.errors import InputError
@@ -20,7 +19,7 @@ from fab._job.named_files import files_in
 from fab._job.options import OPTIONS
 from fab._job.resolving import SetJob, route_of
 from fab._job.unused_options import unused_options
-from fab._numbering.layout_files import read_layout
+from fab._numbering.layout_lookup import find_layout
 from fab._studio.faces import face_name, with_known_faces
 from fab._studio.messages import (
     error_text,
@@ -64,9 +63,9 @@ def design_state(open_job: OpenJob, solving: Mapping[str, str]) -> Design:
 def refuse_die(die: DieJob) -> None:
     """Refuse a located die whose settings clash, or whose numbering was made for another die."""
     check_die(die)
-    if isinstance(layout := die.settings.layout, Path):
+    if not isinstance(layout := die.settings.layout, str):
         try:
-            read_layout(layout, die.kind)
+            find_layout(die.kind, layout)
         except InputError:
             raise InputError(
                 "its own numbering does not suit this shape and these values. Use the balanced numbering, or "

@@ -24,6 +24,7 @@ TITLES = {
     "squash": "Squashed by",
     "surface": "Table",
     "solid": "Which solid",
+    "job": "Made from",
     "invert": "Parts to cut",
 }
 
@@ -104,7 +105,7 @@ CHOICES = {
     "invert": {"auto": "Automatic", "false": "The dark", "true": "The light"},
     "edge": {"round": "Rounded", "chamfer": "Bevelled"},
     "figures": {"lining": "Level", "even": "One height"},
-    "format": {"gcode": "G-code", "blank": "Cores", "png": "Pictures", "html": "Report"},
+    "format": {"gcode": "G-code", "blank": "Cores", "pdf": "Drawing", "png": "Pictures", "html": "Report"},
     "fit": {"same": "As the rest", "condense": "Narrower", "shrink": "Smaller"},
     "vary": {"weight": "Boldness"},
     "layout": {
@@ -132,6 +133,7 @@ CHOICE_HINTS = {
         "svg": "a flat drawing of each face, for a laser's or a drawing program",
         "gcode": "the moves that a CNC mill follows",
         "blank": "a smaller plain die, to paint or decorate and then cast inside a clear one",
+        "pdf": "a drawing with the tolerances that keep the die fair, for a factory to quote from",
         "png": "an image of each die, and one of the set",
         "html": "a page with each die's picture, odds and verdict",
     },

@@ -11,6 +11,7 @@ import "./styles/frame.css";
 import "./styles/stage.css";
 import "./styles/callipers.css";
 import "./styles/panels.css";
+import "./styles/numbers.css";
 import "./styles/rolls.css";
 import "./styles/toolpaths.css";
 

@@ -85,7 +85,7 @@ def test_no_other_routes_table_changes_a_byte_of_a_routes_files(tmp_path_factory
         ("casting", {".stl"}, "resin"),
         ("mill", {".nc"}, "brass"),
         ("laser", {".dxf", ".svg"}, "wood"),
-        ("cad", {".step"}, "resin"),
+        ("cad", {".step", ".pdf"}, "resin"),
     ],
 )
 def test_a_route_alone_gives_its_files_and_a_page_that_leads_to_them(tmp_path, route, suffixes, material):

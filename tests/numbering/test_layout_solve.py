@@ -13,7 +13,7 @@ from numbering_oracle import Numbered, Solid, shown
 from sweeps import long
 
 from fab._base.progress import listener
-from fab._commands.layouts import solve_layout
+from fab._commands.numbering.solve import solve_layout
 from fab._numbering.die_kind import die_kind
 from fab._numbering.layout_lookup import find_layout
 from fab._numbering.local_search import annealers

@@ -9,6 +9,7 @@ import shapely
 from sweeps import long_unless
 from variety import FAMILIES, FIXED
 
+from fab._mass.bias.protection import Defects
 from fab._numbering.die_kind import die_kind
 from fab._numbering.layout_files import Layout
 from fab._report.layouts import layout_nets
@@ -17,6 +18,7 @@ from fab._shapes.catalog import find_shape
 
 SHAPES = [*FIXED, *(f"{kind}:{count}" for kind, counts in FAMILIES.items() for count in counts)]
 QUICK = ("tetrahedron", "icosahedron", "deltoidal-hexecontahedron", "trapezohedron:10", "bipyramid:16")
+DEFECTS = Defects(size=16, shift=0.1, squash=0.01)
 SVG = "{http://www.w3.org/2000/svg}"
 
 
@@ -66,11 +68,12 @@ def test_a_layouts_name_shows_as_text():
     kind = die_kind("d7", "octahedron")
     layout = Layout("<script>&\x01", kind.face_values, "</p><b>")
     texts = [
-        text.text for text in ElementTree.fromstring(layout_nets(kind, [layout], ".svg")).iter(f"{SVG}text")
+        text.text
+        for text in ElementTree.fromstring(layout_nets(kind, [layout], DEFECTS, ".svg")).iter(f"{SVG}text")
     ]
     assert "<script>& " in texts
     assert "reroll" in texts
-    page = layout_nets(kind, [layout], ".html").decode()
+    page = layout_nets(kind, [layout], DEFECTS, ".html").decode()
     assert "<script" not in page
     assert "<b>" not in page
     assert "&lt;script&gt;&amp;" in page
@@ -79,6 +82,6 @@ def test_a_layouts_name_shows_as_text():
 @pytest.mark.parametrize("suffix", [".svg", ".html"])
 def test_a_coin_is_drawn_although_it_has_no_corners_to_score(suffix):
     kind = die_kind("d2", "coin")
-    drawn = layout_nets(kind, [Layout("plain", kind.face_values)], suffix).decode()
+    drawn = layout_nets(kind, [Layout("plain", kind.face_values)], DEFECTS, suffix).decode()
     assert drawn.count('class="face"') == 2
     assert ("Deviation: halves 1. Dipole 1.00." in drawn) == (suffix == ".svg")

@@ -17,6 +17,7 @@ from fab._die.regions import Flat, Region, Vee
 from fab._mass.closed_form import die_moments, face_moments
 from fab._outline.outline import Outline
 from fab._solids.brep.dice import die_brep
+from fab._solids.brep.parts import BrepPart
 from fab._solids.brep.step import step_bytes
 from fab._solids.mesh import soundness
 from fab._solids.mesh.dice import die_parts, die_solid
@@ -73,7 +74,9 @@ def test_a_raised_border_round_a_cut_numeral_agrees_in_the_mesh_the_step_and_the
 
     mesh, surfaces = soundness.sound_mesh_with_ids(die_solid(framed))
     reloaded = trimesh.Trimesh(*mesh, process=False)
-    (tmp_path / "d6.step").write_bytes(step_bytes(die_brep(framed, 1.0, moments), "d6"))
+    (tmp_path / "d6.step").write_bytes(
+        step_bytes("d6", [BrepPart("d6", die_brep(framed, 1.0, moments).solid)])
+    )
     solid = step_solid(tmp_path / "d6.step")
     assert [reloaded.volume, solid.Volume()] == pytest.approx([moments.total] * 2, rel=1e-5)
     for centroid in (reloaded.center_mass, solid.Center().toTuple()):

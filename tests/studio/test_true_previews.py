@@ -70,7 +70,8 @@ def test_a_drafted_hollow_die_is_inked_in_its_labels_and_dark_only_inside():
 def test_the_least_lopsided_numbering_is_compared_in_the_jobs_own_font(tmp_path, monkeypatch):
     monkeypatch.setattr(numbering, "evenness", lambda graph, values: values)
     plain, own = (die_of({"die": "d8", "layout": "ink", "font": font}) for font in ("Barlow", "Lobster"))
-    (row,) = (row for row in numbering.compare_layouts(tmp_path, own).numberings if row.preset == "ink")
+    compared = numbering.compare_layouts(tmp_path, own, numbering.Compare("d8"))
+    (row,) = (row for row in compared.numberings if row.preset == "ink")
     assert row.evenness == layout_of(own).values != layout_of(plain).values
 
 

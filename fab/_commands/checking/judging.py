@@ -12,7 +12,8 @@ from fab._base.findings import Finding
 from fab._base.units import in_figures
 from fab._base.wording import span_text
 from fab._commands.checking.findings import stray_finding, unit_findings, verdict_findings
-from fab._commands.checking.results import CheckedDie
+from fab._commands.checking.options import CheckOptions
+from fab._commands.checking.results import CheckedDie, Identified
 from fab._commands.checking.weighing import WeighedSolid
 from fab._die.blank import Blank
 from fab._job.options import Settings
@@ -27,21 +28,24 @@ from fab._measure.models.bodies import Solid
 from fab._measure.models.open_model import LoadedModel
 from fab._measure.models.recognition.blank import RecoveredBlank
 from fab._measure.models.resting import hull_centre, refuse_unless_die_like, resting_faces
+from fab._numbering.die_kind import Placement
 
 UNKNOWN_SHAPE = "convex body"
 _UNDER_SUPPORTS = 0.06  # mm by which an edge may be out, where it was rebuilt under a support
 
 
 def judge_known_shape(
-    solid: Solid, blank: RecoveredBlank, settings: Settings, model: LoadedModel
+    solid: Solid, blank: RecoveredBlank, options: CheckOptions, model: LoadedModel
 ) -> CheckedDie:
     """Return the figures and the verdict of a solid whose `blank` was recognised."""
+    known = options.identify(solid, blank.centre, blank.planes, blank.tops)
+    settings = options.settings_for(solid, known)
     weighed, shape = WeighedSolid(solid, blank.centre, settings), blank.shape
     moments = weighed.moments.moved(np.column_stack([blank.rotation.T, np.zeros(3)]))
     plain = Blank(shape, blank.inradius, clip=blank.clip)
     chamfered = replace(plain, chamfer=blank.chamfer)
     stray = find_stray_rests(chamfered if chamfered.has_faces else plain, moments.centroid)
-    die, findings = _finished_die(solid, blank, moments, stray), []
+    die, findings = _finished_die(solid, blank, moments, stray, known.values), []
     if height := blank.sprue_height(solid):
         message = (
             f"something stands {in_figures(height)} mm out of it and is counted as part of the die. "
@@ -69,16 +73,21 @@ def judge_known_shape(
         )
         findings.append(Finding("unequal-axes", "warning", message))
     findings += verdict_findings(solid, bias, of_shape_alone[1], die.fit.mismatch)
-    return _checked_die(weighed, model, blank, blank.planes, blank.tops, blank.axes, bias, findings)
+    return _checked_die(weighed, model, blank, blank.planes, blank.tops, blank.axes, bias, findings, known)
 
 
-def judge_by_throwing(solid: Solid, settings: Settings, model: LoadedModel) -> CheckedDie:
+def judge_by_throwing(solid: Solid, options: CheckOptions, model: LoadedModel) -> CheckedDie:
     """Return the figures and the verdict of a convex body of no known shape. Raises if it is no die."""
     refuse_unless_die_like(solid)
-    weighed = WeighedSolid(solid, hull_centre(solid), settings)
-    body = weighed.body()
-    faces = resting_faces(solid, weighed.centre, body.downs_in_given_frame)
-    values, limits = _face_numbers(len(faces.tops)), Limits(settings.warn_above, settings.fail_above)
+    weighed = WeighedSolid(solid, hull_centre(solid), options.settings)
+    faces = resting_faces(solid, weighed.centre, weighed.body().downs_in_given_frame)
+    known = options.identify(solid, weighed.centre, faces.planes, faces.tops)
+    if (settings := options.settings_for(solid, known)) is not options.settings:  # it may then rest otherwise
+        weighed = WeighedSolid(solid, weighed.centre, settings)
+        faces = resting_faces(solid, weighed.centre, weighed.body().downs_in_given_frame)
+        known = options.identify(solid, weighed.centre, faces.planes, faces.tops)
+    body, values = weighed.body(), known.values or face_numbers(len(faces.tops))
+    limits = Limits(settings.warn_above, settings.fail_above)
     tally = tally_throws(body, faces.outcomes, values, limits)
     if not tally.counts.any(axis=1).all():
         raise InputError("it never came to rest on one of its flat faces.")
@@ -95,7 +104,7 @@ def judge_by_throwing(solid: Solid, settings: Settings, model: LoadedModel) -> C
         findings.append(Finding("size-tolerance", "info", message))
     findings += verdict_findings(solid, bias)
     axes = np.ptp(weighed.smooth_corners() @ faces.planes[: len(values), :3].T, axis=0)
-    return _checked_die(weighed, model, None, faces.planes, faces.tops, axes, bias, findings)
+    return _checked_die(weighed, model, None, faces.planes, faces.tops, axes, bias, findings, known)
 
 
 def _checked_die(
@@ -107,13 +116,16 @@ def _checked_die(
     axes: Floats,
     bias: Bias,
     findings: list[Finding],
+    known: Identified,
 ) -> CheckedDie:
     """Put the result together. `tops` and `axes` have a row for each outcome, as do the first `planes`."""
     sides, size, solid = len(tops), float(axes.mean()), weighed.solid
-    # The numerals are not read, so the mean roll may change as much as any numbering could make it.
-    most = round(float(np.sort(bias.outcome_relative) @ np.arange(sides)) / sides, 9)
+    if not known.values:  # then the mean roll may change as much as any numbering could make it
+        most = round(float(np.sort(bias.outcome_relative) @ np.arange(sides)) / sides, 9)
+        bias = replace(bias, mean_change=(0.0 - most, most))
+    name = f"d{sides}" if blank else f"{sides}-sided body"
     return CheckedDie(
-        name=f"d{sides}" if blank else f"{sides}-sided body",
+        name=known.die.name if known.die else name,
         sides=sides,
         shape=blank.shape.name if blank else UNKNOWN_SHAPE,
         size_mm=round(size, 4),
@@ -121,21 +133,31 @@ def _checked_die(
         centre_mm=as_vector(weighed.centre, 6),
         tops=tuple(as_vector(top, 7) for top in tops),
         mass=weighed.mass(planes[:sides, :3]),
-        bias=replace(bias, mean_change=(0.0 - most, most)),
-        findings=(*solid.findings(), *unit_findings(size, model), *weighed.findings(), *findings),
+        bias=bias,
+        findings=(
+            *known.findings,
+            *solid.findings(),
+            *unit_findings(size, model),
+            *weighed.findings(),
+            *findings,
+        ),
         fair_by=blank.shape.fair_by if blank else "simulation",
+        job_die=known.die.name if known.die else None,
+        values=known.values,
         _mesh=solid.outer.outward,
         _planes=planes,
         _blank=blank,
     )
 
 
-def _face_numbers(sides: int) -> tuple[Fraction, ...]:
+def face_numbers(sides: int) -> tuple[Fraction, ...]:
     """Return 1 to `sides`, which stand in for the values of a die whose numerals are not read."""
     return tuple(Fraction(face + 1) for face in range(sides))
 
 
-def _finished_die(solid: Solid, blank: RecoveredBlank, moments: Moments, stray: StrayRests) -> FinishedDie:
+def _finished_die(
+    solid: Solid, blank: RecoveredBlank, moments: Moments, stray: StrayRests, values: Placement | None
+) -> FinishedDie:
     """Describe the solid for the judge. `moments` are about the blank's centre, in the shape's frame."""
     shape, planes = blank.shape, blank.planes
     normals, heights = planes[:, :3] @ blank.rotation, planes[:, 3] - planes[:, :3] @ blank.centre
@@ -148,7 +170,7 @@ def _finished_die(solid: Solid, blank: RecoveredBlank, moments: Moments, stray: 
         sharp=Hull.of_points(sharp),
         hull=Hull.of_points((solid.hull_corners - blank.centre) @ blank.rotation),
         moments=moments,
-        values=_face_numbers(shape.sides),
+        values=values or face_numbers(shape.sides),
         uneven=moments.felt_unevenness(mesh_moments(squashed * blank.inradius, shape.solid.triangles)),
         stray_rests=stray.chance,
         misshapen=log_odds_of_heights(shape, blank.heights),

@@ -1,24 +1,46 @@
 """What `check` returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
+
+import numpy as np
 
 from fab._base.arrays import Floats, Mesh, Vector
 from fab._base.findings import Finding
-from fab._mass.bias.estimate import Bias
+from fab._base.results import Display, Result
+from fab._base.units import face_letter
+from fab._job.die_job import DieJob
+from fab._mass.bias.estimate import Bias, worst_range
 from fab._mass.properties import Mass
 from fab._measure.models.recognition.blank import RecoveredBlank
+from fab._numbering.die_kind import Placement
+from fab._report.verdicts import BADGES, standing
+from fab._report.view import DieView
+
+MISMATCH = "job-mismatch"  # the code of a finding that a model is no die of its job
+
+_MOST_PICTURED = 24
+
+
+class Identified(NamedTuple):
+    """The job's `die` that a model is, with the value of each of the model's outcomes; or None for both."""
+
+    die: DieJob | None
+    values: Placement | None
+    findings: list[Finding]
 
 
 @dataclass(frozen=True)
-class CheckedDie:
+class CheckedDie(Result):
     """`centre_mm` is the blank's centre in the file, and `tops[i]` points at the ceiling in outcome i.
 
     `name` is the one that a 3MF or STEP file gives it, or else such as `d6`.
-    The numerals are not read, so `bias` calls outcome i value i + 1, and its `mean_change` spans
-    every numbering. `axes_mm` is the least and the greatest size over the faces. A body of no known
-    shape has the `shape` `convex body`, and its centre is that of its hull.
+    If it is a die of the job that was given, `job_die` names that, and outcome i shows `values[i]`, or None
+    for a re-roll. Otherwise both are None: the numerals are not read, so `bias` calls outcome i value i + 1,
+    and its `mean_change` spans every numbering. `axes_mm` is the least and the greatest size over the faces.
+    A body of no known shape has the `shape` `convex body`, and its centre is that of its hull.
     """
 
     name: str
@@ -32,18 +54,44 @@ class CheckedDie:
     bias: Bias
     findings: tuple[Finding, ...]
     fair_by: Literal["symmetry", "simulation"]
+    job_die: str | None
+    values: tuple[Fraction | None, ...] | None
     _mesh: Mesh = field(repr=False, compare=False)
     _planes: Floats = field(repr=False, compare=False)
     _blank: RecoveredBlank | None = field(repr=False, compare=False)
 
+    def _display(self) -> Display:
+        return Check((self,), ())._display()
+
 
 @dataclass(frozen=True)
-class Check:
+class Check(Result):
     """`findings` are about the file as a whole, and `files` lists what was written."""
 
     dice: tuple[CheckedDie, ...]
     findings: tuple[Finding, ...]
     files: tuple[Path, ...] = ()
+
+    def _display(self) -> Display:
+        from fab._report.picture import set_picture
+
+        rows = [
+            (
+                die.name,
+                f"{die.size_mm:.2f}",
+                f"{die.mass.mass_g:.2f}",
+                f"{die.mass.centroid_shift_um:.1f}",
+                f"{worst_range(die.bias)} ({'value' if die.values else 'face'})",
+                BADGES[standing(die.bias)].lower(),
+            )
+            for die in self.dice
+        ]
+        return Display(
+            ("die", "size mm", "weight g", "off centre um", "worst is off by (simulated)", "verdict"),
+            rows,
+            [set_picture(list(map(view_of, self.dice[:_MOST_PICTURED])))],
+            findings=[*self.findings, *(each for die in self.dice for each in die.findings)],
+        )
 
 
 def geometry_of(die: CheckedDie) -> tuple[Mesh, Floats]:
@@ -51,6 +99,21 @@ def geometry_of(die: CheckedDie) -> tuple[Mesh, Floats]:
     return die._mesh, die._planes
 
 
-def blank_of(die: CheckedDie) -> RecoveredBlank | None:
-    """Return a checked die's blank, or None if it is of no known shape."""
-    return die._blank
+def view_of(die: CheckedDie) -> DieView:
+    """Describe a checked die for the report, which names its faces by letter."""
+    (mesh, planes), blank, mass = geometry_of(die), die._blank, die.mass
+    if mass.shift_towards:
+        heavy = int(mass.shift_towards.removeprefix("face ")) - 1
+        mass = replace(mass, shift_towards=f"face {face_letter(heavy)}")
+    return DieView(
+        die.name,
+        mesh,
+        pose=np.column_stack([blank.rotation if blank else np.eye(3), die.centre_mm]),
+        planes=planes,
+        shape=blank.shape if blank else None,
+        mass=mass,
+        bias=die.bias,
+        findings=die.findings,
+        values=die.values,
+        rows=(("Axes", f"{die.axes_mm[0]:.3f} to {die.axes_mm[1]:.3f} mm"),),
+    )

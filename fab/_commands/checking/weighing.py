@@ -15,14 +15,17 @@ from fab._mass.rolling.body import Body, make_body
 from fab._mass.rolling.hull import without_roughness
 from fab._measure.models.bodies import Solid
 from fab._measure.models.grouping import find_solids
+from fab._measure.models.in_memory import ModelInMemory
 from fab._measure.models.open_model import UNITS, LoadedModel, read_model
 
 
-def open_solids(path: Path, units: str | None) -> tuple[LoadedModel, list[Solid], list[Finding]]:
+def open_solids(
+    source: Path | ModelInMemory, units: str | None
+) -> tuple[LoadedModel, list[Solid], list[Finding]]:
     """Read a model, and return it with its solids, less their supports, and the findings about the file."""
-    with progress(f"Reading {path.name}"):
-        model = read_model(path, units and choose(units, UNITS, "unit"))
-        with about(str(path)):
+    with progress(f"Reading {source.name}"):
+        model = read_model(source, None if units is None else choose(units, UNITS, "unit"))
+        with about(str(source)):
             solids, findings = find_solids(model.parts, keep_supports=False)
     return model, solids, [*model.findings, *findings]
 

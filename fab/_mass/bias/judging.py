@@ -81,7 +81,7 @@ def judge(
         uneven=die.uneven,
         barrier=1.0 if die.fit.mismatch else die.fit.barrier,
     )
-    if not (reason := _why_gains_do_not_hold(die)):
+    if not (reason := why_gains_do_not_hold(die)):
         return Judgement(estimate, [])
     tally = _throw(die, limits)
     counted = counted_bias(tally, die.values, limits, size_errors, is_symmetric=die.shape.is_symmetric)
@@ -116,7 +116,7 @@ def outcomes_of_rests(shape: Shape, normals: Floats, body: "Body") -> Ints:
     return np.where(is_level, [shape.resting.get(face, -1) for face in faces.tolist()], -1)
 
 
-def _why_gains_do_not_hold(die: FinishedDie) -> str:
+def why_gains_do_not_hold(die: FinishedDie) -> str:
     """Return why the stored gains cannot be used for this die, or "" if they can."""
     if die.fit.mismatch:
         return die.fit.mismatch

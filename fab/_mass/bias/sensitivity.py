@@ -22,6 +22,7 @@ from fab._shapes.shape import Shape
 
 STORED = Path(__file__).with_name("sensitivities.json")
 _THROWS_ON_DEMAND = 8_000  # for each defect on each surface
+_WIDENING, _WIDENING_POWER = 0.08, 1.5  # fitted to throws; `benchmarks/tolerances.py faces` compares them
 _NEAR = 1.2  # within this factor of the usual form, its figures are used
 
 
@@ -52,6 +53,7 @@ def _gains_in_other_proportions(shape: Shape) -> Floats:
     return sensitivities(shape.usual) if is_near else _cached_gains(shape)
 
 
+@lru_cache(maxsize=256)
 def _tipping_tangent_and_radius(shape: Shape) -> Floats:
     """Return (2,) the tangent of the least tilt that tips it, and its circumradius at unit scale."""
     footing = tipping_tangents(shape.solid, np.zeros(3))[list(shape.resting)].min()
@@ -85,11 +87,11 @@ def lowered_log_odds(shape: Shape, lowering: Floats) -> Floats:
     """Return (..., surfaces, outcomes) the effect of each outcome resting lower by a share (..., outcomes).
 
     As much as possible is explained as a squash. What is left, such as one face sanded too far,
-    counts at the same rate.
+    also widens that face at its neighbours' cost, so it counts for more on a shape that tips easily.
     """
     squash, left = _squash_and_remainder(shape, lowering)
     patterns = squash_patterns(shape, squash)
-    patterns[..., 0, :] += left
+    patterns[..., 0, :] += left * (1 + _WIDENING / _tipping_tangent_and_radius(shape)[0] ** _WIDENING_POWER)
     return np.asarray(sensitivities(shape)[1] @ patterns)
 
 

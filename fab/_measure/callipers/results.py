@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from fab._base.findings import Finding
-from fab._mass.bias.estimate import Bias
+from fab._base.results import Bars, Display, Result
+from fab._mass.bias.estimate import Bias, worst_range
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Across:
 
 
 @dataclass(frozen=True)
-class MeasuredDie:
+class MeasuredDie(Result):
     """The ranges of `bias` span the tables, and each way that the faces could give these readings.
 
     `sand` is the least that reaches `pass`, or else what evens the die, and `sanded` is the bias after it.
@@ -46,3 +47,14 @@ class MeasuredDie:
     calliper_error_mm: float
     calliper_relative: tuple[float, float]
     findings: tuple[Finding, ...]
+
+    def _display(self) -> Display:
+        least = min(each.mm for each in self.across)
+        bars = [(each.label, each.mm - least, f"{each.mm:g} mm") for each in self.across]
+        rows = [("as measured", self.bias), *([("once sanded", self.sanded)] if self.sand else [])]
+        return Display(
+            (self.name, "worst value off by (simulated)", "verdict"),
+            [(state, worst_range(bias), bias.verdict) for state, bias in rows],
+            charts=[Bars("Each size, above the least", bars)],
+            findings=self.findings,
+        )

@@ -11,6 +11,7 @@ from fab._base.progress import progress
 from fab._mass.moments import mesh_moments
 from fab._measure.models.convex import convex_polytope, face_areas
 from fab._measure.models.grouping import find_solids
+from fab._measure.models.in_memory import ModelInMemory
 from fab._measure.models.open_model import read_model
 from fab._measure.models.resting import LEAST_OUTCOME
 from fab._shapes.catalog import MAX_FACES
@@ -21,36 +22,38 @@ from fab._shapes.shape import Shape
 _USUAL_SIZES = (4, 300)  # mm
 
 
-def model_shape(path: Path) -> Shape:
-    """Return the shape that a model file holds. It is read again only when the file has changed."""
+def model_shape(source: Path | ModelInMemory) -> Shape:
+    """Return the shape that a model holds. A file is read again only when it has changed."""
+    if isinstance(source, ModelInMemory):
+        return _cached_shape(source, None)
     try:
-        found = path.stat()
+        found = source.stat()
     except OSError:
-        return _cached_shape(path, None)  # which says what is wrong
-    return _cached_shape(path.absolute(), (found.st_mtime_ns, found.st_size))
+        return _cached_shape(source, None)  # which says what is wrong
+    return _cached_shape(source.absolute(), (found.st_mtime_ns, found.st_size))
 
 
-def _cached_shape(path: Path, stamp: tuple[int, int] | None) -> Shape:
+def _cached_shape(source: Path | ModelInMemory, stamp: tuple[int, int] | None) -> Shape:
     """Return the shape of the file that has this `stamp` of time and size, or raise its refusal."""
-    if isinstance(found := _shape_or_refusal(path, stamp), str):
+    if isinstance(found := _shape_or_refusal(source, stamp), str):
         raise InputError(found)
     return found
 
 
 @lru_cache(maxsize=16)
-def _shape_or_refusal(path: Path, stamp: tuple[int, int] | None) -> Shape | str:
+def _shape_or_refusal(source: Path | ModelInMemory, stamp: tuple[int, int] | None) -> Shape | str:
     """Return the shape, or the wording of its refusal, so that each die of a set need not read it again."""
     try:
-        return replace(_read_shape(path), recipe=(_cached_shape, (path, stamp)))
+        return replace(_read_shape(source), recipe=(_cached_shape, (source, stamp)))
     except InputError as error:
         return wording_of(error)
 
 
-def _read_shape(path: Path) -> Shape:
-    """Read a file that must hold one closed, convex solid."""
-    with progress(f"Reading {path.name}"):
-        model = read_model(path)
-    with about(path.name):
+def _read_shape(source: Path | ModelInMemory) -> Shape:
+    """Read a model that must hold one closed, convex solid."""
+    with progress(f"Reading {source.name}"):
+        model = read_model(source)
+    with about(source.name):
         solids, _ = find_solids(model.parts)
         if len(solids) != 1:
             raise InputError(f"it holds {len(solids)} solids, and a shape is one. Export the blank alone.")
@@ -58,7 +61,7 @@ def _read_shape(path: Path) -> Shape:
             raise InputError(
                 "it leaks, or has a void or a second part inside. Export one closed, solid blank."
             )
-        return _shape_of_polytope(path.name, convex_polytope(solids[0].outer.outward))
+        return _shape_of_polytope(source.name, convex_polytope(solids[0].outer.outward))
 
 
 def _shape_of_polytope(name: str, solid: Polytope) -> Shape:

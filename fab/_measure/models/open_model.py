@@ -14,7 +14,9 @@ from fab._measure.models.formats.polygon_files import read_obj, read_off, read_p
 from fab._measure.models.formats.step import read_step
 from fab._measure.models.formats.stl import is_binary_stl, read_ascii_stl, read_binary_stl
 from fab._measure.models.formats.threemf import read_3mf
-from fab._measure.models.parts import ModelPart, check_coordinates
+from fab._measure.models.in_memory import ModelInMemory
+from fab._measure.models.parts import ModelPart, check_coordinates, check_triangle_count
+from fab._measure.models.shells import welded
 
 MAX_FILE_BYTES = 250_000_000
 MAX_STEP_BYTES = 100_000_000
@@ -40,8 +42,17 @@ class LoadedModel:
     scale: float
 
 
-def read_model(path: Path, unit: str | None = None) -> LoadedModel:
+def read_model(source: Path | ModelInMemory, unit: str | None = None) -> LoadedModel:
     """Read a model into millimetres. `unit` names what its numbers are in, which only 3MF and STEP state."""
+    if isinstance(source, Path):
+        return _read_file(source, unit)
+    with about(source.name):
+        parts = _checked([ModelPart(welded(mesh)) for mesh in source.meshes])
+    return LoadedModel(_scaled(parts, UNITS[unit or "mm"]), unit is not None, [], UNITS[unit or "mm"])
+
+
+def _read_file(path: Path, unit: str | None) -> LoadedModel:
+    """Read a model file, by its suffix."""
     suffix = path.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"{path} is not named as an {KINDS} file. Export the die as one of these.")
@@ -53,15 +64,25 @@ def read_model(path: Path, unit: str | None = None) -> LoadedModel:
     text = read_text(path, MAX_FILE_BYTES) if is_text else None
     with about(str(path)):
         parts, findings = _read_parts(suffix, data, text)
-        if not (parts := [part for part in parts if len(part.mesh.triangles)]):
-            raise InputError("it holds no surfaces. Export the die again, as a solid.")
-        for part in parts:
-            check_coordinates(part.mesh)
+        parts = _checked(parts)
     scale = UNITS[unit or "mm"]
     if suffix in _GLTF and not unit:
         scale, findings = _gltf_scale([part.mesh for part in parts])
-    parts = [replace(part, mesh=Mesh(part.mesh.vertices * scale, part.mesh.triangles)) for part in parts]
-    return LoadedModel(parts, has_unit or unit is not None, findings, scale)
+    return LoadedModel(_scaled(parts, scale), has_unit or unit is not None, findings, scale)
+
+
+def _checked(parts: list[ModelPart]) -> list[ModelPart]:
+    """Return the parts that have surfaces. Refuse a model with none, with too many, or with wild numbers."""
+    if not (parts := [part for part in parts if len(part.mesh.triangles)]):
+        raise InputError("it holds no surfaces. Export the die again, as a solid.")
+    check_triangle_count(sum(len(part.mesh.triangles) for part in parts))
+    for part in parts:
+        check_coordinates(part.mesh)
+    return parts
+
+
+def _scaled(parts: list[ModelPart], scale: float) -> list[ModelPart]:
+    return [replace(part, mesh=Mesh(part.mesh.vertices * scale, part.mesh.triangles)) for part in parts]
 
 
 @np.errstate(all="ignore")  # coordinates that overflow are refused afterwards

@@ -1,10 +1,11 @@
 """What `rolls` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
 from fab._base.findings import Finding
+from fab._base.results import Bars, Display, Result
 from fab._mass.bias.flaws import Flaw
 from fab._measure.rolls.skipped import PassedOver
 
@@ -21,7 +22,7 @@ class RolledValue:
 
 
 @dataclass(frozen=True)
-class Rolls:
+class Rolls(Result):
     """`detectable_relative` is the change in one value's chance that `n` rolls reveal four times in five.
 
     In a sum, that is a value of one of the dice. `read_from` says where in the file the rolls stand, and
@@ -52,7 +53,16 @@ class Rolls:
     flaw: Flaw | None = None
     name: str = ""
     dice: "tuple[Rolls, ...]" = ()
-    _is_sum: bool = False
+    _is_sum: bool = field(default=False, repr=False)
+
+    def _display(self) -> Display:
+        dice = self.dice or (self,)
+        rows = [(die.name or die.die, str(die.n), f"{die.p_value:.2g}", die.verdict) for die in dice]
+        charts = [
+            Bars(die.name or die.die, [(str(each.value), each.count, str(each.count)) for each in die.values])
+            for die in dice
+        ]
+        return Display(("die", "rolls", "p", "verdict"), rows, charts=charts, findings=self.findings)
 
 
 def is_of_totals(result: Rolls) -> bool:

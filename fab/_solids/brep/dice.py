@@ -4,11 +4,10 @@ The description has already proved that nothing collides, so the faces are joine
 Booleans would take many times as long to find the same solid.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeAlias, assert_never
+from typing import Any, NamedTuple, TypeAlias, assert_never
 
 import numpy as np
 from OCP.BRepAdaptor import BRepAdaptor_Surface
@@ -59,11 +58,31 @@ _SHORTEST_EDGE = 0.012  # mm; CAD programs fail to fillet or offset a face with 
 _ARC_TOLERANCES = (0.006, 0.0015)  # mm; the finer is tried if the mass disagrees
 _FACET_TOLERANCE = 1e-5  # mm; the triangles of one facet are coplanar only so nearly
 
-_Holes: TypeAlias = list[tuple[Floats, Any]]  # a point on each opening in a face, and its wire
-_Islands: TypeAlias = list[tuple[Polygon | None, list[Any]]]  # the face and each counter, with their wires
+_Loops: TypeAlias = list[tuple[Polygon, Any]]  # where a region meets its face: each area, and its wire
 
 
-def die_brep(die: Die, scale: float, expected: Moments) -> Any:
+class DieBrep(NamedTuple):
+    """A die's `solid`, and those of its regions that have an ink."""
+
+    solid: Any
+    marks: "list[Mark]"
+
+
+class Mark(NamedTuple):
+    """A region as part of a solid. `faces` are its walls and its floor or top, looking out of that solid.
+
+    It meets the plane through `origin` along its `openings`, and leaves its `counters` standing within those.
+    """
+
+    region: Region
+    faces: list[Any]
+    origin: Floats
+    normal: Floats
+    openings: _Loops
+    counters: _Loops
+
+
+def die_brep(die: Die, scale: float, expected: Moments) -> DieBrep:
     """Return the die, enlarged by `scale`, as one valid solid whose mass agrees with `expected`.
 
     Its labels have true curves wherever that works, and polylines otherwise.
@@ -72,10 +91,22 @@ def die_brep(die: Die, scale: float, expected: Moments) -> Any:
     attempts = [(tolerance, _SHORTEST_EDGE) for tolerance in _ARC_TOLERANCES[has_drawings:]]
     for tolerance, shortest in (*attempts, (_ARC_TOLERANCES[-1], 0.0)):
         with suppress(InputError):
-            return _checked_solid(
+            return _checked(
                 _ShellBuilder(scale, partial(_curved_contours, tolerance), shortest).build(die), expected
             )
-    return _checked_solid(_ShellBuilder(scale, straight_parts, 0.0).build(die), expected)
+    return _checked(_ShellBuilder(scale, straight_parts, 0.0).build(die), expected)
+
+
+def nested(outer: _Loops, inner: _Loops) -> tuple[list[list[Any]], list[Any]]:
+    """Return each outer loop's wire with those of the inner loops that it is the smallest to hold; and the
+    wires of the inner loops that none holds.
+    """
+    groups = [(area, [wire]) for area, wire in sorted(outer, key=lambda loop: loop[0].area)]
+    left: list[Any] = []
+    for area, wire in inner:
+        point = Point(area.exterior.coords[0])
+        next((wires for around, wires in groups if around.contains(point)), left).append(wire)
+    return [wires for _, wires in groups], left
 
 
 def _curved_contours(tolerance: float, outline: Outline) -> list[list[Contour]]:
@@ -83,14 +114,14 @@ def _curved_contours(tolerance: float, outline: Outline) -> list[list[Contour]]:
     return curved_parts(outline) if outline.drawing else arc_parts(outline, tolerance)
 
 
-def _checked_solid(solid: Any, expected: Moments) -> Any:
-    """Return the solid, or refuse it if the kernel finds it invalid or its mass is not as `expected`."""
-    if not BRepCheck_Analyzer(solid).IsValid():
+def _checked(brep: DieBrep, expected: Moments) -> DieBrep:
+    """Return the B-rep, or refuse it if the kernel finds it invalid or its mass is not as `expected`."""
+    if not BRepCheck_Analyzer(brep.solid).IsValid():
         raise InputError("the CAD kernel finds this solid invalid. Use STL or 3MF, or another font.")
     properties = GProp_GProps()
-    BRepGProp.VolumeProperties_s(solid, properties)
+    BRepGProp.VolumeProperties_s(brep.solid, properties)
     check_mass(properties.Mass(), np.array(properties.CentreOfMass().Coord()), expected)
-    return solid
+    return brep
 
 
 class _ShellBuilder:
@@ -107,8 +138,9 @@ class _ShellBuilder:
         self._scale = scale
         self._parts_of = parts_of
         self._faces: list[Any] = []
+        self._marks: list[Mark] = []
 
-    def build(self, die: Die) -> Any:
+    def build(self, die: Die) -> DieBrep:
         """Return the die as a solid, not yet checked."""
         core, radius = die.blank.body
         borders = {}
@@ -120,7 +152,7 @@ class _ShellBuilder:
                 borders[index] = BRepTools.OuterWire_s(surface)
         for index, face in enumerate(die.faces):
             self._add_face(die.regions_on(index), face.frame, die.blank.stock, borders[index])
-        return self._with_cavity(solid_of(self._faces), die)
+        return DieBrep(self._with_cavity(solid_of(self._faces), die), self._marks)
 
     def _with_cavity(self, solid: Any, die: Die) -> Any:
         """Return the solid less any cavity and drains, which may meet over an edge and so need booleans."""
@@ -144,18 +176,23 @@ class _ShellBuilder:
 
     def _add_face(self, regions: Sequence[Region], frame: Frame, height: float, border: Any) -> None:
         """Add a face's regions, and the surface that they leave at `height` within the wire `border`."""
-        islands: _Islands = [(None, [border])]
-        holes: _Holes = []
+        all_holes: _Loops = []
+        all_islands: _Loops = []
         for region in regions:
+            first = len(self._faces)
+            holes: _Loops = []
+            islands: _Loops = []
             match region.profile:
                 case Wrapped():
                     top, foot = self._add_walls(polyline(region.enclosed), frame, region.level, height)
                     self._add_plane(frame, region.level, [border, top.Reversed()])
-                    islands[0] = None, [foot]
+                    border = foot
                 case Flat():
                     self._add_prism(region, frame, height, holes, islands)
                 case Dome() as dome:
-                    holes.append((region.outline.points[0], self._add_dome(region, dome, frame, height)))
+                    holes.append(
+                        (Polygon(region.outline.points), self._add_dome(region, dome, frame, height))
+                    )
                 case Vee() as vee:
                     self._add_leaning_walls(region, vee, frame, height, holes, islands)
                 case Round():
@@ -166,28 +203,29 @@ class _ShellBuilder:
                     )
                 case unknown:
                     assert_never(unknown)
-        islands.sort(key=lambda island: math.inf if island[0] is None else island[0].area)
-        for point, hole in holes:  # art may lie within a counter, so each hole goes to the smallest around it
-            next(wires for area, wires in islands if area is None or area.contains(Point(point))).append(hole)
-        for _, wires in islands:
+            all_holes += holes
+            all_islands += islands
+            if region.ink:
+                origin = self._in_die_frame(frame, np.zeros(2), height)
+                self._marks.append(Mark(region, self._faces[first:], origin, frame.normal, holes, islands))
+        of_islands, outside = nested(all_islands, all_holes)  # art may lie within a counter
+        for wires in (*of_islands, [border, *outside]):
             self._add_plane(frame, height, wires)
 
-    def _add_prism(
-        self, region: Region, frame: Frame, height: float, holes: _Holes, islands: _Islands
-    ) -> None:
+    def _add_prism(self, region: Region, frame: Frame, height: float, holes: _Loops, islands: _Loops) -> None:
         """Add a region with upright walls. Its openings go into `holes`, and its counters into `islands`."""
         for outer, *inner in self._parts_of(region.outline):
             openings, floors = zip(
                 *(self._add_walls(c, frame, height, region.level) for c in (outer, *inner)), strict=True
             )
             self._add_plane(frame, region.level, list(floors))
-            holes.append((outer[0, 0], openings[0].Reversed()))
+            holes.append((Polygon(flatten(outer)), openings[0].Reversed()))
             islands += [
-                (Polygon(flatten(c)), [wire.Reversed()]) for c, wire in zip(inner, openings[1:], strict=True)
+                (Polygon(flatten(c)), wire.Reversed()) for c, wire in zip(inner, openings[1:], strict=True)
             ]
 
     def _add_leaning_walls(
-        self, region: Region, vee: Vee, frame: Frame, height: float, holes: _Holes, islands: _Islands
+        self, region: Region, vee: Vee, frame: Frame, height: float, holes: _Loops, islands: _Loops
     ) -> None:
         """Add a V-walled region from its mesh's facets, since the kernel's tapered sweep crashes on a 6."""
         local, triangles = sloping_surface(region.outline, region.depth, vee, height, self._shortest)
@@ -197,10 +235,7 @@ class _ShellBuilder:
             self._faces.append(plane_face(points[loops[0][0]], normal, list(map(edges.wire, loops))))
         for loop in border_loops(triangles) or ():
             ring, wire = Polygon(local[loop, :2]), edges.wire(loop[::-1])
-            if ring.exterior.is_ccw:
-                holes.append((local[loop[0], :2], wire))
-            else:
-                islands.append((ring, [wire]))
+            (holes if ring.exterior.is_ccw else islands).append((ring, wire))
 
     def _add_plane(self, frame: Frame, height: float, wires: list[Any]) -> None:
         """Add a level face at `height`, bounded by an outer wire and those of its holes."""

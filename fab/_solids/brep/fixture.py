@@ -3,6 +3,7 @@
 import cadquery as cq
 
 from fab._base.errors import InputError
+from fab._solids.brep.parts import BrepPart
 from fab._solids.brep.step import step_bytes
 from fab._solids.fixture import JAW_GAP, Fixture, fixture_solid
 
@@ -11,7 +12,7 @@ _VOLUME_TOLERANCE = 2e-3  # the mesh's holes are polygons
 
 def fixture_step(fixture: Fixture) -> bytes:
     """Return a fixture as the content of a STEP file."""
-    return step_bytes(_block(fixture).wrapped, "fixture")
+    return step_bytes("fixture", [BrepPart("fixture", _block(fixture).wrapped)])
 
 
 def jaws_step(fixture: Fixture) -> bytes:
@@ -22,7 +23,9 @@ def jaws_step(fixture: Fixture) -> bytes:
     names = (
         ["front jaw", "back jaw"] if len(jaws) == 2 else [f"jaw {place + 1}" for place in range(len(jaws))]
     )
-    return step_bytes(cq.Compound.makeCompound(jaws).wrapped, "soft jaws", names)
+    return step_bytes(
+        "soft jaws", [BrepPart(name, jaw.wrapped) for name, jaw in zip(names, jaws, strict=True)]
+    )
 
 
 def _block(fixture: Fixture) -> cq.Solid:

@@ -1,35 +1,74 @@
-"""STEP bytes from an Open CASCADE shape. Import this only in a worker, after `require_cad`."""
+"""STEP bytes from Open CASCADE shapes. Import this only in a worker, after `require_cad`."""
 
 import io
 import re
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 from OCP.IFSelect import IFSelect_RetDone
 from OCP.Interface import Interface_Static
-from OCP.STEPControl import STEPControl_AsIs, STEPControl_Writer
+from OCP.Quantity import Quantity_Color, Quantity_TOC_sRGB
+from OCP.STEPCAFControl import STEPCAFControl_Writer
+from OCP.TCollection import TCollection_ExtendedString
+from OCP.TDataStd import TDataStd_Name
+from OCP.TDocStd import TDocStd_Document
+from OCP.TopLoc import TopLoc_Location
+from OCP.XCAFDoc import XCAFDoc_ColorSurf, XCAFDoc_DocumentTool
 
 from fab._base.errors import InputError
+from fab._solids.brep.parts import BrepPart
 
-# The kernel's version, a running count, and a part's number within a compound.
-_KERNEL_NAME = re.compile(rb"'Open CASCADE STEP translator [\d.]+\s+\d+(?:\.(\d+))?[\d.\s]*'")
+# The kernel does not escape names as the standard says, so it is given these in their place.
+_STAND_IN = re.compile(rb"'name(\d+)'")
+_KERNEL_NAME = re.compile(rb"'Open CASCADE STEP translator [\d.]+\s+\d+[\d.\s]*'")
+_OCCURRENCE = re.compile(rb"(?<=NEXT_ASSEMBLY_USAGE_OCCURRENCE\(')\d+")
 
 
-def step_bytes(shape: Any, name: str, part_names: Sequence[str] = ()) -> bytes:
-    """Return a shape as the content of a STEP file in mm. `part_names` names each solid of a compound."""
-    writer = STEPControl_Writer()
+def step_bytes(name: str, parts: Sequence[BrepPart]) -> bytes:
+    """Return the content of a STEP file in mm: one part, or an assembly of several that is called `name`."""
+    document = _document(parts)
+    writer = STEPCAFControl_Writer()
     Interface_Static.SetCVal_s("write.step.unit", "MM")
     Interface_Static.SetIVal_s("write.surfacecurve.mode", 0)  # readers rebuild these, which double the file
     stream = io.BytesIO()
-    if (
-        writer.Transfer(shape, STEPControl_AsIs) != IFSelect_RetDone
-        or writer.WriteStream(stream) != IFSelect_RetDone
-    ):
+    if not writer.Transfer(document) or writer.WriteStream(stream) != IFSelect_RetDone:
         raise InputError("the CAD kernel could not write this solid as STEP. Use STL or 3MF.")
-    # The kernel stamps the time and a running count, and the same input must give the same bytes.
-    undated = re.sub(rb"'\d{4}-\d\d-\d\dT[\d:]+'", b"'2000-01-01T00:00:00'", stream.getvalue(), count=1)
-    names = [_quoted(each) for each in (name, *part_names)]
-    return _KERNEL_NAME.sub(lambda found: names[int(found[1] or 0) if part_names else 0], undated)
+    # The kernel stamps the time and running counts, and the same input must give the same bytes.
+    text = re.sub(rb"'\d{4}-\d\d-\d\dT[\d:]+'", b"'2000-01-01T00:00:00'", stream.getvalue(), count=1)
+    numbers = count(1)
+    text = _OCCURRENCE.sub(lambda _: b"%d" % next(numbers), _KERNEL_NAME.sub(b"'name0'", text))
+    names = [_quoted(each) for each in (name, *(part.name for part in parts))]
+    return _STAND_IN.sub(lambda found: names[int(found[1])], text)
+
+
+def _document(parts: Sequence[BrepPart]) -> Any:
+    """Return the kernel's document of these parts, with their colours, and with stand-ins for their names."""
+    document = TDocStd_Document(TCollection_ExtendedString("XmlXCAF"))
+    shapes = XCAFDoc_DocumentTool.ShapeTool_s(document.Main())
+    colours = XCAFDoc_DocumentTool.ColorTool_s(document.Main())
+
+    def named(label: Any, number: int) -> Any:
+        TDataStd_Name.Set_s(label, TCollection_ExtendedString(f"name{number}"))
+        return label
+
+    whole = named(shapes.NewShape(), 0) if len(parts) > 1 else None
+    for number, part in enumerate(parts, 1):
+        label = named(shapes.AddShape(part.shape, False), number)
+        if part.colour:
+            colours.SetColor(label, _colour(part.colour), XCAFDoc_ColorSurf)
+        for ink, faces in part.inked.items():
+            for face in faces:
+                colours.SetColor(shapes.AddSubShape(label, face), _colour(ink), XCAFDoc_ColorSurf)
+        if whole is not None:
+            named(shapes.AddComponent(whole, label, TopLoc_Location()), number)
+    shapes.UpdateAssemblies()
+    return document
+
+
+def _colour(text: str) -> Any:
+    """Return #rrggbb as the kernel's colour."""
+    return Quantity_Color(*(part / 255 for part in bytes.fromhex(text[1:])), Quantity_TOC_sRGB)
 
 
 def _quoted(text: str) -> bytes:

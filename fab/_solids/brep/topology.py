@@ -12,7 +12,7 @@ from OCP.gp import gp_Ax3, gp_Dir, gp_Pnt, gp_Trsf
 from OCP.ShapeFix import ShapeFix_Edge
 from OCP.TopAbs import TopAbs_EDGE, TopAbs_SHAPE
 from OCP.TopExp import TopExp_Explorer
-from OCP.TopoDS import TopoDS, TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
+from OCP.TopoDS import TopoDS, TopoDS_Compound, TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 
 from fab._base.arrays import Floats
 
@@ -104,6 +104,15 @@ def solid_of(faces: list[Any]) -> Any:
     return solid
 
 
+def compound_of(shapes: list[Any]) -> Any:
+    """Return these shapes as one, without joining them."""
+    compound = TopoDS_Compound()
+    _BUILDER.MakeCompound(compound)
+    for shape in shapes:
+        _BUILDER.Add(compound, shape)
+    return compound
+
+
 def children(shape: Any, kind: Any, outside: Any = TopAbs_SHAPE) -> list[Any]:
     """Return a shape's parts of one `kind`, but none that belongs to a part of the kind `outside`."""
     explorer, found = TopExp_Explorer(shape, kind, outside), []
@@ -113,8 +122,11 @@ def children(shape: Any, kind: Any, outside: Any = TopAbs_SHAPE) -> list[Any]:
     return found
 
 
-def moved(shape: Any, rotation: Floats, shift: Floats) -> Any:
-    """Return a copy of a shape, turned by `rotation` (3, 3) and then moved by `shift` (3,) mm."""
+def moved_copy(shape: Any, rotation: Floats, shift: Floats) -> Any:
+    """Copy a shape, turned by `rotation` (3, 3) and then moved by `shift` (3,) mm.
+
+    The result's `Shape()` is the copy, and its `ModifiedShape(face)` is the copy of one of the faces.
+    """
     motion = gp_Trsf()
     motion.SetValues(*(number for row, by in zip(rotation, shift, strict=True) for number in (*row, by)))
-    return BRepBuilderAPI_Transform(shape, motion, True).Shape()
+    return BRepBuilderAPI_Transform(shape, motion, True)

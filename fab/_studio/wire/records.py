@@ -43,8 +43,25 @@ class Evenness(Message):
     is_best: bool
 
 
+class Protection(Message):
+    """The most that a shift and a squash move the mean roll, and any one value's chance as a share of it.
+
+    `shift` is in mm, on a die `size` mm across, and `squash` in percent. It `isThrown` if either was too
+    large to be estimated.
+    """
+
+    shift_mean: float
+    shift_value: float
+    squash_mean: float
+    squash_value: float
+    size: float
+    shift: float
+    squash: float
+    is_thrown: bool
+
+
 class SolverRules(Message):
-    """The options of `layout solve`, as typed. `apart` has pairs such as "6,9"."""
+    """The options of `layout solve`, as typed. `apart` has pairs such as "6,9". An empty flaw is usual."""
 
     opposite: str = "any"
     require: str = ""
@@ -53,6 +70,8 @@ class SolverRules(Message):
     apart: tuple[str, ...] = ()
     seed: int = 1
     time_limit: str = "30"
+    shift: str = ""
+    squash: str = ""
 
 
 class Solved(Message, tag="solve", tag_field="task"):
@@ -63,3 +82,4 @@ class Solved(Message, tag="solve", tag_field="task"):
     status: Literal["optimal", "best-found", "infeasible", "unknown"]
     faces: list[str]
     evenness: dict[str, Evenness]
+    protection: Protection | None = None

@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 from fab._studio.wire.common import Message, Note, Odds, Vector
-from fab._studio.wire.records import Evenness, Solved, SolverRules
+from fab._studio.wire.records import Evenness, Protection, Solved, SolverRules
 from fab._studio.wire.verdicts import RolledValue
 
 
@@ -16,7 +16,11 @@ class Export(_OfTask, tag="export"):
 
 
 class Compare(_OfTask, tag="compare"):
+    """`shift` and `squash` are the flaws to state protection for, as typed. An empty one is the usual."""
+
     die: str
+    shift: str = ""
+    squash: str = ""
 
 
 class Solve(_OfTask, tag="solve"):
@@ -47,7 +51,10 @@ StartTask: TypeAlias = Export | Compare | Solve | FindSicherman | ThrowBlank
 
 
 class CheckModel(Message):
-    """The options of `check` for the uploaded file `name`. With `hasPage`, the task's file is its page."""
+    """The options of `check` for the uploaded file `name`. With `hasPage`, the task's file is its page.
+
+    A model that `isOfJob` was made from the open job, and is judged by its values.
+    """
 
     name: str
     units: str = ""
@@ -57,6 +64,7 @@ class CheckModel(Message):
     fail_above: str = ""
     size_tolerance: str = ""
     has_page: bool = False
+    is_of_job: bool = False
 
 
 class ThrowModel(Message):
@@ -70,6 +78,7 @@ class ThrowModel(Message):
     units: str = ""
     material: str = ""
     fill: str = ""
+    is_of_job: bool = False
 
 
 class Exported(_OfTask, tag="export"):
@@ -81,10 +90,13 @@ class Exported(_OfTask, tag="export"):
 
 
 class ScoredNumbering(Message):
-    """A preset, or with null the die's own layout file."""
+    """A preset, or with null the die's own layout. The last two are null on a die without such faces."""
 
     preset: str | None
     evenness: dict[str, Evenness]
+    protection: Protection
+    six_touches_nine: bool | None
+    touching_rerolls: int | None
 
 
 class Compared(_OfTask, tag="compare"):
@@ -107,14 +119,17 @@ class SichermanSets(_OfTask, tag="sicherman"):
 
 
 class LetteredFace(Message):
-    """The letter by which the odds name a face, and the point of the model that is on top when it shows."""
+    """A face's letter, or its value if that is known; and the point that is on top when it shows."""
 
     letter: str
     at: Vector
 
 
 class CheckedDie(Message):
-    """One die of a model file. `mesh` is its index among the task's meshes, or null if it is too large."""
+    """One die of a model file. `mesh` is its index among the task's meshes, or null if it is too large.
+
+    Its odds go by face, unless it `hasValues` from the job.
+    """
 
     name: str
     shape: str
@@ -126,6 +141,7 @@ class CheckedDie(Message):
     shift: Vector
     findings: list[Note]
     mesh: int | None
+    has_values: bool
 
 
 class Checked(_OfTask, tag="check"):

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from fab._base.errors import InputError
 from fab._job.die_job import shape_named
 from fab._marking.fonts.files import FONT_SUFFIXES, FontSource
-from fab._numbering.layout_files import check_layout_file
+from fab._numbering.layout_files import read_layout_fields
 from fab._studio.job_archives import NamedFile
 from fab._studio.worker.samples import font_sample, picture_sample
 from fab._studio.worker.scratch import scratch_file
@@ -28,7 +28,7 @@ def check_file(name: str, file: NamedFile) -> None:
             case "font":
                 font_sample(FontSource(path))
             case "layout":
-                check_layout_file(path)
+                read_layout_fields(path)
             case "shape":
                 shape_named(path)
             case _:

@@ -10,9 +10,9 @@ import msgspec
 import numpy as np
 
 from fab._base.arrays import Mesh, as_vector
-from fab._base.units import face_letter
+from fab._base.units import face_key, face_letter
 from fab._job.die_job import DieJob
-from fab._job.options import OPTIONS
+from fab._job.resolving import SetJob
 from fab._report.view import DieView
 from fab._studio.messages import shown_finding
 from fab._studio.tasks import RESULT_FILE
@@ -35,15 +35,16 @@ if TYPE_CHECKING:
     from fab._commands.simulate import Simulation
 
 _MAX_TRIANGLES_SHOWN = 400_000
-_OF_THE_BLANK = ("shape", "proportions", "stretch", "values")
 
 
-def check_model(folder: Path, asked: CheckModel, content: bytes) -> Checked:
+def check_model(folder: Path, asked: CheckModel, job: SetJob | None, content: bytes) -> Checked:
     """Judge the dice in an uploaded model. The task's file is their centred meshes, or else its page."""
-    from fab._commands.check import SHARED_OPTIONS, check
+    from fab._commands.check import check
+    from fab._commands.checking.options import SHARED_OPTIONS
     from fab._commands.checking.results import geometry_of
 
     options: dict[str, Any] = {key: getattr(asked, key) or None for key in ("units", *SHARED_OPTIONS)}
+    options["job"] = job
     if asked.has_page:
         options |= {"format": "html", "out": folder}
     with scratch_file(asked.name, content) as path:
@@ -58,7 +59,10 @@ def check_model(folder: Path, asked: CheckModel, content: bytes) -> Checked:
         if is_shown:
             meshes.append(packed_view(DieView(die.name, mesh, planes=planes)))
         faces = [
-            LetteredFace(face_letter(index), as_vector(top * (mesh.vertices @ top).max()))
+            LetteredFace(
+                face_key(die.values[index]) if die.values else face_letter(index),
+                as_vector(top * (mesh.vertices @ top).max()),
+            )
             for index, top in enumerate(np.array(die.tops))
         ]
         dice.append(
@@ -73,6 +77,7 @@ def check_model(folder: Path, asked: CheckModel, content: bytes) -> Checked:
                 shift=die.mass.centroid_um,
                 findings=list(map(shown_finding, die.findings)),
                 mesh=len(meshes) - 1 if is_shown else None,
+                has_values=die.values is not None,
             )
         )
     made = checked.files[0].read_bytes() if asked.has_page else with_meshes(None, meshes).content
@@ -83,25 +88,27 @@ def check_model(folder: Path, asked: CheckModel, content: bytes) -> Checked:
 def throw_blank(folder: Path, die: DieJob, asked: ThrowBlank) -> Thrown:
     """Throw the blank of one of the job's dice, with its numbering and any flaw that is asked for."""
     from fab._commands.simulate import throw
-    from fab._commands.thrown_dice import named_die
+    from fab._commands.thrown_dice import blank_of
 
-    form = {key: OPTIONS[key].kind.written(die.entries[key]) for key in _OF_THE_BLANK if key in die.entries}
     size = die.settings.size if asked.shift else None
-    blank = named_die(die.die, form, die.settings.layout, size, asked.shift or None, asked.squash or None)
-    return _thrown(throw(blank, die.name, asked.throws, asked.seed, asked.surface, shows_values=True))
+    blank = blank_of(die, size, asked.shift or None, asked.squash or None)
+    return _thrown(throw(blank, die.name, asked.throws, asked.seed, asked.surface))
 
 
-def throw_model(folder: Path, asked: ThrowModel, content: bytes) -> Thrown:
-    """Throw the die in an uploaded model. Its sides go by the letters that `check_model` gives them."""
+def throw_model(folder: Path, asked: ThrowModel, job: SetJob | None, content: bytes) -> Thrown:
+    """Throw the die in an uploaded model. Without values, its sides go by the letters of `check_model`."""
     from fab._commands.simulate import simulate
 
-    texts = {key: getattr(asked, key) or None for key in ("units", "material", "fill")}
+    texts: dict[str, Any] = {key: getattr(asked, key) or None for key in ("units", "material", "fill")}
+    texts["job"] = job
     with scratch_file(asked.name, content) as path:
         thrown = _thrown(
             simulate(
                 path, throws=asked.throws, seed=asked.seed, surface=asked.surface, solid=asked.solid, **texts
             )
         )
+    if thrown.mean is not None:
+        return thrown
     lettered = [msgspec.structs.replace(each, label=face_letter(at)) for at, each in enumerate(thrown.values)]
     return msgspec.structs.replace(thrown, values=lettered)
 

@@ -10,39 +10,78 @@ from fab._base.errors import InputError
 from fab._base.progress import progress
 from fab._base.units import face_key
 from fab._build.numbering import layout_of
-from fab._commands.layouts import layout_content, solve_layout
+from fab._commands.numbering.reading import read_defects
+from fab._commands.numbering.show import layout_content
+from fab._commands.numbering.solve import solve_layout
 from fab._commands.sicherman import roomy_shape, sicherman
 from fab._job.die_job import DieJob
+from fab._mass.bias import protection
+from fab._numbering.layout_lookup import LayoutChoice
 from fab._numbering.presets import PRESETS
-from fab._studio.wire.records import Solved, SolverRules
-from fab._studio.wire.tasks import Compared, FindSicherman, ScoredNumbering, SichermanDie, SichermanSets
+from fab._numbering.scores import score_layout
+from fab._studio.wire.records import Protection, Solved, SolverRules
+from fab._studio.wire.tasks import (
+    Compare,
+    Compared,
+    FindSicherman,
+    ScoredNumbering,
+    SichermanDie,
+    SichermanSets,
+)
 from fab._studio.worker.evenness import evenness
 
 _MAX_SETS_SHOWN = 30
 
 
-def compare_layouts(folder: Path, die: DieJob) -> Compared:
-    """Score each preset that suits the die, and its layout file if it has one."""
-    current = die.settings.layout
-    names: list[str | Path] = [*([current] if isinstance(current, Path) else []), *PRESETS]
+def compare_layouts(folder: Path, die: DieJob, asked: Compare) -> Compared:
+    """Score each preset that suits the die, and its own layout if it has one."""
+    current, shape = die.settings.layout, die.kind.shape
+    defects = read_defects(shape, die.settings.size, asked.shift or None, asked.squash or None)
+    names: list[LayoutChoice] = [*([] if isinstance(current, str) else [current]), *PRESETS]
     rows = []
     with progress("Numbering", len(names)) as report:
         for done, name in enumerate(names, 1):
             with suppress(InputError):  # not every preset applies to every die
-                layout = layout_of(replace(die, entries={**die.entries, "layout": name}))
-                preset = name if isinstance(name, str) else None
-                rows.append(ScoredNumbering(preset, evenness(die.kind.graph, layout.values)))
+                values = layout_of(replace(die, entries={**die.entries, "layout": name})).values
+                scores = score_layout(shape.graph, values)
+                rows.append(
+                    ScoredNumbering(
+                        name if isinstance(name, str) else None,
+                        evenness(shape.graph, values),
+                        _protection(protection.protection_of(shape, values, defects)),
+                        scores.six_touches_nine,
+                        scores.touching_rerolls,
+                    )
+                )
             report(done)
     return Compared(rows)
 
 
 def solve(folder: Path, die: DieJob, rules: SolverRules) -> Solved:
     """Search for a numbering of the die under these rules."""
-    shape = str(die.settings.shape or "auto")
-    found = solve_layout(die.die, shape=shape, values=die.settings.values, **msgspec.structs.asdict(rules))
+    settings = die.settings
+    typed = msgspec.structs.asdict(rules)
+    typed.update(shift=rules.shift or None, squash=rules.squash or None)
+    found = solve_layout(die.die, shape=settings.shape, values=settings.values, size=settings.size, **typed)
     values = [None if placed.reroll else placed.value for placed in found.outcomes]
     scores = evenness(die.kind.graph, values) if values else {}
-    return Solved(rules, die.kind.shape.name, found.status, list(map(face_key, values)), scores)
+    guarded = _protection(found.protection) if found.protection else None
+    return Solved(rules, die.kind.shape.name, found.status, list(map(face_key, values)), scores, guarded)
+
+
+def _protection(found: protection.Protection) -> Protection:
+    """Return a layout's protection for the page."""
+    shift, squash = found.shift, found.squash
+    return Protection(
+        shift.mean_change,
+        shift.worst_value_relative,
+        squash.mean_change,
+        squash.worst_value_relative,
+        found.size_mm,
+        found.shift_mm,
+        found.squash_percent,
+        bool(shift.throws or squash.throws),
+    )
 
 
 def find_sicherman(folder: Path, asked: FindSicherman) -> SichermanSets:
@@ -58,4 +97,9 @@ def find_sicherman(folder: Path, asked: FindSicherman) -> SichermanSets:
 
 def numbering_file(die: DieJob, suffix: str) -> bytes:
     """Return a die's numbering as a drawing of its net (.svg), or as a layout file (.toml)."""
-    return layout_content(die.kind, [layout_of(die)], Path(f"{die.name}{suffix}"))
+    return layout_content(
+        die.kind,
+        [layout_of(die)],
+        read_defects(die.kind.shape, die.settings.size, None, None),
+        Path(f"{die.name}{suffix}"),
+    )

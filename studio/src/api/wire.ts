@@ -189,9 +189,10 @@ export interface Solved {
   evenness: {
     [k: string]: Evenness;
   };
+  protection?: Protection | null;
 }
 /**
- * The options of `layout solve`, as typed. `apart` has pairs such as "6,9".
+ * The options of `layout solve`, as typed. `apart` has pairs such as "6,9". An empty flaw is usual.
  */
 export interface SolverRules {
   opposite?: string;
@@ -201,6 +202,8 @@ export interface SolverRules {
   apart?: string[];
   seed?: number;
   timeLimit?: string;
+  shift?: string;
+  squash?: string;
 }
 /**
  * How even one family of sums is. `miss` is the total by which they miss their ideals.
@@ -212,6 +215,22 @@ export interface Evenness {
   miss: number;
   score: number;
   isBest: boolean;
+}
+/**
+ * The most that a shift and a squash move the mean roll, and any one value's chance as a share of it.
+ *
+ * `shift` is in mm, on a die `size` mm across, and `squash` in percent. It `isThrown` if either was too
+ * large to be estimated.
+ */
+export interface Protection {
+  shiftMean: number;
+  shiftValue: number;
+  squashMean: number;
+  squashValue: number;
+  size: number;
+  shift: number;
+  squash: number;
+  isThrown: boolean;
 }
 /**
  * Real rolls, the die that they are of, and how to read them.
@@ -628,13 +647,16 @@ export interface Compared {
   numberings: ScoredNumbering[];
 }
 /**
- * A preset, or with null the die's own layout file.
+ * A preset, or with null the die's own layout. The last two are null on a die without such faces.
  */
 export interface ScoredNumbering {
   preset: string | null;
   evenness: {
     [k: string]: Evenness;
   };
+  protection: Protection;
+  sixTouchesNine: boolean | null;
+  touchingRerolls: number | null;
 }
 /**
  * The first sets of dice, and how many `more` there are.
@@ -659,6 +681,8 @@ export interface Checked {
 }
 /**
  * One die of a model file. `mesh` is its index among the task's meshes, or null if it is too large.
+ *
+ * Its odds go by face, unless it `hasValues` from the job.
  */
 export interface CheckedDie {
   name: string;
@@ -675,9 +699,10 @@ export interface CheckedDie {
   shift: [number, number, number];
   findings: Note[];
   mesh: number | null;
+  hasValues: boolean;
 }
 /**
- * The letter by which the odds name a face, and the point of the model that is on top when it shows.
+ * A face's letter, or its value if that is known; and the point that is on top when it shows.
  */
 export interface LetteredFace {
   letter: string;
@@ -930,9 +955,14 @@ export interface PostStartTask {
 export interface Export {
   task: "export";
 }
+/**
+ * `shift` and `squash` are the flaws to state protection for, as typed. An empty one is the usual.
+ */
 export interface Compare {
   task: "compare";
   die: string;
+  shift?: string;
+  squash?: string;
 }
 export interface Solve {
   task: "solve";
@@ -1270,6 +1300,8 @@ export interface UploadCheck {
 }
 /**
  * The options of `check` for the uploaded file `name`. With `hasPage`, the task's file is its page.
+ *
+ * A model that `isOfJob` was made from the open job, and is judged by its values.
  */
 export interface CheckModel {
   name: string;
@@ -1280,6 +1312,7 @@ export interface CheckModel {
   failAbove?: string;
   sizeTolerance?: string;
   hasPage?: boolean;
+  isOfJob?: boolean;
 }
 export interface UploadThrow {
   asked: ThrowModel;
@@ -1297,6 +1330,7 @@ export interface ThrowModel {
   units?: string;
   material?: string;
   fill?: string;
+  isOfJob?: boolean;
 }
 /**
  * The answer to any request that fails.

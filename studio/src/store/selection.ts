@@ -6,7 +6,7 @@ import { dice, jobId } from "./state";
 export type View = "die" | "set" | "net" | "printer" | "mould" | "inside";
 export type Tab = "design" | "fairness" | "numbers" | "export" | "check";
 export type CheckKind = "model" | "callipers" | "rolls" | "throws";
-export type DialogName = "new" | "gallery" | "open" | "save" | "share" | "text" | "help";
+export type DialogName = "new" | "gallery" | "open" | "save" | "share" | "text" | "help" | "copy";
 
 const chosenId = signal<string | null>(null);
 

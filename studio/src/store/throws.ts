@@ -22,11 +22,11 @@ export function startThrowing(): void {
   const common = { throws: Number(counts.throws), seed: Number(counts.seed), surface };
   const file = checkedFile.value;
   if (subject === "model" && file) {
-    const { units, material, fill } = checkOptions.value;
+    const { units, material, fill, isOfJob } = checkOptions.value;
     const solid = checking.result.value?.dice[1] ? checkedPlace.value + 1 : null;
     thrownName.value = file.name;
     throwing.follow(() =>
-      upload("throw", { ...common, name: file.name, units, material, fill, solid }, file),
+      upload("throw", { ...common, name: file.name, units, material, fill, isOfJob, solid }, file),
     );
   } else if (die.value) {
     thrownName.value = die.value.name;

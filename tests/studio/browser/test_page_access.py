@@ -59,7 +59,7 @@ def test_a_dark_phone_shows_every_screen_within_its_width(visit):
     expect(studio.viewport).to_be_in_viewport(ratio=1)
     assert page.evaluate(OVERFLOW) == 0
 
-    panels = {"Fairness": ".chart", "Numbers": "table", "Export": ".finish", "Check": ".drop-zone"}
+    panels = {"Fairness": ".chart", "Numbers": "table.numberings", "Export": ".finish", "Check": ".drop-zone"}
     for panel, last in panels.items():
         studio.open_panel(panel)
         expect(studio.panel.locator(last)).to_be_visible()

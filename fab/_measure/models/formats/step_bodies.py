@@ -1,4 +1,4 @@
-"""The bodies of a STEP file, through Open CASCADE. Import this only in a worker, after `require_cad`."""
+"""The bodies of a STEP file, through Open CASCADE. Call `require_cad` first, and read only in a worker."""
 
 import io
 import re
@@ -69,7 +69,7 @@ def meshed_bodies(data: bytes) -> tuple[list[ModelPart], list[Finding]]:
     parts, triangles = [], 0
     for body in bodies:
         if not body.is_hidden:
-            parts.append(ModelPart(_mesh_of(body.shape.Moved(body.location, False)), body.names))
+            parts.append(ModelPart(mesh_of(body.shape.Moved(body.location, False)), body.names))
             check_triangle_count(triangles := triangles + len(parts[-1].mesh.triangles))
     if bodies and not parts:
         raise InputError("all its bodies are hidden. Show the die in your CAD program, and export it again.")
@@ -142,7 +142,7 @@ def _is_hidden(label: Any) -> bool:
     return bool(is_on_hidden_layers or not XCAFDoc_ColorTool.IsVisible_s(label))
 
 
-def _mesh_of(shape: Any) -> Mesh:
+def mesh_of(shape: Any) -> Mesh:
     """Mesh a solid or a surface afresh, with its faces welded together."""
     BRepTools.Clean_s(shape)  # drops any stored mesh of a face that has a true surface
     box = Bnd_Box()

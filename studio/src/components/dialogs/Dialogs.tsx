@@ -2,6 +2,7 @@ import { offeredPicture } from "../../store/pictures";
 import { type Question, question } from "../../store/questions";
 import { type DialogName, dialog } from "../../store/selection";
 import { Dialog } from "../common/Dialog";
+import { CopyDie } from "./CopyDie";
 import { Gallery } from "./Gallery";
 import { Help } from "./Help";
 import { JobText } from "./JobText";
@@ -17,6 +18,7 @@ const DIALOGS = {
   save: { title: "Save the set", Content: SaveAs, isWide: false },
   share: { title: "Share the set", Content: Share, isWide: false },
   text: { title: "The job file", Content: JobText, isWide: true },
+  copy: { title: "Copy a die from your hand", Content: CopyDie, isWide: true },
   help: { title: "Help", Content: Help, isWide: true },
 } satisfies Record<DialogName, unknown>;
 

@@ -70,13 +70,29 @@ export function ModelCheck() {
               {die.size.toFixed(1)} mm {die.shape.split(":")[0]?.replaceAll("-", " ")}, {die.grams.toFixed(1)}{" "}
               g in {die.material}
             </h2>
-            <OddsChart odds={die.odds} faces={die.faces.map(({ letter }) => letter)} />
+            <OddsChart
+              odds={die.odds}
+              faces={die.hasValues ? undefined : die.faces.map(({ letter }) => letter)}
+            />
             <p class="help">
-              How often each face comes up, simulated. The numerals are not read, so each face has a letter,
-              which is shown on the model.
+              {die.hasValues
+                ? `How often each number comes up, simulated. Its numerals were matched to those of your ${die.name}.`
+                : "How often each face comes up, simulated. The numerals are not read, so each face has a letter, which is shown on the model."}
             </p>
           </section>
         </>
+      )}
+      {file && (
+        <label class="tick">
+          <input
+            type="checkbox"
+            checked={!!checkOptions.value.isOfJob}
+            onChange={(event) =>
+              checkModel(file, { ...checkOptions.value, isOfJob: event.currentTarget.checked })
+            }
+          />
+          It was made from this set: judge it by its numbers
+        </label>
       )}
       {file && <Options key={JSON.stringify(checkOptions.value)} file={file} />}
       {file && die && (
@@ -93,7 +109,7 @@ export function ModelCheck() {
 
 function Options({ file }: { file: File }) {
   const [options, setOptions] = useState(checkOptions.value);
-  const entry = (key: keyof CheckOptions) => ({
+  const entry = (key: Exclude<keyof CheckOptions, "isOfJob">) => ({
     value: options[key] ?? "",
     onInput: (value: string) => setOptions({ ...options, [key]: value }),
   });
@@ -107,7 +123,7 @@ function Options({ file }: { file: File }) {
   };
   return (
     <div class="groups">
-      <details open={Object.values(checkOptions.value).some(Boolean)}>
+      <details open={Object.values(checkOptions.value).some((given) => typeof given === "string" && given)}>
         <summary>Its material, and the limits</summary>
         <form onSubmit={again}>
           <Pick

@@ -3,10 +3,10 @@ import { useEffect } from "preact/hooks";
 import { download } from "../../api/client";
 import type { DieState, GroupSum } from "../../api/types";
 import { about } from "../../logic/notes";
-import { capitalised } from "../../logic/words";
+import { capitalised, counted } from "../../logic/words";
 import { telling } from "../../store/notices";
 import { chosen } from "../../store/previews";
-import { die, sums, swapping } from "../../store/selection";
+import { dialog, die, sums, swapping } from "../../store/selection";
 import { change, optionOf, placeOf, settingOf } from "../../store/settings";
 import { design, jobId } from "../../store/state";
 import { Task } from "../../store/tasks";
@@ -16,6 +16,7 @@ import { Segments } from "../common/Segments";
 import { choiceWords } from "../fields/control";
 import { EvennessCells, EvennessHeadings, SUMS } from "./Evenness";
 import { SwapChips } from "./faces";
+import { flaws, ProtectionCharts } from "./Protection";
 import { Sicherman } from "./Sicherman";
 import { Solver } from "./Solver";
 
@@ -32,12 +33,18 @@ export function NumbersPanel() {
       {state.key ? (
         <>
           <Presets state={state} />
-          <Sums />
           <section>
             <h2>Swap two faces</h2>
             {swapping.value && <SwapChips />}
             <button type="button" onClick={() => (swapping.value = swapping.value ? null : [])}>
               {swapping.value ? "Cancel the swap" : "Choose two faces"}
+            </button>
+          </section>
+          <section>
+            <h2>Copy a die that you own</h2>
+            <p class="help">Turn a blank die as you turn yours, and type each number that comes up.</p>
+            <button type="button" onClick={() => (dialog.value = "copy")}>
+              Copy it from your hand
             </button>
           </section>
         </>
@@ -72,14 +79,22 @@ function Presets({ state }: { state: DieState }) {
     state.die,
     { ...design.value.settings, ...state.settings, layout: own },
     state.faces,
+    flaws.value,
   ]);
-  const compare = () => comparing.start({ task: "compare", die: state.id });
+  const compare = () => comparing.start({ task: "compare", die: state.id, ...flaws.value });
   useEffect(() => {
     if (question !== comparedFor) compare();
     comparedFor = question;
   }, [question]);
   const numberings = comparing.result.value?.numberings;
-  return (
+  const nameOf = (preset: string | null) => (preset ? choiceWords(option, preset) : "Your own");
+  const isChosen = (preset: string | null) => !preset || preset === layout;
+  const guarded = (numberings ?? []).map(({ preset, protection }) => ({
+    name: nameOf(preset),
+    protection,
+    isChosen: isChosen(preset),
+  }));
+  const table = (
     <section>
       <h2>Numbering of {state.name}</h2>
       <p class="help">When high and low numbers are mixed evenly, a flaw in the die favours neither.</p>
@@ -99,7 +114,7 @@ function Presets({ state }: { state: DieState }) {
               </tr>
             </thead>
             <tbody>
-              {numberings.map(({ preset, evenness }) => (
+              {numberings.map(({ preset, evenness, ...touching }) => (
                 <Fragment key={preset}>
                   <tr>
                     <td>
@@ -107,19 +122,22 @@ function Presets({ state }: { state: DieState }) {
                         <input
                           type="radio"
                           name="preset"
-                          checked={!preset || preset === layout}
+                          checked={isChosen(preset)}
                           onChange={() => telling(change({ layout: preset }, placeOf("die")))}
                         />
-                        {preset ? choiceWords(option, preset) : "Your own"}
+                        {nameOf(preset)}
                       </label>
                     </td>
                     <EvennessCells evenness={evenness} />
                   </tr>
-                  {preset && (
-                    <tr class="hinted">
-                      <td colSpan={4}>{capitalised(option.choiceHints[preset] ?? "")}.</td>
-                    </tr>
-                  )}
+                  <tr class="hinted">
+                    <td colSpan={4}>
+                      {preset && `${capitalised(option.choiceHints[preset] ?? "")}. `}
+                      {touching.sixTouchesNine && "6 touches 9. "}
+                      {!!touching.touchingRerolls &&
+                        `Re-rolls touch along ${counted(touching.touchingRerolls, "edge")}.`}
+                    </td>
+                  </tr>
                 </Fragment>
               ))}
             </tbody>
@@ -131,6 +149,13 @@ function Presets({ state }: { state: DieState }) {
         </>
       )}
     </section>
+  );
+  return (
+    <>
+      {table}
+      <Sums />
+      <ProtectionCharts numberings={guarded} />
+    </>
   );
 }
 

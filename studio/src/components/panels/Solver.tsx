@@ -8,11 +8,13 @@ import { Arrival } from "../common/Arrival";
 import { Entry, Pick } from "../common/Entry";
 import { Progress } from "../common/Progress";
 import { EvennessCells, EvennessHeadings } from "./Evenness";
+import { flaws, protectionWords } from "./Protection";
 
 const OPPOSITES: Record<string, string> = {
   any: "May be anything",
   sum: "Add up alike",
   close: "Are next in value",
+  "within:2": "Differ by 2 at most",
   equal: "Are equal",
   extremes: "Pair highest with lowest",
 };
@@ -20,6 +22,10 @@ const GOALS: Record<string, string> = {
   "vertices,faces": "Corners, then neighbours",
   "halves,vertices": "Halves, then corners",
   "dipole,vertices": "The average roll, then corners",
+  "shift,vertices": "The average roll against a bubble, then corners",
+  "squash,vertices": "The average roll against a squash, then corners",
+  "shift-values": "Each repeated number against a bubble",
+  "squash-values": "Each repeated number against a squash",
   spread: "The spread of high and low values",
 };
 const REQUIRED = { "": "None", vertices: "Corners", faces: "Neighbours", halves: "Halves" };
@@ -65,18 +71,27 @@ export function Solver({ state }: { state: DieState }) {
     event.preventDefault();
     const apart = form.apart.split(";").filter((pair) => pair.trim());
     task
-      .start({ task: "solve", die: state.id, rules: { ...form, apart, seed: Number(form.seed) } })
+      .start({
+        task: "solve",
+        die: state.id,
+        rules: { ...form, ...flaws.value, apart, seed: Number(form.seed) },
+      })
       .then(refresh);
   };
   return (
     <details open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>Search for your own numbering</summary>
       <form onSubmit={search}>
-        <Pick label="Opposite faces" choices={OPPOSITES} {...entry("opposite")} />
+        <Pick
+          label="Opposite faces"
+          choices={OPPOSITES}
+          ownHint="within:3 lets them differ by 3 at most."
+          {...entry("opposite")}
+        />
         <Pick
           label="Even out"
           choices={GOALS}
-          ownHint={`${GROUPS} The first counts most.`}
+          ownHint={`${GROUPS} The first counts most. vertices+faces*2 weighs one sum against another, and shift and squash guard against those flaws.`}
           {...entry("minimise")}
         />
         <Pick
@@ -90,7 +105,7 @@ export function Solver({ state }: { state: DieState }) {
           <Entry
             label="Keep apart"
             placeholder="6,9; 1,2"
-            hint="Pairs that may not touch."
+            hint="Pairs that may not touch, or reroll."
             {...entry("apart")}
           />
         </div>
@@ -135,7 +150,7 @@ function Found({
     <div class="note info">
       <p>
         <b>{GOALS[minimise] ?? minimise}</b>
-        {opposite !== "any" && `, and opposite faces ${OPPOSITES[opposite]?.toLowerCase()}`}.{" "}
+        {opposite !== "any" && `, and opposite faces ${OPPOSITES[opposite]?.toLowerCase() ?? opposite}`}.{" "}
         {OUTCOMES[solved.status]}
       </p>
       {solved.faces.length > 0 && (
@@ -152,6 +167,7 @@ function Found({
               </tr>
             </tbody>
           </table>
+          {solved.protection && <p class="help">{protectionWords(solved.protection)}</p>}
           {fits ? (
             <button type="button" class={isNewest ? "primary" : ""} onClick={adopt}>
               Use it

@@ -91,9 +91,9 @@ function FaceSums({ stage, scene }: Placed & { scene: Scene }) {
 
 /** The letters by which the chart names a checked model's faces. */
 function Letters({ stage, faces }: Placed & { faces: LetteredFace[] }) {
-  return faces.map(({ letter, at }) => {
+  return faces.map(({ letter, at }, face) => {
     const seen = stage.project(vector(at));
-    return seen.facing > 0.15 && <Pill key={letter} at={seen.at} class="letter" text={letter} />;
+    return seen.facing > 0.15 && <Pill key={face} at={seen.at} class="letter" text={letter} />;
   });
 }
 

@@ -1,0 +1,1 @@
+"""The actions of `layout`: showing, solving and listing numberings."""

@@ -1,0 +1,1 @@
+"""The drawing that a factory quotes from, as a PDF."""
