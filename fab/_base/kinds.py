@@ -6,7 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from numbers import Real
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -187,6 +187,8 @@ def plain_text(given: object) -> str:
 
 def whole_number(given: object) -> int:
     """Return a number or its text as an int, or refuse one that is not whole."""
+    if isinstance(given, Integral) and not isinstance(given, bool):
+        return int(given)
     if (number := parse_fraction(given)).denominator != 1:
         raise InputError(f"{given} is not a whole number.")
     return int(number)

@@ -8,18 +8,19 @@ from typing import TypeAlias
 
 import numpy as np
 
+from fab._base.arrays import Floats
 from fab._base.errors import InputError, Remedy
 from fab._base.findings import Finding, offering, sharing
 from fab._base.wording import a_shape
 from fab._build.design import Design, DieGeometry, DieOutputs
 from fab._build.weighing import finished_die, judged
-from fab._die.die import Face
 from fab._job.clashes import check_die
 from fab._job.die_job import DieJob
 from fab._job.options import MAX_SIZE
 from fab._mass.bias.judging import why_gains_do_not_hold
 from fab._mass.bias.stray_rests import find_stray_rests
-from fab._mass.bias.tolerances import TIGHTEST_SIZE, Tolerances, size_effects, tolerances_of
+from fab._mass.bias.tolerances import PLACE_OVER_DEPTH, TIGHTEST_SIZE, Tolerances, size_effects, tolerances_of
+from fab._mass.closed_form import blank_moments
 from fab._mass.moments import Moments
 from fab._shapes.catalog import CATALOG, find_shape, offers
 from fab._shapes.shape import Shape
@@ -44,13 +45,12 @@ def add_drawing(geometry: DieGeometry, outputs: DieOutputs, design_die: _Designe
     settings = design.settings
     drawn = DrawnDie(
         design.die,
-        design.size,
         report.layout,
         report.mass,
         report.bias,
         tolerances,
         ways,
-        settings.fill,
+        design.mass_model,
         settings.enlargement,
     )
     outputs.die_files["pdf"] = [(f"{report.name}.pdf", drawing_pdf(drawn))]
@@ -65,12 +65,28 @@ def tolerances_for(design: Design) -> Tolerances:
     if die.shape.fair_by != "symmetry" or why_gains_do_not_hold(finished):
         return Tolerances(None, None, None, None, can_be_made=False)
 
-    def deepened(face: Face) -> Moments:
-        deeper = replace(face, regions=tuple(each.at_depth(each.depth + _STEP) for each in face.regions))
-        return (mass_model.of_face(deeper) - mass_model.of_face(face)) * (1 / _STEP)
-
     depth = min((face.depth for face in die.faces if face.regions), default=0.0)
-    return tolerances_of(finished, judged(design, finished).bias, list(map(deepened, die.faces)), depth)
+    return tolerances_of(finished, judged(design, finished).bias, list(_errors(design)), depth)
+
+
+def _errors(design: Design) -> Iterator[Moments]:
+    """Yield what each way to be out adds to the die's moments, for each mm of tolerance on depth.
+
+    Each face's labels may be too deep or out of place, and so may all that is inside the die.
+    """
+    die, mass_model = design.die, design.mass_model
+
+    def misplaced(part: Moments, directions: Floats) -> Iterator[Moments]:
+        for direction in directions:
+            moved = part.moved(np.column_stack([np.eye(3), direction * _STEP * PLACE_OVER_DEPTH]))
+            yield (moved - part) * (1 / _STEP)
+
+    for face in die.faces:
+        labels = mass_model.of_face(face)
+        deeper = replace(face, regions=tuple(each.at_depth(each.depth + _STEP) for each in face.regions))
+        yield (mass_model.of_face(deeper) - labels) * (1 / _STEP)
+        yield from misplaced(labels, face.frame.rotation.T[:2])
+    yield from misplaced(mass_model.of_body(die) - blank_moments(die.blank.finished), np.eye(3))
 
 
 def _is_too_tight(tolerances: Tolerances) -> bool:

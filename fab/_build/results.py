@@ -10,12 +10,10 @@ from fab._base.arrays import Vector
 from fab._base.findings import Finding
 from fab._base.results import Display, Result
 from fab._base.wording import span_text
-from fab._mass.bias.estimate import Bias, worst_range
+from fab._mass.bias.estimate import Bias
 from fab._mass.bias.tolerances import Tolerances
 from fab._mass.properties import Mass
-from fab._report.verdicts import BADGES, standing
 
-_MOST_PICTURED = 24
 _RANGES = {  # the wording, and the format of its figures
     "depth": ("depths {} mm", ".2f"),
     "size": ("dots {} times their size", ".2f"),
@@ -178,20 +176,7 @@ def model_of(die: BuiltDie) -> DieModel:
 
 
 def display_of(dice: Sequence[BuiltDie]) -> Display:
-    """Return what a notebook shows of some dice: a picture of the first few, and a row for each."""
-    from fab._report.picture import set_picture
+    """Return what a notebook shows of some built dice."""
+    from fab._report.notebook import dice_display
 
-    rows = [
-        (
-            die.name,
-            f"{die.size_mm:g}",
-            f"{die.mass.mass_g:.2f}",
-            f"{die.mass.centroid_shift_um:.1f}",
-            worst_range(die.bias),
-            BADGES[standing(die.bias)].lower(),
-        )
-        for die in dice
-    ]
-    headings = "die", "size mm", "weight g", "off centre um", "worst value off by (simulated)", "verdict"
-    picture = set_picture([model_of(die).view(die) for die in dice[:_MOST_PICTURED]])
-    return Display(headings, rows, [picture], findings=[each for die in dice for each in die.findings])
+    return dice_display(dice, lambda die: model_of(die).view(die))

@@ -39,12 +39,18 @@ def run(args: argparse.Namespace) -> int:
         _print_summary(result)
     print_findings((args.file, finding) for finding in result.findings)
     print_findings((die.name, finding) for die in result.dice for finding in die.findings)
-    is_other_die = any(finding.code == MISMATCH for die in result.dice for finding in die.findings)
-    return int(is_other_die or any(die.bias.verdict == "fail" for die in result.dice))
+    return int(bool(_not_of_the_job(result)) or any(die.bias.verdict == "fail" for die in result.dice))
+
+
+def _not_of_the_job(result: Check) -> list[str]:
+    """Return the names of the dice that were found to be none of the job's."""
+    return [die.name for die in result.dice if any(finding.code == MISMATCH for finding in die.findings)]
 
 
 def _print_summary(result: Check) -> None:
     """Print each verdict, the worst face of all, and a table of the dice."""
+    if others := _not_of_the_job(result):
+        print(wrapped(f"The job has no die like the {in_a_list(others)}: see the error below.") + "\n")
     for verdict in BADGES:
         if dice := [die for die in result.dice if standing(die.bias) == verdict]:
             print(wrapped(f"The {in_a_list([die.name for die in dice])} {PREDICATES[verdict]}."))

@@ -51,7 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         command.add_argument("die", metavar="DIE", help="such as d20")
         command.add_argument("--shape", metavar="SHAPE", help="the solid (the die's usual one)")
         command.add_argument("--values", metavar="LIST", help="such as 1,3,4,5,6,8 (the die's own)")
-        flaws = command.add_argument_group("the flaws that protection is stated for")
+        flaws = command.add_argument_group(
+            "the flaws to state protection for; the usual are less on a touchy shape"
+        )
         flaws.add_argument(
             "--shift", metavar="LENGTH", help="how far a bubble moves the centre of gravity (0.1)"
         )

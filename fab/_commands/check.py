@@ -44,10 +44,12 @@ def check(
     `file` is an STL, 3MF, OBJ, STEP, GLB, glTF, PLY or OFF file; or a Trimesh, a numpy-stl Mesh or a cadquery
     solid. `units` is for any but 3MF and STEP, which state their own.
 
-    `job` is what the model was made from: a job file or mapping, a die's name, or a die from `build` or
+    `job` is what the model was made from: a job file or mapping, a die's name, or dice from `build` or
     `preview`. Its dice are then judged by their values, not by their faces, and a finding says how any
     differs.
     """
+    if isinstance(file, BuiltDie):
+        raise InputError("a built die has its own `bias`. To check it as a model, give its `to_trimesh()`.")
     source = model_given(file)
     flags = dict(zip(SHARED_OPTIONS, (material, fill, warn_above, fail_above, size_tolerance), strict=True))
     options = CheckOptions(flags, job)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from fab._base.errors import InputError, about_option, choose
-from fab._base.kinds import OptionValue
+from fab._base.kinds import OptionValue, described
 from fab._base.units import parse_length
 from fab._build.as_measured import CALLIPER_ERROR, as_measured
 from fab._build.whole_set import geometries_of
@@ -52,10 +52,14 @@ def measure(
     resolved = resolve(job, flags)
     refuse_clashes(resolved)
     resolved = resolved.only_die()
+    if not isinstance(across, str | Path | Mapping | None):
+        raise InputError(
+            f"<<readings>>: {described(across)} is no mapping from labels to lengths, text or file."
+        )
     unit, error = "" if units is None else choose(units, UNITS, "unit"), read_error(calliper_error)
     design = geometries_of(resolved)[0].design
     gauges = gauges_of(design.die)
-    if not (readings := read_readings(across) if isinstance(across, str | Path | Mapping) and across else []):
+    if not (readings := read_readings(across) if across else []):
         raise InputError(f"there are no readings of the {design.die.name} yet. {gauges.request}")
     is_from_design = job.file is not None or isinstance(die, Mapping)
     return as_measured(design, gauges, readings, unit=unit, error=error, is_from_design=is_from_design)

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from fab._base.errors import InputError, about, about_option, choose
+import numpy as np
+
+from fab._base.errors import InputError, about, choose
 from fab._base.findings import Finding
-from fab._base.kinds import OptionValue, Switch, path_given, plain_text
+from fab._base.kinds import OptionValue, described, path_given, plain_text
 from fab._commands.rolled_dice import RolledDice, rolled_dice
 from fab._mass.bias.roll_statistics import FEWEST_EXPECTED
 from fab._measure.rolls.die_log import DieLog, ReadOptions
@@ -38,10 +40,9 @@ def rolls(
     log. `each` takes each of its columns, labels or sheets for a die, and `one_die` takes all for one.
     """
     path = path_given(file, "file")
-    with about_option("each"):
-        each = Switch().read(each)
-    with about_option("one_die"):
-        one_die = Switch().read(one_die)
+    for key, given in {"each": each, "one_die": one_die}.items():
+        if not isinstance(given, int | np.bool_ | None):
+            raise InputError(f"<<{key}>>: {described(given)} is neither True nor False.")
     dice = rolled_dice(die, only, layout)
     text = log_text(path)
     with about(str(path)):

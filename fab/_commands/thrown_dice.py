@@ -15,7 +15,7 @@ from fab._base.progress import progress
 from fab._base.units import parse_length
 from fab._build.design import Design
 from fab._build.numbering import layout_of
-from fab._commands.checking.judging import face_numbers
+from fab._commands.checking.judging import face_numbers, same_outcomes
 from fab._commands.checking.options import CheckOptions
 from fab._commands.checking.weighing import WeighedSolid, open_solids
 from fab._job.die_job import DieJob
@@ -79,15 +79,16 @@ def die_in_model(
     _, solids, findings = open_solids(source, units)
     solid = _pick_solid(str(source), solids, place)
     with progress(f"Reading {source.name}"), about(str(source)):
-        weighed = WeighedSolid(solid, hull_centre(solid), options.settings)
-        sides = _find_sides(solid, weighed.centre, weighed.body())
-        known = options.identify(solid, sides.centre, sides.planes, sides.tops)
-        if known.die:  # in the job's materials it may rest otherwise
-            weighed = WeighedSolid(solid, weighed.centre, options.settings_for(solid, known))
-            sides = _find_sides(solid, weighed.centre, weighed.body())
+        plain = WeighedSolid(solid, hull_centre(solid), options.settings)
+        sides = _find_sides(solid, plain.centre, plain.body)
+        weighed = options.weighed(solid, sides.centre, sides.planes, sides.tops)
+        body, known = weighed.body, weighed.known
     findings += [*known.findings, *solid.findings(), *weighed.findings()]
-    values = known.values or face_numbers(len(sides.tops))
-    return _thrown_die(weighed.body(), values, -sides.tops, sides.outcomes, findings, bool(known.values))
+    values, outcomes = (
+        known.values or face_numbers(len(sides.tops)),
+        same_outcomes(plain.body, sides.outcomes, body),
+    )
+    return _thrown_die(body, values, -sides.tops, outcomes, findings, bool(known.values))
 
 
 def _read_defects(

@@ -65,6 +65,11 @@ class DieJob:
         kind = die_kind(self.die, shape_named(settings.shape), settings.values)
         return replace(kind, shape=customised(kind.shape, settings.proportions, settings.stretch))
 
+    @property
+    def nominal_size(self) -> float:
+        """The size in mm of its blank, before any growing to suit its labels."""
+        return (self.settings.size or self.kind.shape.size.nominal) * self.settings.scale
+
     @cached_property
     def faces(self) -> dict[Fraction | None, Settings]:
         """The settings for each of the die's values. The key None stands for the re-roll faces."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -54,7 +54,9 @@ class LayoutName(Kind[LayoutChoice]):
             given = given.as_option()
         if isinstance(given, Mapping):
             return WrittenLayout({key: _plain_data(each) for key, each in layout_fields(given).items()})
-        if is_list_of_values(given) or (isinstance(given, Iterable) and not isinstance(given, str | bytes)):
+        if isinstance(given, Set):
+            raise InputError("a set has no order. Give a list of each face's value.")
+        if is_list_of_values(given) if isinstance(given, str) else isinstance(given, Iterable):
             return WrittenLayout({"faces": _plain_data(listed(given))})
         typed = plain_text(given)
         return read_path(typed, folder) if isinstance(given, Path) or re.search(r"[./\\]", typed) else typed

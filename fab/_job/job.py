@@ -45,7 +45,7 @@ class Job:
         return job
 
     @staticmethod
-    def of_arguments(words: Sequence[str | Path | Mapping[str, Any]]) -> "Job":
+    def of_arguments(words: Sequence[object]) -> "Job":
         """Make a job from a command's arguments: the names of dice, or else one job file or mapping."""
         for word in words:
             if not isinstance(word, str | os.PathLike | Mapping):

@@ -1,6 +1,7 @@
 """The layout file: the value on each face, or the values around each, in TOML that people may write."""
 
 import json
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Mapping
@@ -86,7 +87,8 @@ def read_layout(path: Path, kind: DieKind) -> Layout:
 
 def read_layout_fields(path: Path) -> dict[str, Any]:
     """Return a layout file's entries under plain keys, or refuse a file that is no layout of any die."""
-    document = parse_toml(read_text(path, MAX_TOML_BYTES), path)
+    # A d00 shows 00, which TOML does not take for a number.
+    document = parse_toml(re.sub(r"(?<=[\[,\s])00(?=\s*[,\]])", "0", read_text(path, MAX_TOML_BYTES)), path)
     with about(str(path), file=path):
         if "version" not in map(plain_key, document):
             raise InputError(f"the line `version = {FORMAT_VERSION}` is missing. Add it at the top.")

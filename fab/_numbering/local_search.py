@@ -121,7 +121,7 @@ class Annealer:
         opposites, allowed = np.array(graph.opposites or range(graph.sides)), self._problem.may_oppose(rule)
         if self._colours is not None:
             return opposites, allowed, self._colours, 1.0
-        share = _PAIRED_SHARES.get(rule.partition(":")[0], _MOSTLY_PAIRED) if graph.opposites else 0.0
+        share = _PAIRED_SHARES.get(rule, _MOSTLY_PAIRED) if graph.opposites else 0.0
         return opposites, allowed, np.zeros(graph.sides, dtype=np.int64), share
 
     def _start(self, random: np.random.Generator) -> Ints:
@@ -146,7 +146,7 @@ def annealers(problem: NumberingProblem) -> list[Annealer]:
     if problem.graph.opposites is None:
         return [Annealer(problem, None)]
     found = []
-    narrower = {"any": ("sum", "close", "equal"), WITHIN: ("close", "equal")}.get(asked.partition(":")[0], ())
+    narrower = {"any": ("sum", "close", "equal"), WITHIN: ("close", "equal")}.get(asked, ())
     for rule in (asked, *narrower):
         if (problem.may_oppose(rule) > problem.may_oppose(asked)).any():
             continue

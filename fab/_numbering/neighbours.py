@@ -74,7 +74,7 @@ def _plain_faults(kind: DieKind, entries: Sequence[Entry]) -> Iterator[str]:
     for value, count in listed.items():
         if copies[value] and count != copies[value]:
             faces = "one face" if copies[value] == 1 else f"{copies[value]} faces"
-            lists = "one list" if copies[value] == 1 else "a list for each, like [[2, 3, 4], [5, 6, 7]]"
+            lists = "one list" if copies[value] == 1 else "a list for each, all in one more pair of brackets"
             yield f"{face_key(value)} is on {faces} of this {kind.name}, so give it {lists}."
     beside = {
         value: {near for each in entries if each.value == value for near in each.around} for value in listed
@@ -94,24 +94,42 @@ def _plain_faults(kind: DieKind, entries: Sequence[Entry]) -> Iterator[str]:
 
 
 def _contradiction(kind: DieKind, entries: Sequence[Entry], stuck_at: Entry | None) -> str:
-    """Return a message that names each entry without which the others fit; or else the one `stuck_at`."""
-    search, rings = _Search(kind), _rings(kind)
-    faults = []
+    """Return a message that names the reversed entries, or any without which the rest fit, or `stuck_at`."""
+    if turned := _reversed_entries(kind, entries):
+        named = first_few(list(map(str, turned)), _MOST_NAMED)
+        return f"no {kind.name} has these neighbours. These run anticlockwise, against the rest: {named}."
+    search, faults = _Search(kind), []
     for value in dict.fromkeys(entry.value for entry in entries):
-        own = [entry for entry in entries if entry.value == value]
-        if search.steps_left > 0 and (found := search.distinct([e for e in entries if e.value != value])):
-            faces = [face for face, placed in found[0].items() if placed == value]
-            there = [tuple(found[0].get(near, value) for near in rings[face]) for face in faces]
-            wrong = [entry for entry in own if not any(ring in _starts(entry.around) for ring in there)]
-            for entry in wrong or own:
-                is_reversed = any(ring[::-1] in _starts(entry.around) for ring in there)
-                faults.append(f"{entry} runs {'anticlockwise' if is_reversed else 'against the others'}")
+        if search.steps_left > 0 and search.distinct([entry for entry in entries if entry.value != value]):
+            faults.append(face_key(value))
     if 0 < len(faults) <= _MOST_NAMED:
-        return f"no {kind.name} has these neighbours: {', or '.join(faults)}. Read that face again."
+        return (
+            f"no {kind.name} has these neighbours: those of {' or '.join(faults)} cannot lie among the "
+            "others. Read them again."
+        )
     return (
-        f"no {kind.name} has these neighbours: {stuck_at} cannot lie among the others, and more than "
-        "one entry may be wrong. Read it and those beside it again, and check that all run clockwise."
+        f"no {kind.name} has these neighbours, and more than one entry is wrong. They first fail to fit "
+        f"near {stuck_at}: read that face and those around it again."
     )
+
+
+def _reversed_entries(kind: DieKind, entries: Sequence[Entry]) -> list[Entry]:
+    """Return the entries that run against most of the others, if that is all that is wrong."""
+    found = _Search(kind, either_way=True).distinct(entries)
+    if not found:
+        return []
+    placed = found[0]
+    there = {
+        Entry(placed[face], tuple(placed[near] for near in ring))
+        for face, ring in enumerate(_rings(kind))
+        if placed.keys() >= {face, *ring}
+    }
+
+    def against(way: int) -> list[Entry]:
+        starts = ({Entry(entry.value, ring) for ring in _starts(entry.around[::way])} for entry in entries)
+        return [entry for entry, each in zip(entries, starts, strict=True) if there.isdisjoint(each)]
+
+    return min(against(1), against(-1), key=len)
 
 
 def _starts(around: Placement) -> list[Placement]:
@@ -122,10 +140,12 @@ def _starts(around: Placement) -> list[Placement]:
 class _Search:
     """Lays entries on a die's faces, each beside those that are laid, and goes back where one cannot fit.
 
-    `stuck_at` is the entry that would not fit when the most had been laid.
+    `stuck_at` is the entry that would not fit when the most had been laid. With `either_way`, an entry may
+    also run anticlockwise.
     """
 
-    def __init__(self, kind: DieKind) -> None:
+    def __init__(self, kind: DieKind, *, either_way: bool = False) -> None:
+        self._ways = (1, -1) if either_way else (1,)
         self._kind, self._rings, self._copies = kind, _rings(kind), Counter(kind.face_values)
         self._ranks = {value: rank for rank, value in enumerate(self._copies)}
         self._most_laid = -1
@@ -165,7 +185,7 @@ class _Search:
             left = list(waiting[entry.value])
             left.remove(entry)
             others = {value: each for value, each in (waiting | {entry.value: left}).items() if each}
-            for around in _starts(entry.around):
+            for around in (ring for way in self._ways for ring in _starts(entry.around[::way])):
                 self.steps_left -= 1
                 if self.steps_left > 0 and (
                     more := self._with_entry(placed, face, Entry(entry.value, around))

@@ -24,7 +24,6 @@ from fab._numbering.rules import (
     WITHIN,
     Requirement,
     Rules,
-    opposite_gap,
     weighted_families,
 )
 from fab._numbering.scores import closeness, repulsion
@@ -36,6 +35,8 @@ Cost: TypeAlias = tuple[float, ...]
 MAX_STEPS = 10_000
 
 _DIPOLE_DIGITS = 7
+# Shares of one face's largest effect. The annealer cools until it tells apart changes as small as these.
+_STEP_OF_MEAN, _STEP_OF_VALUE = 0.25, 0.025
 _LARGEST_EFFECT = 2000  # what a defect does to the faces is rounded to whole numbers up to this
 
 
@@ -122,7 +123,7 @@ class NumberingProblem:
         both_rerolls = np.outer(~self.numbered, ~self.numbered)
         one_step = int(scale_of(self.symbols).step / self.scale.step)
         both_numbered = np.outer(self.numbered, self.numbered)
-        gap = min(math.floor((opposite_gap(opposite) or 0) / self.scale.step), self._widest)
+        gap = min(math.floor(self.rules.opposite_gap / self.scale.step), self._widest)
         allowed: dict[str, Bools] = {
             "any": a >= 0,
             "sum": a + b == top,
@@ -131,14 +132,14 @@ class NumberingProblem:
             "equal": a == b,
             "extremes": (np.maximum(a, b) < top) | (np.minimum(a, b) == 0),
         }
-        return allowed[opposite.partition(":")[0]].astype(np.int64)
+        return allowed[opposite].astype(np.int64)
 
     def pairs(self, opposite: str) -> Ints | None:
         """Return all the symbols in pairs (n, 2) that keep a rule for opposite faces, or None if they cannot.
 
         Sorted values leave no choice: close ones pair with the next, the others with the furthest.
         """
-        ranked, is_near = self.in_order, opposite.partition(":")[0] in ("close", WITHIN)
+        ranked, is_near = self.in_order, opposite in ("close", WITHIN)
         if not is_near:
             ranked = ranked[np.argsort(self.levels[ranked], kind="stable")]
         allowed = self.may_oppose(opposite)
@@ -238,13 +239,15 @@ class NumberingProblem:
         effects = np.rint(changes * _LARGEST_EFFECT / max(np.abs(changes).max(), 1e-12)).astype(np.int64)
         effects = np.unique(effects, axis=0)
         if not of_values:
-            return WorstCase(effects, self.offsets[None], _LARGEST_EFFECT * self.mean_level.denominator / 4)
+            return WorstCase(
+                effects, self.offsets[None], _LARGEST_EFFECT * self.mean_level.denominator * _STEP_OF_MEAN
+            )
         # A value's own faces, each by its share, less the same of all the numbered faces.
         copies = self.counts[self.numbered]
         whole = math.lcm(int(copies.sum()), *copies.tolist())
         own = np.eye(len(self.symbols), dtype=np.int64)[self.numbered] * (whole // copies[:, None])
         readings = own if self.numbered.all() else own - self.numbered * (whole // copies.sum())
-        return WorstCase(effects, readings, _LARGEST_EFFECT * whole / copies.max() / 40)
+        return WorstCase(effects, readings, _LARGEST_EFFECT * whole / copies.max() * _STEP_OF_VALUE)
 
     def _bounded(self, rule: Requirement) -> list[tuple[Ints, int, int]]:
         """Return each group of a requirement as its weights and the lowest and highest sum allowed."""

@@ -41,7 +41,7 @@ class Requirement:
 class Rules:
     """What a numbering must meet, and the goals to `minimise` in order of priority.
 
-    `opposite` and the goals are as they are typed, such as `within:2` and `vertices+faces*2`.
+    `opposite_gap` is for the rule `within`. Each goal is as it is typed, such as `vertices+faces*2`.
     """
 
     opposite: str = "any"
@@ -49,11 +49,13 @@ class Rules:
     minimise: tuple[str, ...] = ()
     min_gap: Fraction = Fraction(0)
     apart: tuple[Pair, ...] = ()
+    opposite_gap: Fraction = Fraction(0)
 
     def conditions(self) -> Iterator[tuple[str, "Rules"]]:
         """Yield each rule that must hold, as it is typed, with the rules that are left without it."""
         if self.opposite != "any":
-            yield as_flag("opposite", self.opposite), replace(self, opposite="any")
+            gap = f":{value_text(self.opposite_gap)}" if self.opposite == WITHIN else ""
+            yield as_flag("opposite", self.opposite + gap), replace(self, opposite="any")
         for dropped in self.require:
             kept = tuple(other for other in self.require if other != dropped)
             yield as_flag("require", str(dropped)), replace(self, require=kept)
@@ -77,7 +79,7 @@ def parse_rules(
     apart: Iterable[object],
 ) -> Rules:
     """Read the options of `layout solve` as `Rules`, and refuse any that do not suit the die."""
-    opposite = _opposite_rule(opposite)
+    opposite, opposite_gap = _opposite_rule(opposite)
     if opposite != "any" and kind.graph.opposites is None:
         raise InputError(
             f"<<opposite>>: no face of {a_shape(kind.shape.name)} lies opposite another. Leave it out."
@@ -90,13 +92,7 @@ def parse_rules(
         gap = _not_negative(min_gap)
     with about_option("apart"):
         pairs = tuple(dict.fromkeys(_pair(typed, kind) for typed in apart))
-    return Rules(opposite, required, goals, gap, pairs)
-
-
-def opposite_gap(rule: str) -> Fraction | None:
-    """Return the most by which opposite values may differ under a rule such as `within:2`, or else None."""
-    name, _, gap = rule.partition(":")
-    return Fraction(gap) if name == WITHIN else None
+    return Rules(opposite, required, goals, gap, pairs, opposite_gap)
 
 
 def weighted_families(goal: str) -> list[tuple[str, int]]:
@@ -107,21 +103,21 @@ def weighted_families(goal: str) -> list[tuple[str, int]]:
     return [(family, weight // math.gcd(*whole)) for (family, _, _), weight in zip(terms, whole, strict=True)]
 
 
-def _opposite_rule(typed: object) -> str:
-    """Read the rule for opposite faces."""
+def _opposite_rule(typed: object) -> tuple[str, Fraction]:
+    """Read the rule for opposite faces, and the gap that it allows if it is `within`."""
     if within := re.fullmatch(rf"{WITHIN}\s*[:=]?\s*(.*)", plain_text(typed).lower()):
         if not within[1]:
             raise InputError("<<opposite>>: say by how much they may differ, like within:2.")
         with about_option("opposite"):
-            return f"{WITHIN}:{value_text(_not_negative(within[1]))}"
-    return choose(typed, OPPOSITE_RULES, "<<opposite>> rule")
+            return WITHIN, _not_negative(within[1])
+    return choose(typed, OPPOSITE_RULES, "<<opposite>> rule"), Fraction(0)
 
 
 def _items(typed: str | Iterable[str]) -> list[str]:
     """Split typed rules into single ones, at commas and semicolons."""
     text = typed if isinstance(typed, str) else ";".join(map(plain_text, listed(typed)))
-    # A comma between two digits is a decimal comma, except after a vertex degree.
-    items = re.split(r";|(?<!\d),|,(?!\d)", re.sub(r"(:\s*\d+),", r"\1;", text))
+    # A comma between two digits is a decimal comma, except after a vertex degree or before a second weight.
+    items = re.split(r";|(?<!\d),|,(?!\d)", re.sub(r"(:\s*\d+|\*\s*\d+(?=,\d+\s*\*)),", r"\1;", text))
     return [item for item in items if item.strip()]
 
 

@@ -48,7 +48,9 @@ def protection_basis(protection: Protection) -> str:
         "A squash is one axis made short. Each is in its worst direction, on a simulated wooden table."
     )
     if throws := max(protection.shift.throws, protection.squash.throws):
-        text += f" So large a flaw is beyond the estimate, so it was thrown {throws:,} times: allow for luck."
+        text += f" So large a flaw is beyond the estimate, so it was thrown {throws:,} times."
+        luck = max(protection.shift.mean_luck, protection.squash.mean_luck)
+        text += f" Luck may add {_figure(luck)} to the mean's change."
     return text
 
 

@@ -76,6 +76,7 @@ def test_what_our_functions_return_is_taken_as_an_option():
     for layout in (
         solved,
         values,
+        iter(values),
         np.array(values, dtype=int),
         ",".join(map(str, values)),
         shown[0],

@@ -22,7 +22,7 @@ def drawn(folder, *dice, **options):
 def test_the_drawing_has_the_figures_of_the_exported_die(tmp_path, name):
     die, (views, net) = drawn(tmp_path, name, material="brass", edge="round:0.4")
     mesh = trimesh.load(die.files["stl"][0])
-    size, tolerance = map(float, re.search(r"S = ([\d.]+) ±([\d.]+)", views).groups())
+    size, tolerance = map(float, re.search(r"S = ([\d.]+) A ±([\d.]+)", views).groups())
     assert size == pytest.approx(np.ptp(mesh.vertices @ die.outcomes[0].top), abs=0.004)
     assert tolerance == die.tolerances.size_mm and "R0.4" in views and "brass, 8.5" in views
     assert float(re.search(r"MASS ([\d.]+) g", views)[1]) == pytest.approx(mesh.volume * 8.5e-3, rel=2e-3)
@@ -50,6 +50,20 @@ def test_all_that_is_drawn_lies_within_the_border_and_clear_of_the_title_block(t
         assert not ink[-94:-89, 462:-24].any()
 
 
+@pytest.mark.parametrize(
+    ("options", "notes"),
+    [
+        ({"hollow": 2, "size": 25, "core": "steel"}, ["wall 2 thick", "Fill it with steel", "are holes Ø2"]),
+        ({"inclusion": "0.1,0,0,3,steel"}, ["a ball of steel", "Ø3", "X0.1 Y0 Z0"]),
+        ({"pips": True, "route": "casting", "mould": "none"}, ["SIZES VARY"]),
+        ({"shape": "rounded-cube"}, ["fine facets"]),
+    ],
+)
+def test_all_that_the_mass_counts_is_on_the_drawing(tmp_path, options, notes):
+    _, (views, _) = drawn(tmp_path, "d6", **options)
+    assert [note for note in notes if note not in views] == []
+
+
 def test_a_tolerance_too_tight_to_make_is_called_so_with_advice_that_works(tmp_path):
     die, (views, _) = drawn(tmp_path, "d20")
     (finding,) = (each for each in die.findings if each.code == "tight-tolerance")
@@ -75,10 +89,10 @@ def test_a_die_that_is_not_fair_is_promised_no_tolerance(tmp_path, die, options,
 
 
 def test_the_same_job_replaces_its_drawing_with_the_same_bytes_and_spares_an_edited_one(tmp_path):
-    job = {"dice": [{"die": "d6", "name": "Кубик (1)"}]}
+    job = {"dice": [{"die": "d6", "name": "Кубик (骰)"}]}
     die, (views, _) = drawn(tmp_path, job)
     first = die.files["pdf"][0].read_bytes()
-    assert "Кубик (1)" in views
+    assert "Кубик ([U+9AB0])" in views
     drawn(tmp_path, job)
     assert [path.read_bytes() for path in tmp_path.rglob("*.pdf")] == [first]
     die.files["pdf"][0].write_bytes(first + b"% signed")

@@ -1,5 +1,7 @@
 """`check` and `simulate`, when they are told the job that a model was made from."""
 
+import re
+
 import numpy as np
 import pytest
 import trimesh
@@ -34,7 +36,7 @@ def codes(die):
         ("d00", {"sanding": 0.2, "shrinkage": 2}),
         ("d9", {"shape": "dodecahedron", "draft": 10}),
         ("d8", {"route": "mill"}),
-        ("d6", {"shape": "crystal", "hollow": 2}),
+        ("d6", {"shape": "crystal", "hollow": 2, "plugs": False}),
         ("d2", {"shape": "coin"}),
     ],
 )
@@ -85,6 +87,7 @@ def test_a_drilled_die_with_equal_opposites_is_judged_by_its_values():
         ({"die": "d8"}, 1, "its shape is that of no die in the job, which has d6 (cube)"),
         ({"die": "d6", "layout": [6, 3, 2, 5, 4, 1]}, 1, "does not have the labels of the job's d6"),
         ({"die": "d6", "face": {5: {"label": "X"}}}, 1, "they differ on face 5."),
+        ({"die": "d6", "face": {5: {"label": "6"}}}, 1, "they differ on face 5."),
         ({"die": "d6"}, -1, "mirror image"),
         ({"die": "d6", "labels": [""]}, 1, "no labels to show how"),
     ],
@@ -96,6 +99,32 @@ def test_a_model_of_another_die_is_said_to_be_so(cli, tmp_path, made, mirror, ca
     (die,) = run.json["dice"]
     assert run.status == 1 and die["values"] is None
     assert cause in next(each["message"] for each in die["findings"] if each["code"] == "job-mismatch")
+
+
+@pytest.mark.parametrize(("one", "other"), [(16, 18), (18, 16), (19, 18), (6, 9), (13, 15), (3, 8)])
+def test_a_numeral_that_is_much_like_the_right_one_is_told_from_it(one, other):
+    plain = {"compensate": "none"}
+    (made,) = fab.preview(job_of({"die": "d20", "face": {one: {"label": other}}}), **plain).dice
+    (checked,) = fab.check(made.to_trimesh(), job=job_of("d20", **plain)).dice
+    assert re.search(rf"they differ on faces? (9, )?{one}\.", checked.findings[0].message)  # 9 loses its dot
+
+
+def test_of_two_dice_that_differ_only_in_size_the_right_one_is_taken():
+    dice = fab.preview(job_of("d6", {"die": "d6", "name": "big", "scale": 1.5, "material": "brass"}))
+    (checked,) = fab.check(dice.dice[1].to_trimesh(), job=dice).dice
+    assert (checked.name, checked.mass.material, codes(checked)) == ("big", "brass", [])
+
+
+@pytest.mark.parametrize(
+    "options", [{"fill": "brass"}, {"inclusion": "3,0,0,4,steel"}, {"hollow": 2, "core": "water", "size": 24}]
+)
+def test_what_the_job_has_and_no_stl_holds_is_weighed_too(options):
+    (built,) = fab.preview("d6", compensate="none", **options).dice
+    mesh, rotation = turned(built)
+    (checked,) = fab.check(mesh, job=built).dice
+    assert checked.mass.centroid_um == pytest.approx(rotation @ built.mass.centroid_um, abs=0.5)
+    assert checked.mass.mass_g == pytest.approx(built.mass.mass_g, rel=1e-4)
+    assert (checked.bias.verdict, codes(checked)) == (built.bias.verdict, ["job-contents"])
 
 
 def test_a_scaled_drilled_or_blank_model_keeps_its_values_with_a_remark():

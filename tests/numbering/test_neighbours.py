@@ -1,6 +1,7 @@
 """Layout files that give each value's neighbours, read off a die from its directions alone."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -79,12 +80,15 @@ def test_a_d10s_neighbours_serve_a_d00(tmp_path):
 @pytest.mark.parametrize(
     ("change", "named"),
     [
-        (lambda table: table[7].reverse(), r"^[^,]*7 = \[[^]]*\] runs anticlockwise\. Read"),
+        (lambda table: table[7].reverse(), r"against the rest: 7 = \[[^]]*\]\.$"),
         (lambda table: table[7].pop(), r"7 = .* shares an edge with 3 others"),
         (lambda table: table[7].__setitem__(0, 21), r"7 = .* has no 21"),
         (lambda table: table[7].__setitem__(0, 7), r"7 = .* names 7 too often"),
         (lambda table: table[7].__setitem__(0, 14), r"7 = .* 7 is not among the neighbours of 14"),
-        (lambda table: [table[7].reverse(), table[14].reverse()], "more than one entry may be wrong"),
+        (
+            lambda table: [table[7].reverse(), table[14].reverse()],
+            r"the rest: (7|14) = \[[^]]*\], (7|14) = \[[^]]*\]\.$",
+        ),
         (lambda table: [table.pop(value) for value in range(1, 19)], "too few values .* Add the neighbours"),
     ],
 )
@@ -104,3 +108,17 @@ def test_neighbours_that_fit_unlike_edges_in_two_ways_are_refused(tmp_path):
     with pytest.raises(fab.InputError, match="more than one way"):
         table = table_of(read_off(fab.show_layouts("d12")[0]))
         fab.show_layouts("d12", saved(tmp_path, table), shape="pyritohedron")
+
+
+def test_a_d00_may_be_typed_as_it_is_printed(tmp_path):
+    (real,) = fab.show_layouts("d00", "classic")
+    path = saved(tmp_path, table_of(read_off(real)))
+    path.write_text(re.sub(r"\b0\b", "00", path.read_text()))
+    assert rings(fab.show_layouts("d00", path)[0]) == rings(real)
+
+
+def test_an_entry_that_is_out_of_order_is_named(tmp_path):
+    table = table_of(read_off(fab.show_layouts("d12")[0]))
+    table[5][:2] = table[5][1::-1]
+    with pytest.raises(fab.InputError, match="those of 5 cannot lie among the others"):
+        fab.show_layouts("d12", saved(tmp_path, table))

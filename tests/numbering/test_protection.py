@@ -56,6 +56,7 @@ def test_a_defect_beyond_the_estimate_is_thrown_and_one_beyond_reason_is_refused
     run = cli("layout", "show", "d6", "--squash", "25")
     assert "beyond the estimate" in " ".join(run.out.split())
     (shown,) = fab.show_layouts("d6", squash=25)
+    assert shown.protection.squash.mean_change == 0  # and not luck, since opposites pool their throws
     value, _ = worst_of_throws("d6", shown, 20_000, squash=25)
     assert shown.protection.squash.worst_value_relative == pytest.approx(value, rel=0.08)
     run = cli("layout", "show", "d6", "--shift", "6")
@@ -133,6 +134,13 @@ def test_rerolls_are_kept_apart_and_scored(cli):
     die, found = solved(cli, "d9", "--shape", "dodecahedron", "--apart", "reroll")
     assert not any(die.rerolls[a] and die.rerolls[b] for a, b in die.edges)
     assert found["scores"]["touching_rerolls"] == 0
+
+
+def test_two_numbers_from_python_are_one_pair_and_a_weight_may_follow_a_comma():
+    found = fab.solve_layout(
+        "d10", shape="icosahedron", apart=(6, 9), minimise="vertices*2,3*faces+halves", time_limit=0.1
+    )
+    assert found.rules == "--apart 6,9 --minimise vertices*2,faces*3+halves"
 
 
 def test_the_score_says_whether_six_touches_nine():

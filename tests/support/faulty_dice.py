@@ -53,7 +53,8 @@ def error_of_made_die(built, size, depth, surface, throws, seed):
     for face in die.faces:
         out = random.uniform(-depth, depth)
         regions = tuple(region.at_depth(region.depth + out) for region in face.regions)
-        marks.append(face_moments(replace(face, regions=regions)))
+        aside = face.frame.rotation[:, :2] @ random.uniform(-2 * depth, 2 * depth, 2)
+        marks.append(face_moments(replace(face, regions=regions)).moved(np.column_stack([np.eye(3), aside])))
     planes = planes_within(die.shape, die.blank.scale, size / 2, random)
     counts = thrown_counts(die.shape, *planes, marks, surface, throws, seed)
     return float(np.abs(read_by_value(counts, design.layout.values)[0]).max())

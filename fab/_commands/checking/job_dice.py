@@ -1,9 +1,5 @@
 """Tells which die of a job a model is, and so which value each of its faces shows."""
 
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
-
 import numpy as np
 
 from fab._base.arrays import Floats
@@ -13,9 +9,10 @@ from fab._base.units import in_figures
 from fab._base.wording import first_few
 from fab._build.design import Design
 from fab._build.die_models import design_of
-from fab._build.results import BuiltDie
+from fab._build.results import Build, BuiltDie
 from fab._build.stages import design_die, with_tested_advice
 from fab._commands.checking.results import MISMATCH, Identified
+from fab._commands.preview import Preview
 from fab._job.clashes import refuse_clashes
 from fab._job.die_job import DieJob
 from fab._job.job import Job
@@ -30,15 +27,13 @@ _BY_FACE = "So it is judged face by face, as if it had no job."
 
 
 class JobDice:
-    """The dice of a job, which is given as `build` takes it, as one die that was built, or resolved."""
+    """The dice of a job: given as `build` takes it, as built dice, or by the studio as a `SetJob`."""
 
-    def __init__(self, job: str | Path | Mapping[str, Any] | BuiltDie | SetJob) -> None:
-        self._designs: dict[str, Design] = {}
-        if isinstance(job, BuiltDie):
-            design = design_of(job)
-            self.dice: tuple[DieJob, ...] = (design.job,)
-            self._designs[design.job.name] = design
-        else:
+    def __init__(self, job: object) -> None:
+        built = [job] if isinstance(job, BuiltDie) else job.dice if isinstance(job, Build | Preview) else []
+        self._designs = {design.job.name: design for design in map(design_of, built)}
+        self.dice = tuple(design.job for design in self._designs.values())
+        if not built:
             resolved = job if isinstance(job, SetJob) else resolve(Job.of_arguments([job]))
             refuse_clashes(resolved)
             self.dice = tuple(die for die in resolved.dice if die.die)
@@ -50,18 +45,19 @@ class JobDice:
         matches = []
         for design, match in tried:
             matches += [(design, match)] if match else []
-            if match and _difference(design, match) < (False, 0, 1, _SAME_SIZE):
+            if match and _is_exact(design, match):
                 break
         if not matches:
             shapes = first_few([f"{die.name} ({die.kind.shape.name})" for die in self.dice], _MOST_NAMED)
             message = f"its shape is that of no die in the job, which has {shapes}. {_BY_FACE}"
-            return Identified(None, None, [Finding(MISMATCH, "error", message)])
+            return Identified([Finding(MISMATCH, "error", message)])
         design, match = min(matches, key=lambda pair: _difference(*pair))
         if fault := _fault(design, match):
-            return Identified(None, None, [Finding(MISMATCH, "error", f"{fault} {_BY_FACE}")])
+            return Identified([Finding(MISMATCH, "error", f"{fault} {_BY_FACE}")])
         outcomes = (tops @ match.rotation @ design.die.shape.tops.T).argmax(axis=1)
         values = tuple(design.layout.values[outcome] for outcome in outcomes.tolist())
-        return Identified(design.job, values, _remarks(design, match, solid))
+        pose = np.column_stack([match.rotation * match.scale, centre])
+        return Identified(_remarks(design, match, solid), design, values, pose)
 
     def _design(self, die: DieJob) -> Design:
         """Return a die's design, which is made only when a model might be that die."""
@@ -72,6 +68,13 @@ class JobDice:
                 except InputError as error:
                     raise with_tested_advice(error, die) from None
         return self._designs[die.name]
+
+
+def _is_exact(design: Design, match: LabelMatch) -> bool:
+    """Return whether a model is so like a die that no other of the job need be tried."""
+    return (
+        not (match.is_mirrored or match.missing or match.altered) and _size_error(design, match) < _SAME_SIZE
+    )
 
 
 def _difference(design: Design, match: LabelMatch) -> tuple[bool, int, int, float]:

@@ -6,14 +6,14 @@ from fractions import Fraction
 import numpy as np
 from scipy.spatial import HalfspaceIntersection
 
-from fab._base.arrays import Floats, as_vector
+from fab._base.arrays import Floats, Ints, as_vector
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 from fab._base.units import in_figures
 from fab._base.wording import span_text
 from fab._commands.checking.findings import stray_finding, unit_findings, verdict_findings
 from fab._commands.checking.options import CheckOptions
-from fab._commands.checking.results import CheckedDie, Identified
+from fab._commands.checking.results import CheckedDie
 from fab._commands.checking.weighing import WeighedSolid
 from fab._die.blank import Blank
 from fab._job.options import Settings
@@ -23,6 +23,7 @@ from fab._mass.bias.judging import FinishedDie, judge
 from fab._mass.bias.sensitivity import best_squash, log_odds_of_heights
 from fab._mass.bias.stray_rests import StrayRests, find_stray_rests
 from fab._mass.moments import Moments, mesh_moments
+from fab._mass.rolling.body import Body
 from fab._mass.rolling.hull import Hull
 from fab._measure.models.bodies import Solid
 from fab._measure.models.open_model import LoadedModel
@@ -31,6 +32,7 @@ from fab._measure.models.resting import hull_centre, refuse_unless_die_like, res
 from fab._numbering.die_kind import Placement
 
 UNKNOWN_SHAPE = "convex body"
+_SAME_REST = 0.999  # the cosine between two directions that are down
 _UNDER_SUPPORTS = 0.06  # mm by which an edge may be out, where it was rebuilt under a support
 
 
@@ -38,14 +40,13 @@ def judge_known_shape(
     solid: Solid, blank: RecoveredBlank, options: CheckOptions, model: LoadedModel
 ) -> CheckedDie:
     """Return the figures and the verdict of a solid whose `blank` was recognised."""
-    known = options.identify(solid, blank.centre, blank.planes, blank.tops)
-    settings = options.settings_for(solid, known)
-    weighed, shape = WeighedSolid(solid, blank.centre, settings), blank.shape
+    weighed, shape = options.weighed(solid, blank.centre, blank.planes, blank.tops), blank.shape
+    settings = weighed.settings
     moments = weighed.moments.moved(np.column_stack([blank.rotation.T, np.zeros(3)]))
     plain = Blank(shape, blank.inradius, clip=blank.clip)
     chamfered = replace(plain, chamfer=blank.chamfer)
     stray = find_stray_rests(chamfered if chamfered.has_faces else plain, moments.centroid)
-    die, findings = _finished_die(solid, blank, moments, stray, known.values), []
+    die, findings = _finished_die(solid, blank, moments, stray, weighed.known.values), []
     if height := blank.sprue_height(solid):
         message = (
             f"something stands {in_figures(height)} mm out of it and is counted as part of the die. "
@@ -73,22 +74,20 @@ def judge_known_shape(
         )
         findings.append(Finding("unequal-axes", "warning", message))
     findings += verdict_findings(solid, bias, of_shape_alone[1], die.fit.mismatch)
-    return _checked_die(weighed, model, blank, blank.planes, blank.tops, blank.axes, bias, findings, known)
+    return _checked_die(weighed, model, blank, blank.planes, blank.tops, blank.axes, bias, findings)
 
 
 def judge_by_throwing(solid: Solid, options: CheckOptions, model: LoadedModel) -> CheckedDie:
     """Return the figures and the verdict of a convex body of no known shape. Raises if it is no die."""
     refuse_unless_die_like(solid)
-    weighed = WeighedSolid(solid, hull_centre(solid), options.settings)
-    faces = resting_faces(solid, weighed.centre, weighed.body().downs_in_given_frame)
-    known = options.identify(solid, weighed.centre, faces.planes, faces.tops)
-    if (settings := options.settings_for(solid, known)) is not options.settings:  # it may then rest otherwise
-        weighed = WeighedSolid(solid, weighed.centre, settings)
-        faces = resting_faces(solid, weighed.centre, weighed.body().downs_in_given_frame)
-        known = options.identify(solid, weighed.centre, faces.planes, faces.tops)
-    body, values = weighed.body(), known.values or face_numbers(len(faces.tops))
+    plain = WeighedSolid(solid, hull_centre(solid), options.settings)
+    faces = resting_faces(solid, plain.centre, plain.body.downs_in_given_frame)
+    weighed = options.weighed(solid, plain.centre, faces.planes, faces.tops)
+    body, settings = weighed.body, weighed.settings
+    values = weighed.known.values or face_numbers(len(faces.tops))
+    outcomes = same_outcomes(plain.body, faces.outcomes, body)
     limits = Limits(settings.warn_above, settings.fail_above)
-    tally = tally_throws(body, faces.outcomes, values, limits)
+    tally = tally_throws(body, outcomes, values, limits)
     if not tally.counts.any(axis=1).all():
         raise InputError("it never came to rest on one of its flat faces.")
     bias = counted_bias(tally, values, limits)
@@ -104,7 +103,7 @@ def judge_by_throwing(solid: Solid, options: CheckOptions, model: LoadedModel) -
         findings.append(Finding("size-tolerance", "info", message))
     findings += verdict_findings(solid, bias)
     axes = np.ptp(weighed.smooth_corners() @ faces.planes[: len(values), :3].T, axis=0)
-    return _checked_die(weighed, model, None, faces.planes, faces.tops, axes, bias, findings, known)
+    return _checked_die(weighed, model, None, faces.planes, faces.tops, axes, bias, findings)
 
 
 def _checked_die(
@@ -116,16 +115,15 @@ def _checked_die(
     axes: Floats,
     bias: Bias,
     findings: list[Finding],
-    known: Identified,
 ) -> CheckedDie:
     """Put the result together. `tops` and `axes` have a row for each outcome, as do the first `planes`."""
-    sides, size, solid = len(tops), float(axes.mean()), weighed.solid
+    sides, size, solid, known = len(tops), float(axes.mean()), weighed.solid, weighed.known
     if not known.values:  # then the mean roll may change as much as any numbering could make it
         most = round(float(np.sort(bias.outcome_relative) @ np.arange(sides)) / sides, 9)
         bias = replace(bias, mean_change=(0.0 - most, most))
     name = f"d{sides}" if blank else f"{sides}-sided body"
     return CheckedDie(
-        name=known.die.name if known.die else name,
+        name=known.design.job.name if known.design else name,
         sides=sides,
         shape=blank.shape.name if blank else UNKNOWN_SHAPE,
         size_mm=round(size, 4),
@@ -142,12 +140,20 @@ def _checked_die(
             *findings,
         ),
         fair_by=blank.shape.fair_by if blank else "simulation",
-        job_die=known.die.name if known.die else None,
+        job_die=known.design.job.name if known.design else None,
         values=known.values,
         _mesh=solid.outer.outward,
         _planes=planes,
         _blank=blank,
     )
+
+
+def same_outcomes(known: Body, outcomes: Ints, other: Body) -> Ints:
+    """Return the outcome of each rest of a body, given those of a `known` one with its hull but not its
+    weight.
+    """
+    cosines = other.downs_in_given_frame @ known.downs_in_given_frame.T
+    return np.where(cosines.max(axis=1) > _SAME_REST, outcomes[cosines.argmax(axis=1)], -1)
 
 
 def face_numbers(sides: int) -> tuple[Fraction, ...]:

@@ -6,6 +6,7 @@ from typing import Any
 from fab._base.arrays import Floats
 from fab._base.errors import about_option
 from fab._commands.checking.results import Identified
+from fab._commands.checking.weighing import WeighedSolid
 from fab._job.die_job import settings_from
 from fab._job.options import Settings
 from fab._job.resolving import read_settings
@@ -29,15 +30,17 @@ class CheckOptions:
             with about_option("job"):
                 self._job = JobDice(job)
 
-    def identify(self, solid: Solid, centre: Floats, planes: Floats, tops: Floats) -> Identified:
-        """Return which die of the job a solid is, as `JobDice.identify` does; none if there is no job."""
-        return self._job.identify(solid, centre, planes, tops) if self._job else Identified(None, None, [])
+    def weighed(self, solid: Solid, centre: Floats, planes: Floats, tops: Floats) -> WeighedSolid:
+        """Return a solid weighed about `centre`, as the die of the job that it is, if it is one.
 
-    def settings_for(self, solid: Solid, known: Identified) -> Settings:
-        """Return the settings to judge a solid by. A job's `fill` counts only if the model holds one."""
-        if known.die is None:
-            return self.settings
-        of_job, plain = known.die.settings, Settings()
-        keys = (key for key in SHARED_OPTIONS if key != "fill" or solid.inlays)
-        entries = {key: getattr(of_job, key) for key in keys if getattr(of_job, key) != getattr(plain, key)}
-        return settings_from(entries | {key: getattr(self.settings, key) for key in self.settings.given})
+        `planes` (n, 4) are its faces, and `tops` point up in its outcomes.
+        """
+        known = self._job.identify(solid, centre, planes, tops) if self._job else Identified()
+        if known.design is None:
+            return WeighedSolid(solid, centre, self.settings, known)
+        of_job, plain = known.design.settings, Settings()
+        entries = {
+            key: getattr(of_job, key) for key in SHARED_OPTIONS if getattr(of_job, key) != getattr(plain, key)
+        }
+        flags = {key: getattr(self.settings, key) for key in self.settings.given}
+        return WeighedSolid(solid, centre, settings_from(entries | flags), known)

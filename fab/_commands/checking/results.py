@@ -1,5 +1,6 @@
 """What `check` returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
@@ -11,25 +12,25 @@ from fab._base.arrays import Floats, Mesh, Vector
 from fab._base.findings import Finding
 from fab._base.results import Display, Result
 from fab._base.units import face_letter
-from fab._job.die_job import DieJob
-from fab._mass.bias.estimate import Bias, worst_range
+from fab._build.design import Design
+from fab._mass.bias.estimate import Bias
 from fab._mass.properties import Mass
 from fab._measure.models.recognition.blank import RecoveredBlank
 from fab._numbering.die_kind import Placement
-from fab._report.verdicts import BADGES, standing
 from fab._report.view import DieView
 
 MISMATCH = "job-mismatch"  # the code of a finding that a model is no die of its job
 
-_MOST_PICTURED = 24
-
 
 class Identified(NamedTuple):
-    """The job's `die` that a model is, with the value of each of the model's outcomes; or None for both."""
+    """What a job says of a model. If it is one of the job's dice, `design` is that die's, `values` has the
+    value of each of the model's outcomes, and `pose` (3 x 4) takes the design's frame to the model's.
+    """
 
-    die: DieJob | None
-    values: Placement | None
-    findings: list[Finding]
+    findings: Sequence[Finding] = ()
+    design: Design | None = None
+    values: Placement | None = None
+    pose: Floats = np.eye(3, 4)
 
 
 @dataclass(frozen=True)
@@ -73,25 +74,9 @@ class Check(Result):
     files: tuple[Path, ...] = ()
 
     def _display(self) -> Display:
-        from fab._report.picture import set_picture
+        from fab._report.notebook import dice_display
 
-        rows = [
-            (
-                die.name,
-                f"{die.size_mm:.2f}",
-                f"{die.mass.mass_g:.2f}",
-                f"{die.mass.centroid_shift_um:.1f}",
-                f"{worst_range(die.bias)} ({'value' if die.values else 'face'})",
-                BADGES[standing(die.bias)].lower(),
-            )
-            for die in self.dice
-        ]
-        return Display(
-            ("die", "size mm", "weight g", "off centre um", "worst is off by (simulated)", "verdict"),
-            rows,
-            [set_picture(list(map(view_of, self.dice[:_MOST_PICTURED])))],
-            findings=[*self.findings, *(each for die in self.dice for each in die.findings)],
-        )
+        return dice_display(self.dice, view_of, self.findings)
 
 
 def geometry_of(die: CheckedDie) -> tuple[Mesh, Floats]:

@@ -1,5 +1,7 @@
 """Weighs a solid from a file, with each of its parts in its own material."""
 
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +11,10 @@ from fab._base.errors import InputError, about, choose
 from fab._base.findings import Finding
 from fab._base.progress import progress
 from fab._base.wording import in_a_list
+from fab._build.design import Design
+from fab._commands.checking.results import Identified
 from fab._job.options import Settings
+from fab._mass.closed_form import die_moments
 from fab._mass.properties import Mass, mass_report
 from fab._mass.rolling.body import Body, make_body
 from fab._mass.rolling.hull import without_roughness
@@ -34,10 +39,13 @@ class WeighedSolid:
     """A solid in the materials that the file and the `settings` name.
 
     `moments` are about `centre`, with the body at unit density and each other part at its density over that.
+    If it is `known` as a die of a job, they count what that die has and no model holds, such as an inclusion.
     """
 
-    def __init__(self, solid: Solid, centre: Floats, settings: Settings) -> None:
-        self.solid, self.centre, self.settings = solid, centre, settings
+    def __init__(
+        self, solid: Solid, centre: Floats, settings: Settings, known: Identified | None = None
+    ) -> None:
+        self.solid, self.centre, self.settings, self.known = solid, centre, settings, known or Identified()
         named = solid.shells[0].material
         is_named = named and named.density and "material" not in settings.given
         self.material = named if named and is_named else settings.material
@@ -54,8 +62,30 @@ class WeighedSolid:
         for shell, material in (self._other_parts | self._inlays).items():
             if material != self.material:
                 self.moments += shell.moments_about(centre) * (material.density / self.material.density - 1)
+        self._unmodelled: list[str] = []
+        if design := self.known.design:
+            self._add_unmodelled(design)
         if self.moments.total <= 0:
             raise InputError("a die's voids are larger than the die, so they overlap. Repair the mesh.")
+
+    def _add_unmodelled(self, design: Design) -> None:
+        """Add the job's core, plugs, bubble and inclusion, and its fill unless the model has that."""
+        die, settings = design.die.finished, design.settings
+        has_own_fill = len(self.solid.shells) > 1 + len(self.solid.voids)
+        model = replace(
+            design.mass_model, material=self.material, fill=None if has_own_fill else self.settings.fill
+        )
+        parts = {
+            "fill": model.fill and model.fill.density,
+            "core": settings.core and die.cavity,
+            "plugs": die.cavity and die.cavity.is_plugged and die.cavity.drains,
+            "bubble": settings.bubble,
+            "inclusion": settings.inclusion,
+        }
+        self._unmodelled = [name for name, is_there in parts.items() if is_there]
+        if self._unmodelled:
+            about_centre = self.known.pose - np.column_stack([np.zeros((3, 3)), self.centre])
+            self.moments += (model.of_die(die) - die_moments(die)).moved(about_centre)
 
     def mass(self, normals: Floats) -> Mass:
         """Report its mass, and which of the faces with these `normals` (n, 3) its centroid lies towards."""
@@ -66,8 +96,9 @@ class WeighedSolid:
         """Return the corners of its hull about `centre`, less any roughness."""
         return without_roughness(self.solid.hull_corners - self.centre)
 
+    @cached_property
     def body(self) -> Body:
-        """Return the solid as a rigid `Body` for the simulator, or refuse one whose surfaces cross."""
+        """The solid as a rigid `Body` for the simulator. One whose surfaces cross is refused."""
         if np.linalg.eigvalsh(self.moments.inertia)[0] <= 0:
             raise InputError("its surfaces cross, so it has no proper mass. Repair the mesh.")
         return make_body(self.smooth_corners(), self.moments)
@@ -75,6 +106,11 @@ class WeighedSolid:
     def findings(self) -> list[Finding]:
         """Report what was taken from the file, or assumed, about its materials."""
         solid, settings, found = self.solid, self.settings, []
+        if self._unmodelled:
+            message = (
+                f"it is weighed with the job's {in_a_list(self._unmodelled)}, which the model does not hold."
+            )
+            found.append(Finding("job-contents", "info", message))
         if self.material != settings.material:
             message = f"it is weighed as {self.material.name}, as the file says. <<material>> overrules that."
             found.append(Finding("material", "info", message))
@@ -91,7 +127,7 @@ class WeighedSolid:
                 f"(<<fill none>>), its weight would lie {empty:.3f} mm off centre."
             )
             found.append(Finding("inlay", "info", message))
-        if settings.fill and not solid.inlays:
+        if settings.fill and not solid.inlays and not self.known.design:
             message = "<<fill>> changes nothing, since the file holds no inlay as a part of its own."
             found.append(Finding("fill-unused", "warning", message))
         return found

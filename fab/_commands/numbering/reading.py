@@ -17,6 +17,8 @@ def read_die(die: str, shape: object, values: str | Iterable[object] | None) -> 
     """Read a die's name, with any shape and values as they were typed."""
     with about_option("values"):
         numbers = None if values is None else OPTIONS["values"].kind.read(values)
+    if isinstance(shape, Shape):  # from the studio, with the die's own proportions
+        return die_kind(die, shape, numbers)
     with about_option("shape"):
         chosen = None if shape is None else OPTIONS["shape"].kind.read(shape)
     return die_kind(die, shape_named(chosen), numbers)

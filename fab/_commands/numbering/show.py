@@ -38,8 +38,8 @@ def show_layouts(
 
     A layout is a preset, a file, a list of each face's value, or a layout that was shown or solved.
     Its protection is for a centre of gravity that is out by `shift` mm (0.1), and for one axis that is
-    `squash` percent short (1), on a die `size` mm across (its usual size). `output` gets their nets and a
-    chart (.svg, .html), or a copy to edit (.toml).
+    `squash` percent short (1), on a die `size` mm across (its usual size). On a touchy shape the usual flaws
+    are less. `output` gets their nets and a chart (.svg, .html), or a copy to edit (.toml).
     """
     kind = read_die(die, shape, values)
     defects = read_defects(kind.shape, size, shift, squash)

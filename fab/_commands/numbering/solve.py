@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from numbers import Real
 from pathlib import Path
 
 from fab._base.arrays import Floats
@@ -57,7 +58,9 @@ def solve_layout(
     `time_limit` seconds or at Ctrl-C, with its best, which `output` gets as a layout file.
     """
     kind = read_die(die, shape, values)
-    pairs = [apart] if isinstance(apart, str) else listed(apart)
+    pairs: list[object] = [apart] if isinstance(apart, str) else listed(apart)
+    if len(pairs) == 2 and all(isinstance(each, Real) for each in pairs):  # one pair, such as (6, 9)
+        pairs = [pairs]
     rules = parse_rules(kind, opposite, require, minimise, min_gap, pairs)
     defects = read_defects(kind.shape, size, shift, squash)
     with about_option("time_limit"):

@@ -29,6 +29,7 @@ _SURFACE = list(SURFACES).index(DEFAULT_SURFACE)
 _DIRECTIONS = 500  # over the whole sphere, so about 9 degrees apart
 _ASKEW = unit(np.array([0.31, 0.17, 0.93]))  # lies on no plane of symmetry
 _GAINS_HOLD_TO = 0.5  # in any face's log odds; `benchmarks/protection.py` compares them with throws
+_LUCK = 3  # standard errors, since the worst of many placings is taken
 _THROWS = 30_000  # in each of a few directions, for a defect beyond the estimate
 
 
@@ -48,12 +49,14 @@ class Defects(NamedTuple):
 class DefectEffect:
     """The most that one defect moves the mean roll, and any one value's chance as a share of that chance.
 
-    Each is for the defect's worst direction. `throws` is 0 unless it was too large to be estimated.
+    Each is for the defect's worst direction. `throws` is 0 unless it was too large to be estimated. Then only
+    a few directions were tried, and luck alone may add up to about `mean_luck` to the mean's change.
     """
 
     mean_change: float
     worst_value_relative: float
     throws: int
+    mean_luck: float
 
 
 @dataclass(frozen=True)
@@ -91,9 +94,11 @@ def protection_of(shape: Shape, values: Sequence[Fraction | None], defects: Defe
         odds = chances @ shows
         odds /= np.maximum(odds.sum(axis=1, keepdims=True), 1e-12)
         mean_change = np.abs((odds - fair) @ np.array(distinct, dtype=float)).max()
-        return DefectEffect(
-            round(float(mean_change), 6), round(float(np.abs(odds / fair - 1).max()), 6), throws
+        luck = _LUCK * np.std(np.array(distinct, dtype=float)) / _THROWS**0.5 if throws else 0.0
+        mean_change, worst, luck = (
+            round(float(each), 6) for each in (mean_change, np.abs(odds / fair - 1).max(), luck)
         )
+        return DefectEffect(mean_change, worst, throws, luck)
 
     percent = round(defects.squash * 100, 10)
     return Protection(effect("shift"), effect("squash"), defects.size, defects.shift, percent)
@@ -103,8 +108,8 @@ def protection_of(shape: Shape, values: Sequence[Fraction | None], defects: Defe
 def face_chances(shape: Shape, defect: Defect, size: float) -> tuple[Floats, int]:
     """Return (directions, outcomes) each outcome's chance as a multiple of its fair one, and the throws made.
 
-    `size` is a shift at unit scale, or a squash as a share. The directions cover the sphere, and any symmetry
-    of the shape takes them to one another.
+    `size` is a shift at unit scale, or a squash as a share. Any symmetry of the shape takes the directions to
+    one another. They cover the sphere, unless the defect is so large that it is thrown.
     """
     if size > _reach(shape, defect):
         directions = np.array([shape.tops[0], -shape.tops[0], shape.point, _ASKEW])
@@ -144,7 +149,11 @@ def _thrown(shape: Shape, defect: Defect, size: float, direction: Floats) -> Flo
     shift = size * direction * (defect == "shift")
     squash = size * np.outer(direction, direction) * (defect == "squash")
     counts = count_outcomes(shape, shift, squash, SURFACES[DEFAULT_SURFACE], _THROWS, seed=0)
-    return np.asarray(counts / landings(shape).shares[_SURFACE])
+    # Outcomes that are alike under this defect pool their throws, or luck would tell them apart.
+    cosines = [direction @ matrix @ direction for matrix, _ in shape.graph.motions]
+    keeps = (np.abs(cosines) if defect == "squash" else np.array(cosines)) > 1 - 1e-9
+    pooled = counts[shape.graph.symmetries[keeps]].mean(axis=0)
+    return np.asarray(pooled / landings(shape).shares[_SURFACE])
 
 
 @lru_cache(maxsize=16)

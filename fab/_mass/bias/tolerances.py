@@ -17,6 +17,7 @@ from fab._shapes.shape import Shape
 
 # In mm, each way. This project's rule of thumb is that ground or lapped faces can hold the first.
 TIGHTEST_SIZE, EASY_SIZE = 0.005, 0.1
+PLACE_OVER_DEPTH = 2  # times the tolerance on depth, by which a label or a hollow may be out of place
 _DEPTH_OVER_SIZE, _EASY_DEPTH = 2, 0.1
 _MARGIN = 1.1  # on every effect, for what the gains leave out
 _UNEVEN_FACES = 1.5  # more on a shift's, where it matters which edge it leans towards
@@ -38,18 +39,18 @@ class Tolerances:
     can_be_made: bool
 
 
-def tolerances_of(die: FinishedDie, bias: Bias, deepened: Sequence[Moments], depth: float) -> Tolerances:
+def tolerances_of(die: FinishedDie, bias: Bias, errors: Sequence[Moments], depth: float) -> Tolerances:
     """Return the tolerances of a die whose odds as drawn are `bias`, and whose shallowest label is `depth`
     mm.
 
-    `deepened` has, for each face, what one more mm of its label's depth adds to the die's moments. Its shape
-    must be fair by symmetry, and the stored gains must hold for it.
+    `errors` has what each mistake in a label or a hollow adds to the moments, for each mm of tolerance on
+    depth. Its shape must be fair by symmetry, and the stored gains must hold for it.
     """
     _, shows, fair = value_table(die.values)
     to_values = shows / shows.sum(axis=0) - shows.sum(axis=1, keepdims=True) / shows.sum()
     as_drawn = np.abs(np.array([each.probability for each in bias.values]) / fair[:, None] - 1).max(axis=1)
     of_size = size_effects(die.shape, to_values) / die.scale * _MARGIN / die.fit.barrier
-    of_depth = _depth_effects(die, deepened, to_values) * _MARGIN / die.fit.barrier
+    of_depth = _depth_effects(die, errors, to_values) * _MARGIN / die.fit.barrier
 
     def within(limit: float) -> tuple[float | None, float | None]:
         """Share what the limit leaves between size and depth. What one cannot use goes to the other."""
@@ -88,14 +89,16 @@ def size_effects(shape: Shape, to_values: Floats) -> Floats:
     return np.asarray(np.maximum(of_places, of_slants).max(axis=0))
 
 
-def _depth_effects(die: FinishedDie, deepened: Sequence[Moments], to_values: Floats) -> Floats:
+def _depth_effects(die: FinishedDie, errors: Sequence[Moments], to_values: Floats) -> Floats:
     """Return (values,) the most that each value's log odds change, for each mm of tolerance on depth."""
-    step, by_face = 0.01, []  # mm
-    for change in deepened:
+    step, by_error = 0.01, []  # mm
+    for change in errors:
         moments = die.moments + change * step
         shift = (moments.centroid - die.moments.centroid) / die.scale
-        by_face.append(log_odds_of(die.shape, shift, moments.felt_unevenness(die.moments)) @ to_values / step)
-    worst = np.abs(by_face).sum(axis=0).max(axis=0)
+        by_error.append(
+            log_odds_of(die.shape, shift, moments.felt_unevenness(die.moments)) @ to_values / step
+        )
+    worst = np.abs(by_error).sum(axis=0).max(axis=0)
     return np.asarray(worst * (_UNEVEN_FACES if has_uneven_faces(die.shape) else 1))
 
 

@@ -12,12 +12,16 @@ from fab._die.die import Die
 from fab._shapes.frame import Frame
 
 _PIXELS = 256  # along each side of a face's picture
-_GRID = 20  # points along each side of a label's bounds, and of its face's
+_GRID = 28  # points along each side of a label's bounds, and of its face's
 _INSIDE, _OUTSIDE, _FROM_EDGES = 0.08, 0.2, 0.7  # mm that a point keeps from an outline, or from an edge
 _SAME_DIRECTION = np.cos(np.radians(4))
 _LEVEL = 0.98
 _MOST_RANKED = 4000  # points by which the ways to lie are compared
-_FOUND, _UNBROKEN = 0.85, 0.99  # shares of a face's points
+# Shares of one face's points: those that may be wrong by chance, and those of its label that may be lost.
+_MOST_STRAY, _MOST_LOST = 0.01, 0.06
+_FIRST_TRACE = 0.15  # of all the labels' points; a blank with a few holes has fewer
+_MOST_STRETCH = 1.1  # by which one face's distance from the centre may differ from the others'
+_GIVE = 0.2  # mm; a face is whole within half of this, or of the shallowest label's depth
 
 
 class LabelMatch(NamedTuple):
@@ -41,11 +45,14 @@ class LabelMatch(NamedTuple):
 
 
 class _Probes(NamedTuple):
-    """Points on a die's `faces`, as `offsets` (n, 3) in mm from their origins: in a label, or well clear."""
+    """Places on a die's `faces`, as `points` (n, 2) in mm in their frames: in a label, or well clear."""
 
     faces: Ints
-    offsets: Floats
+    points: Floats
     in_label: Bools
+
+    def some(self, chosen: slice) -> "_Probes":
+        return _Probes(self.faces[chosen], self.points[chosen], self.in_label[chosen])
 
 
 def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> LabelMatch | None:
@@ -59,47 +66,87 @@ def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> Lab
     heights = planes[:, 3] - normals @ centre
     own_heights = die.blank.heights[:sides] + die.blank.stock
     scale = float(heights[ways[0][1]].mean() / own_heights.mean())
-    if np.abs(heights[ways[0][1]] / own_heights / scale - 1).max() > 0.1:
+    if np.abs(heights[ways[0][1]] / own_heights / scale - 1).max() > _MOST_STRETCH - 1:
         return None
     probes = _probes(die)
-    reach = float(np.linalg.norm(probes.offsets, axis=1).max(initial=1.0)) * scale * 1.02
     depth = min((face.depth for face in die.faces if face.regions), default=1.0)
-    used = sorted({face for _, faces in ways for face in faces.tolist()})
-    frames = {
-        at: Frame(centre + normals[at] * heights[at], perpendicular(normals[at]), normals[at]) for at in used
-    }
-    axes, is_flat = np.zeros((len(planes), 3, 2)), np.zeros((len(planes), _PIXELS, _PIXELS), dtype=np.bool_)
-    for face, picture in zip(
-        used, _flat_parts(surface, list(frames.values()), reach, min(depth, 0.2) / 2 * scale), strict=True
-    ):
-        axes[face], is_flat[face] = frames[face].rotation[:, :2], picture
+    reach = float(np.linalg.norm(probes.points, axis=1).max(initial=1.0)) * scale * _MOST_STRETCH
+    used = np.unique([faces for _, faces in ways])
+    pictures = _FacePictures(surface, centre, planes, used, reach, min(depth, _GIVE) / 2 * scale)
+    own_axes = np.array([face.frame.rotation[:, :2] for face in die.faces])
+    # A die that is out of true has its labels stretched with it.
+    squares = (normals[:, :, None] * normals[:, None, :]).reshape(-1, 9)[ways[0][1]]
+    excess = heights[ways[0][1]] / own_heights - scale
+    stretch = scale * np.eye(3) + np.linalg.lstsq(squares, excess, rcond=1e-3)[0].reshape(3, 3)
 
-    def is_broken(rotation: Floats, faces: Ints, every: int) -> Bools:
-        """Return whether the model's face is cut or covered at each of every so many probes."""
-        on = faces[probes.faces[::every]]
-        places = np.einsum("pi,pij->pj", probes.offsets[::every] @ rotation.T * scale, axes[on])
-        columns, rows = _in_pixels(places, reach).astype(np.int64).T
-        return np.asarray(~is_flat[on, rows, columns])
+    def is_wrong(way: tuple[Floats, Ints], probed: _Probes) -> Bools:
+        """Return whether each probe in a label finds the face whole, or one outside finds it broken."""
+        rotation, faces = way
+        axes = pictures.axes[faces].transpose(0, 2, 1) @ stretch @ rotation @ own_axes
+        places = np.einsum("pij,pj->pi", axes[probed.faces], probed.points)
+        return np.asarray(pictures.is_flat(faces[probed.faces], places) == probed.in_label)
 
-    def merit(way: tuple[Floats, Ints]) -> float:
-        """Return the share of probes that agree. Of equal ways, one unmirrored and least turned is best."""
-        every = len(probes.faces) // _MOST_RANKED + 1
-        agree = is_broken(*way, every) == probes.in_label[::every]
-        return float(
-            agree.sum() / max(len(agree), 1) + 2e-3 * np.linalg.det(way[0]) + 1e-6 * np.trace(way[0])
+    ranked = probes.some(slice(None, None, len(probes.faces) // _MOST_RANKED + 1))
+
+    def fault(way: tuple[Floats, Ints]) -> float:
+        """Return the share of wrong probes. Of equal ways, the least turned, unmirrored one is best."""
+        share = is_wrong(way, ranked).sum() / max(len(ranked.faces), 1)
+        return float(share - 2e-3 * np.linalg.det(way[0]) - 1e-6 * np.trace(way[0]))
+
+    best = min(ways, key=fault)
+    wrong = is_wrong(best, probes)
+
+    def share_by_face(of: Bools, among: Bools, faces: Ints = probes.faces) -> Floats:
+        return np.asarray(
+            np.bincount(faces, of & among, sides) / np.maximum(np.bincount(faces, among, sides), 1)
         )
 
-    rotation, faces = max(ways, key=merit)
-    broken = is_broken(rotation, faces, 1)
+    def has_another_label(face: int) -> bool:
+        """Return whether some other face's label fits here, and much better. An 8 hides a 6, but has more."""
+        here = probes._replace(faces=np.full(len(probes.faces), face))
+        errors = share_by_face(is_wrong(best, here), probes.faces >= 0)
+        return bool(errors.min() < min(errors[face] / 3, _MOST_STRAY))
 
-    def faces_under(share: float, asked: Bools, holds: Bools) -> list[int]:
-        counts = (np.bincount(probes.faces, each, sides) for each in (asked & holds, asked * share))
-        return list(np.flatnonzero(np.less(*counts)).tolist())
+    lost, extra = share_by_face(wrong, probes.in_label), share_by_face(wrong, ~probes.in_label)
+    differing = np.flatnonzero(np.maximum(lost, extra) > _MOST_STRAY).tolist()
+    missing = [face for face in differing if lost[face] > _MOST_LOST or has_another_label(face)]
+    altered = [face for face in differing if extra[face] > _MOST_STRAY]
+    has_labels = (~wrong & probes.in_label).sum() > _FIRST_TRACE * probes.in_label.sum()
+    return LabelMatch(*best, scale, missing, altered, bool(has_labels))
 
-    missing = faces_under(_FOUND, probes.in_label, broken)
-    altered = faces_under(_UNBROKEN, ~probes.in_label, ~broken)
-    has_labels = (broken & probes.in_label).sum() > 0.15 * probes.in_label.sum()
-    return LabelMatch(rotation, faces, scale, missing, altered, bool(has_labels))
+
+class _FacePictures:
+    """Where some `faces` of a model lie within `give` mm of their planes, out to `reach` mm from their
+    origins.
+
+    `axes` (planes, 3, 2) are the directions in the model of each picture's right and up.
+    """
+
+    def __init__(
+        self, surface: Mesh, centre: Floats, planes: Floats, faces: Ints, reach: float, give: float
+    ) -> None:
+        self._reach, self.axes = reach, np.zeros((len(planes), 3, 2))
+        self._flat = np.zeros((len(planes), _PIXELS, _PIXELS), dtype=np.bool_)
+        corners = surface.vertices[surface.triangles]
+        facing = doubled_areas(corners)
+        lengths = np.linalg.norm(facing, axis=1)
+        for face in faces.tolist():
+            normal, offset = planes[face, :3], planes[face, 3]
+            frame = Frame(centre + normal * (offset - normal @ centre), perpendicular(normal), normal)
+            local = frame.to_face(corners[facing @ normal > _LEVEL * lengths])
+            picture = Image.new("1", (_PIXELS, _PIXELS))
+            draw = ImageDraw.Draw(picture)
+            for triangle in self._in_pixels(local[np.abs(local[..., 2]).max(axis=1) < give, :, :2]):
+                draw.polygon(triangle.ravel().tolist(), fill=1)
+            self.axes[face], self._flat[face] = frame.rotation[:, :2], np.asarray(picture)
+
+    def is_flat(self, faces: Ints, points: Floats) -> Bools:
+        """Return whether each point (n, 2), in mm on its face's picture, is neither cut nor covered."""
+        columns, rows = self._in_pixels(points).astype(np.int64).clip(0, _PIXELS - 1).T
+        return np.asarray(self._flat[faces, rows, columns])
+
+    def _in_pixels(self, points: Floats) -> Floats:
+        return (points / self._reach + 1) * (_PIXELS / 2)
 
 
 def _alignments(own: Floats, normals: Floats, sides: int) -> Iterator[tuple[Floats, Ints]]:
@@ -127,7 +174,7 @@ def _alignments(own: Floats, normals: Floats, sides: int) -> Iterator[tuple[Floa
 
 def _probes(die: Die) -> _Probes:
     """Return points well inside each label, and points of each face that nothing is cut into or stands on."""
-    faces, offsets, in_label = [], [], []
+    faces, kept, in_label = [], [], []
     for index, face in enumerate(die.faces):
         drains = [
             each.pocket.outline.polygon
@@ -144,30 +191,12 @@ def _probes(die: Die) -> _Probes:
         for area, is_label in ((inside, True), (clear, False)):
             held = points[shapely.contains_xy(area, points)]
             faces.append(np.full(len(held), index))
-            offsets.append(held @ face.frame.rotation[:, :2].T)
+            kept.append(held)
             in_label.append(np.full(len(held), is_label))
-    return _Probes(np.concatenate(faces), np.concatenate(offsets), np.concatenate(in_label))
+    return _Probes(np.concatenate(faces), np.concatenate(kept), np.concatenate(in_label))
 
 
 def _grid(bounds: tuple[float, float, float, float]) -> Floats:
     """Return points (n, 2) spread evenly within (left, bottom, right, top)."""
     shares = (np.indices((_GRID, _GRID)).reshape(2, -1).T + 0.5) / _GRID
     return np.asarray(bounds[:2] + shares * np.subtract(bounds[2:], bounds[:2]))
-
-
-def _flat_parts(surface: Mesh, frames: list[Frame], reach: float, give: float) -> Iterator[Bools]:
-    """Yield a picture, `reach` mm each way, of where the surface lies within `give` mm of each plane."""
-    corners = surface.vertices[surface.triangles]
-    normals = doubled_areas(corners)
-    lengths = np.linalg.norm(normals, axis=1)
-    for frame in frames:
-        local = frame.to_face(corners[normals @ frame.normal > _LEVEL * lengths])
-        picture = Image.new("1", (_PIXELS, _PIXELS))
-        draw = ImageDraw.Draw(picture)
-        for triangle in _in_pixels(local[np.abs(local[..., 2]).max(axis=1) < give, :, :2], reach):
-            draw.polygon(triangle.ravel().tolist(), fill=1)
-        yield np.asarray(picture)
-
-
-def _in_pixels(points: Floats, reach: float) -> Floats:
-    return (points / reach + 1) * (_PIXELS / 2)

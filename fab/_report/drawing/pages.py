@@ -9,17 +9,19 @@ import numpy as np
 import fab
 from fab._base.arrays import Floats
 from fab._base.units import face_key, in_figures
-from fab._base.wording import span_text
+from fab._base.wording import in_a_list, span_text
 from fab._die.blank import RIM_WIDTH
 from fab._die.die import Die
 from fab._die.regions import Flat
-from fab._mass.bias.estimate import Bias, worst_range
-from fab._mass.bias.tolerances import TIGHTEST_SIZE, Tolerances
+from fab._mass.bias.estimate import Bias, percent_range, worst_range
+from fab._mass.bias.tolerances import PLACE_OVER_DEPTH, TIGHTEST_SIZE, Tolerances
+from fab._mass.mass_model import MassModel
 from fab._mass.materials import Material
 from fab._mass.properties import Mass
 from fab._report.drawing.sheet import HEIGHT, THICK, WIDTH, Sheets
 from fab._report.drawing.views import (
     DEGREE,
+    DIAMETER,
     RIGHT,
     UP,
     View,
@@ -41,7 +43,6 @@ _NOTES_LEFT, _NOTES_WIDTH = 300, 106
 _BLOCK_LEFT, _BLOCK_ROW = 230, 11
 _TABLE_ROWS, _TABLE_WIDTHS = 40, (11, 14, 15)
 _GENERAL = 0.1  # mm each way, for a die that no tolerance keeps fair
-_MARK_PLACE = 0.05  # mm
 
 
 class DrawnDie(NamedTuple):
@@ -51,13 +52,12 @@ class DrawnDie(NamedTuple):
     """
 
     die: Die
-    size: float
     layout: str
     mass: Mass
     bias: Bias
     tolerances: Tolerances
     wider: Sequence[str]
-    fill: Material | None
+    materials: MassModel
     enlargement: float
 
 
@@ -93,12 +93,13 @@ def _views_sheet(sheet: Sheets, drawn: DrawnDie) -> float:
         view.draw(sheet)
     face_on.dimension_overall(sheet, -UP)
     face_on.dimension_overall(sheet, -RIGHT)
-    on_size = _either_way(tolerances.size_mm or tolerances.loose_size_mm or _GENERAL)
-    side.dimension_overall(sheet, UP, f"S = {{:.{len(on_size.partition('.')[2])}f}} {on_size}")
+    on_size = _by_grade(tolerances.size_mm, tolerances.loose_size_mm)
+    side.dimension_overall(sheet, UP, f"S = {{:.3f}}  {on_size}")
     edge, angle = bottom_edge(die, shown)
     tip = side.outline[np.linalg.norm(side.outline - side.on_paper(edge), axis=1).argmin()]
     knee = np.array([tip[0] + 5, side.outline[:, 1].min() - 7])
-    sheet.leader(tip, knee, [_edge_finish(die), f"({angle:.3f}{DEGREE}) BETWEEN THESE FACES"])
+    between = [f"({angle:.3f}{DEGREE}) BETWEEN THESE FACES"] if angle else []
+    sheet.leader(tip, knee, [_edge_finish(die), *between])
     face_scale = draw_face(sheet, die, shown, place(2, 0), _VIEW_ROOM - 8)
     caption(0, 0, "TOP")
     caption(1, 0, "PICTORIAL")
@@ -106,7 +107,7 @@ def _views_sheet(sheet: Sheets, drawn: DrawnDie) -> float:
     caption(0, 1, f"FRONT, SQUARE TO F{shown + 1}")
     caption(1, 1, "RIGHT")
     if regions := [region for face in (die.faces[shown], *die.faces) for region in face.regions]:
-        draw_section(sheet, regions[0], place(2, 1), f"D = {_depths(die)}, SEE SHEET 2")
+        draw_section(sheet, regions, place(2, 1), f"D = {_depths(die)}, SEE SHEET 2")
         caption(2, 1, "SECTION THROUGH A MARK, NOT TO SCALE")
     _notes(sheet, drawn, _tolerance_table(sheet, drawn))
     return scale
@@ -129,8 +130,9 @@ def _net_sheet(sheet: Sheets, drawn: DrawnDie) -> float:
         "NET, SEEN FROM OUTSIDE. F1 is face 1, and is not marked on the die. D is how "
         f"{'high its marks stand' if die.has_raised_regions else 'deep its marks are cut'}, from that face."
     )
-    if on_depth := drawn.tolerances.depth_mm or drawn.tolerances.loose_depth_mm:
-        key += f" Each D is {_either_way(on_depth)}; sheet 1 has the grades."
+    if any(face.regions for face in die.faces):
+        on_depth = _by_grade(drawn.tolerances.depth_mm, drawn.tolerances.loose_depth_mm)
+        key += f" The tolerance on each D is {on_depth}."
     if len({round(face.depth, 3) for face in die.faces if face.regions}) > 1:
         key += " The depths differ on purpose: do not even them out."
     if die.shape.lies_on_own_face(0):
@@ -162,7 +164,7 @@ def _tolerance_table(sheet: Sheets, drawn: DrawnDie) -> float:
     if tolerances.size_mm is None:
         text = (
             f"NO TOLERANCE IS KNOWN TO KEEP THIS DIE FAIR. {_why_no_tolerance(drawn)} "
-            f"{'The views show grade B' if rows else f'Make S and D to {_either_way(_GENERAL)}'}."
+            f"{'Make it to grade B' if rows else f'Make S and D to {_either_way(_GENERAL)}'}."
         )
     elif not tolerances.can_be_made:
         can_loose = (tolerances.loose_size_mm or 0) >= TIGHTEST_SIZE
@@ -199,7 +201,7 @@ def _notes(sheet: Sheets, drawn: DrawnDie, top: float) -> None:
 
 def _note_texts(drawn: DrawnDie) -> Iterator[str]:
     """Yield each note that applies to this die."""
-    die, blank = drawn.die.finished, drawn.die.blank
+    die, blank, fill = drawn.die.finished, drawn.die.blank, drawn.materials.fill
     yield "The 3D model defines the shape and the marks. Figures in brackets are for reference."
     across = (
         "each face and the one opposite" if die.shape.graph.opposites else "each face and what lies opposite"
@@ -216,8 +218,9 @@ def _note_texts(drawn: DrawnDie) -> Iterator[str]:
     yield "Finish all edges and corners alike. One that is blunter than the others biases the die."
     if regions := [region for face in die.faces for region in face.regions]:
         yield (
-            f"Place each mark within {_MARK_PLACE:g}. Make all with one tool and one setting: a stroke that "
-            "is wider on one face unbalances the die as a deeper one does, and uses up the same tolerance."
+            f"Place each mark within {PLACE_OVER_DEPTH} times the tolerance on D. Make all with one tool "
+            "and one setting: a stroke that is wider on one face unbalances the die as a deeper one does, "
+            "and uses up the same tolerance."
         )
     if any(region.profile == Flat() and not region.disc for region in regions):
         yield (
@@ -228,17 +231,12 @@ def _note_texts(drawn: DrawnDie) -> Iterator[str]:
         yield f"Each point is cut back by {die.blank.clip:g}."
     if die.blank.rim:
         yield f"A rim {RIM_WIDTH:g} wide stands {die.blank.rim:g} above each face, along its edges."
-    if cavity := die.cavity:
-        holes = (
-            f"{len(cavity.drains)} drains, {2 * cavity.drains[0].radius:g} wide"
-            if cavity.drains
-            else "no drain"
-        )
-        plugs = ", plugged flush" if cavity.is_plugged else ""
-        yield f"It is hollow, with an even wall of {cavity.wall:g} and {holes}{plugs}."
-    if drawn.fill and drawn.fill.density:
+    if die.shape.first_facet:
+        yield "Its curves are modelled as fine facets, which are not drawn. Make them smooth, to the model."
+    yield from _inside_notes(drawn)
+    if fill and fill.density:
         what = "The marks are" if die.has_raised_regions else "Fill the marks flush with"
-        yield f"{what} {_material_text(drawn.fill)}. The model has them as a part of their own."
+        yield f"{what} {_material_text(fill)}. The model has them as a part of their own."
     elif not die.has_raised_regions:
         yield "Leave the marks empty, or give them only a thin coat of paint. The die is balanced so."
     allowances = [f"{blank.stock:g} of stock on each face"] if blank.stock else []
@@ -246,11 +244,34 @@ def _note_texts(drawn: DrawnDie) -> Iterator[str]:
     allowances += [f"{(drawn.enlargement - 1) * 100:.3g} % for shrinkage"] if drawn.enlargement != 1 else []
     if allowances:
         yield f"This is the finished die. The model is larger, by {' and '.join(allowances)}."
-    yield "The material must be of even density, with no voids."
+    yield "The body's material must be of even density, with no flaws."
+    if drawn.bias.stray_rests[1]:
+        yield f"In {percent_range(drawn.bias.stray_rests)} of throws it stops with no value up."
     yield (
         f"Made exactly, its worst value's chance is off by {worst_range(drawn.bias)}. The tolerances hold "
         "with every face out in its worst way at once. All odds are simulated."
     )
+
+
+def _inside_notes(drawn: DrawnDie) -> Iterator[str]:
+    """Yield the notes on any hollow, its drains and its core, and on any ball of another material."""
+    in_place = f"within {PLACE_OVER_DEPTH} times the tolerance on D"
+    if cavity := drawn.die.cavity:
+        core = drawn.materials.core
+        filled = f" Fill it with {_material_text(core)}." if core and core.density else ""
+        yield f"It is hollow, with a wall {cavity.wall:g} thick. Centre the hollow {in_place}.{filled}"
+        if cavity.drains:
+            faces = in_a_list([f"F{drain.face + 1}" for drain in cavity.drains])
+            plugs = "Plug them flush, with the body's material" if cavity.is_plugged else "Leave them open"
+            width = f"{DIAMETER}{2 * cavity.drains[0].radius:g}"
+            yield f"The open circles on {faces} are holes {width} into the hollow. {plugs}."
+    for ball in drawn.materials.inclusions:
+        what = f"a ball of {_material_text(ball.material)}" if ball.material.density else "a round void"
+        x, y, z = ball.centre
+        yield (
+            f"It holds {what}, {DIAMETER}{ball.diameter:g}, which the model lacks. Centre that on X{x:g} "
+            f"Y{y:g} Z{z:g} in the model, {in_place}."
+        )
 
 
 def _title_block(sheet: Sheets, drawn: DrawnDie, scale: float, number: int) -> None:
@@ -259,7 +280,7 @@ def _title_block(sheet: Sheets, drawn: DrawnDie, scale: float, number: int) -> N
     rows = (
         (
             ("DIE", drawn.die.name, 70),
-            ("SHAPE", f"{shape.name}, {drawn.size:g} mm", 70),
+            ("SHAPE", shape.name, 70),
             ("NUMBERING", drawn.layout, 40),
         ),
         (
@@ -306,6 +327,12 @@ def _depths(die: Die) -> str:
     """Return the least and the greatest depth of a face's marks, or the one depth that all have."""
     depths = [face.depth for face in die.faces if face.regions]
     return span_text(min(depths), max(depths), ".3f").upper()
+
+
+def _by_grade(fair: float | None, loose: float | None) -> str:
+    """Return a tolerance for each grade that has one, or else the general one."""
+    grades = (f"{grade} {_either_way(length)}" for grade, length in (("A", fair), ("B", loose)) if length)
+    return ", ".join(grades) or _either_way(_GENERAL)
 
 
 def _either_way(length: float) -> str:

@@ -83,6 +83,7 @@ class Sheets:
     ) -> None:
         """Write one line with its baseline through `at`. It is set smaller if it is wider than its `room`."""
         font = _font_for(text, bold)
+        text = _with_missing_letters_spelt(text, font)
         width = pdfmetrics.stringWidth(text, font, size)
         shrink = min(1.0, room / max(width, 1e-9))
         self._canvas.saveState()
@@ -165,6 +166,15 @@ def _font_for(text: str, bold: bool) -> str:
     if text.encode("cp1252", "ignore").decode("cp1252") != text:
         return _font_with_more_letters()
     return "Helvetica-Bold" if bold else "Helvetica"
+
+
+def _with_missing_letters_spelt(text: str, font: str) -> str:
+    """Return the text with each letter that the font lacks as its code, such as [U+9AB0]."""
+    if not isinstance(embedded := pdfmetrics.getFont(font), TTFont):
+        return text
+    return "".join(
+        each if ord(each) in embedded.face.charToGlyph else f"[U+{ord(each):04X}]" for each in text
+    )
 
 
 @cache

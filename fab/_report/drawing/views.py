@@ -1,7 +1,8 @@
 """The views on a die's drawing: the whole die, one face, a section through a mark, and the net."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import assert_never
 
 import numpy as np
@@ -18,7 +19,7 @@ from fab._shapes.frame import Frame
 RIGHT, UP = np.eye(2)
 DEGREE = "\N{DEGREE SIGN}"
 
-_DIAMETER = "\N{LATIN CAPITAL LETTER O WITH STROKE}"
+DIAMETER = "\N{LATIN CAPITAL LETTER O WITH STROKE}"
 _SCALES = (20, 10, 5, 4, 3, 2, 1, 0.5, 0.2, 0.1, 0.05, 0.02)
 _DETAIL = 0.02  # mm on the paper by which an outline may be simplified
 _MOST_DIMENSIONED_EDGES = 6
@@ -76,9 +77,7 @@ class View:
                 sheet.lines(
                     [self.on_paper(frame.to_die(rim.enclosed) + frame.normal * rim.level)], closed=True
                 )
-            sheet.fill(
-                (self.on_paper(frame.to_die(ring)) for ring in _marks(die, index, self.scale)), _MARK_GREY
-            )
+            _draw_marks(sheet, die, index, self.scale, self.on_paper)
         sheet.lines([self.outline], THICK, closed=True)
 
     def dimension_overall(self, sheet: Sheets, outward: Floats, wording: str = "({:.2f})") -> None:
@@ -94,13 +93,17 @@ class View:
 
 
 def bottom_edge(die: Die, face: int) -> tuple[Floats, float]:
-    """Return the middle of the lowest edge in a face's `square_frame`, and its inside angle in degrees."""
+    """Return the middle of the lowest edge in a face's `square_frame`, and its inside angle in degrees.
+
+    The angle is 0 if a curve lies beyond that edge.
+    """
     frame, solid = square_frame(die, face), die.shape.solid
     edges = [edge for edge in solid.edges if face in (edge.left, edge.right)]
     middles = np.array([solid.vertices[[edge.start, edge.end]].mean(axis=0) for edge in edges])
     lowest = int((middles @ frame.up).argmin())
     cosine = solid.normals[edges[lowest].left] @ solid.normals[edges[lowest].right]
-    return middles[lowest] * die.blank.scale, 180 - math.degrees(math.acos(cosine))
+    is_curve = max(edges[lowest].left, edges[lowest].right) >= (die.shape.first_facet or math.inf)
+    return middles[lowest] * die.blank.scale, 0.0 if is_curve else 180 - math.degrees(math.acos(cosine))
 
 
 def draw_face(sheet: Sheets, die: Die, face: int, middle: Floats, room: float) -> float:
@@ -111,8 +114,7 @@ def draw_face(sheet: Sheets, die: Die, face: int, middle: Floats, room: float) -
     origin = middle - (corners.min(axis=0) + corners.max(axis=0)) / 2 * scale
     points = corners * scale + origin
     sheet.lines([points], THICK, closed=True)
-    marks = (frame.to_face(die.faces[face].frame.to_die(ring))[:, :2] for ring in _marks(die, face, scale))
-    sheet.fill((ring * scale + origin for ring in marks), _MARK_GREY)
+    _draw_marks(sheet, die, face, scale, lambda marks: frame.to_face(marks)[:, :2] * scale + origin)
     if len(points) > _MOST_DIMENSIONED_EDGES:
         start, end = points[points[:, 0].argmin()], points[points[:, 0].argmax()]
         sheet.dimension(start, end, -UP, 7 - points[:, 1].min(), f"({np.ptp(corners[:, 0]):.3f})")
@@ -124,10 +126,15 @@ def draw_face(sheet: Sheets, die: Die, face: int, middle: Floats, room: float) -
     return scale
 
 
-def draw_section(sheet: Sheets, region: Region, middle: Floats, depth_text: str) -> None:
-    """Draw a cut through one stroke or dot of a label, not to scale, with its depth and its walls."""
+def draw_section(sheet: Sheets, regions: Sequence[Region], middle: Floats, depth_text: str) -> None:
+    """Draw a cut through the first of a die's regions, not to scale, with its depth and its walls."""
+    region = regions[0]
     half, rise = 9.0, 9.0 if region.raised else -9.0
     wall, words = _wall(region, half, abs(rise))
+    if any(_wall(other, half, abs(rise))[1] != words for other in regions):
+        words = (
+            "ROUND; SIZES VARY, SEE MODEL" if isinstance(region.profile, Dome) else "WALLS VARY, SEE MODEL"
+        )
     side = wall * [1, np.sign(rise)]
     surface = np.vstack([[-28, 0], side * [-1, 1], side[::-1], [28, 0]]) + middle
     body = shapely.Polygon([*surface, middle + np.array([28, -18]), middle + np.array([-28, -18])])
@@ -148,17 +155,18 @@ def draw_net(sheet: Sheets, die: Die, corner: Floats, size: Floats) -> float:
     scale = math.floor(float((size / extent).min()) * 10) / 10 or float((size / extent).min())
     origin = corner + (size - extent * scale) / 2
     outlines = [outline * mm * scale + origin for outline in net.outlines]
-    sheet.lines(outlines, THICK * 0.7, closed=True)
-    for index, face in enumerate(die.faces):
-        marks = [
-            net.place(index, face.frame.to_die(ring) / mm) * mm * scale + origin
-            for ring in _marks(die, index, scale)
-        ]
-        sheet.fill(marks, _MARK_GREY)
+    sheet.lines(outlines[: die.shape.first_facet], THICK * 0.7, closed=True)
+
+    def on_paper(face: int, points: Floats) -> Floats:
+        return np.asarray(net.place(face, points / mm) * mm * scale + origin)
+
+    for index in range(len(die.faces)):
         # The number stands in the largest circle that the marks leave free.
-        taken = shapely.MultiPoint(np.concatenate([np.empty((0, 2)), *marks])).convex_hull
+        taken = shapely.MultiPoint(
+            _draw_marks(sheet, die, index, scale, partial(on_paper, index))
+        ).convex_hull
         (free,) = shapely.maximum_inscribed_circle([shapely.Polygon(outlines[index]) - taken], 0.1)
-        height = float(np.clip(free.length, 1.5, TEXT))
+        height = float(np.clip(free.length * 3.2 / len(f"F{index + 1}"), 1.4, TEXT))
         sheet.text(np.subtract(free.coords[0], [0, 0.35 * height]), f"F{index + 1}", height, align="middle")
     return scale
 
@@ -176,11 +184,23 @@ def _sharp_corners(die: Die, face: int, frame: Frame) -> Floats:
     return frame.to_face(solid.vertices[list(solid.faces[face])] * die.blank.scale)[:, :2]
 
 
-def _marks(die: Die, face: int, scale: float) -> Iterator[Floats]:
-    """Yield the rings (n, 2) of a face's regions and drains, in its frame, as fine as this scale shows."""
-    drains = [drain.pocket for drain in (die.cavity.drains if die.cavity else ()) if drain.face == face]
-    for region in (*die.faces[face].regions, *drains):
-        yield from rings_of(region.outline.polygon.simplify(_DETAIL / scale))
+def _draw_marks(
+    sheet: Sheets, die: Die, face: int, scale: float, on_paper: Callable[[Floats], Floats]
+) -> Floats:
+    """Fill a face's regions and outline its drains, and return all their points (n, 2) on the paper.
+
+    `on_paper` takes points (n, 3) of the die there, at this `scale`.
+    """
+
+    def rings(regions: Iterable[Region]) -> list[Floats]:
+        figures = (region.outline.polygon.simplify(_DETAIL / scale) for region in regions)
+        return [on_paper(die.faces[face].frame.to_die(ring)) for each in figures for ring in rings_of(each)]
+
+    marks = rings(die.faces[face].regions)
+    drains = rings(drain.pocket for drain in (die.cavity.drains if die.cavity else ()) if drain.face == face)
+    sheet.fill(marks, _MARK_GREY)
+    sheet.lines(drains, THICK * 0.7, closed=True)
+    return np.concatenate([np.empty((0, 2)), *marks, *drains])
 
 
 def _wall(region: Region, half: float, depth: float) -> tuple[Floats, str]:
@@ -196,7 +216,7 @@ def _wall(region: Region, half: float, depth: float) -> tuple[Floats, str]:
             curve = np.column_stack([half - 6 + 6 * np.cos(arc), depth * np.sin(arc)])
             return curve, f"WALLS R{ball.radius:g}"
         case Dome() as dome:
-            words = f"{_DIAMETER}{2 * dome.radius:.2f}, SR{dome.cap(region.depth)[1]:.2f}"
+            words = f"{DIAMETER}{2 * dome.radius:.2f}, SR{dome.cap(region.depth)[1]:.2f}"
             return np.column_stack([half * np.cos(arc), depth * np.sin(arc)]), words
         case unknown:
             assert_never(unknown)

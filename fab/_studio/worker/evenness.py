@@ -61,5 +61,7 @@ def evenness(graph: OutcomeGraph, values: Sequence[Fraction | None]) -> dict[str
         if len(groups.sums):
             miss, shuffled = float(np.abs(groups.sums - groups.ideals).sum()), float(groups.shuffled.sum())
             is_best = miss <= float(groups.least.sum()) + _ROUNDING
-            found[family] = Evenness(round(miss, 9), 1 - miss / shuffled if shuffled else 1.0, is_best)
+            found[family] = Evenness(
+                round(miss, 9), round(1 - miss / shuffled, 9) if shuffled else 1.0, is_best
+            )
     return found

@@ -90,7 +90,7 @@ def throw_blank(folder: Path, die: DieJob, asked: ThrowBlank) -> Thrown:
     from fab._commands.simulate import throw
     from fab._commands.thrown_dice import blank_of
 
-    size = die.settings.size if asked.shift else None
+    size = die.nominal_size if asked.shift else None
     blank = blank_of(die, size, asked.shift or None, asked.squash or None)
     return _thrown(throw(blank, die.name, asked.throws, asked.seed, asked.surface))
 

@@ -36,7 +36,7 @@ _MAX_SETS_SHOWN = 30
 def compare_layouts(folder: Path, die: DieJob, asked: Compare) -> Compared:
     """Score each preset that suits the die, and its own layout if it has one."""
     current, shape = die.settings.layout, die.kind.shape
-    defects = read_defects(shape, die.settings.size, asked.shift or None, asked.squash or None)
+    defects = read_defects(shape, die.nominal_size, asked.shift or None, asked.squash or None)
     names: list[LayoutChoice] = [*([] if isinstance(current, str) else [current]), *PRESETS]
     rows = []
     with progress("Numbering", len(names)) as report:
@@ -59,14 +59,15 @@ def compare_layouts(folder: Path, die: DieJob, asked: Compare) -> Compared:
 
 def solve(folder: Path, die: DieJob, rules: SolverRules) -> Solved:
     """Search for a numbering of the die under these rules."""
-    settings = die.settings
     typed = msgspec.structs.asdict(rules)
     typed.update(shift=rules.shift or None, squash=rules.squash or None)
-    found = solve_layout(die.die, shape=settings.shape, values=settings.values, size=settings.size, **typed)
+    found = solve_layout(
+        die.die, shape=die.kind.shape, values=die.settings.values, size=die.nominal_size, **typed
+    )
     values = [None if placed.reroll else placed.value for placed in found.outcomes]
     scores = evenness(die.kind.graph, values) if values else {}
-    guarded = _protection(found.protection) if found.protection else None
-    return Solved(rules, die.kind.shape.name, found.status, list(map(face_key, values)), scores, guarded)
+    shown = _protection(found.protection) if found.protection else None
+    return Solved(rules, die.kind.shape.name, found.status, list(map(face_key, values)), scores, shown)
 
 
 def _protection(found: protection.Protection) -> Protection:
@@ -100,6 +101,6 @@ def numbering_file(die: DieJob, suffix: str) -> bytes:
     return layout_content(
         die.kind,
         [layout_of(die)],
-        read_defects(die.kind.shape, die.settings.size, None, None),
+        read_defects(die.kind.shape, die.nominal_size, None, None),
         Path(f"{die.name}{suffix}"),
     )

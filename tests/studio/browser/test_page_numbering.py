@@ -53,7 +53,9 @@ def test_the_solver_shows_progress_and_stops_with_its_best(visit):
     scores = search.locator("td.figure").all_text_contents()
 
     studio.press("Use it")
-    expect(page.locator(".numberings").get_by_role("row", name="Your own").locator(".figure")).to_have_text(list(scores))
+    expect(page.locator(".numberings").get_by_role("row", name="Your own").locator(".figure")).to_have_text(
+        list(scores)
+    )
     assert studio.die("d30")["layout"].endswith(".toml")
 
 

@@ -25,7 +25,7 @@ export function CopyDie() {
 
 function Copying({ state, faces, outcomes }: { state: DieState; faces: Face[]; outcomes: Outcome[] }) {
   const blank = useMemo(() => blankOf(faces, outcomes), []);
-  // The browser keeps what is typed, so that closing this or reloading loses nothing.
+  // The browser keeps what is typed, so that neither a reload nor the choice of another numbering loses it.
   const draft = `copy ${jobId.value} ${state.id} ${outcomes.length} ${faces[0]?.corners.length}`;
   const [typed, setTyped] = useState<string[]>(JSON.parse(localStorage.getItem(draft) ?? "[]"));
   const [{ pose, top }, setHeld] = useState({ pose: tippedTo(blank, new Quaternion(), 0), top: 0 });
@@ -51,9 +51,7 @@ function Copying({ state, faces, outcomes }: { state: DieState; faces: Face[]; o
   };
   const adopt = async () => {
     const done = `${state.name} is numbered as your die is.`;
-    if (!(await telling(edit({ edit: "number", die: state.id, faces: values }), done))) return;
-    keep([]);
-    dialog.value = null;
+    if (await telling(edit({ edit: "number", die: state.id, faces: values }), done)) dialog.value = null;
   };
 
   return (

@@ -89,7 +89,7 @@ function Presets({ state }: { state: DieState }) {
   const numberings = comparing.result.value?.numberings;
   const nameOf = (preset: string | null) => (preset ? choiceWords(option, preset) : "Your own");
   const isChosen = (preset: string | null) => !preset || preset === layout;
-  const guarded = (numberings ?? []).map(({ preset, protection }) => ({
+  const protections = (numberings ?? []).map(({ preset, protection }) => ({
     name: nameOf(preset),
     protection,
     isChosen: isChosen(preset),
@@ -154,7 +154,7 @@ function Presets({ state }: { state: DieState }) {
     <>
       {table}
       <Sums />
-      <ProtectionCharts numberings={guarded} />
+      <ProtectionCharts numberings={protections} />
     </>
   );
 }

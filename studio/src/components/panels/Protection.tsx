@@ -15,14 +15,14 @@ const CHARTS = [
   ["squashValue", "A squash puts one number off by", percent],
 ] as const;
 
-export interface Guarded {
+export interface NamedProtection {
   name: string;
   protection: Protection;
   isChosen: boolean;
 }
 
 /** A chart for each flaw and figure, with a bar for each numbering; and the sizes of the flaws. */
-export function ProtectionCharts({ numberings }: { numberings: Guarded[] }) {
+export function ProtectionCharts({ numberings }: { numberings: NamedProtection[] }) {
   const first = numberings[0]?.protection;
   return (
     <section>

@@ -18,8 +18,17 @@ export function Verdict() {
   if (checked) {
     return (
       <section class="verdict pinned" aria-label="Verdict">
-        <Badge standing={checked.odds.verdict} />
-        <p>{verdictSentence(`This ${checked.name}`, checked.odds)}</p>
+        {checked.findings.some(({ code }) => code === "job-mismatch") ? (
+          <>
+            <Badge standing="problem" words="Not of this set" />
+            <p>This {checked.name} is not like any die of this set.</p>
+          </>
+        ) : (
+          <>
+            <Badge standing={checked.odds.verdict} />
+            <p>{verdictSentence(`This ${checked.name}`, checked.odds)}</p>
+          </>
+        )}
       </section>
     );
   }
