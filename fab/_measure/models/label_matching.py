@@ -1,6 +1,7 @@
 """Finds how a described die lies in a model, by where its labels break the model's faces."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from fab._base.arrays import Bools, Floats, Ints, Mesh, cross, doubled_areas, pe
 from fab._die.die import Die
 from fab._shapes.frame import Frame
 
-_PIXELS = 256  # along each side of a face's picture
+_PIXELS = 400  # along each side of a face's picture
 _GRID = 28  # points along each side of a label's bounds, and of its face's
 _INSIDE, _OUTSIDE, _FROM_EDGES = 0.08, 0.2, 0.7  # mm that a point keeps from an outline, or from an edge
 _SAME_DIRECTION = np.cos(np.radians(4))
@@ -20,6 +21,8 @@ _MOST_RANKED = 4000  # points by which the ways to lie are compared
 # Shares of one face's points: those that may be wrong by chance, and those of its label that may be lost.
 _MOST_STRAY, _MOST_LOST = 0.01, 0.06
 _FIRST_TRACE = 0.15  # of all the labels' points; a blank with a few holes has fewer
+_SLIP = 0.02  # of a face's distance from the centre
+_AROUND = np.array(list(product((0, -1, 1, -2, 2), repeat=2)))  # steps each way, the least first
 _MOST_STRETCH = 1.1  # by which one face's distance from the centre may differ from the others'
 _GIVE = 0.2  # mm; a face is whole within half of this, or of the shallowest label's depth
 
@@ -51,7 +54,7 @@ class _Probes(NamedTuple):
     points: Floats
     in_label: Bools
 
-    def some(self, chosen: slice) -> "_Probes":
+    def some(self, chosen: slice | Bools) -> "_Probes":
         return _Probes(self.faces[chosen], self.points[chosen], self.in_label[chosen])
 
 
@@ -71,9 +74,10 @@ def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> Lab
     probes = _probes(die)
     depth = min((face.depth for face in die.faces if face.regions), default=1.0)
     reach = float(np.linalg.norm(probes.points, axis=1).max(initial=1.0)) * scale * _MOST_STRETCH
+    reach += (_MOST_STRETCH - 1) * float(heights.min())
     used = np.unique([faces for _, faces in ways])
     pictures = _FacePictures(surface, centre, planes, used, reach, min(depth, _GIVE) / 2 * scale)
-    own_axes = np.array([face.frame.rotation[:, :2] for face in die.faces])
+    frames = np.array([face.frame.matrix[:, [0, 1, 3]] for face in die.faces])  # right, up and the origin
     # A die that is out of true has its labels stretched with it.
     squares = (normals[:, :, None] * normals[:, None, :]).reshape(-1, 9)[ways[0][1]]
     excess = heights[ways[0][1]] / own_heights - scale
@@ -82,8 +86,8 @@ def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> Lab
     def is_wrong(way: tuple[Floats, Ints], probed: _Probes) -> Bools:
         """Return whether each probe in a label finds the face whole, or one outside finds it broken."""
         rotation, faces = way
-        axes = pictures.axes[faces].transpose(0, 2, 1) @ stretch @ rotation @ own_axes
-        places = np.einsum("pij,pj->pi", axes[probed.faces], probed.points)
+        maps = (pictures.axes[faces].transpose(0, 2, 1) @ stretch @ rotation @ frames)[probed.faces]
+        places = np.einsum("pij,pj->pi", maps[..., :2], probed.points) + maps[..., 2]
         return np.asarray(pictures.is_flat(faces[probed.faces], places) == probed.in_label)
 
     ranked = probes.some(slice(None, None, len(probes.faces) // _MOST_RANKED + 1))
@@ -94,7 +98,15 @@ def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> Lab
         return float(share - 2e-3 * np.linalg.det(way[0]) - 1e-6 * np.trace(way[0]))
 
     best = min(ways, key=fault)
-    wrong = is_wrong(best, probes)
+    # What no stretch explains, such as a face that slants, moves a label a little.
+    slips = np.zeros((sides, 2))
+    for face in np.unique(probes.faces[is_wrong(best, probes)]).tolist():
+        own = probes.some(probes.faces == face)
+        for step in _SLIP * own_heights[face] * np.array([1 / 2, 1 / 6]):
+            tried = slips[face] + step * _AROUND
+            errors = [is_wrong(best, own._replace(points=own.points + slip)).sum() for slip in tried]
+            slips[face] = tried[np.argmin(errors)]
+    wrong = is_wrong(best, probes._replace(points=probes.points + slips[probes.faces]))
 
     def share_by_face(of: Bools, among: Bools, faces: Ints = probes.faces) -> Floats:
         return np.asarray(
@@ -103,7 +115,7 @@ def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> Lab
 
     def has_another_label(face: int) -> bool:
         """Return whether some other face's label fits here, and much better. An 8 hides a 6, but has more."""
-        here = probes._replace(faces=np.full(len(probes.faces), face))
+        here = _Probes(np.full(len(probes.faces), face), probes.points + slips[face], probes.in_label)
         errors = share_by_face(is_wrong(best, here), probes.faces >= 0)
         return bool(errors.min() < min(errors[face] / 3, _MOST_STRAY))
 
