@@ -20,6 +20,7 @@ _LEVEL = 0.98
 _MOST_RANKED = 4000  # points by which the ways to lie are compared
 # Shares of one face's points: those that may be wrong by chance, and those of its label that may be lost.
 _MOST_STRAY, _MOST_LOST = 0.01, 0.06
+_FEWEST_WRONG = 3  # points on a face; a small 16 and 18 differ in hardly more
 _FIRST_TRACE = 0.15  # of all the labels' points; a blank with a few holes has fewer
 _SLIP = 0.02  # of a face's distance from the centre
 _AROUND = np.array(list(product((0, -1, 1, -2, 2), repeat=2)))  # steps each way, the least first
@@ -120,7 +121,7 @@ def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> Lab
         return bool(errors.min() < min(errors[face] / 3, _MOST_STRAY))
 
     lost, extra = share_by_face(wrong, probes.in_label), share_by_face(wrong, ~probes.in_label)
-    differing = np.flatnonzero(np.maximum(lost, extra) > _MOST_STRAY).tolist()
+    differing = np.flatnonzero(np.bincount(probes.faces, wrong, sides) >= _FEWEST_WRONG).tolist()
     missing = [face for face in differing if lost[face] > _MOST_LOST or has_another_label(face)]
     altered = [face for face in differing if extra[face] > _MOST_STRAY]
     has_labels = (~wrong & probes.in_label).sum() > _FIRST_TRACE * probes.in_label.sum()
