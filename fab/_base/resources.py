@@ -7,7 +7,7 @@ from typing import Literal
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
-def bundled(folder: Literal["examples", "fonts", "layouts"]) -> Path:
+def bundled(folder: Literal["examples", "fonts", "layouts", "styles"]) -> Path:
     """Return a folder of bundled data: inside an installed wheel, or else in the checkout."""
     installed = _PACKAGE / "_data" / folder
     return installed if installed.is_dir() else _PACKAGE.parent / folder

@@ -153,7 +153,7 @@ def _sanding_findings(
             cause = f"its uneven weight puts a value off by {error}. Build the next one with {cure}"
         message = f"No sanding can make it pass: even at its exact size, {cause}."
         findings.append(Finding("beyond-sanding", "warning", message))
-    depths = [face.depth for face in design.die.faces if face.regions]
+    depths = [face.labels.depth for face in design.die.faces if face.labels.regions]
     depth = min(depths, default=None)
     if depth and (most := max((step.mm for step in plan.steps), default=0.0)) > depth / 2:
         message = (

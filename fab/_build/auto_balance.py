@@ -43,7 +43,8 @@ def auto_balanced(design: Design) -> Design:
     """Return the design as it is if it passes, or else with its labels changed by the least that will do.
 
     Labels are deepened first. If that is not enough, others are also made shallower, and only then are
-    strokes or dots changed, by too little to see. A bubble or an inclusion is not in the files, so it is not
+    strokes or dots changed, by too little to see. Labels that are level with a panel's frame stay so, and change only in
+    weight. A bubble or an inclusion is not in the files, so it is not
     balanced.
     """
     drawn, limit = design.drawn, design.settings.warn_above
@@ -66,7 +67,7 @@ def auto_balanced(design: Design) -> Design:
         marked = (index for index, face in enumerate(die.faces) if face.regions)
         return [_depth_variable(die, index, design.settings, balancer) for index in marked]
 
-    if design.settings.vary != "weight":
+    if design.settings.vary != "weight" and not design.settings.has_level_labels:
         for die in chain([drawn], _with_more_room(design)):
             best = _better(best, attempt(die, [replace(depth, low=depth.start) for depth in depths(die)]))
             if best.error <= _NEAR_THE_AIM * limit:
@@ -132,7 +133,7 @@ def _with_more_room(design: Design) -> Iterator[Die]:
     def area(die: Die) -> float:
         return sum(region.outline.polygon.area for face in die.faces for region in face.regions)
 
-    if design.drawn.cavity or design.settings.raised:
+    if design.drawn.cavity or design.settings.raised or design.settings.pattern:
         return
     with suppress(InputError):  # labels of a fixed size may not fit
         for headroom in _HEADROOMS:
@@ -177,8 +178,8 @@ def _takes_draft(face: Face, depth: float, degrees: float) -> bool:
 def _stroke_variables(design: Design, balancer: Balancer, die: Die) -> list[Variable]:
     """Return the strokes' weights and the dots' sizes as variables, which hardly change unless asked to."""
     settings = design.settings
-    is_asked = "vary" in settings.given
-    if settings.single_line or (is_asked and settings.vary == "depth"):
+    is_asked = "vary" in settings.given or settings.has_level_labels
+    if settings.single_line or (is_asked and settings.vary == "depth" and not settings.has_level_labels):
         return []
     variables = [variable for variable in balancer.weight_variables(die) if variable.kind != "depth"]
     if is_asked:

@@ -59,6 +59,10 @@ class Balancer:
         self._drawn, self._settings, self._face_settings = design.drawn, design.settings, design.job.faces
         self._harmless_directions = design.drawn.shape.idle_directions  # such as along a crystal
         self.body = mass_model.of_body(design.drawn).ignoring(self._harmless_directions)
+        if self._settings.border or self._settings.pattern:  # it is added later, but weighs all the same
+            from fab._build.ornament import ornament_faces
+
+            self.body = sum(map(self.weigh, ornament_faces(design)), self.body)
         self._blank = blank_moments(design.drawn.blank.finished)
         self.settings_used: list[tuple[str, float]] = []
 

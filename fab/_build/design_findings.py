@@ -1,6 +1,6 @@
 """What a maker should know about a die's settings and its shape, beyond its odds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from fab._base.errors import Remedy
@@ -48,7 +48,10 @@ def setting_findings(design: Design) -> Iterator[Finding]:
             "assumed-inclusion", "info", "the bubble or inclusion is in the figures, but not in the files."
         )
     if "3mf" in settings.format and any(face.regions for face in die.faces):
-        yield from _inlay_findings(die, settings)
+        yield from _inlay_findings(die, settings, design.job.faces.values())
+        if prints_fill(settings) and any(face.panel_ink for face in die.faces if die.blank.is_panelled):
+            message = "Paint the panels afterwards. The 3MF shows the <<panel_ink>>, but they print in the body's filament."
+            yield Finding("painted-panels", "info", message)
 
 
 def _infill_advice(settings: Settings) -> str:
@@ -60,12 +63,17 @@ def _infill_advice(settings: Settings) -> str:
     return "The 3MF asks for 100 % infill, but set that yourself in Bambu Studio or OrcaSlicer."
 
 
-def _inlay_findings(die: Die, settings: Settings) -> Iterator[Finding]:
+def _inlay_findings(die: Die, settings: Settings, faces: Iterable[Settings]) -> Iterator[Finding]:
     """Yield how to get the labels of a 3MF in a second filament, or why its inlay would hide them."""
     if not (settings.fill and prints_fill(settings)):
-        if "ink" in settings.given and settings.process.kind != "resin":
+        is_coloured = settings.style or any(
+            key.endswith("ink") for each in (settings, *faces) for key in each.given
+        )
+        if is_coloured and settings.process.kind != "resin":
             material = settings.material.name if settings.material.name in _PRINTED_BY_LAYER else "pla"
-            message = f"Add <<fill {material}>> to print the labels in the <<ink>>. The 3MF is of one colour."
+            message = (
+                f"Add <<fill {material}>> to print the labels in the <<ink>>. The 3MF prints in one colour."
+            )
             yield offering(Finding("no-inlay", "info", message), {"fill": material})
     elif not any(face.pocket_depth for face in die.faces):
         return
@@ -75,7 +83,7 @@ def _inlay_findings(die: Die, settings: Settings) -> Iterator[Finding]:
             "one material it prints as a blank die."
         )
         yield Finding("one-colour", "warning", message)
-    elif settings.colour == settings.ink:
+    elif all(region.ink == settings.colour for face in die.faces for region in face.labels.regions):
         message = "Choose another <<ink>>. The inlay has the body's colour, so the 3MF prints as a blank die."
         yield Finding("one-colour", "warning", message)
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
@@ -21,7 +22,7 @@ from fab._mass.bias.judging import why_gains_do_not_hold
 from fab._mass.bias.stray_rests import find_stray_rests
 from fab._mass.bias.tolerances import PLACE_OVER_DEPTH, TIGHTEST_SIZE, Tolerances, size_effects, tolerances_of
 from fab._mass.closed_form import blank_moments
-from fab._mass.moments import Moments
+from fab._mass.moments import Moments, prism_moments
 from fab._shapes.catalog import CATALOG, find_shape, offers
 from fab._shapes.shape import Shape
 
@@ -65,14 +66,15 @@ def tolerances_for(design: Design) -> Tolerances:
     if die.shape.fair_by != "symmetry" or why_gains_do_not_hold(finished):
         return Tolerances(None, None, None, None, can_be_made=False)
 
-    depth = min((face.depth for face in die.faces if face.regions), default=0.0)
+    depth = min((region.depth for face in die.faces for region in face.regions), default=0.0)
     return tolerances_of(finished, judged(design, finished).bias, list(_errors(design)), depth)
 
 
 def _errors(design: Design) -> Iterator[Moments]:
     """Yield what each way to be out adds to the die's moments, for each mm of tolerance on depth.
 
-    Each face's labels may be too deep or out of place, and so may all that is inside the die.
+    Each face's labels, border and pattern may be too deep or out of place, and its panel too deep. All that is
+    inside the die may be out of place too.
     """
     die, mass_model = design.die, design.mass_model
 
@@ -81,11 +83,16 @@ def _errors(design: Design) -> Iterator[Moments]:
             moved = part.moved(np.column_stack([np.eye(3), direction * _STEP * PLACE_OVER_DEPTH]))
             yield (moved - part) * (1 / _STEP)
 
-    for face in die.faces:
-        labels = mass_model.of_face(face)
-        deeper = replace(face, regions=tuple(each.at_depth(each.depth + _STEP) for each in face.regions))
-        yield (mass_model.of_face(deeper) - labels) * (1 / _STEP)
-        yield from misplaced(labels, face.frame.rotation.T[:2])
+    for whole, role in product(die.faces, ("label", "border", "pattern")):
+        face = replace(whole, regions=tuple(region for region in whole.regions if region.role == role))
+        if face.regions:
+            marks = mass_model.of_face(face)
+            deeper = replace(face, regions=tuple(each.at_depth(each.depth + _STEP) for each in face.regions))
+            yield (mass_model.of_face(deeper) - marks) * (1 / _STEP)
+            yield from misplaced(marks, face.frame.rotation.T[:2])
+    for index, face in enumerate(die.faces if die.blank.is_panelled else ()):
+        (frame,) = die.blank.rim_on(index, face.frame)
+        yield prism_moments([frame.enclosed], 0, _STEP).moved(face.frame.matrix) * (1 / _STEP)
     yield from misplaced(mass_model.of_body(die) - blank_moments(die.blank.finished), np.eye(3))
 
 

@@ -26,7 +26,7 @@ _FLAT = np.array([0.0, 0.0, -1.0])
 def hollowed(design: Design, wall: float) -> Design:
     """Return the design with a cavity inside a wall `wall` mm thick, and any drains."""
     settings = design.settings
-    _check_wall(design.drawn, wall, design.size)
+    _check_wall(design.drawn, wall, design.size, settings.ornament_pocket_depth)
     if not (die := _with_cavity(design, wall)):
         widths = (step * _STEP for step in range(int(settings.drain / _STEP - 1e-9), 1, -1))
         raise RemediableError(
@@ -107,9 +107,9 @@ def _harmful_cup(design: Design, die: Die) -> Cup | None:
     return cup if cup.depth > LAYER and cup.area > _HARMLESS_CUP else None
 
 
-def _check_wall(die: Die, wall: float, size: float) -> None:
-    """Refuse a wall that is too thin to go under the labels, or too thick to leave a hollow."""
-    least = round(UNDER_LABELS + max(face.pocket_depth for face in die.faces), 6)
+def _check_wall(die: Die, wall: float, size: float, ornament_depth: float) -> None:
+    """Refuse a wall that is too thin to go under the labels and the ornament, or too thick to leave a hollow."""
+    least = round(UNDER_LABELS + max(ornament_depth, *(face.pocket_depth for face in die.faces)), 6)
     most = round_down(float(die.blank.grown(0)[0].offsets.min()) + die.blank.rounding - _LEAST_CAVITY)
     if least > most:
         raise InputError(

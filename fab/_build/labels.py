@@ -108,6 +108,7 @@ class _Motifs:
             str(label),
             motif,
             face.depth,
+            face.ink,
             face.scale,
             turn,
             face.offset,

@@ -69,7 +69,7 @@ def _printing_in_resin(dice: Sequence[Settings], names: Names, what: str) -> Ite
     yield Step("Support them", supports)
     sanding = (
         "Sand each face evenly, down to the size in the table below."
-        if any(die.sanding or (die.rim and not (die.raised or die.keep_bumpers)) for die in dice)
+        if any(die.sanding or (die.rim and not die.keeps_rim) for die in dice)
         else "Sand off their marks, and take no more from one face than from the others."
     )
     yield Step("Print, wash and cure", f"Follow your resin's instructions. Take off the supports. {sanding}")

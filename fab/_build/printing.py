@@ -112,16 +112,26 @@ def _fins(design: Design) -> Fins | None:
 
 
 def _model(geometry: DieGeometry) -> "Model":
-    """Return the die for a 3MF: its body, and a part for each ink if its labels have a fill."""
+    """Return the die for a 3MF: its body, and a part for each ink if it has a fill.
+
+    The body's surface shows the other colours, unless the labels' one ink is all that there is.
+    """
     from fab._export.threemf import Model, Part
 
     die, settings, pose = geometry.design.die, geometry.design.settings, geometry.solid.pose
-    body, parts = geometry.solid.mesh, []
+    body, surfaces, parts = geometry.solid.mesh, geometry.solid.surfaces, []
+    inked_regions = [(surface, region) for surface, _, region in die.numbered_regions() if region.ink]
+    if all(region.role == "label" and region.ink == settings.ink for _, region in inked_regions):
+        inked_regions = []
     if settings.fill and prints_fill(settings):
         plain, inked = die_parts(die)
         name, material = "inlay", settings.fill.name
         if die.has_raised_regions:  # then the die's own mesh would hold the labels a second time
             name, plain, fins = "labels", plain.transform(pose), _fins(geometry.design)
-            body = sound_mesh(on_fins(plain, die, pose, fins) if fins else plain)
+            body, surfaces = sound_mesh_with_ids(on_fins(plain, die, pose, fins) if fins else plain)
         parts = [Part(name, ink, sound_mesh(solid.transform(pose)), material) for ink, solid in inked.items()]
-    return Model(die.name, (Part("body", settings.colour, body, settings.material.name), *parts))
+    by_ink: dict[str, list[int]] = {}
+    for surface, region in inked_regions:
+        by_ink.setdefault(str(region.ink), []).append(surface)
+    painted = {ink: np.flatnonzero(np.isin(surfaces, ids)) for ink, ids in by_ink.items()}
+    return Model(die.name, (Part("body", settings.colour, body, settings.material.name, painted), *parts))

@@ -21,12 +21,18 @@ _TURNS_ON_KITES = {  # by `orient`; unturned, a label stands on the kite's sharp
     "head-to-point": (math.pi,),
     "along": (-math.pi / 2,),
 }
+_LEAST_ROUNDING = 0.05  # mm
 _SIDE_BY_SIDE = 0.1  # mm more margin for labels that run along a kite, and so beside their neighbours
 
 
 def largest_advised(shape: Shape, size: float) -> float:
     """Return the greatest size in mm that is worth suggesting for a die that is now `size` across."""
     return _MOST_GROWTH * max(size, shape.size.usual or size)
+
+
+def _share_beside_pattern(shape: Shape) -> float:
+    """Return the share of their usual size that labels keep. A rounder face has less to spare in its corners."""
+    return 0.78 if len(shape.solid.faces[0]) < 5 else 0.66
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +66,6 @@ class Fitter:
         orient = self._orient
         return LabelStyle(
             depth,
-            settings.ink,
             settings.raised,
             domed,
             settings.margin,
@@ -68,6 +73,7 @@ class Fitter:
             self.inset + (_SIDE_BY_SIDE if orient == "along" else 0.0),
             settings.fit,
             _TURNS_ON_KITES.get(orient, UPRIGHT_OR_SIDEWAYS),
+            _share_beside_pattern(self.shape) if settings.pattern else 1.0,
         )
 
     @property
@@ -79,20 +85,31 @@ class Fitter:
         return usual if self.settings.orient == "auto" else self.settings.orient
 
     def blank(self, size: float) -> Blank:
-        """Return the unmarked die at `size` mm, with the finish that the settings ask for."""
+        """Return the unmarked die at `size` mm, with its finish and the room for any border."""
+        blank = self._without_border(size)
+        if not (self.settings.border and blank.has_faces):
+            return blank
+        from fab._build.ornament_sizes import ornament_sizes
+
+        return replace(blank, border=ornament_sizes(blank, self.settings).inner_edge)
+
+    def _without_border(self, size: float) -> Blank:
         settings = self.settings
         finish, amount = settings.edge
+        # A rim adds its height to the radius, and with panels the rim is the die's own surface.
+        rounding = max(amount - settings.panel, _LEAST_ROUNDING) if settings.panel and amount else amount
         blank = Blank(
             self.shape,
             self.shape.scale_for(size),
-            rounding=amount if finish == "round" else 0.0,
+            rounding=rounding if finish == "round" else 0.0,
             chamfer=amount if finish == "chamfer" else 0.0,
             clip=settings.clip if self.shape.has_points_to_clip else 0.0,
             stock=settings.sanding,
             rim=settings.rim,
-            rim_stays=settings.raised or settings.keep_bumpers,
+            rim_stays=settings.keeps_rim,
+            is_panelled=bool(settings.panel),
         )
-        if settings.size_across == "faces":
+        if settings.size_across == "faces" and not settings.panel:
             return blank
         across_faces = max(size - self._beyond_faces(blank), size / 100)  # so small a die is refused later
         return replace(blank, scale=self.shape.scale_for(across_faces))
@@ -101,6 +118,7 @@ class Fitter:
         """Return how many mm a rim that stays, or raised labels, add to the size that callipers read."""
         rule, rim = self.shape.size, blank.finished.rim
         labels = self.depth if self.settings.raised and any(each.motif for each in self.inscriptions) else 0.0
+        labels = max(labels, self.settings.ornament_height)
         if rule.is_width or rule.opposite.endswith("face"):
             return 2 * max(rim, labels)
         # The other jaw is on a point or an edge, which a rim moves further out than it does a face.

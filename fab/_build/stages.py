@@ -1,6 +1,6 @@
 """The one chain of stages that makes a die, for every command and the studio. None touches the disk.
 
-layout_of -> describe -> hollow -> compensate -> cut -> posed_solid -> weigh -> write_outputs
+layout_of -> describe -> hollow -> compensate -> decorate -> cut -> posed_solid -> weigh -> write_outputs
 """
 
 from collections.abc import Callable, Iterator
@@ -46,6 +46,15 @@ def compensate(design: Design) -> Design:
     return compensated(design)
 
 
+def decorate(design: Design) -> Design:
+    """Return the design with any border, pattern and panel colour on its faces."""
+    if not (design.settings.border or design.settings.pattern or design.settings.panel):
+        return design
+    from fab._build.ornament import decorated
+
+    return decorated(design)
+
+
 def cut(design: Design) -> Design:
     """Return the design with the walls that its draft, or its cutter, gives to the drawn labels."""
     if design.settings.draft:
@@ -61,8 +70,8 @@ def cut(design: Design) -> Design:
 
 
 def design_die(job: DieJob) -> Design:
-    """Number, describe, hollow, balance and cut one die, without making its mesh."""
-    return cut(compensate(hollow(describe(job, layout_of(job)))))
+    """Number, describe, hollow, balance, decorate and cut one die, without making its mesh."""
+    return cut(decorate(compensate(hollow(describe(job, layout_of(job))))))
 
 
 def build_geometry(job: DieJob, *, is_trial: bool = False) -> DieGeometry:

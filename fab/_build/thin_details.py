@@ -72,7 +72,8 @@ def thin_detail_findings(design: Design, design_die: Callable[[DieJob], Design])
 def _thin_details(design: Design) -> _Thin:
     """Return, for each kind of detail, its width in mm on each face where it is too fine."""
     limit, found = design.settings.finest, {}
-    artwork = {index: face.artwork for index, face in enumerate(design.die.faces) if face.regions}
+    labels = (face.labels for face in design.die.faces)  # ornament is drawn no finer than the limit
+    artwork = {index: face.artwork for index, face in enumerate(labels) if face.regions}
     for kind, detail in _DETAILS.items():
         widths = sorted((detail.measure(figure, limit), index) for index, figure in artwork.items())
         if thin := {index: width for width, index in widths if width < limit}:

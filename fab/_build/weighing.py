@@ -40,7 +40,7 @@ def weigh(design: Design, pose: Floats, *, is_trial: bool = False) -> BuiltDie:
             label=face.label,
             top=as_vector(tops[index]),
             text_up=as_vector(rotation @ face.frame.up) if index in on_own_face else None,
-            depth_mm=round(face.depth, 6),
+            depth_mm=round(face.labels.depth, 6),
             reroll=face.value is None,
         )
         for index, face in enumerate(die.faces)

@@ -210,7 +210,7 @@ class VBit(Tool):
 
     def findings(self, drawn: Die, cut: Die) -> list[Finding]:
         """Return a finding on how deep it reaches, and a warning if its flat tip leaves much uncut."""
-        depths = [face.depth for face in cut.faces if face.regions]
+        depths = [face.labels.depth or face.depth for face in cut.faces if face.regions]
         least, most, limit = min(depths), max(depths), max(face.depth for face in drawn.faces)
         span = span_text(least, most, ".2f")
         is_faint = least < min(_FAINT, limit / 2)

@@ -32,7 +32,7 @@ def cut_region(region: Region, machining: MachiningOptions) -> Region:
         return region
     if machining.single_line:
         groove = _groove(region.outline, tool.radius(region.depth))
-        return Region(groove, region.level, tool.profile, ink=region.ink)
+        return Region(groove, region.level, tool.profile, region.role, region.ink)
     return tool.leaves(region)
 
 

@@ -100,14 +100,14 @@ class Tool(ABC):
             drawn, cut = region.outline.polygon, self.leaves(region).outline.polygon
             missed, least = 1 - cut.area / max(drawn.area, 1e-12), DETAIL * drawn.area
             if missed > _MOST_MISSED and not drawn.is_empty:
-                return f"is too wide for the strokes and would miss {missed:.0%} of the label"
+                return f"is too wide for the strokes and would miss {missed:.0%} of the {region.role}"
             pieces = [piece for piece in cut.geoms if piece.area > least / 2]
             for part in (part for part in drawn.geoms if part.area > least):
                 inside = [piece for piece in pieces if part.contains(piece.representative_point())]
                 if not inside:
-                    return "is too wide to enter one part of the label"
+                    return f"is too wide to enter one part of the {region.role}"
                 if len(inside) > 1 or count_holes(inside[0], least) < count_holes(part, least):
-                    return "is too wide for the thinnest stroke and would leave the label broken"
+                    return f"is too wide for the thinnest stroke and would leave the {region.role} broken"
         return None
 
     def findings(self, drawn: Die, cut: Die) -> list[Finding]:

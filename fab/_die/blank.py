@@ -15,7 +15,8 @@ from fab._shapes.polytope import Polytope, from_planes
 from fab._shapes.shape import Shape
 
 WALL = 0.4  # mm left between the pockets of two faces
-RIM_WIDTH = 0.5  # mm of each face that a rim stands on
+_RIM_WIDTH, _LEAST_FRAME = 0.5, 0.3  # mm of each face that a rim, or a panel's frame, stands on
+_FRAME = 0.15  # of about the radius of a face
 _GENTLE = 0.99  # the cosine of the angle between facets that stand for one smooth surface
 
 
@@ -26,7 +27,8 @@ class Blank:
 
     `rounding` is the radius of its edges, `chamfer` is their setback along each face, and `clip` is what
     every point loses. `stock` lies on all faces until it is sanded off. A `rim` stands that high above the
-    stock along the edges, and is sanded off too unless `rim_stays`.
+    stock along the edges, and is sanded off too unless `rim_stays`. If it `is_panelled`, the faces are the
+    floors of sunken panels, and the rim is their frame. A `border` takes up that much inside each edge.
     """
 
     shape: Shape
@@ -37,6 +39,8 @@ class Blank:
     stock: float = 0.0
     rim: float = 0.0
     rim_stays: bool = False
+    is_panelled: bool = False
+    border: float = 0.0
 
     @property
     def heights(self) -> Floats:
@@ -58,6 +62,13 @@ class Blank:
     def oversize(self) -> float:
         """How many mm the solid as made reaches beyond the finished faces, with its stock and its rim."""
         return self.stock + self.rim
+
+    @property
+    def rim_width(self) -> float:
+        """How many mm of each face the rim stands on; 0 without one. A panel's frame suits the die's size."""
+        if self.is_panelled:
+            return max(_LEAST_FRAME, _FRAME * self.inradius / self.shape.sides**0.5)
+        return _RIM_WIDTH if self.rim else 0.0
 
     def frame(self, face: int) -> Frame:
         """Return the frame of one finished face: its origin on the face, and Z pointing out."""
@@ -87,17 +98,17 @@ class Blank:
         if not self.rim:
             return ()
         edge = self.flat_corners(face, frame)
-        ring = shapely.Polygon(edge, [ConvexArea.of_polygon(edge).inset(RIM_WIDTH).corners])
+        ring = shapely.Polygon(edge, [ConvexArea.of_polygon(edge).inset(self.rim_width).corners])
         return (Region(Outline.rough(ring), self.oversize, Wrapped(), role="rim"),)
 
     def room(self, face: int, frame: Frame, depth: float, margin: float) -> ConvexArea:
-        """Return where in `frame` a pocket `depth` mm deep may lie, `margin` mm clear of the edges or rim.
+        """Return where in `frame` a pocket `depth` mm deep may lie, `margin` mm inside any rim or border.
 
         Each face owns the points that are nearer to its plane than to any other. A pocket that stays half a
         wall inside those cannot meet another or break out.
         """
         corners = self.flat_corners(face, frame)
-        surface = ConvexArea.of_polygon(corners).inset(margin + (RIM_WIDTH if self.rim else 0))
+        surface = ConvexArea.of_polygon(corners).inset(margin + max(self.rim_width, self.border))
         if not depth:
             return surface
         room = surface & self._nearer_than(list(self.shape.solid.neighbours[face]), face, frame, depth)

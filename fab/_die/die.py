@@ -53,8 +53,8 @@ class Cavity:
 class Face:
     """One face, with the value and the label of the outcome that owns it. A re-roll has no value.
 
-    `regions` are the labels of whichever outcomes have a site here, in `frame`, which is also the frame of
-    the per-face files.
+    `regions` are the labels of whichever outcomes have a site here, and then any border and pattern. They are
+    in `frame`, which is also the frame of the per-face files. `panel_ink` is the colour of a sunken panel.
     """
 
     frame: Frame
@@ -62,6 +62,12 @@ class Face:
     label: str
     regions: tuple[Region, ...]
     is_covered: bool = False  # one label fills it, in place of those that would share it
+    panel_ink: str | None = None
+
+    @property
+    def labels(self) -> "Face":
+        """The same face without its border and its pattern."""
+        return replace(self, regions=tuple(region for region in self.regions if not region.is_ornament))
 
     @property
     def depth(self) -> float:
@@ -147,9 +153,12 @@ class Die:
         return centres, np.where(np.arange(len(centres)) < len(core.vertices), radius, 0.0)
 
     def regions_on(self, index: int) -> tuple[Region, ...]:
-        """Return all the regions of one face: any rim of the blank, and then the face's labels."""
+        """Return all the regions of one face: any rim of the blank, and then the face's own."""
         face = self.faces[index]
-        return *self.blank.rim_on(index, face.frame), *face.regions
+        rims = self.blank.rim_on(index, face.frame)
+        return *(
+            replace(rim, ink=face.panel_ink) if self.blank.is_panelled else rim for rim in rims
+        ), *face.regions
 
     def numbered_regions(self) -> Iterator[tuple[int, Frame, Region]]:
         """Yield each region of the die, after the id that its triangles carry and its face's frame."""
@@ -158,8 +167,9 @@ class Die:
             yield from ((next(ids), face.frame, region) for region in self.regions_on(index))
 
     def stands_on(self, face: Face) -> bool:
-        """Whether a raised region of this face reaches the table, as it does unless a rim is higher."""
-        return face.height > 0 and face.height >= self.blank.finished.rim
+        """Whether this face rests on a raised region: unless a rim is higher, or a panel's frame is as high."""
+        rim = self.blank.finished.rim
+        return face.height > rim + 1e-9 if self.blank.is_panelled else face.height > 0 and face.height >= rim
 
     def drilled_face(self, drain: Drain) -> Face:
         """Return the drain's face, with the drain as its only pocket."""

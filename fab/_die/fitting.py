@@ -83,6 +83,7 @@ class SiteRoom:
         flat = ConvexArea.of_polygon(corners)
         self._radius = flat.largest(np.ones(len(corners)), np.eye(2))[0]
         usual = max(0.3 if blank.rim or blank.rounding or blank.chamfer else 0.5, 0.11 * self._radius)
+        usual = max(0.28, 0.07 * self._radius) if blank.border else usual
         margin = usual if style.margin is None else style.margin
         self._room = _usable_area(blank, site, style, margin).inset(style.inset)
 
@@ -106,7 +107,7 @@ class SiteRoom:
         self._slides = bool(site.sector) and not style.read_bottom
         self._radius *= site.sector.share if site.sector else 1
         self._centres = blank.shape.centres_labels and len(self._freedom) == 2 and not site.sector
-        self._growth = blank.shape.label_growth
+        self._growth, self._share = blank.shape.label_growth, style.share
 
     def largest(self, hull: Floats) -> LabelPose:
         """Return the pose at which the hull is as large as fits."""
@@ -139,7 +140,7 @@ class SiteRoom:
         # Numerals go by their height and pips by their pitch, whatever marks or values the die has.
         extent = {"numeral": 1.0, "pips": 1.0, "art": max(width, height)}.get(sizing, height)
         growth = self._growth if sizing in ("numeral", "word") else 1.0
-        return _TALLEST.get(sizing, math.inf) * growth * self._radius / float(extent)
+        return _TALLEST.get(sizing, math.inf) * growth * self._share * self._radius / float(extent)
 
     def _fit(self, hull: Floats, turn: float) -> LabelPose:
         """Return the pose at which the hull, turned by `turn` radians, is as large as fits."""

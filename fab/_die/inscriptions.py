@@ -36,6 +36,7 @@ class Inscription:
     label: str
     motif: Motif
     depth: float
+    ink: str
     scale: float = 1.0
     turn: float = 0.0
     offset: Point = (0.0, 0.0)
@@ -70,7 +71,6 @@ class LabelStyle:
     """
 
     depth: float
-    ink: str
     raised: bool = False
     domed: bool = False
     margin: float | None = None
@@ -78,6 +78,7 @@ class LabelStyle:
     inset: float = 0.0
     wide: str = "same"
     turns: tuple[float, ...] = UPRIGHT_OR_SIDEWAYS
+    share: float = 1.0  # of the size that looks in proportion on a plain face
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,7 +186,13 @@ def _regions(placed: PlacedLabel, frame: Frame, style: LabelStyle, host: Inscrip
     motif, scale = inscription.motif, placement.scale * inscription.scale
     centres = np.array(motif.dots).reshape(-1, 2) @ turning(turn) * scale + at
     found = [
-        dot((x, y), inscription.pip_radius or motif.dot_radius * scale, level, style.ink, domed=style.domed)
+        dot(
+            (x, y),
+            inscription.pip_radius or motif.dot_radius * scale,
+            level,
+            inscription.ink,
+            domed=style.domed,
+        )
         for x, y in centres.tolist()
     ]
     if motif.drawing:
@@ -193,5 +200,7 @@ def _regions(placed: PlacedLabel, frame: Frame, style: LabelStyle, host: Inscrip
         if outline.polygon.is_empty:
             raise InputError("the label encloses no area at this size. Use bolder artwork or a larger die.")
         outcome = None if fills_face else site.outcome
-        found.append(Region(outline.thickened(inscription.weight), level, ink=style.ink, outcome=outcome))
+        found.append(
+            Region(outline.thickened(inscription.weight), level, ink=inscription.ink, outcome=outcome)
+        )
     return found

@@ -65,7 +65,7 @@ class Wrapped:
 
 
 Profile: TypeAlias = Flat | Dome | Vee | Round | Wrapped
-RegionRole: TypeAlias = Literal["label", "rim", "drain"]
+RegionRole: TypeAlias = Literal["label", "rim", "drain", "border", "pattern"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ class Region:
 
     `outline` is in mm on the finished face, in the face's frame. `level` is how many mm its floor or its
     top is above that face, so it is negative for a pocket. `ink` is its colour as #rrggbb, or None if it has
-    the body's.
+    the body's. A rim's is the colour of what it encloses.
     """
 
     outline: Outline
@@ -88,6 +88,15 @@ class Region:
     @property
     def raised(self) -> bool:
         return self.level > 0
+
+    @property
+    def is_ornament(self) -> bool:
+        return self.role in ("border", "pattern")
+
+    @property
+    def takes_fill(self) -> bool:
+        """Whether an inlay fills it, or is what it is made of if it is raised. A panel is only painted."""
+        return self.ink is not None and self.role != "rim"
 
     @property
     def depth(self) -> float:

@@ -8,15 +8,15 @@ only as components.
 import io
 import re
 import zipfile
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, count
 from typing import TypeAlias
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
 
-from fab._base.arrays import Mesh, Vector
+from fab._base.arrays import Ints, Mesh, Vector
 
 _NAMESPACES = (
     'xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02" '
@@ -47,12 +47,16 @@ _RELATIONSHIPS = (
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """A closed mesh of one colour. `material` is as `--material` takes it, or empty if none was chosen."""
+    """A closed mesh of one colour. `material` is as `--material` takes it, or empty if none was chosen.
+
+    `painted` has the indices of any triangles that show another colour, by that colour. Slicers ignore it.
+    """
 
     name: str
     colour: str  # as #rrggbb
     mesh: Mesh
     material: str = ""
+    painted: Mapping[str, Ints] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +86,8 @@ def _base_materials(plate: Plate) -> dict[tuple[str, str], str]:
     """Return a name for each (colour, material) pair, in the order met: the material's, or a part's."""
     names: dict[tuple[str, str], str] = {}
     for part in (part for model, _ in plate for part in model.parts):
-        names.setdefault((part.colour, part.material), part.material or part.name)
+        for colour in (part.colour, *part.painted):
+            names.setdefault((colour, part.material), part.material or part.name)
     return names
 
 
@@ -240,13 +245,16 @@ def _mesh_object(
         vertices.append(
             '<vertex x="%.9g" y="%.9g" z="%.9g"/>\n' * len(points) % tuple(points.ravel().tolist())
         )
-        paint = (
-            f' pid="{_MATERIALS_ID}" p1="{bases.index((part.colour, part.material))}"'
-            if len(parts) > 1
-            else ""
+        rows = np.column_stack(
+            [corners + start, np.full(len(corners), bases.index((part.colour, part.material)))]
         )
-        triangle = f'<triangle v1="%d" v2="%d" v3="%d"{paint}/>\n'
-        triangles.append(triangle * len(corners) % tuple((corners + start).ravel().tolist()))
+        for colour, places in part.painted.items():
+            rows[places, 3] = bases.index((colour, part.material))
+        if len(parts) > 1 or part.painted:
+            triangle = f'<triangle v1="%d" v2="%d" v3="%d" pid="{_MATERIALS_ID}" p1="%d"/>\n'
+        else:
+            triangle, rows = '<triangle v1="%d" v2="%d" v3="%d"/>\n', rows[:, :3]
+        triangles.append(triangle * len(rows) % tuple(rows.ravel().tolist()))
         start += len(points)
     return (
         f'<object id="{number}" name={_quoted(name)} type="model" pid="{_MATERIALS_ID}" '

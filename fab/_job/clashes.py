@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from fab._base.errors import InputError, Remedy, combined, placed, wording_of
+from fab._base.units import face_key
 from fab._base.wording import a_shape, in_a_list
 from fab._job.die_job import DieJob
 from fab._job.job import job_key
-from fab._job.options import Settings
+from fab._job.on_route import style_entries
+from fab._job.options import OPTIONS, Settings
 from fab._job.resolving import SetJob
 from fab._shapes.customising import stretches
 from fab._shapes.shape import Measures, Shape
@@ -32,7 +34,15 @@ _FOR_SOME_SHAPES: dict[str, tuple[str, Callable[[Settings], object], Callable[[S
     ),
 }
 # With no route to go by: the options that imply each one, and what they then rule out.
-_NEVER_ENGRAVED = ("emboss", "braille", "draft", "hollow")
+_NEVER_ENGRAVED = (
+    "emboss",
+    "braille",
+    "draft",
+    "hollow",
+    "panel",
+    "border_relief raised",
+    "pattern_relief raised",
+)
 _IMPLIED_ROUTES = (
     ("mill", ("tool",), (*_NEVER_ENGRAVED, "bumpers", "sanding", "shrinkage")),
     ("mill", ("format gcode",), _NEVER_ENGRAVED),
@@ -109,8 +119,21 @@ def check_die(die: DieJob) -> None:
     """Refuse a die whose options clash, or whose shape, values or face tables do not suit it."""
     if found := list(clashes(die.settings)):
         raise combined(found, " Also, ".join(map(wording_of, found)))
-    die.faces  # noqa: B018 (refuses a shape, a list of values or a face that does not suit the die)
     shape, settings = die.kind.shape, die.settings
+    for value, face in die.faces.items():  # this also refuses a face that does not suit the die
+        if face.panel and face.emboss and face.depth > face.panel + 1e-9:
+            change: Remedy = {"depth": face.panel}
+            error = _clash(
+                "depth",
+                f"labels {face.depth:g} mm high would stand above the frame of <<panel {face.panel:g}>>. Use "
+                f"<<depth {face.panel:g}>> or less, or a deeper panel.",
+                {"face": {face_key(value): change}} if "depth" in face.given else change,
+            )
+            raise (
+                placed(error, f"face {face_key(value)}", face=face_key(value))
+                if "depth" in face.given
+                else error
+            )
     if (
         settings.edge.kind == "round"
         and "step" in settings.format
@@ -143,7 +166,8 @@ def clashes(s: Settings) -> Iterator[InputError]:
         yield _clash(
             "text_height", "pips are sized to the face. Leave out <<text_height>>, and use <<margin>>."
         )
-    if s.braille and s.rim <= s.depth:
+    yield from _ornament_clashes(s)
+    if s.braille and s.rim <= s.depth and not s.panel:
         yield _clash(
             "bumpers",
             f"Braille needs a rim higher than its {s.depth:g} mm dots. Raise <<bumpers>>, or leave it out.",
@@ -191,7 +215,7 @@ def clashes(s: Settings) -> Iterator[InputError]:
             f"resin does not leave by so fine a hole. Use <<drain {_MIN_DRAIN:g}>> or more, or 0 to seal it.",
             {"drain": _MIN_DRAIN},
         )
-    if s.mould in ("cap", "slab") and s.raised and s.rim <= s.depth:
+    if s.mould in ("cap", "slab") and s.raised and s.rim <= s.depth and not s.panel:
         yield _clash(
             "bumpers",
             "in a lidded <<mould>> the master would stand on its raised label, and silicone would run under "
@@ -243,10 +267,41 @@ def clashes(s: Settings) -> Iterator[InputError]:
         )
 
 
+def _ornament_clashes(s: Settings) -> Iterator[InputError]:
+    """Yield an error for each rule that a panel, or raised ornament, breaks."""
+    if s.panel and s.bumpers:
+        yield _clash("bumpers", "a <<panel>> has its own frame. Leave out <<bumpers>>, or use <<panel 0>>.")
+    if s.panel and s.braille and s.panel <= s.depth:
+        deeper = round(s.depth + 0.3, 3)
+        yield _clash(
+            "panel",
+            f"Braille needs a frame higher than its dots. Use <<panel {deeper:g}>>.",
+            {"panel": deeper},
+        )
+    if s.panel and s.ornament_height > s.panel + 1e-9:
+        yield _clash(
+            "ornament_depth",
+            f"the ornament would stand above the panel's frame. Use <<ornament_depth {s.panel:g}>> or less.",
+            {"ornament_depth": s.panel},
+        )
+    if not s.panel and 0 < s.ornament_height >= s.rim:
+        yield _clash(
+            "bumpers",
+            "raised ornament needs a higher rim, to lie flat. Leave out <<bumpers>>.",
+            {"bumpers": "auto"},
+        )
+    if s.sanding and not s.raised and (s.panel or s.ornament_height):
+        cause = "a sunken <<panel>>" if s.panel else "a face with raised ornament"
+        yield _clash("sanding", f"{cause} cannot be sanded. Leave out <<sanding>>.")
+
+
 def _route_clashes(s: Settings) -> Iterator[InputError]:
     """Yield an error for options that no one route could make together, naming each of them once."""
+    styled = style_entries(s.style)
     in_use = {f"format {name}" for name in s.format} | {
-        key for key in s.given if getattr(s, key) not in (None, 0, "none")
+        f"{key} {getattr(s, key)}" if key.endswith("_relief") else key
+        for key in (*s.given, *styled)
+        if getattr(s, key) not in (None, 0, "none")
     }
     for route, implying, ruled_out in _IMPLIED_ROUTES:
         causes, keys = ([key for key in each if key in in_use] for each in (implying, ruled_out))
@@ -257,7 +312,12 @@ def _route_clashes(s: Settings) -> Iterator[InputError]:
                 f"{named} cannot be made with <<{causes[0]}>>. Leave {them} out, or use <<route {route}>>, "
                 f"which sets {them} aside."
             )
-            yield _clash(keys[0], wording, dict.fromkeys(keys))
+            options = [key.split()[0] for key in keys]
+            if styled.keys() & set(options):  # leaving one out would bring back the style's
+                wording = f"<<style {s.style}>> has {named}, which cannot be made with <<{causes[0]}>>. Use <<route {route}>>, which sets {them} aside, or another style."
+            yield _clash(
+                options[0], wording, {key: OPTIONS[key].default if key in styled else None for key in options}
+            )
 
 
 def _clash(option: str, wording: str, remedy: Remedy | None = None) -> InputError:

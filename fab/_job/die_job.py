@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from fab._base.errors import InputError, Remedy, about, suggest
 from fab._base.toml_text import plain_key
 from fab._base.units import REROLL, face_key, parse_fraction, value_text
-from fab._job.on_route import usual_entries
+from fab._job.on_route import with_defaults
 from fab._job.option_spec import Entries
 from fab._job.options import APART_ON_FACES, OPTIONS, Settings
 from fab._marking.fonts.names import find_font
@@ -161,18 +161,31 @@ def shape_named(shape: str | Path | ModelInMemory | Shape | None) -> str | Shape
 
 
 def settings_from(entries: Entries) -> Settings:
-    """Return the `Settings` for these entries, with the defaults that follow from the route or from other
-    options, and the depth rounded to whole layers.
+    """Return the `Settings` for these entries, with the defaults that follow from the style, the route or
+    other options, and the depths rounded to whole layers.
     """
-    settings = Settings(**{**usual_entries(entries.get("route")), **entries}, given=frozenset(entries))
-    depth = BRAILLE_HEIGHT if settings.braille and "depth" not in entries else settings.depth
-    if layer := settings.layer:  # in the file, a pocket also runs through the stock to be sanded off
-        stock = settings.sanding
+    settings = Settings(**with_defaults(entries), given=frozenset(entries))
+
+    def in_layers(depth: float) -> float:
+        if not (layer := settings.layer):
+            return depth
+        stock = settings.sanding  # in the file, a pocket also runs through the stock to be sanded off
         layers = max(round((depth + stock) / layer), math.ceil(stock / layer + 0.5))
-        depth = round(layers * layer - stock, 9)
+        return round(layers * layer - stock, 9)
+
+    panel = settings.panel and in_layers(settings.panel)
+    depth = settings.depth
+    if "depth" not in entries and settings.raised:
+        depth = BRAILLE_HEIGHT if settings.braille else panel or depth
+    depth = in_layers(depth)
     if tool := settings.tool:
         settings, depth = _adjusted_for_tool(tool, settings, depth)
-    return replace(settings, depth=depth)
+    ornament_depth = in_layers(settings.ornament_depth)
+    if "ornament_depth" not in entries:
+        is_burnt = not tool and {"dxf", "svg"} & set(settings.format)  # a laser takes all to one depth
+        usual = depth if is_burnt else min(ornament_depth, depth)
+        ornament_depth = panel if panel and settings.ornament_height else usual
+    return replace(settings, depth=depth, panel=panel, ornament_depth=ornament_depth)
 
 
 def _adjusted_for_tool(tool: "Tool", settings: Settings, depth: float) -> tuple[Settings, float]:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fab._base.errors import InputError
+from fab._base.errors import InputError, choose
 from fab._base.kinds import HERE, Kind, OptionValue, Or, Switch, listed, plain_number, plain_text
 from fab._base.units import REROLL, parse_face_value, parse_number
 from fab._marking.fonts.files import Axes, Features, FontSource
@@ -100,6 +100,24 @@ class Picture(Kind[Path]):
 
     def written(self, value: Path) -> object:
         return value.as_posix()
+
+
+class NameOrPicture(Kind[str | Path]):
+    """One of some names, or the path of a picture. Only a path has a dot."""
+
+    metavar, annotation = "NAME|FILE", "str | Path"
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names = tuple(names)
+        self.schema = {"type": "string", "examples": list(self.names), "x-kind": "ornament"}
+
+    def read(self, given: object, folder: Path = HERE) -> str | Path:
+        if "." in plain_text(given):
+            return Picture().read(given, folder)
+        return choose(given, self.names, "name (or give a picture, like tile.svg)")
+
+    def written(self, value: str | Path) -> object:
+        return value.as_posix() if isinstance(value, Path) else value
 
 
 class Inversion(Or[bool]):

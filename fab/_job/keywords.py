@@ -16,7 +16,8 @@ class BuildOptions(TypedDict, total=False):
     """What callipers read on the finished die, face to opposite face; on a d4, point to face; on a long
     die or a coin, its width (mm). Default: the usual size."""
     depth: float | str
-    """Depth of the labels, or their height when embossed (mm). Default: 0.8; Braille 0.6."""
+    """Depth of the labels, or their height when embossed (mm). Default: 0.8; Braille 0.6; embossed in a
+    panel, its depth."""
     shape: str | Path | OptionValue | Model
     """The solid: one that `dicefab shapes` lists, or a convex model of your own. Default: the die's usual
     one."""
@@ -81,6 +82,48 @@ class BuildOptions(TypedDict, total=False):
     """The pips' diameter (mm). Default: to suit the face; with a ball mill, its own mark."""
     braille: bool
     """Raised Braille, inside a protecting rim. Default: off."""
+    style: (
+        Literal[
+            "amphora",
+            "dragon",
+            "enamel",
+            "harbour",
+            "knotwork",
+            "lava",
+            "pearl",
+            "sunburst",
+            "tide",
+            "window",
+        ]
+        | Literal["none"]
+    )
+    """A whole look, with its ornament, font and colours; any setting of your own overrules it. Default:
+    none."""
+    border: str | Path
+    """Along each face's edges: line, double, beads, rope, key, knot, or a picture of one repeat. Default:
+    none."""
+    border_width: float | str
+    """The width of the border (mm). Default: to suit the face."""
+    border_relief: Literal["auto", "cut", "raised"]
+    """Whether the border is cut or raised. Default: as the labels are."""
+    border_ink: str
+    """The border's colour. Default: the die's ink."""
+    panel: float | str
+    """How far each face sinks within a frame; raised labels rise level with that (mm). Default: 0."""
+    panel_ink: str
+    """The colour of the sunken panels. Default: the body's."""
+    pattern: str | Path
+    """Around each face's label: scales, lattice, cracks, rays, waves, or a picture of one repeat. Default:
+    none."""
+    pattern_size: float | str
+    """The distance at which the pattern repeats (mm). Default: to suit the face."""
+    pattern_relief: Literal["auto", "cut", "raised"]
+    """Whether the pattern is cut or raised. Default: as the labels are."""
+    pattern_ink: str
+    """The pattern's colour. Default: the body's."""
+    ornament_depth: float | str
+    """Depth of the border and the pattern, or their height when raised (mm). Default: 0.35, or the labels'
+    if that is less; level with a panel's frame when raised."""
     edge: str
     """The finish of the edges: a rounding's radius, or a chamfer's setback along each face. Default:
     sharp."""

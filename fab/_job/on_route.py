@@ -8,6 +8,7 @@ from fab._job.die_option_kinds import FORMATS
 from fab._job.option_spec import Entries
 from fab._job.options import OPTIONS, Settings
 from fab._job.routes import ROUTES
+from fab._job.styles import style_table
 
 _PRINTERS = {"resin": "resin", "filament": "fdm"}  # the one kind of `process` that each of these can be
 
@@ -17,6 +18,22 @@ def usual_entries(route: str | None) -> Entries:
     """Return a route's own defaults, each read by its kind; none without a route."""
     usual = ROUTES[route].usual if route else {}
     return {key: OPTIONS[key].kind.read(given) for key, given in usual.items()}
+
+
+@cache
+def style_entries(style: str | None) -> Entries:
+    """Return a style's settings, each read by its kind; none without a style."""
+    return {
+        key: OPTIONS[key].kind.read(given) for key, given in (style_table(style) if style else {}).items()
+    }
+
+
+def with_defaults(entries: Entries) -> Entries:
+    """Return the entries laid over their route's usual ones, and over those of their style that it can use."""
+    route = entries.get("route")
+    styled = style_entries(entries.get("style"))
+    usable = {key: value for key, value in styled.items() if not route or route in OPTIONS[key].routes}
+    return {**usable, **usual_entries(route), **entries}
 
 
 def with_usual_formats(design: Entries, route: str | None) -> Entries:
@@ -30,11 +47,15 @@ def with_usual_formats(design: Entries, route: str | None) -> Entries:
 def split_for_route(entries: Entries) -> tuple[Entries, Entries]:
     """Return the entries that their `route` can use, and those that it sets aside.
 
-    An entry that only repeats its option's default is in neither, since nothing of it is lost.
+    Those of their style may be set aside too. An entry that only repeats its option's default is in neither, since nothing of it is lost.
     """
     if not (route := entries.get("route")):
         return entries, {}
-    aside: dict[str, Any] = {key: value for key, value in entries.items() if route not in OPTIONS[key].routes}
+    aside: dict[str, Any] = {
+        key: value
+        for key, value in {**style_entries(entries.get("style")), **entries}.items()
+        if route not in OPTIONS[key].routes
+    }
     if route in _PRINTERS and entries.get("process", Settings.process).kind not in (_PRINTERS[route], "none"):
         aside["process"] = entries["process"]
     kept = {key: value for key, value in entries.items() if key not in aside}

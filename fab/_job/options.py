@@ -37,11 +37,24 @@ from fab._job.file_kinds import (
     Label,
     Labels,
     LayoutName,
+    NameOrPicture,
     OneLabel,
     Picture,
 )
 from fab._job.option_spec import ANY, FACE, SET, Group, Need, OnFace, Option, option
-from fab._job.routes import CASTING, ENGRAVED, HOLLOWED, IN_RESIN, LASER, MILL, PRINTED, ROUTES, SOLID
+from fab._job.routes import (
+    CASTING,
+    ENGRAVED,
+    EVERY_ROUTE,
+    HOLLOWED,
+    IN_RESIN,
+    LASER,
+    MILL,
+    PRINTED,
+    ROUTES,
+    SOLID,
+)
+from fab._job.styles import STYLES
 from fab._marking.fonts.files import Axes, Features, FontSource
 from fab._marking.fonts.names import DEFAULT_FONT
 from fab._marking.motif import BRAILLE_HEIGHT, MARKS
@@ -49,6 +62,8 @@ from fab._mass.mass_model import Inclusion
 from fab._mass.materials import Material
 from fab._measure.models.in_memory import ModelInMemory
 from fab._numbering.layout_lookup import LayoutChoice
+from fab._ornament.borders import BORDERS
+from fab._ornament.patterns import PATTERNS
 from fab._shapes.shape import Measures
 
 if TYPE_CHECKING:
@@ -61,6 +76,7 @@ MACHINED: tuple[Format, ...] = ("dxf", "svg", "gcode")
 GROUPS = (
     THE_DIE := Group("the die", is_design=True),
     LABELS := Group("labels", is_design=True),
+    ORNAMENT := Group("ornament", is_design=True),
     FINISH := Group("edges and colours", is_design=True),
     BALANCE := Group("balance", is_design=True),
     MAKING := Group("files and materials", is_design=False),
@@ -79,11 +95,16 @@ def _needs_format(*formats: Format) -> Need:
     return Need(f"<<format {named}>>", lambda settings: set(formats) & set(settings.format))
 
 
-_FINEST_IN_RESIN = 0.25  # mm; this project's rule of thumb for a 50 um screen
+FINEST_IN_RESIN = 0.25  # mm; this project's rule of thumb for a 50 um screen
 _LABEL_RIM, _BRAILLE_RIM = 0.2, 0.3  # mm by which the usual rim tops raised labels, and Braille dots
+_ORNAMENT_RIM = 0.1  # mm by which it tops a raised border or pattern
+ORNAMENT_DEPTH = 0.35  # mm
 _DEPTH = Length(0.05, 50)
 _TEXT = Need("labels in text", lambda s: not s.braille and (not s.pips or s.labels or "label" in s.given))
 _STROKES = Need("text or a picture", lambda s: _TEXT.is_met(s) or s.art or s.art_above)
+_BORDER = Need("<<border>>", lambda settings: settings.border)
+_PATTERN = Need("<<pattern>>", lambda settings: settings.pattern)
+_RELIEF = Choice("auto", "cut", "raised")
 _FINS = Need("<<fins>>", lambda settings: settings.fins)
 _BALANCED = Need("<<compensate>>", lambda settings: settings.compensate != "none")
 _BALANCED_STROKES = Need(
@@ -121,7 +142,7 @@ class Settings:
         usually="the usual size", common=True)
     depth: float = option(_DEPTH, 0.8, THE_DIE, "Numeral depth",
         "depth of the labels, or their height when embossed",
-        scopes=ANY, usually=f"0.8; Braille {BRAILLE_HEIGHT}", common=True)
+        scopes=ANY, usually=f"0.8; Braille {BRAILLE_HEIGHT}; embossed in a panel, its depth", common=True)
     shape: str | Path | ModelInMemory | None = option(Or("auto", ShapeName()), "auto", THE_DIE, "Shape",
         "the solid: one that `dicefab shapes` lists, or a convex model of your own",
         usually="the die's usual one")
@@ -206,6 +227,34 @@ class Settings:
     braille: bool = option(Switch(), False, LABELS, "Braille",
         "raised Braille, inside a protecting rim", routes=SOLID)
 
+    style: str | None = option(Or("none", Choice(*STYLES)), "none", ORNAMENT, "Style",
+        "a whole look, with its ornament, font and colours; any setting of your own overrules it", common=True)
+    border: str | Path | None = option(Or("none", NameOrPicture(BORDERS)), "none", ORNAMENT, "Border",
+        f"along each face's edges: {', '.join(BORDERS)}, or a picture of one repeat", common=True)
+    border_width: float | None = option(Or("auto", Length(0.1, 50)), "auto", ORNAMENT, "Border width",
+        "the width of the border", usually="to suit the face", needs=_BORDER)
+    border_relief: str = option(_RELIEF, "auto", ORNAMENT, "Border cut or raised",
+        "whether the border is cut or raised", usually="as the labels are", needs=_BORDER, routes=SOLID)
+    border_ink: str | None = option(Or("auto", ColourName()), "auto", ORNAMENT, "Border colour",
+        "the border's colour", scopes=ANY, usually="the die's ink", needs=_BORDER)
+    panel: float = option(Length(0, 5), 0, ORNAMENT, "Sunken panel",
+        "how far each face sinks within a frame; raised labels rise level with that", routes=SOLID, common=True)
+    panel_ink: str | None = option(Or("none", ColourName()), "none", ORNAMENT, "Panel colour",
+        "the colour of the sunken panels", scopes=ANY, usually="the body's", routes=SOLID,
+        needs=Need("<<panel>>", lambda settings: settings.panel))
+    pattern: str | Path | None = option(Or("none", NameOrPicture(PATTERNS)), "none", ORNAMENT, "Pattern",
+        f"around each face's label: {', '.join(PATTERNS)}, or a picture of one repeat", common=True)
+    pattern_size: float | None = option(Or("auto", Length(0.3, 50)), "auto", ORNAMENT, "Pattern size",
+        "the distance at which the pattern repeats", usually="to suit the face", needs=_PATTERN)
+    pattern_relief: str = option(_RELIEF, "auto", ORNAMENT, "Pattern cut or raised",
+        "whether the pattern is cut or raised", usually="as the labels are", needs=_PATTERN, routes=SOLID)
+    pattern_ink: str | None = option(Or("none", ColourName()), "none", ORNAMENT, "Pattern colour",
+        "the pattern's colour", scopes=ANY, usually="the body's", needs=_PATTERN)
+    ornament_depth: float = option(Length(0.05, 5), ORNAMENT_DEPTH, ORNAMENT, "Ornament depth",
+        "depth of the border and the pattern, or their height when raised",
+        usually=f"{ORNAMENT_DEPTH}, or the labels' if that is less; level with a panel's frame when raised",
+        needs=Need("<<border>> or <<pattern>>", lambda s: s.border or s.pattern), routes=EVERY_ROUTE - LASER)
+
     edge: Sized = option(KindAndLength({"sharp": 0, "round": None, "chamfer": None},
         "sharp|round:R|chamfer:W", "sharp, round:1 or chamfer:0.5"), "sharp", FINISH, "Edges",
         "the finish of the edges: a rounding's radius, or a chamfer's setback along each face", common=True)
@@ -221,7 +270,7 @@ class Settings:
     colour: str = option(ColourName(), "blue", FINISH, "Colour",
         "the body's colour in 3MF files and pictures, by name or as #rrggbb", common=True)
     ink: str = option(ColourName(), "white", FINISH, "Ink",
-        "the labels' colour", common=True)
+        "the labels' colour", scopes=ANY, common=True)
 
     compensate: str = option(Choice("auto", "none", "centroid", "inertia"), "auto", BALANCE, "Balance",
         "vary the labels: just enough for a fair die; not at all; until it has no heavy side; or until it "
@@ -388,13 +437,46 @@ class Settings:
         return self.emboss or self.braille
 
     @property
+    def raises_border(self) -> bool:
+        return bool(self.border) and self._is_raised(self.border_relief)
+
+    @property
+    def raises_pattern(self) -> bool:
+        return bool(self.pattern) and self._is_raised(self.pattern_relief)
+
+    def _is_raised(self, relief: str) -> bool:
+        return self.emboss if relief == "auto" else relief == "raised"
+
+    @property
+    def ornament_height(self) -> float:
+        """The height in mm of a raised border or pattern; 0 if there is none."""
+        return self.ornament_depth if self.raises_border or self.raises_pattern else 0.0
+
+    @property
+    def ornament_pocket_depth(self) -> float:
+        """The depth in mm of a cut border or pattern; 0 if there is none."""
+        is_cut = (self.border and not self.raises_border) or (self.pattern and not self.raises_pattern)
+        return self.ornament_depth if is_cut else 0.0
+
+    @property
     def rim(self) -> float:
-        """The height of the rim in mm: `bumpers`, or else what keeps any raised labels off the table."""
-        if self.bumpers is not None:
-            return self.bumpers
+        """The height of the rim in mm: a panel's frame, `bumpers`, or what keeps raised marks off the table."""
+        if self.panel or self.bumpers is not None:
+            return self.panel or self.bumpers or 0.0
+        over_ornament = self.ornament_height and round(self.ornament_height + _ORNAMENT_RIM, 9)
         if self.braille:
-            return self.depth + _BRAILLE_RIM
-        return round(self.depth + _LABEL_RIM, 9) if self.emboss else 0.0
+            return max(self.depth + _BRAILLE_RIM, over_ornament)
+        return max(round(self.depth + _LABEL_RIM, 9) if self.emboss else 0.0, over_ornament)
+
+    @property
+    def has_level_labels(self) -> bool:
+        """Whether the labels rise from a panel to the level of its frame."""
+        return self.emboss and math.isclose(self.depth, self.panel)
+
+    @property
+    def keeps_rim(self) -> bool:
+        """Whether any rim is part of the finished die, and is not sanded off."""
+        return bool(self.raised or self.keep_bumpers or self.panel or self.ornament_height)
 
     @property
     def enlargement(self) -> float:
@@ -409,7 +491,7 @@ class Settings:
     @property
     def finest(self) -> float:
         """The narrowest stroke or wall that the named printer makes; 0 if none is named."""
-        return _FINEST_IN_RESIN if self.process.kind == "resin" else self.process.length
+        return FINEST_IN_RESIN if self.process.kind == "resin" else self.process.length
 
     @property
     def depth_follows_stroke(self) -> bool:

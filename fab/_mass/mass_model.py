@@ -1,6 +1,6 @@
 """The finished die's moments, with each part counted by its density relative to the body's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -46,18 +46,18 @@ class MassModel:
         return blank_moments(die.blank.finished) + sum(balls, NOTHING) - _missing_from_hollow(die, filling)
 
     def of_face(self, face: Face) -> Moments:
-        """Return what one face's labels add to `of_body`, in the die's frame."""
+        """Return what one face's regions add to `of_body`, in the die's frame."""
         if self.fill is None:
             return face_moments(face)
+        pockets, filled = face_moments(_filled(face).pockets), face_moments(_filled(face))
         ratio = self.fill.density / self.material.density
-        pockets = face_moments(face.pockets)
-        return pockets * (1 - ratio) + (face_moments(face) - pockets) * ratio
+        return face_moments(face) - filled + pockets * (1 - ratio) + (filled - pockets) * ratio
 
     def volume(self, die: Die) -> float:
         """Return the volume in mm3 of all in the finished die that is not air."""
         marks = sum(face_moments(face).total for face in die.faces)
         if self.fill and self.fill.density:
-            marks -= sum(face_moments(face.pockets).total for face in die.faces)
+            marks -= sum(face_moments(_filled(face).pockets).total for face in die.faces)
         return (
             blank_moments(die.blank.finished).total
             + marks
@@ -87,6 +87,11 @@ class MassModel:
                     "would break the surface or meet a label or another ball. Move it towards 0, 0, 0, or "
                     "make it smaller."
                 )
+
+
+def _filled(face: Face) -> Face:
+    """Return the face with only the regions that a fill goes into."""
+    return replace(face, regions=tuple(region for region in face.regions if region.takes_fill))
 
 
 def _missing_from_hollow(die: Die, filling: float) -> Moments:

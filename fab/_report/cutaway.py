@@ -41,7 +41,8 @@ def cutaway(die: Die) -> Cutaway:
         vertices = np.concatenate([vertices, plug.vertices])
     added = 0, len(triangles) - len(half.triangles)
     coats = np.pad(np.where(is_cut, Coat.CUT, painted.coats), added, constant_values=Coat.SUPPORT)
-    painted = Paint(coats, np.pad(painted.faces, added), np.pad(painted.level & ~is_cut, added))
+    faces, level = np.pad(painted.faces, added), np.pad(painted.level & ~is_cut, added)
+    painted = Paint(coats, faces, level, np.pad(np.where(is_cut, 0, painted.inks), added), painted.other_inks)
     holes = [pose @ [*_on_axis(die, drain, -wall / 2), 1] for drain in drains]
     in_wall = _within_wall(die, wall, pose, -1 if sum(hole[1] for hole in holes) > wall else 1)
     middles = [plug.vertices.mean(axis=0) for plug in plugs]

@@ -76,7 +76,7 @@ def _colourings(view: DieView) -> list[Colouring]:
     """Return the colourings that this die has figures for: by value, by depth and by bias."""
     faces = view.die.faces if view.die else ()
     colourings = [by_value([face.value for face in faces])] if faces else []
-    if any(depths := [face.depth for face in faces]):
+    if any(depths := [face.labels.depth for face in faces]):
         colourings.append(by_depth(depths))
     if view.bias:
         colourings.append(by_bias(view.bias.outcome_relative))
@@ -87,7 +87,7 @@ def _tooltip(view: DieView, index: int) -> str:
     """Return what is known of one face: its label, value, depth and change of chance."""
     facts = [f"face {index + 1 if view.die else face_letter(index)}"]
     if view.die:
-        face = view.die.faces[index]
+        face = view.die.faces[index].labels
         if face.label:
             facts.append(f"label {face.label}")
         facts.append(f"value {face_key(face.value)}")

@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from fab._base.arrays import Bools, Floats, Ints, doubled_areas
-from fab._die.die import HOLLOW, SUPPORT, Die
+from fab._die.die import FIRST_REGION, HOLLOW, SUPPORT, Die
 from fab._report.view import DieView
 
 SUPPORT_COLOUR = "#a9b0b8"
@@ -25,15 +25,21 @@ class Coat(IntEnum):
     SUPPORT = 2
     CUT = 3  # these two are only in the studio's views
     HOLLOW = 4
+    ORNAMENT = 5  # a border, a pattern or a panel that has a colour
 
 
 @dataclass(frozen=True, eq=False)
 class Paint:
-    """One entry a triangle: its `Coat`, its nearest face, and whether it is parallel to that face."""
+    """One entry a triangle: its `Coat`, its nearest face, and whether it is parallel to that face.
+
+    `inks` has the index of its colour among `other_inks`, counted from 1; or 0 if it has its coat's usual one.
+    """
 
     coats: Ints
     faces: Ints
     level: Bools
+    inks: Ints
+    other_inks: tuple[str, ...] = ()
 
 
 def channels(colours: Sequence[str]) -> Floats:
@@ -41,9 +47,11 @@ def channels(colours: Sequence[str]) -> Floats:
     return np.array([list(bytes.fromhex(colour[1:])) for colour in colours], dtype=np.float64)
 
 
-def palette(view: DieView) -> Floats:
-    """Return the colours (3, 3) of the body, the ink and the supports, as sRGB from 0 to 1."""
-    return channels([view.body_colour, view.ink_colour, SUPPORT_COLOUR]) / 255
+def palette(view: DieView, painted: Paint) -> tuple[Floats, Ints]:
+    """Return the colours (n, 3) as sRGB from 0 to 1, with the body's first; and each triangle's among them."""
+    usual = [view.body_colour, view.ink_colour, SUPPORT_COLOUR]
+    chosen = np.where(painted.inks, painted.inks + len(usual) - 1, painted.coats)
+    return channels([*usual, *painted.other_inks]) / 255, chosen
 
 
 def triangle_normals(corners: Floats) -> tuple[Floats, Floats]:
@@ -63,11 +71,11 @@ def paint(view: DieView) -> Paint:
     """Return what each triangle is: by its surface id on a built die, or by the planes of a checked one."""
     if view.die is not None and view.surfaces is not None:
         corners = in_shape_frame(view, view.mesh.vertices)[view.mesh.triangles]
-        return _from_description(view.die, corners, view.surfaces)
+        return _from_description(view.die, corners, view.surfaces, view.ink_colour)
     if view.planes is not None and len(view.planes):
         return _from_planes(view.planes, view.mesh.vertices[view.mesh.triangles])
     plain = np.zeros(len(view.mesh.triangles), dtype=np.int64)
-    return Paint(plain, plain, plain != 0)
+    return Paint(plain, plain, plain != 0, plain)
 
 
 def with_dark_hollow(view: DieView, painted: Paint) -> Paint:
@@ -84,13 +92,21 @@ def _nearest_faces(points: Floats, normals: Floats, offsets: Floats) -> tuple[In
     return faces, (points * normals[faces]).sum(axis=1) - offsets[faces]
 
 
-def _from_description(die: Die, corners: Floats, surfaces: Ints) -> Paint:
+def _from_description(die: Die, corners: Floats, surfaces: Ints, usual_ink: str) -> Paint:
     """Paint a built die's triangles (T, 3, 3), in the die's frame, by their surface ids."""
     normals = die.shape.solid.normals
     faces, _ = _nearest_faces(corners.mean(axis=1), normals, die.blank.heights)
-    inked = [surface for surface, _, region in die.numbered_regions() if region.ink]
-    coats = np.select([np.isin(surfaces, inked), surfaces == SUPPORT], [Coat.INK, Coat.SUPPORT], Coat.BODY)
-    return Paint(coats, faces, (triangle_normals(corners)[0] * normals[faces]).sum(axis=1) > _PARALLEL)
+    regions = list(die.numbered_regions())
+    coats, inks = np.zeros((2, FIRST_REGION + len(regions)), dtype=np.int64)
+    coats[SUPPORT] = Coat.SUPPORT
+    others: dict[str, int] = {}
+    for surface, _, region in regions:
+        if region.ink:
+            coats[surface] = Coat.INK if region.role == "label" else Coat.ORNAMENT
+            if region.role != "label" or region.ink != usual_ink:
+                inks[surface] = others.setdefault(region.ink, len(others) + 1)
+    level = (triangle_normals(corners)[0] * normals[faces]).sum(axis=1) > _PARALLEL
+    return Paint(coats[surfaces], faces, level, inks[surfaces], tuple(others))
 
 
 def _from_planes(planes: Floats, corners: Floats) -> Paint:
@@ -102,4 +118,4 @@ def _from_planes(planes: Floats, corners: Floats) -> Paint:
     marked = (np.abs(heights) > _MEASURED_DEPTH) & (level | (np.abs(facing) < 0.05))
     if areas[marked & level].sum() > areas.sum() / 2:  # the recesses inside a rim, not marks
         marked[:] = False
-    return Paint(np.where(marked, Coat.INK, Coat.BODY), faces, level)
+    return Paint(np.where(marked, Coat.INK, Coat.BODY), faces, level, np.zeros_like(faces))

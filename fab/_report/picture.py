@@ -168,11 +168,12 @@ def _shade(subject: _Subject, shown: Ints, across: Floats, detail: int) -> Float
     facing = unit(np.einsum("pk,pkx->px", weights, smooth[shown]))
 
     lit, gloss = light(camera, corners, points, facing, detail)
-    coats = painted.coats[shown]
-    inked = coats == Coat.INK
+    inked = np.isin(painted.coats[shown], (Coat.INK, Coat.ORNAMENT))
     if die is None or not die.has_raised_regions:  # paint in a pocket lights its own walls
         lit = np.where(inked, 0.24 + 0.76 * lit, lit)
-    linear = palette(subject.view) ** _GAMMA
+    srgb, chosen = palette(subject.view, painted)
+    linear = srgb**_GAMMA
     linear[Coat.BODY] /= max(1, linear[Coat.BODY].mean() / _PALEST_BODY)
-    colours: Floats = np.minimum(linear[coats] * lit[:, None] + np.where(inked, gloss / 3, gloss)[:, None], 1)
+    shine = np.where(inked, gloss / 3, gloss)[:, None]
+    colours: Floats = np.minimum(linear[chosen[shown]] * lit[:, None] + shine, 1)
     return colours

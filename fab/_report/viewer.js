@@ -102,7 +102,7 @@
       mesh = {
         vertices: decode(data.vertices, Float32Array),
         triangles: decode(data.triangles, data.wide ? Uint32Array : Uint16Array),
-        coats: decode(data.coats, Uint8Array),
+        coats: decode(data.coats, Uint16Array),
         palette: shades(data.colours),
       };
       reset();

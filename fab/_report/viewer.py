@@ -21,7 +21,8 @@ _PIXELS = 720
 def viewer(view: DieView, paint: Paint) -> h.Node:
     """Return the 3D view's canvas, with the mesh beside it as JSON."""
     camera = aim_camera(view, paint)
-    vertices, triangles, coats = camera.vertices / camera.radius, view.mesh.triangles, paint.coats
+    colours, coats = palette(view, paint)
+    vertices, triangles = camera.vertices / camera.radius, view.mesh.triangles
     cells = 512
     while len(triangles) > MAX_TRIANGLES:
         vertices, triangles, coats = _coarsened(vertices, triangles, coats, cells)
@@ -30,10 +31,10 @@ def viewer(view: DieView, paint: Paint) -> h.Node:
     arrays = {
         "vertices": vertices.astype("<f4"),
         "triangles": triangles.astype("<u4" if wide else "<u2"),
-        "coats": coats.astype("u1"),
+        "coats": coats.astype("<u2"),
     }
     data = {name: base64.b64encode(array.tobytes()).decode() for name, array in arrays.items()}
-    packed = json.dumps({**data, "wide": wide, "colours": palette(view).round(4).tolist()})
+    packed = json.dumps({**data, "wide": wide, "colours": colours.round(4).tolist()})
     is_coarser = len(triangles) < len(view.mesh.triangles)
     label = f"{view.name} in 3D. Arrow keys turn it."
     return [

@@ -195,9 +195,10 @@ def _probes(die: Die) -> _Probes:
             if each.face == index
         ]
         flat = shapely.Polygon(die.blank.flat_corners(index, face.frame))
-        artwork = face.artwork.simplify(_INSIDE / 4)
+        artwork = face.labels.artwork.simplify(_INSIDE / 4)
+        ornament = [region.outline.polygon for region in face.regions if region.is_ornament]
         inside = artwork.buffer(-_INSIDE, quad_segs=2)
-        clear = flat.buffer(-_FROM_EDGES) - shapely.union_all([artwork, *drains]).buffer(
+        clear = flat.buffer(-_FROM_EDGES) - shapely.union_all([artwork, *ornament, *drains]).buffer(
             _OUTSIDE, quad_segs=2
         )
         points = np.concatenate([_grid(area.bounds) for area in (flat, artwork) if not area.is_empty])

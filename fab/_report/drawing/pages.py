@@ -10,7 +10,6 @@ import fab
 from fab._base.arrays import Floats
 from fab._base.units import face_key, in_figures
 from fab._base.wording import in_a_list, span_text
-from fab._die.blank import RIM_WIDTH
 from fab._die.die import Die
 from fab._die.regions import Flat
 from fab._mass.bias.estimate import Bias, percent_range, worst_range
@@ -106,7 +105,7 @@ def _views_sheet(sheet: Sheets, drawn: DrawnDie) -> float:
     caption(2, 0, f"FACE F{shown + 1} TO SHARP CORNERS, {scale_text(face_scale)}")
     caption(0, 1, f"FRONT, SQUARE TO F{shown + 1}")
     caption(1, 1, "RIGHT")
-    if regions := [region for face in (die.faces[shown], *die.faces) for region in face.regions]:
+    if regions := [region for face in (die.faces[shown], *die.faces) for region in face.labels.regions]:
         draw_section(sheet, regions, place(2, 1), f"D = {_depths(die)}, SEE SHEET 2")
         caption(2, 1, "SECTION THROUGH A MARK, NOT TO SCALE")
     _notes(sheet, drawn, _tolerance_table(sheet, drawn))
@@ -116,9 +115,10 @@ def _views_sheet(sheet: Sheets, drawn: DrawnDie) -> float:
 def _net_sheet(sheet: Sheets, drawn: DrawnDie) -> float:
     """Draw the net, and a table of each face's value and depth. Return the net's scale."""
     die = drawn.die.finished
+    labels = [face.labels for face in die.faces]
     rows = [
         (f"F{number}", face_key(face.value), f"{face.depth:.3f}" if face.regions else "none")
-        for number, face in enumerate(die.faces, 1)
+        for number, face in enumerate(labels, 1)
     ]
     tables = math.ceil(len(rows) / _TABLE_ROWS)
     length, step = math.ceil(len(rows) / tables), sum(_TABLE_WIDTHS) + 2
@@ -128,12 +128,12 @@ def _net_sheet(sheet: Sheets, drawn: DrawnDie) -> float:
         sheet.table(left + number * step, HEIGHT - _BORDER - 4, _TABLE_WIDTHS, part, 5.4)
     key = (
         "NET, SEEN FROM OUTSIDE. F1 is face 1, and is not marked on the die. D is how "
-        f"{'high its marks stand' if die.has_raised_regions else 'deep its marks are cut'}, from that face."
+        f"{'high its marks stand' if any(face.height for face in labels) else 'deep its marks are cut'}, from that face."
     )
     if any(face.regions for face in die.faces):
         on_depth = _by_grade(drawn.tolerances.depth_mm, drawn.tolerances.loose_depth_mm)
         key += f" The tolerance on each D is {on_depth}."
-    if len({round(face.depth, 3) for face in die.faces if face.regions}) > 1:
+    if len({round(face.depth, 3) for face in labels if face.regions}) > 1:
         key += " The depths differ on purpose: do not even them out."
     if die.shape.lies_on_own_face(0):
         key += " A face's value is the one that is read when the die rests on it."
@@ -229,8 +229,16 @@ def _note_texts(drawn: DrawnDie) -> Iterator[str]:
         )
     if die.blank.clip:
         yield f"Each point is cut back by {die.blank.clip:g}."
-    if die.blank.rim:
-        yield f"A rim {RIM_WIDTH:g} wide stands {die.blank.rim:g} above each face, along its edges."
+    for role, level in {each.role: each.level for each in regions if each.is_ornament}.items():
+        relief = f"stands {level:g} high" if level > 0 else f"is cut {-level:g} deep"
+        yield f"The {role} {relief} on each face, to the model. The tolerances on the marks hold for it too."
+    if die.blank.is_panelled:
+        yield (
+            f"Each face is a panel, sunk {die.blank.rim:g} within a frame, and D is measured from its floor. The "
+            "tolerance on D holds for the panel's depth too."
+        )
+    elif die.blank.rim:
+        yield f"A rim {die.blank.rim_width:.3g} wide stands {die.blank.rim:g} above each face, along its edges."
     if die.shape.first_facet:
         yield "Its curves are modelled as fine facets, which are not drawn. Make them smooth, to the model."
     yield from _inside_notes(drawn)
@@ -325,7 +333,7 @@ def _edge_finish(die: Die) -> str:
 
 def _depths(die: Die) -> str:
     """Return the least and the greatest depth of a face's marks, or the one depth that all have."""
-    depths = [face.depth for face in die.faces if face.regions]
+    depths = [depth for face in die.faces if (depth := face.labels.depth)]
     return span_text(min(depths), max(depths), ".3f").upper()
 
 

@@ -62,10 +62,11 @@ _Loops: TypeAlias = list[tuple[Polygon, Any]]  # where a region meets its face: 
 
 
 class DieBrep(NamedTuple):
-    """A die's `solid`, and those of its regions that have an ink."""
+    """A die's `solid`, those of its regions that take a fill, and the faces of its panels by their colour."""
 
     solid: Any
     marks: "list[Mark]"
+    panels: dict[str, list[Any]]
 
 
 class Mark(NamedTuple):
@@ -139,6 +140,7 @@ class _ShellBuilder:
         self._parts_of = parts_of
         self._faces: list[Any] = []
         self._marks: list[Mark] = []
+        self._panels: dict[str, list[Any]] = {}
 
     def build(self, die: Die) -> DieBrep:
         """Return the die as a solid, not yet checked."""
@@ -152,7 +154,7 @@ class _ShellBuilder:
                 borders[index] = BRepTools.OuterWire_s(surface)
         for index, face in enumerate(die.faces):
             self._add_face(die.regions_on(index), face.frame, die.blank.stock, borders[index])
-        return DieBrep(self._with_cavity(solid_of(self._faces), die), self._marks)
+        return DieBrep(self._with_cavity(solid_of(self._faces), die), self._marks, self._panels)
 
     def _with_cavity(self, solid: Any, die: Die) -> Any:
         """Return the solid less any cavity and drains, which may meet over an edge and so need booleans."""
@@ -178,6 +180,7 @@ class _ShellBuilder:
         """Add a face's regions, and the surface that they leave at `height` within the wire `border`."""
         all_holes: _Loops = []
         all_islands: _Loops = []
+        panel: list[Any] = []
         for region in regions:
             first = len(self._faces)
             holes: _Loops = []
@@ -185,6 +188,8 @@ class _ShellBuilder:
             match region.profile:
                 case Wrapped():
                     top, foot = self._add_walls(polyline(region.enclosed), frame, region.level, height)
+                    panel = self._panels.setdefault(region.ink, []) if region.ink else []
+                    panel += self._faces[first:]
                     self._add_plane(frame, region.level, [border, top.Reversed()])
                     border = foot
                 case Flat():
@@ -205,12 +210,13 @@ class _ShellBuilder:
                     assert_never(unknown)
             all_holes += holes
             all_islands += islands
-            if region.ink:
+            if region.takes_fill:
                 origin = self._in_die_frame(frame, np.zeros(2), height)
                 self._marks.append(Mark(region, self._faces[first:], origin, frame.normal, holes, islands))
         of_islands, outside = nested(all_islands, all_holes)  # art may lie within a counter
         for wires in (*of_islands, [border, *outside]):
             self._add_plane(frame, height, wires)
+            panel.append(self._faces[-1])
 
     def _add_prism(self, region: Region, frame: Frame, height: float, holes: _Loops, islands: _Loops) -> None:
         """Add a region with upright walls. Its openings go into `holes`, and its counters into `islands`."""

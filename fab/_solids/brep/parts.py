@@ -35,19 +35,22 @@ class BrepPart(NamedTuple):
 def die_brep_parts(die: Die, scale: float, colour: str, *, has_fill: bool) -> list[BrepPart]:
     """Return the die, enlarged by `scale`, with its body first.
 
-    If it `has_fill`, its labels are one more part for each ink. Otherwise their faces have the ink's colour.
+    If it `has_fill`, its labels and coloured ornament are one more part for each ink. Otherwise their faces have the ink's colour.
     """
     whole = _enlarged(die, scale)
     if not has_fill:
-        inked: dict[str, list[Any]] = {}
+        inked = dict(whole.panels)
         for mark in whole.marks:
             inked.setdefault(str(mark.region.ink), []).extend(mark.faces)
         return [BrepPart(die.name, whole.solid, colour, inked)]
-    body = whole.solid
+    body = whole
     if die.has_raised_regions:  # or the body would hold the labels a second time
-        kept = (tuple(each for each in face.regions if not (each.raised and each.ink)) for face in die.faces)
+        kept = (
+            tuple(each for each in face.regions if not (each.raised and each.takes_fill))
+            for face in die.faces
+        )
         faces = tuple(replace(face, regions=regions) for face, regions in zip(die.faces, kept, strict=True))
-        body = _enlarged(replace(die, faces=faces), scale).solid
+        body = _enlarged(replace(die, faces=faces), scale)
     by_ink: dict[str, list[Any]] = {}
     for mark in whole.marks:
         by_ink.setdefault(str(mark.region.ink), []).extend(_solids_of(mark))
@@ -56,7 +59,7 @@ def die_brep_parts(die: Die, scale: float, colour: str, *, has_fill: bool) -> li
         BrepPart(f"{name} {ink}" if len(by_ink) > 1 else name, compound_of(solids), ink)
         for ink, solids in by_ink.items()
     )
-    return [BrepPart(die.name, body, colour), *fills]
+    return [BrepPart(die.name, body.solid, colour, body.panels), *fills]
 
 
 def _enlarged(die: Die, scale: float) -> DieBrep:

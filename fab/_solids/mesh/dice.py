@@ -12,21 +12,25 @@ from fab._die.regions import Dome, Flat, Region, Round, Vee, Wrapped
 from fab._shapes.frame import Frame
 from fab._solids.mesh.blanks import arc_step, arc_swell, convex_solid
 from fab._solids.mesh.manifolds import prism, union
+from fab._solids.mesh.stitching import stitched
 
 _OVERSHOOT = 0.05  # mm; cutters pass right through a surface, so that no two faces coincide
 
 
 def die_solid(die: Die) -> Manifold:
     """Return the whole die as it is made, with any stock, in its own frame."""
-    cut, added = _region_solids(die, die.numbered_regions())
-    return _body(die) - cut + added
+    regions = list(die.numbered_regions())
+    ornament = [each for each in regions if each[2].is_ornament and each[2].profile == Flat()]
+    cut, added = _region_solids(die, (each for each in regions if each not in ornament))
+    solid = _body(die) - cut + added
+    return stitched(solid, ornament, die.blank.stock) if ornament else solid
 
 
 def die_parts(die: Die) -> tuple[Manifold, dict[str, Manifold]]:
     """Return the die in the body's colour, and a solid for each ink: its flush inlays and raised regions."""
     by_ink: dict[str | None, list[tuple[int, Frame, Region]]] = {}
     for surface, frame, region in die.numbered_regions():
-        by_ink.setdefault(region.ink, []).append((surface, frame, region))
+        by_ink.setdefault(region.ink if region.takes_fill else None, []).append((surface, frame, region))
     cut, added = _region_solids(die, by_ink.pop(None, []))
     plain = body = _body(die) - cut + added
     inked = {}
@@ -53,8 +57,11 @@ def _region_solids(die: Die, regions: Iterable[tuple[int, Frame, Region]]) -> tu
     """Return all that these of the die's numbered regions cut from its body, and all that they add to it."""
     cut: list[Manifold] = []
     added: list[Manifold] = []
+    made: dict[object, tuple[Manifold, bool]] = {}  # ornament is the same on many faces
     for surface, frame, region in regions:
-        solid, is_cut = _region_solid(region, die.blank.stock)
+        if (key := (region.outline, region.level, region.profile)) not in made:
+            made[key] = _region_solid(region, die.blank.stock)
+        solid, is_cut = made[key]
         (cut if is_cut else added).append(solid.as_original(surface).transform(frame.matrix))
     return union(cut), union(added)
 

@@ -12,6 +12,17 @@ def to_solid(mesh: Mesh) -> Manifold:
     return Manifold(Mesh64(np.ascontiguousarray(mesh.vertices), mesh.triangles.astype(np.uint64, order="C")))
 
 
+def to_solid_with_ids(mesh: Mesh, ids: Ints) -> Manifold:
+    """Return a mesh as a solid whose triangles keep their `ids` (T,), as `to_mesh_with_ids` gives them."""
+    order = np.argsort(ids, kind="stable")
+    run_ids, starts = np.unique(ids[order], return_index=True)
+    runs = 3 * np.append(starts, len(ids)).astype(np.uint64)
+    triangles = mesh.triangles[order].astype(np.uint64)
+    return Manifold(
+        Mesh64(mesh.vertices, triangles, run_index=runs, run_original_id=run_ids.astype(np.uint32))
+    )
+
+
 def to_solid_or_empty(mesh: Mesh) -> Manifold:
     """Return a mesh as a solid, or an empty one if it is too damaged for booleans."""
     try:
@@ -48,10 +59,10 @@ def prism(rings: Sequence[Floats], bottom: float, top: float) -> Manifold:
     count = len(points)
     cap = triangles_within(rings)
     vertices = np.column_stack([np.tile(points, (2, 1)), np.repeat([bottom, top], count)])
-    return to_solid(Mesh(vertices, np.concatenate([cap[:, ::-1], cap + count, _walls(rings)])))
+    return to_solid(Mesh(vertices, np.concatenate([cap[:, ::-1], cap + count, walls(rings)])))
 
 
-def _walls(rings: Sequence[Floats]) -> Ints:
+def walls(rings: Sequence[Floats]) -> Ints:
     """Return the triangles (T, 3) between the rings' points and a second copy of them all."""
     ends = np.cumsum([len(ring) for ring in rings])
     count = ends[-1]

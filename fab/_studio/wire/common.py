@@ -87,12 +87,13 @@ class Sketch(Message):
 
 class PackedMesh(NamedTuple):
     """A mesh's counts of vertices and triangles, and then in `content` float32 vertices, uint32 triangles,
-    and for each triangle a uint16 face and coat.
+    and for each triangle a uint16 face and coat. `inks` are its colours besides the body's and the usual ink.
     """
 
     vertices: int
     triangles: int
     content: bytes
+    inks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -104,9 +105,9 @@ class WithMeshes(Generic[About]):
 
 def with_meshes(about: About, meshes: Sequence[PackedMesh] = ()) -> WithMeshes[About]:
     """Join a JSON heading's length (4 bytes), the heading, and the meshes. The heading is a pair: `about`,
-    and each mesh's counts. It is padded to a multiple of 4 bytes, so that the page reads the arrays in place.
+    and each mesh's counts and inks. It is padded to a multiple of 4 bytes, so that the page reads the arrays in place.
     """
-    heading = encode([about, [(mesh.vertices, mesh.triangles) for mesh in meshes]])
+    heading = encode([about, [(mesh.vertices, mesh.triangles, mesh.inks) for mesh in meshes]])
     heading += b" " * (-len(heading) % 4)
     parts = len(heading).to_bytes(4, "little"), heading, *(mesh.content for mesh in meshes)
     return WithMeshes(b"".join(parts))

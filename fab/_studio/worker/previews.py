@@ -128,7 +128,16 @@ def _figures(design: Design, report: BuiltDie) -> Figures:
 
 
 def _packed(design: Design, solid: PosedSolid) -> PackedMesh:
-    return packed_view(DieView(design.die.name, solid.mesh, design.die, solid.pose, solid.surfaces))
+    return packed_view(
+        DieView(
+            design.die.name,
+            solid.mesh,
+            design.die,
+            solid.pose,
+            solid.surfaces,
+            ink_colour=design.settings.ink,
+        )
+    )
 
 
 def _add_cutaway(die: Die, meshes: list[PackedMesh]) -> Inside:

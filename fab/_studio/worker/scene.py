@@ -24,6 +24,7 @@ from fab._studio.wire.previews import Face, GroupSum, Outcome, Scene, Site
 from fab._studio.worker.evenness import group_sums
 
 _LEVEL = 8  # added to the coat of a triangle that is parallel to its face
+_INK = 16  # times the number of its ink is added too
 _SMOOTH_ENOUGH = 0.02
 _label_sites = lru_cache(maxsize=16)(label_sites)
 
@@ -38,9 +39,11 @@ class _Artwork(NamedTuple):
 def packed_mesh(mesh: Mesh, painted: Paint) -> PackedMesh:
     """Pack a mesh and its paint as the studio's page reads them."""
     vertices, triangles = mesh
-    marks = np.column_stack([painted.faces, painted.coats + _LEVEL * painted.level])
+    marks = np.column_stack([painted.faces, painted.coats + _LEVEL * painted.level + _INK * painted.inks])
     arrays = vertices.astype("<f4"), triangles.astype("<u4"), marks.astype("<u2")
-    return PackedMesh(len(vertices), len(triangles), b"".join(array.tobytes() for array in arrays))
+    return PackedMesh(
+        len(vertices), len(triangles), b"".join(array.tobytes() for array in arrays), painted.other_inks
+    )
 
 
 def packed_view(view: DieView) -> PackedMesh:
@@ -58,7 +61,9 @@ def die_scene(
     """
     blank = die.blank
     artwork = [
-        _Artwork(tuple(face.frame.up.tolist()), tuple(region.outline.polygon for region in face.regions))
+        _Artwork(
+            tuple(face.frame.up.tolist()), tuple(region.outline.polygon for region in face.labels.regions)
+        )
         for face in die.faces
     ]
     covered = [index for index, face in enumerate(die.faces) if face.is_covered]
@@ -70,7 +75,7 @@ def die_scene(
         turn = turns[die.faces[site.outcome].value] if is_across == (site.outcome in covered) else 0
         sites.append(_site(blank, site, artwork[site.face], turn, read_bottom, is_across))
     outcomes = [
-        Outcome(face_key(face.value), face.label, _rounded(top, 7), face.depth)
+        Outcome(face_key(face.value), face.label, _rounded(top, 7), face.labels.depth)
         for face, top in zip(die.faces, die.shape.tops, strict=True)
     ]
     return Scene(

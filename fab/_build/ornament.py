@@ -1,0 +1,184 @@
+"""The stage that gives each face its border, its pattern and its panel's colour."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from fab._base.arrays import Floats
+from fab._base.errors import InputError
+from fab._base.remedies import Offer, RemediableError
+from fab._build.design import Design
+from fab._build.ornament_sizes import WIDEST_BORDER, OrnamentSizes, ornament_sizes, tile_findings
+from fab._die.die import Die, Face
+from fab._die.regions import Region, RegionRole
+from fab._job.options import MAX_SIZE, Settings
+from fab._ornament.areas import mapped
+from fab._ornament.bands import border_area
+from fab._ornament.face_forms import FaceForm, FormOnFace, face_forms
+from fab._ornament.fields import clearing, pattern_area, trimmed
+from fab._outline.outline import Outline, mitred
+
+_FROM_LABELS = 1.3  # lines between a label and the pattern
+_LEAST_PATTERN = 0.03  # of a face; less looks like stray marks
+_MOST_REPEATS = 40  # across a face
+_GROWTHS = (1.1, 1.2, 1.3, 1.45, 1.6, 1.8, 2, 2.5, 3)
+
+
+def decorated(design: Design) -> Design:
+    """Return the design with its ornament among the regions of its faces."""
+    die = design.drawn
+    faces = (
+        replace(
+            face, regions=face.regions + ornament.regions, panel_ink=design.job.faces[face.value].panel_ink
+        )
+        for face, ornament in zip(die.faces, ornament_faces(design), strict=True)
+    )
+    whole = replace(die, faces=tuple(faces))
+    return design.with_findings(*tile_findings(design.settings), drawn=whole, die=whole)
+
+
+def ornament_faces(design: Design) -> list[Face]:
+    """Return each face with its border and its pattern, and without its labels. Refuse what has no room."""
+    die, settings = design.drawn, design.settings
+    if not (settings.border or settings.pattern):
+        return [replace(face, regions=()) for face in die.faces]
+    sizes = ornament_sizes(replace(die.blank, border=0.0), settings)
+    check_sizes(sizes, settings, design.size)
+    placed = face_forms([die.blank.flat_corners(index, face.frame) for index, face in enumerate(die.faces)])
+    forms = dict.fromkeys(each.form for each in placed)
+    borders = {form: _border_area(form, sizes) for form in forms}
+    patterns = {form: _pattern_area(form, sizes, _label_hulls(die, placed, form), design) for form in forms}
+
+    def regions(index: int) -> Iterator[Region]:
+        lying, inks = placed[index], design.job.faces[die.faces[index].value]
+        pattern = _around_drains(patterns[lying.form], die, index, lying, sizes.line)
+        parts: list[tuple[RegionRole, BaseGeometry, bool, str | None]] = [
+            ("border", borders[lying.form], settings.raises_border, inks.border_ink or settings.ink),
+            ("pattern", pattern, settings.raises_pattern, inks.pattern_ink),
+        ]
+        for role, area, is_raised, ink in parts:
+            if not area.is_empty:
+                level = settings.ornament_depth if is_raised else -settings.ornament_depth
+                outline = _outline(
+                    area, tuple(np.vstack([lying.matrix, lying.centre]).round(9).ravel() + 0.0)
+                )
+                yield Region(outline, level, role=role, ink=ink)
+
+    return [replace(face, regions=tuple(regions(index))) for index, face in enumerate(die.faces)]
+
+
+@lru_cache(maxsize=256)
+def _outline(area: BaseGeometry, placing: tuple[float, ...]) -> Outline:
+    """Return an area on a face, by the rows of its matrix and then its shift. Faces that lie alike get the
+    same object, so that whatever is worked out from it is worked out once.
+    """
+    rows = np.reshape(placing, (3, 2))
+    return Outline.of_polygon(mapped(area, rows[:2], rows[2]))
+
+
+def _border_area(form: FaceForm, sizes: OrnamentSizes) -> BaseGeometry:
+    if not sizes.border:
+        return shapely.Polygon()
+    return border_area(sizes.border, mitred(form.outline, -sizes.edge), sizes.border_width, sizes.border_line)
+
+
+def _label_hulls(die: Die, placed: list[FormOnFace], form: FaceForm) -> Iterator[Floats]:
+    """Yield the convex outline (n, 2) of each label on the faces of one form, in the form's frame."""
+    for face, lying in zip(die.faces, placed, strict=True):
+        by_label: dict[int | None, list[Floats]] = {}
+        for region in face.regions if lying.form == form else ():
+            by_label.setdefault(region.outcome, []).append(region.outline.points)
+        for points in by_label.values():
+            yield lying.to_form(
+                shapely.get_coordinates(shapely.LineString(np.concatenate(points)).convex_hull)
+            )
+
+
+def _pattern_area(
+    form: FaceForm, sizes: OrnamentSizes, labels: Iterator[Floats], design: Design
+) -> BaseGeometry:
+    """Return the pattern on one form of face, or refuse one of which next to nothing has room."""
+    if not sizes.pattern:
+        return shapely.Polygon()
+    room = mitred(form.outline, -(sizes.inner_edge + sizes.line if sizes.border else sizes.edge))
+    bare = clearing(form, list(labels), _FROM_LABELS * sizes.line)
+    area = room if room.is_empty else pattern_area(sizes.pattern, form, room, bare, sizes.pitch, sizes.line)
+    if area.area >= _LEAST_PATTERN * form.outline.area:
+        return area
+    settings, ways = design.settings, []
+    if design.text_height and not settings.braille:
+        heights = (round(design.text_height * share, 1) for share in (0.9, 0.8, 0.7))
+        ways.append([Offer(f"use <<text_height {each:g}>>", {"text_height": each}) for each in heights])
+    if settings.border:
+        ways.append([Offer("use <<border none>>", {"border": "none"})])
+    raise RemediableError(
+        f"at size {design.size:g}, the labels leave no room for <<pattern {_name(settings.pattern)}>>.",
+        [_larger_sizes(settings, design.size), *ways],
+        [Offer("use <<pattern none>>", {"pattern": "none"})] * 2,
+        option="pattern",
+    )
+
+
+def _around_drains(
+    pattern: BaseGeometry, die: Die, index: int, lying: FormOnFace, line: float
+) -> BaseGeometry:
+    """Return a pattern, in its form's frame, without what would touch a drain in this face."""
+    for drain in die.cavity.drains if die.cavity and not pattern.is_empty else ():
+        if drain.face == index:
+            hole = shapely.Point(lying.to_form(np.array(drain.centre))).buffer(drain.radius + 2 * line)
+            pattern = trimmed(pattern, pattern.envelope - hole, line)
+    return pattern
+
+
+def check_sizes(sizes: OrnamentSizes, settings: Settings, size: float) -> None:
+    """Refuse ornament that is too fine to make, or that would crowd the labels of a die `size` mm across."""
+    finest = f"its lines would be finer than the {sizes.least:.2f} mm that can be made"
+    if sizes.border and sizes.border_line < sizes.least - 1e-6:
+        raise _too_fine("border_width", finest, sizes.border.lines * sizes.least)
+    if sizes.pattern and sizes.pitch < sizes.pattern.fewest_lines * sizes.least - 1e-6:
+        raise _too_fine("pattern_size", finest, sizes.pattern.fewest_lines * sizes.least)
+    if sizes.pattern and sizes.pitch < (least := 2 * sizes.radius / _MOST_REPEATS):
+        raise _too_fine("pattern_size", f"it would repeat over {_MOST_REPEATS} times across a face", least)
+    if (
+        sizes.border
+        and sizes.border_width
+        > (2 * WIDEST_BORDER if settings.border_width else WIDEST_BORDER) * sizes.radius
+    ):
+        own = (
+            [[Offer("leave out <<border_width>>", {"border_width": "auto"})]] if settings.border_width else []
+        )
+        plainer = [Offer("use <<border line>>", {"border": "line"})] if settings.border != "line" else []
+        raise RemediableError(
+            f"at size {size:g}, <<border {_name(settings.border)}>> is {sizes.border_width:.1f} mm wide, and "
+            "would crowd the labels.",
+            [*own, _larger_sizes(settings, size), plainer],
+            [Offer("use <<border none>>", {"border": "none"})] * 2,
+            option="border_width" if own else "border",
+        )
+
+
+def _too_fine(option: str, cause: str, limit: float) -> InputError:
+    """Return the refusal of a size of ornament, which offers its `limit` in mm."""
+    value = math.ceil(limit * 20) / 20
+    offers = [Offer(f"use <<{option} {value:g}>> or more", {option: value})]
+    return RemediableError(
+        f"with this <<{option}>>, {cause}.",
+        [offers],
+        [Offer(f"leave out <<{option}>>", {option: "auto"})] * 2,
+        option=option,
+    )
+
+
+def _larger_sizes(settings: Settings, size: float) -> list[Offer]:
+    sizes = dict.fromkeys(settings.size_for(math.ceil(size * growth)) for growth in _GROWTHS)
+    return [Offer(f"use <<size {each:g}>>", {"size": each}) for each in sizes if each <= MAX_SIZE]
+
+
+def _name(ornament: str | Path | None) -> str:
+    return ornament.name if isinstance(ornament, Path) else str(ornament)

@@ -1,0 +1,1 @@
+"""What borders and patterns look like, as flat areas on a face."""

@@ -1,0 +1,95 @@
+"""Lays a border along the edges of a face, with a whole number of repeats on each, and closes its corners."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from fab._base.arrays import Floats, unit
+from fab._ornament.areas import disc, without_slivers
+from fab._ornament.borders import Border, repeated
+from fab._outline.outline import mitred
+
+_CORNER = np.cos(np.radians(20))  # a lesser turn is part of a curve
+_ROUND_REPEATS = 6  # a round face has a multiple of this, to be alike at each of its form's turns
+_JOIN = 1e-4  # mm by which pieces overlap
+
+
+@lru_cache(maxsize=64)
+def border_area(border: Border, outer: shapely.Polygon, width: float, line: float) -> BaseGeometry:
+    """Return the area of a border that runs `width` mm wide just inside a convex polygon."""
+    inner = shapely.orient_polygons(mitred(outer, -width).simplify(1e-6), exterior_cw=True)
+    corners = shapely.get_coordinates(inner)[:-1]
+    after = unit(np.roll(corners, -1, axis=0) - corners)[:, ::-1] * [-1, 1]  # each side's outward normal
+    before = np.roll(after, 1, axis=0)
+    cosines = (before * after).sum(axis=1)
+    mitres = (before + after) / (1 + cosines)[:, None]
+    sharp = np.flatnonzero(cosines < _CORNER).tolist()
+
+    pieces = []
+    for start, end in zip(sharp or [0], [*sharp[1:], (sharp or [0])[0] + len(corners)], strict=True):
+        run = np.arange(start, end + 1) % len(corners)
+        outward, ends = mitres[run], run[[0, -1]]
+        spare = np.zeros(2)
+        if sharp:
+            outward[0], outward[-1] = after[ends[0]], before[ends[1]]
+            if border.has_studs:  # the nearest repeat keeps its usual distance from the stud
+                beyond = width / 2 * np.sqrt((1 - cosines[ends]) / (1 + cosines[ends]))
+                spare = np.maximum(border.pitch * line / 2 - beyond, 0)
+        pieces.append(_run(border, corners[run], outward, spare, width, line, 1 if sharp else _ROUND_REPEATS))
+    for corner in sharp:
+        ways = np.array([before[corner], mitres[corner], after[corner]])
+        pieces += _corner_pieces(border, corners[corner], ways, width, line)
+    whole = shapely.union_all([mitred(piece, _JOIN) for piece in pieces]) & outer
+    return without_slivers(whole, line, keeps_corners=True, least_area=line**2 / 2)
+
+
+def _run(
+    border: Border, points: Floats, outward: Floats, spare: Floats, width: float, line: float, multiple: int
+) -> BaseGeometry:
+    """Return the border between two corners. Its inner edge follows `points` (n, 2), and it widens along
+    `outward` (n, 2). `spare` (2,) mm are left bare at its ends, and its repeats are a `multiple`.
+    """
+    distances = np.concatenate([[0], np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()])
+    length, pitch = distances[-1] - spare.sum(), border.pitch * line
+    if length < pitch and border.has_studs:
+        return shapely.Polygon()
+    count = max(int(length / pitch / multiple), 1) * multiple
+
+    def placed(in_strip: Floats) -> Floats:
+        along, across = in_strip[:, 0] + spare[0], in_strip[:, 1:]
+        foot, way = (
+            np.column_stack([np.interp(along, distances, each) for each in rows.T])
+            for rows in (points, outward)
+        )
+        return np.asarray(foot + way * across)
+
+    is_too_short = length < min(0.8 * pitch, 4 * line)
+    strip = (
+        shapely.MultiPolygon([shapely.box(0, low, length, high) for low, high in _ends(border, width, line)])
+        if is_too_short
+        else repeated(border, count, length, width, line)
+    )
+    return shapely.transform(strip.segmentize(line) if len(points) > 2 else strip, placed)
+
+
+def _corner_pieces(
+    border: Border, corner: Floats, ways: Floats, width: float, line: float
+) -> Iterator[BaseGeometry]:
+    """Yield what stands outside one `corner` of the inner edge. `ways` (3, 2) lead outward from it: square to
+    the side before, along the mitre, and square to the side after.
+    """
+    if border.has_studs:
+        x, y = corner + ways[1] * width / 2
+        yield disc(x, y, width / 2)
+    for low, high in _ends(border, width, line):
+        yield shapely.Polygon([*(corner + ways * low), *(corner + ways[::-1] * high)]).buffer(0)
+
+
+def _ends(border: Border, width: float, line: float) -> list[tuple[float, float]]:
+    """Return the spans across the border, in mm from its inner edge, that the end of a repeat cuts through."""
+    one = repeated(border, 1, border.pitch * line, width, line)
+    cut = shapely.get_parts(one & shapely.box(0, 0, _JOIN, width))
+    return [(low, high) for _, low, _, high in shapely.bounds(cut).tolist() if high - low > line / 2]

@@ -1,0 +1,96 @@
+"""A maker's own picture, as the repeat of a border or of a pattern."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from fab._base.errors import InputError
+from fab._base.remedies import passing
+from fab._ornament.areas import mapped, moved, without_slivers
+from fab._ornament.borders import Border
+from fab._ornament.patterns import Field, Pattern
+from fab._outline.drawing import Drawing
+from fab._outline.outline import Outline
+
+_HEIGHTS = np.arange(2, 40.1, 0.5).tolist()  # in lines
+_MOST_CHANGE = 0.06  # of a tile's area, once its finest details are gone
+_MOST_ASPECT = 12
+_WORKING_HEIGHT = 10.0  # mm
+_AT_EDGE = 0.004  # of the height; ink so near to an edge touches it
+
+
+@lru_cache(maxsize=16)
+def tile_border(drawing: Drawing) -> Border:
+    """Return the border that repeats a picture, with its top outward."""
+    tile, lines = _tile(drawing)
+    gap = 0.0 if _joins(tile, 0) else 1.2
+    return Border(partial(_border_repeat, tile, gap), lines, tile.bounds[2] * lines + gap)
+
+
+@lru_cache(maxsize=16)
+def tile_pattern(drawing: Drawing) -> Pattern:
+    """Return the pattern that repeats a picture in rows, with its top towards each corner of the face."""
+    tile, lines = _tile(drawing)
+    return Pattern(partial(_tiled_field, tile), max(lines, 4), lines)
+
+
+def _tile(drawing: Drawing) -> tuple[BaseGeometry, float]:
+    """Return a picture's area from the origin up to a height of 1, and the fewest lines that this height can
+    be without losing its details.
+    """
+    left, bottom, right, top = drawing.bounds
+    if not 1 / _MOST_ASPECT <= (right - left) / (top - bottom) <= _MOST_ASPECT:
+        raise InputError(f"it is over {_MOST_ASPECT} times as long as it is wide. Draw just one repeat.")
+    scale = _WORKING_HEIGHT / (top - bottom)
+    area = Outline.of_drawing(drawing.placed(scale, at=(-left * scale, -bottom * scale))).polygon
+    tile = mapped(area, np.eye(2) / _WORKING_HEIGHT).simplify(_AT_EDGE / 2)
+
+    def keeps_details(lines: float) -> bool:
+        cleaned = without_slivers(tile, 1 / lines, keeps_corners=False)
+        return bool(cleaned.symmetric_difference(tile).area < _MOST_CHANGE * tile.area)
+
+    if not (enough := passing(_HEIGHTS, keeps_details)):
+        raise InputError("its details are too fine to repeat on a die. Use a simpler or bolder picture.")
+    return tile, enough[0]
+
+
+def _joins(tile: BaseGeometry, axis: int) -> bool:
+    """Return whether a tile's ink runs on into the next along X (0) or Y (1): if both ends cut it alike."""
+    turned = mapped(tile, np.eye(2)[::-1]) if axis else tile
+    _, _, length, height = turned.bounds
+    first, last = (
+        moved(turned & shapely.LineString([(x, 0), (x, height)]), -x).buffer(_AT_EDGE, cap_style="flat")
+        for x in (_AT_EDGE, length - _AT_EDGE)
+    )
+    is_stroke = first.area / (2 * _AT_EDGE) > 0.06 * height and _is_square_cut(turned)
+    return bool(is_stroke and (first & last).area > 0.8 * (first | last).area)
+
+
+def _is_square_cut(tile: BaseGeometry) -> bool:
+    """Return whether the tile's left edge cuts through its ink, rather than touching a curve such as a disc's."""
+    near, far = (
+        (tile & shapely.LineString([(x, 0), (x, tile.bounds[3])])).length for x in (_AT_EDGE, 4 * _AT_EDGE)
+    )
+    return bool(near > 0.75 * far)
+
+
+def _border_repeat(tile: BaseGeometry, gap: float, length: float, width: float, line: float) -> BaseGeometry:
+    """Return one repeat. A tile that joins up is stretched to the `length`, and any other is centred in it."""
+    own = min(tile.bounds[2] * width, length - gap * line) if gap else length
+    return mapped(tile, np.diag([own / tile.bounds[2], width]), ((length - own) / 2, 0))
+
+
+def _tiled_field(tile: BaseGeometry, field: Field) -> BaseGeometry:
+    """Return rows of the tile, each a pitch high. Tiles that do not join up are parted, and staggered."""
+    length = tile.bounds[2] * field.pitch
+    one = mapped(tile, np.eye(2) * field.pitch, (-length / 2, 0))
+    gaps = [0.0 if _joins(tile, axis) else 1.2 * field.line for axis in (0, 1)]
+    step, count = length + gaps[0], int(field.reach / length) + 2
+    copies = [
+        moved(one, (place + (row % 2 / 2 if all(gaps) else 0)) * step, height)
+        for row, height in enumerate(field.rows(field.pitch + gaps[1]))
+        for place in range(-count, count + 1)
+    ]
+    return shapely.union_all(copies)
