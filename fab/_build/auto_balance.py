@@ -43,9 +43,8 @@ def auto_balanced(design: Design) -> Design:
     """Return the design as it is if it passes, or else with its labels changed by the least that will do.
 
     Labels are deepened first. If that is not enough, others are also made shallower, and only then are
-    strokes or dots changed, by too little to see. Labels that are level with a panel's frame stay so, and change only in
-    weight. A bubble or an inclusion is not in the files, so it is not
-    balanced.
+    strokes or dots changed, by too little to see. Labels that are level with a panel's frame stay so, and
+    change only in weight. A bubble or an inclusion is not in the files, so it is not balanced.
     """
     drawn, limit = design.drawn, design.settings.warn_above
     if any(map(drawn.stands_on, drawn.faces)):  # it leans, and no balancing mends that

@@ -73,8 +73,8 @@ def tolerances_for(design: Design) -> Tolerances:
 def _errors(design: Design) -> Iterator[Moments]:
     """Yield what each way to be out adds to the die's moments, for each mm of tolerance on depth.
 
-    Each face's labels, border and pattern may be too deep or out of place, and its panel too deep. All that is
-    inside the die may be out of place too.
+    Each face's labels, border and pattern may be too deep or out of place, and its panel too deep. All that
+    is inside the die may be out of place too.
     """
     die, mass_model = design.die, design.mass_model
 

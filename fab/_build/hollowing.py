@@ -108,7 +108,7 @@ def _harmful_cup(design: Design, die: Die) -> Cup | None:
 
 
 def _check_wall(die: Die, wall: float, size: float, ornament_depth: float) -> None:
-    """Refuse a wall that is too thin to go under the labels and the ornament, or too thick to leave a hollow."""
+    """Refuse a wall that is too thin to go under the labels and ornament, or too thick to leave a hollow."""
     least = round(UNDER_LABELS + max(ornament_depth, *(face.pocket_depth for face in die.faces)), 6)
     most = round_down(float(die.blank.grown(0)[0].offsets.min()) + die.blank.rounding - _LEAST_CAVITY)
     if least > most:

@@ -52,7 +52,7 @@ class OrnamentSizes(NamedTuple):
 
 
 def ornament_sizes(blank: Blank, settings: Settings) -> OrnamentSizes:
-    """Return the sizes of the ornament on a blank that has none yet. They may be more than it has room for."""
+    """Return the sizes of the ornament on a blank that has none yet. They may not have room."""
     faces = range(1 if blank.shape.is_symmetric else blank.shape.sides)
     radius = min(_inner_radius(blank, face) for face in faces)
     least = _finest_line(settings)

@@ -31,7 +31,7 @@ def largest_advised(shape: Shape, size: float) -> float:
 
 
 def _share_beside_pattern(shape: Shape) -> float:
-    """Return the share of their usual size that labels keep. A rounder face has less to spare in its corners."""
+    """Return the share of their usual size that labels keep. A rounder face has smaller corners."""
     return 0.78 if len(shape.solid.faces[0]) < 5 else 0.66
 
 

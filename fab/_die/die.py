@@ -167,7 +167,7 @@ class Die:
             yield from ((next(ids), face.frame, region) for region in self.regions_on(index))
 
     def stands_on(self, face: Face) -> bool:
-        """Whether this face rests on a raised region: unless a rim is higher, or a panel's frame is as high."""
+        """Whether the face rests on a raised region. A higher rim, or a frame as high, prevents that."""
         rim = self.blank.finished.rim
         return face.height > rim + 1e-9 if self.blank.is_panelled else face.height > 0 and face.height >= rim
 

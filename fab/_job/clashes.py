@@ -314,7 +314,10 @@ def _route_clashes(s: Settings) -> Iterator[InputError]:
             )
             options = [key.split()[0] for key in keys]
             if styled.keys() & set(options):  # leaving one out would bring back the style's
-                wording = f"<<style {s.style}>> has {named}, which cannot be made with <<{causes[0]}>>. Use <<route {route}>>, which sets {them} aside, or another style."
+                wording = (
+                    f"<<style {s.style}>> has {named}, which cannot be made with <<{causes[0]}>>. Use "
+                    f"<<route {route}>>, which sets {them} aside, or another style."
+                )
             yield _clash(
                 options[0], wording, {key: OPTIONS[key].default if key in styled else None for key in options}
             )

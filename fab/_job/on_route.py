@@ -29,7 +29,7 @@ def style_entries(style: str | None) -> Entries:
 
 
 def with_defaults(entries: Entries) -> Entries:
-    """Return the entries laid over their route's usual ones, and over those of their style that it can use."""
+    """Return the entries laid over their route's usual ones, and over what it can use of their style."""
     route = entries.get("route")
     styled = style_entries(entries.get("style"))
     usable = {key: value for key, value in styled.items() if not route or route in OPTIONS[key].routes}
@@ -47,7 +47,8 @@ def with_usual_formats(design: Entries, route: str | None) -> Entries:
 def split_for_route(entries: Entries) -> tuple[Entries, Entries]:
     """Return the entries that their `route` can use, and those that it sets aside.
 
-    Those of their style may be set aside too. An entry that only repeats its option's default is in neither, since nothing of it is lost.
+    Those of their style may be set aside too. An entry that only repeats its option's default is in neither,
+    since nothing of it is lost.
     """
     if not (route := entries.get("route")):
         return entries, {}

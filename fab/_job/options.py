@@ -228,7 +228,7 @@ class Settings:
         "raised Braille, inside a protecting rim", routes=SOLID)
 
     style: str | None = option(Or("none", Choice(*STYLES)), "none", ORNAMENT, "Style",
-        "a whole look, with its ornament, font and colours; any setting of your own overrules it", common=True)
+        "a whole look, with its ornament, font and colours; any setting of yours overrules it", common=True)
     border: str | Path | None = option(Or("none", NameOrPicture(BORDERS)), "none", ORNAMENT, "Border",
         f"along each face's edges: {', '.join(BORDERS)}, or a picture of one repeat", common=True)
     border_width: float | None = option(Or("auto", Length(0.1, 50)), "auto", ORNAMENT, "Border width",
@@ -238,7 +238,8 @@ class Settings:
     border_ink: str | None = option(Or("auto", ColourName()), "auto", ORNAMENT, "Border colour",
         "the border's colour", scopes=ANY, usually="the die's ink", needs=_BORDER)
     panel: float = option(Length(0, 5), 0, ORNAMENT, "Sunken panel",
-        "how far each face sinks within a frame; raised labels rise level with that", routes=SOLID, common=True)
+        "how far each face sinks within a frame; raised labels rise level with that",
+        routes=SOLID, common=True)
     panel_ink: str | None = option(Or("none", ColourName()), "none", ORNAMENT, "Panel colour",
         "the colour of the sunken panels", scopes=ANY, usually="the body's", routes=SOLID,
         needs=Need("<<panel>>", lambda settings: settings.panel))
@@ -460,7 +461,7 @@ class Settings:
 
     @property
     def rim(self) -> float:
-        """The height of the rim in mm: a panel's frame, `bumpers`, or what keeps raised marks off the table."""
+        """The height of the rim in mm: a panel's frame, `bumpers`, or enough to top raised marks."""
         if self.panel or self.bumpers is not None:
             return self.panel or self.bumpers or 0.0
         over_ornament = self.ornament_height and round(self.ornament_height + _ORNAMENT_RIM, 9)

@@ -1,7 +1,7 @@
 """From a job and any flags to one `DieJob` a die.
 
-From the weakest: the style, the route's usual settings, the set, its table for the route, a die, the die's table for the
-route, a face, and a flag.
+From the weakest: the style, the route's usual settings, the set, its table for the route, a die, the die's
+table for the route, a face, and a flag.
 """
 
 import os

@@ -89,7 +89,7 @@ def _corner_pieces(
 
 
 def _ends(border: Border, width: float, line: float) -> list[tuple[float, float]]:
-    """Return the spans across the border, in mm from its inner edge, that the end of a repeat cuts through."""
+    """Return the spans across the border, in mm from its inner edge, that a repeat's end cuts through."""
     one = repeated(border, 1, border.pitch * line, width, line)
     cut = shapely.get_parts(one & shapely.box(0, 0, _JOIN, width))
     return [(low, high) for _, low, _, high in shapely.bounds(cut).tolist() if high - low > line / 2]

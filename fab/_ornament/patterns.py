@@ -16,7 +16,8 @@ class Field(NamedTuple):
     """Where a pattern is drawn, in mm. Its centre is the origin, and Y points to a corner of the face.
 
     The pattern must cover the ring from `hub` to `reach`, and repeat about every `pitch`. `line` is the width
-    of a usual stroke or gap. Only the sector about Y is used, and that is copied to all of the face's `turns`.
+    of a usual stroke or gap. Only the sector about Y is used, and that is copied to all of the face's
+    `turns`.
     """
 
     hub: float
@@ -35,7 +36,7 @@ class Field(NamedTuple):
         return max(round(2 * np.pi * radius / self.pitch / self.turns), 1) * self.turns
 
     def rows(self, spacing: float) -> Floats:
-        """Return distances along Y, `spacing` mm apart, from behind the field to beyond it. One is the hub."""
+        """Return distances along Y, `spacing` mm apart, right across the field. One is the hub."""
         count = int((self.reach + self.hub) / spacing) + 2
         return self.hub + np.arange(-count, count + 1) * spacing
 

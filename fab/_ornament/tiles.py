@@ -69,7 +69,9 @@ def _joins(tile: BaseGeometry, axis: int) -> bool:
 
 
 def _is_square_cut(tile: BaseGeometry) -> bool:
-    """Return whether the tile's left edge cuts through its ink, rather than touching a curve such as a disc's."""
+    """Return whether the tile's left edge cuts through its ink, rather than touching a curve such as a
+    disc's.
+    """
     near, far = (
         (tile & shapely.LineString([(x, 0), (x, tile.bounds[3])])).length for x in (_AT_EDGE, 4 * _AT_EDGE)
     )
@@ -77,7 +79,7 @@ def _is_square_cut(tile: BaseGeometry) -> bool:
 
 
 def _border_repeat(tile: BaseGeometry, gap: float, length: float, width: float, line: float) -> BaseGeometry:
-    """Return one repeat. A tile that joins up is stretched to the `length`, and any other is centred in it."""
+    """Return one repeat. A tile that joins up is stretched to the `length`, and any other is centred."""
     own = min(tile.bounds[2] * width, length - gap * line) if gap else length
     return mapped(tile, np.diag([own / tile.bounds[2], width]), ((length - own) / 2, 0))
 

@@ -32,7 +32,8 @@ class Coat(IntEnum):
 class Paint:
     """One entry a triangle: its `Coat`, its nearest face, and whether it is parallel to that face.
 
-    `inks` has the index of its colour among `other_inks`, counted from 1; or 0 if it has its coat's usual one.
+    `inks` has the index of its colour among `other_inks`, counted from 1; or 0 if it has its coat's usual
+    one.
     """
 
     coats: Ints
@@ -48,7 +49,7 @@ def channels(colours: Sequence[str]) -> Floats:
 
 
 def palette(view: DieView, painted: Paint) -> tuple[Floats, Ints]:
-    """Return the colours (n, 3) as sRGB from 0 to 1, with the body's first; and each triangle's among them."""
+    """Return the colours (n, 3) as sRGB from 0 to 1, the body's first; and each triangle's index."""
     usual = [view.body_colour, view.ink_colour, SUPPORT_COLOUR]
     chosen = np.where(painted.inks, painted.inks + len(usual) - 1, painted.coats)
     return channels([*usual, *painted.other_inks]) / 255, chosen

@@ -1,5 +1,6 @@
 """The lists that the page offers to choose from: options, examples, fonts and shapes."""
 
+from base64 import b64encode
 from functools import cache
 
 from fab._base.resources import bundled
@@ -9,11 +10,12 @@ from fab._job.job import Job
 from fab._job.options import GROUPS, OPTIONS
 from fab._job.resolving import resolve
 from fab._job.routes import ROUTES
+from fab._job.styles import STYLES, style_summary, style_table
 from fab._marking.fonts.names import BUNDLED, SYMBOLS
 from fab._numbering.die_kind import die_kind
 from fab._studio.guard import MAX_UPLOAD_BYTES
 from fab._studio.vocabulary import CHOICE_HINTS, CHOICES, DEFAULT_TEXTS, GROUP_TITLES, HELP, TERMS, TITLES
-from fab._studio.wire.catalogue import Catalogue, FontOffer, OnFace, Option, Route, ShapeOffer
+from fab._studio.wire.catalogue import Catalogue, FontOffer, OnFace, Option, Route, ShapeOffer, Style
 from fab._studio.worker.sketches import shape_sketch
 
 STARTER = "starter-set"
@@ -31,6 +33,7 @@ def catalogue() -> Catalogue:
             )
             for name, route in ROUTES.items()
         },
+        styles={name: _shown_style(name) for name in ("none", *STYLES)},
         examples=examples(),
         terms=TERMS,
         max_upload=MAX_UPLOAD_BYTES,
@@ -61,6 +64,16 @@ def _shown_option(key: str, option: option_spec.Option) -> Option:
         choice_hints=CHOICE_HINTS.get(key, {}),
         on_face=OnFace(*option.on_face) if option.on_face else None,
     )
+
+
+def _shown_style(name: str) -> Style:
+    """Return a style as the gallery offers it; for "none", the plain die."""
+    picture = (
+        f"data:image/webp;base64,{b64encode((bundled('styles') / f'{name}.webp').read_bytes()).decode()}"
+    )
+    if name == "none":
+        return Style("Numerals on plain faces.", {}, picture)
+    return Style(style_summary(name), style_table(name), picture)
 
 
 def examples() -> dict[str, str]:

@@ -64,6 +64,9 @@ HELP = {
     "pips": "dots instead of numerals, for values up to 9",
     "edge": "how the edges are finished, and by how much",
     "ink": "the colour of the paint in the numerals",
+    "border": "a band along the edges of every face; you can also give a picture of one repeat",
+    "panel": "how far each face sinks within a frame; raised numerals come up level with the frame",
+    "pattern": "fills each face around its numeral; you can also give a picture of one repeat",
     "bumpers": "a low ridge along every edge: to sand off for crisp edges, or to guard raised numerals",
     "compensate": "how far dicefab goes to even out the weight that the numerals take away",
     "process": "you are warned of details too fine for this kind of printer",
@@ -93,6 +96,8 @@ HELP = {
     "only": "the dice to export, when you do not want the whole set",
 }
 
+_RELIEFS = {"auto": "As numerals", "cut": "Cut in"}
+
 CHOICES = {
     "route": {name: route.title for name, route in ROUTES.items()},
     "orient": {
@@ -101,6 +106,10 @@ CHOICES = {
         "along": "Sideways",
     },
     "compensate": {"auto": "As needed", "none": "Off", "centroid": "Weight", "inertia": "Weight and spin"},
+    "style": {"none": "Plain"},
+    "border": {"double": "Double line", "key": "Key pattern"},
+    "border_relief": _RELIEFS,
+    "pattern_relief": _RELIEFS,
     "emboss": {"false": "Cut in", "true": "Raised"},
     "invert": {"auto": "Automatic", "false": "The dark", "true": "The light"},
     "edge": {"round": "Rounded", "chamfer": "Bevelled"},

@@ -128,7 +128,8 @@ def _net_sheet(sheet: Sheets, drawn: DrawnDie) -> float:
         sheet.table(left + number * step, HEIGHT - _BORDER - 4, _TABLE_WIDTHS, part, 5.4)
     key = (
         "NET, SEEN FROM OUTSIDE. F1 is face 1, and is not marked on the die. D is how "
-        f"{'high its marks stand' if any(face.height for face in labels) else 'deep its marks are cut'}, from that face."
+        f"{'high its marks stand' if any(face.height for face in labels) else 'deep its marks are cut'}, "
+        "from that face."
     )
     if any(face.regions for face in die.faces):
         on_depth = _by_grade(drawn.tolerances.depth_mm, drawn.tolerances.loose_depth_mm)
@@ -234,8 +235,8 @@ def _note_texts(drawn: DrawnDie) -> Iterator[str]:
         yield f"The {role} {relief} on each face, to the model. The tolerances on the marks hold for it too."
     if die.blank.is_panelled:
         yield (
-            f"Each face is a panel, sunk {die.blank.rim:g} within a frame, and D is measured from its floor. The "
-            "tolerance on D holds for the panel's depth too."
+            f"Each face is a panel, sunk {die.blank.rim:g} within a frame, and D is measured from its "
+            "floor. The tolerance on D holds for the panel's depth too."
         )
     elif die.blank.rim:
         yield f"A rim {die.blank.rim_width:.3g} wide stands {die.blank.rim:g} above each face, along its edges."

@@ -35,7 +35,8 @@ class BrepPart(NamedTuple):
 def die_brep_parts(die: Die, scale: float, colour: str, *, has_fill: bool) -> list[BrepPart]:
     """Return the die, enlarged by `scale`, with its body first.
 
-    If it `has_fill`, its labels and coloured ornament are one more part for each ink. Otherwise their faces have the ink's colour.
+    If it `has_fill`, its labels and coloured ornament are one more part for each ink. Otherwise their faces
+    have the ink's colour.
     """
     whole = _enlarged(die, scale)
     if not has_fill:

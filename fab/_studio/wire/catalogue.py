@@ -50,12 +50,21 @@ class Route(Message):
     fields: list[str]
 
 
+class Style(Message):
+    """A whole look, with its `settings` as a job has them. `picture` is a data URL."""
+
+    summary: str
+    settings: Values
+    picture: str
+
+
 class Catalogue(Message):
     """All that the page needs to draw its forms. `terms` explains words that a maker may not know."""
 
     options: dict[str, Option]
     groups: list[str]
     routes: dict[str, Route]
+    styles: dict[str, Style]
     examples: dict[str, str]
     terms: dict[str, str]
     max_upload: int

@@ -105,7 +105,8 @@ class WithMeshes(Generic[About]):
 
 def with_meshes(about: About, meshes: Sequence[PackedMesh] = ()) -> WithMeshes[About]:
     """Join a JSON heading's length (4 bytes), the heading, and the meshes. The heading is a pair: `about`,
-    and each mesh's counts and inks. It is padded to a multiple of 4 bytes, so that the page reads the arrays in place.
+    and each mesh's counts and inks. It is padded to a multiple of 4 bytes, so that the page reads the arrays
+    in place.
     """
     heading = encode([about, [(mesh.vertices, mesh.triangles, mesh.inks) for mesh in meshes]])
     heading += b" " * (-len(heading) % 4)

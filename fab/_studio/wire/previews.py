@@ -24,6 +24,8 @@ class Outcome(Message):
     label: str
     top: Vector
     depth: float
+    ink: str
+    panel_ink: str | None
 
 
 class Site(Message):

@@ -87,13 +87,12 @@ def _drawn(job: DieJob) -> _Drawn:
     if is_posed:
         unposed = replace(design, job=job.changed({"fins": None, "shrinkage": None}))
         meshes.insert(0, _packed(design, posed_solid(unposed)))
-    turns = {value: settings.turn for value, settings in job.faces.items()}
     shift = np.array(report.mass.centroid_um) @ unit(pose[:, :3])
     idle = np.reshape(design.die.shape.idle_directions, (-1, 3))  # a shift along these favours no value
     shown = DiePreview(
         findings=[shown_finding(finding) for finding in report.findings],
         scene=die_scene(
-            design.die, turns, job.settings.read == "bottom", _stray_face_indices(design, report)
+            design.die, job.faces, job.settings.read == "bottom", _stray_face_indices(design, report)
         ),
         adjustments={
             face_key(value): Adjustment(face.offset, face.turn, face.scale)

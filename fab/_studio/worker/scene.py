@@ -15,6 +15,7 @@ from fab._base.units import face_key
 from fab._die.blank import Blank
 from fab._die.die import Die
 from fab._die.inscriptions import LabelSite, label_sites, whole_face_site
+from fab._job.options import Settings
 from fab._outline.outline import rings_of
 from fab._report.nets import unfold
 from fab._report.paint import Paint, paint, with_dark_hollow
@@ -52,11 +53,11 @@ def packed_view(view: DieView) -> PackedMesh:
 
 
 def die_scene(
-    die: Die, turns: Mapping[Fraction | None, float], read_bottom: bool, unread_faces: Sequence[int]
+    die: Die, settings: Mapping[Fraction | None, Settings], read_bottom: bool, unread_faces: Sequence[int]
 ) -> Scene:
     """Return a die's faces, outcomes, label sites and sums, in the die's frame.
 
-    `turns` are the degrees by which the maker turned each value's label. `unread_faces` are those that the
+    `settings` are those of each value's faces. `unread_faces` are those that the
     die can stop on with nothing to read.
     """
     blank = die.blank
@@ -72,10 +73,17 @@ def die_scene(
     for site in (*numerals, *(whole_face_site(blank, face) for face in covered)):
         is_across = site.face in covered
         # What is set for a value goes to its label across a face, and leaves its numerals alone.
-        turn = turns[die.faces[site.outcome].value] if is_across == (site.outcome in covered) else 0
+        turn = settings[die.faces[site.outcome].value].turn if is_across == (site.outcome in covered) else 0
         sites.append(_site(blank, site, artwork[site.face], turn, read_bottom, is_across))
     outcomes = [
-        Outcome(face_key(face.value), face.label, _rounded(top, 7), face.labels.depth)
+        Outcome(
+            face_key(face.value),
+            face.label,
+            _rounded(top, 7),
+            face.labels.depth,
+            settings[face.value].ink,
+            face.panel_ink if blank.is_panelled else None,
+        )
         for face, top in zip(die.faces, die.shape.tops, strict=True)
     ]
     return Scene(

@@ -11,11 +11,12 @@ export type Edit = Api["post"]["edit"]["asked"];
 export type Action = Api["post"]["action"]["asked"];
 export type TaskResult = Done["result"];
 
-/** `marks` holds each triangle's face, and then its coat. */
+/** `marks` holds each triangle's face, and then its coat, with the number of any of the `inks` that it has. */
 export interface Mesh {
   vertices: Float32Array;
   triangles: Uint32Array;
   marks: Uint16Array;
+  inks: string[];
 }
 
 export type Preview = DiePreview & { meshes: [Mesh, ...Mesh[]] };

@@ -273,6 +273,9 @@ export interface Catalogue {
   routes: {
     [k: string]: Route;
   };
+  styles: {
+    [k: string]: Style;
+  };
   examples: {
     [k: string]: string;
   };
@@ -335,6 +338,16 @@ export interface Route {
   };
   formats: string[];
   fields: string[];
+}
+/**
+ * A whole look, with its `settings` as a job has them. `picture` is a data URL.
+ */
+export interface Style {
+  summary: string;
+  settings: {
+    [k: string]: Value;
+  };
+  picture: string;
 }
 export interface GetShapes {
   asked: null;
@@ -1091,6 +1104,8 @@ export interface Outcome {
    */
   top: [number, number, number];
   depth: number;
+  ink: string;
+  panelInk: string | null;
 }
 /**
  * Where a label stands. Its `parts` are rings about `centre`, along `right` and `up`.

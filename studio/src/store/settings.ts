@@ -10,6 +10,8 @@ export interface Setting {
   from: Scope | null;
   /** The table that a face takes it from, if it does. */
   table?: FaceTable;
+  /** Whether it comes from the style, for want of any other. */
+  isStyled?: boolean;
 }
 
 /** Where a change goes: to a job's set or one `die`, or to some `faces` of either. */
@@ -64,7 +66,12 @@ export function inheritedBy(key: string, level: Scope, state: DieState | null, f
   const levels = level === "set" ? (["set"] as const) : (["die", "set"] as const);
   const isApart = level === "face" && option.onFace;
   const from = (!isApart && levels.find((each) => tables[each]?.[key] !== undefined)) || null;
-  return { value: (from && tables[from]?.[key]) ?? option.default, from };
+  const nearest = (name: string) =>
+    levels.map((each) => tables[each]?.[name]).find((each) => each !== undefined);
+  const styled = isSetAside(key) ? undefined : catalogue.value?.styles[`${nearest("style")}`]?.settings[key];
+  if (from || isApart || styled === undefined)
+    return { value: (from && nearest(key)) ?? option.default, from };
+  return { value: styled, from, isStyled: true };
 }
 
 /** What a field shows. For a face on every die, that leaves out whatever the chosen die sets. */

@@ -4,7 +4,7 @@ import type { Point } from "../api/types";
 import type { Subject } from "./model";
 import { facingPose, highestSite, vector } from "./poses";
 
-export function paintFlat(pen: CanvasRenderingContext2D, { scene, body, ink }: Subject): void {
+export function paintFlat(pen: CanvasRenderingContext2D, { scene, body }: Subject): void {
   if (!scene) return;
   const pose = facingPose(scene, highestSite(scene), 1);
   const half = pen.canvas.width / 2;
@@ -22,12 +22,14 @@ export function paintFlat(pen: CanvasRenderingContext2D, { scene, body, ink }: S
     const { x, y, z } = vector(face.normal).applyQuaternion(pose);
     if (z <= 0) return;
     const light = Math.max(0.3 + 0.8 * z + 0.5 * (y - x), 0.2);
-    fill(new Color(body).multiplyScalar(light).getStyle(), [face.corners.map(vector)]);
-    for (const { parts, centre, right, up } of scene.sites.filter((site) => site.face === index)) {
+    fill(new Color(scene.outcomes[index]?.panelInk ?? body).multiplyScalar(light).getStyle(), [
+      face.corners.map(vector),
+    ]);
+    for (const { outcome, parts, centre, right, up } of scene.sites.filter((site) => site.face === index)) {
       const onDie = ([along, above]: Point) =>
         vector(centre).addScaledVector(vector(right), along).addScaledVector(vector(up), above);
       fill(
-        ink,
+        scene.outcomes[outcome]?.ink ?? body,
         parts.flat().map((ring) => ring.map(onDie)),
       );
     }

@@ -1,10 +1,11 @@
 // A mesh as the GPU takes it: smooth where the die is round, and crisp elsewhere.
-import { BufferAttribute, BufferGeometry } from "three";
+import { BufferAttribute, BufferGeometry, Color } from "three";
 import type { Mesh, Scene } from "../api/types";
 
 const INK = 1;
 const COAT = 7;
 const LEVEL = 8;
+const OWN_INK = 16;
 const SMOOTH = Math.cos(0.35);
 
 /** With the `scene` of a die in its own frame, its labels are also told apart. */
@@ -18,9 +19,21 @@ export function toGeometry(mesh: Mesh, scene?: Scene): BufferGeometry {
   geometry.setAttribute("position", new BufferAttribute(positions, 3));
   geometry.setAttribute("normal", new BufferAttribute(cornerNormals(mesh, positions), 3));
   geometry.setAttribute("paint", new BufferAttribute(cornerPaint(mesh, positions, scene), 3));
+  geometry.setAttribute("ownInk", new BufferAttribute(cornerInks(mesh), 4));
   geometry.computeBoundingBox();
   geometry.computeBoundingSphere();
   return geometry;
+}
+
+/** Each corner's colour and then 1, or zeros where it has the usual colour of its coat. */
+function cornerInks({ triangles, marks, inks }: Mesh): Float32Array {
+  const colours = inks.map((ink) => Float32Array.of(...new Color(ink).toArray(), 1));
+  const found = new Float32Array(4 * triangles.length);
+  for (let corner = 0; inks.length && corner < triangles.length; corner++) {
+    const number = Math.floor((marks[2 * Math.floor(corner / 3) + 1] as number) / OWN_INK);
+    if (number) found.set(colours[number - 1] as Float32Array, 4 * corner);
+  }
+  return found;
 }
 
 function cornerPaint({ triangles, marks }: Mesh, positions: Float32Array, scene?: Scene): Float32Array {

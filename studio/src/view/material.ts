@@ -4,15 +4,18 @@ import { Color, ShaderMaterial, Vector3 } from "three";
 
 const vertexShader = /* glsl */ `
   attribute vec3 paint; // the coat, how deep in a pocket from 0 to 1, and the label's site
+  attribute vec4 ownInk; // its colour and 1, if that is not the usual one
   uniform float lifted, radius;
   uniform vec3 liftedNormal;
   varying vec3 vNormal, vPosition, vOutward, vOwn;
   varying vec2 vPaint;
+  varying vec4 vInk;
 
   void main() {
     vOwn = position;
     bool isLifted = lifted >= 0. && abs(paint.z - lifted) < .5; // its label is in the maker's hand
     vPaint = isLifted ? vec2(0.) : paint.xy;
+    vInk = isLifted ? vec4(0.) : ownInk;
     vNormal = normalMatrix * (isLifted ? liftedNormal : normal);
     vOutward = normalMatrix * position / radius;
     vec4 seen = modelViewMatrix * vec4(position, 1.);
@@ -26,6 +29,7 @@ const fragmentShader = /* glsl */ `
   uniform float radius;
   varying vec3 vNormal, vPosition, vOutward, vOwn;
   varying vec2 vPaint;
+  varying vec4 vInk;
 
   const float RING = .42; // radians about the heavy side
   const vec3 AMBER = vec3(1., .34, .03);
@@ -35,9 +39,11 @@ const fragmentShader = /* glsl */ `
 
   void main() {
     vec3 normal = normalize(vNormal), eye = normalize(-vPosition);
-    float isInk = step(.5, vPaint.x) * step(vPaint.x, 1.5);
+    float isInk = max(step(.5, vPaint.x) * step(vPaint.x, 1.5), vInk.a);
     vec3 colour = vPaint.x > 1.5 ? vec3(.42, .46, .5) : mix(body, ink, isInk);
-    if (vPaint.x > 3.5) { // the hollow, seen through a drain
+    if (vInk.a > .5) {
+      colour = vInk.rgb;
+    } else if (vPaint.x > 3.5) { // the hollow, seen through a drain
       colour = .06 * body;
     } else if (vPaint.x > 2.5) { // a cut, hatched as on a drawing
       float stripe = abs(fract((vOwn.x + vOwn.y) * 9. / radius) - .5);

@@ -30,6 +30,7 @@ import { CutterControl } from "./cutter";
 import { FontControl, PictureControl } from "./files";
 import { LabelControl } from "./label";
 import { NumberControl, PairControl, SizedControl } from "./numbers";
+import { OrnamentControl, StyleControl } from "./ornament";
 import { ProportionsControl, ShapeControl } from "./shapes";
 import { ListControl, TextControl } from "./texts";
 
@@ -44,12 +45,14 @@ const CONTROLS: Record<string, ComponentType<ControlProps>> = {
   sized: SizedControl,
   font: FontControl,
   picture: PictureControl,
+  ornament: OrnamentControl,
   label: LabelControl,
   list: ListControl,
   shape: ShapeControl,
   proportions: ProportionsControl,
 };
 const OWN_CONTROLS: typeof CONTROLS = {
+  style: StyleControl,
   tool: CutterControl,
   rough: CutterControl,
   only: DiceControl,
@@ -204,7 +207,7 @@ function routeNote(name: string, isOnRoute: boolean): string {
   return isOnRoute ? `for ${route.value?.title} only` : "";
 }
 
-function origin(name: string, level: Scope, { from, table }: Setting): string {
+function origin(name: string, level: Scope, { from, table, isStyled }: Setting): string {
   if (table) return `from ${table.scope === "set" ? `every ${table.name}` : `its ${table.name} face`}`;
   if (from && from !== level) return `from the ${from}`;
   const overrules = ([state, keys]: [DieState, string[]?]) => {
@@ -220,5 +223,5 @@ function origin(name: string, level: Scope, { from, table }: Setting): string {
     return others.length > 2
       ? `${others.length} dice have their own`
       : `not for ${others.map((state) => state.name).join(", ")}`;
-  return "";
+  return isStyled ? "from the style" : "";
 }

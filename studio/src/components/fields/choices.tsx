@@ -107,16 +107,26 @@ export function DiceControl({ option, value, onChange }: ControlProps) {
 }
 
 export function ColourControl({ id, name, option, value, onChange }: ControlProps) {
-  const hex = asHex(name, value);
+  const hex = value === option.word ? "" : asHex(name, value);
   return (
     <ButtonGroup class="swatches" label={`${option.title}: by name`}>
       <input
         id={id}
         type="color"
-        value={hex}
+        value={hex || "#888888"}
         title="Any colour"
         onInput={(event) => onChange(event.currentTarget.value, true)}
       />
+      {option.word && (
+        <button
+          type="button"
+          class="usual"
+          aria-label={`${option.title}: ${option.defaultText}`}
+          title={capitalised(option.defaultText)}
+          aria-pressed={!hex}
+          onClick={() => onChange(option.word)}
+        />
+      )}
       {Object.entries(option.colours).map(([word, colour]) => (
         <button
           key={word}

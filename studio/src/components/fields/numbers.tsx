@@ -17,6 +17,7 @@ const SLIDERS: Record<string, Span> = {
   turn: [-180, 180, 1],
   spacing: [-15, 30, 1],
   stretch: [0.7, 1.6, 0.01],
+  panel: [0, 1, 0.05],
   edge: [0.1, 2.5, 0.05],
 };
 

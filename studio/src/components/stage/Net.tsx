@@ -26,7 +26,7 @@ export function Net({ scene, state }: { scene: Scene; state: DieState }) {
         <path
           key={`${face.normal}`}
           class={`side ${face.isStray ? "stray" : ""}`}
-          fill={colourOf("colour", state)}
+          fill={scene.outcomes[index]?.panelInk ?? colourOf("colour", state)}
           d={path([face.net])}
           data-site={scene.sites.findIndex((site) => site.face === index)}
         />
@@ -37,7 +37,7 @@ export function Net({ scene, state }: { scene: Scene; state: DieState }) {
         return (
           <g key={`${site.face} ${site.outcome}`}>
             {isChosen(site) && <path class="chosen" d={path([face.net])} />}
-            <path class="ink" fill={colourOf("ink", state)} d={path(rings)} data-site={index} />
+            <path class="ink" fill={scene.outcomes[site.outcome]?.ink} d={path(rings)} data-site={index} />
           </g>
         );
       })}
