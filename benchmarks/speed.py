@@ -116,6 +116,9 @@ def main():
             "set, with cap moulds": [*BUILD, "--mould", "cap"],
             "set, with a slab": [*BUILD, "--mould", "slab"],
             "set, G-code": [*BUILD, "--format", "gcode", "--tool", "endmill:0.4", "--material", "brass"],
+            **{
+                f"set, {style} style": [*BUILD, "--style", style] for style in ("enamel", "harbour", "dragon")
+            },
             "d120, STL": [*BUILD, "d120"],
             "70 dice, STL": [*BUILD, *STANDARD_SET * 10],
             OURS_STEP: [*BUILD, "--format", "stl,step"],

@@ -121,6 +121,8 @@ def main():
             editing(page, scratch, "rounded", ROUNDED)
             editing(page, scratch, "rounded and balanced", FINISHED)
             editing(page, scratch, "rounded and balanced by boldness", EVEN_DEPTH)
+            editing(page, scratch, "dragon", f'style = "dragon"\npanel = 0.8\n{PLAIN}')
+            editing(page, scratch, "harbour", f'style = "harbour"\n{PLAIN}')
         print(f"the server and its workers through {EDITS} edits: {peak_memory(scratch):.0f} MB")
 
 

@@ -85,7 +85,7 @@ def _outline(area: BaseGeometry, placing: tuple[float, ...]) -> Outline:
 def _border_area(form: FaceForm, sizes: OrnamentSizes) -> BaseGeometry:
     if not sizes.border:
         return shapely.Polygon()
-    return border_area(sizes.border, mitred(form.outline, -sizes.edge), sizes.border_width, sizes.border_line)
+    return border_area(sizes.border, form, sizes.edge, sizes.border_width, sizes.border_line)
 
 
 def _label_hulls(die: Die, placed: list[FormOnFace], form: FaceForm) -> Iterator[Floats]:

@@ -8,18 +8,19 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats, unit
-from fab._ornament.areas import disc, without_slivers
+from fab._ornament.areas import alike_at_each_turn, disc, without_slivers
 from fab._ornament.borders import Border, repeated
+from fab._ornament.face_forms import FaceForm
 from fab._outline.outline import mitred
 
 _CORNER = np.cos(np.radians(20))  # a lesser turn is part of a curve
-_ROUND_REPEATS = 6  # a round face has a multiple of this, to be alike at each of its form's turns
 _JOIN = 1e-4  # mm by which pieces overlap
 
 
 @lru_cache(maxsize=64)
-def border_area(border: Border, outer: shapely.Polygon, width: float, line: float) -> BaseGeometry:
-    """Return the area of a border that runs `width` mm wide just inside a convex polygon."""
+def border_area(border: Border, form: FaceForm, edge: float, width: float, line: float) -> BaseGeometry:
+    """Return the area of a border `width` mm wide, which runs `edge` mm inside a face of this form."""
+    outer = mitred(form.outline, -edge)
     inner = shapely.orient_polygons(mitred(outer, -width).simplify(1e-6), exterior_cw=True)
     corners = shapely.get_coordinates(inner)[:-1]
     after = unit(np.roll(corners, -1, axis=0) - corners)[:, ::-1] * [-1, 1]  # each side's outward normal
@@ -38,12 +39,14 @@ def border_area(border: Border, outer: shapely.Polygon, width: float, line: floa
             if border.has_studs:  # the nearest repeat keeps its usual distance from the stud
                 beyond = width / 2 * np.sqrt((1 - cosines[ends]) / (1 + cosines[ends]))
                 spare = np.maximum(border.pitch * line / 2 - beyond, 0)
-        pieces.append(_run(border, corners[run], outward, spare, width, line, 1 if sharp else _ROUND_REPEATS))
+        pieces.append(_run(border, corners[run], outward, spare, width, line, 1 if sharp else form.turns))
     for corner in sharp:
         ways = np.array([before[corner], mitres[corner], after[corner]])
         pieces += _corner_pieces(border, corners[corner], ways, width, line)
     whole = shapely.union_all([mitred(piece, _JOIN) for piece in pieces]) & outer
-    return without_slivers(whole, line, keeps_corners=True, least_area=line**2 / 2)
+    return alike_at_each_turn(
+        without_slivers(whole, line, keeps_corners=True, least_area=line**2 / 2), form.turns
+    )
 
 
 def _run(

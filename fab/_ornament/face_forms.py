@@ -10,7 +10,7 @@ from fab._base.arrays import Floats
 from fab._outline.drawing import turning
 
 _SAME = 1e-3  # mm
-_MOST_TURNS = 6  # a round face counts as having so many
+_MOST_TURNS = 8  # a round face has more, but a pattern in so narrow a sector would be lost
 _MIRROR = np.diag([-1.0, 1.0])
 
 
@@ -52,7 +52,8 @@ def face_forms(faces: Sequence[Floats]) -> list[FormOnFace]:
             matrix = _upright(points)
             own = (points @ matrix.T).round(9)
             turns = sum(np.linalg.det(way) > 0 for way in _ways_to_lie(own, own))
-            match = FaceForm(shapely.Polygon(own), min(int(turns), _MOST_TURNS)), matrix
+            turns = max(count for count in range(1, _MOST_TURNS + 1) if turns % count == 0)
+            match = FaceForm(shapely.Polygon(own), turns), matrix
             forms[match[0]] = own
         found.append(FormOnFace(*match, centre))
     return found

@@ -8,15 +8,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
-from fab._ornament.areas import mapped, moved, without_slivers
+from fab._ornament.areas import alike_at_each_turn, moved, turned_copies, without_slivers
 from fab._ornament.face_forms import FaceForm
 from fab._ornament.patterns import Field, Pattern
-from fab._outline.drawing import turning
 
 _ROUND_ENOUGH = 1.55  # a circle is left clear if it is at most so many times the area that must be
 _STEP = 0.05  # mm; a clearing grows by these, so that a slightly bolder label seldom changes it
 _LEAST_PIECE = 2.2  # times the square of a line's width
-_OVERLAP = 1e-4  # radians by which sectors overlap
 
 
 def clearing(form: FaceForm, labels: Sequence[Floats], gap: float) -> BaseGeometry:
@@ -28,18 +26,14 @@ def clearing(form: FaceForm, labels: Sequence[Floats], gap: float) -> BaseGeomet
     groups: list[list[Floats]] = []
     for points in (copy for label in labels for copy in form.turned_copies(label)):
         around = shapely.MultiPoint(points).convex_hull
-        near = (group for group in groups if shapely.contains_xy(around, *_middle(group[0])))
+        near = (group for group in groups if shapely.contains_xy(around, *group[0].mean(axis=0)))
         if (group := next(near, None)) is None:
             groups.append(group := [])
         group.append(points)
-    return shapely.union_all([_rounded_round(np.concatenate(group), gap) for group in groups])
+    return shapely.union_all([_smooth_outline(np.concatenate(group), gap) for group in groups])
 
 
-def _middle(points: Floats) -> Floats:
-    return np.asarray(points.mean(axis=0))
-
-
-def _rounded_round(points: Floats, gap: float) -> BaseGeometry:
+def _smooth_outline(points: Floats, gap: float) -> BaseGeometry:
     """Return a circle, or else a rounded outline, that keeps `gap` mm from the points (n, 2)."""
     hull = shapely.MultiPoint(points).convex_hull
     centre = shapely.get_coordinates(shapely.minimum_bounding_circle(hull).centroid)[0].round(3)
@@ -57,15 +51,14 @@ def pattern_area(
     centre = bare.centroid if form.turns == 1 and not bare.is_empty else shapely.Point(0, 0)
     hub = bare.boundary.distance(centre) if bare.contains(centre) else 0.0
     reach = float(shapely.hausdorff_distance(centre, room))
-    drawn = pattern.draw(Field(max(hub, 1.2 * pitch), reach, pitch, line, form.turns))
-    if form.turns > 1:
-        angles = np.linspace(-1, 1, 5) * (np.pi / form.turns + _OVERLAP)
-        rim = 2 * reach * np.column_stack([np.sin(angles), np.cos(angles)])
-        sector = drawn & shapely.Polygon([(0, -_OVERLAP), *rim])
-        drawn = shapely.union_all(
-            [mapped(sector, turning(2 * np.pi * step / form.turns)) for step in range(form.turns)]
-        )
-    return trimmed(moved(drawn, centre.x, centre.y), room - bare, line)
+    field, free = Field(max(hub, 1.2 * pitch), reach, pitch, line, form.turns), room - bare
+    drawn = shapely.union_all(turned_copies(pattern.draw(field) & field.sector, form.turns))
+    drawn = moved(drawn, centre.x, centre.y)
+    if pattern.least_kept:
+        pieces = shapely.get_parts(drawn)
+        kept = shapely.area(shapely.intersection(pieces, free)) / shapely.area(pieces)
+        drawn = shapely.MultiPolygon(list(pieces[kept >= pattern.least_kept]))
+    return alike_at_each_turn(trimmed(drawn, free, line), form.turns)
 
 
 def trimmed(area: BaseGeometry, room: BaseGeometry, line: float) -> BaseGeometry:

@@ -11,6 +11,8 @@ from fab._base.arrays import Floats
 from fab._ornament.areas import strokes
 from fab._outline.drawing import turning
 
+_OVERLAP = 1e-4  # radians
+
 
 class Field(NamedTuple):
     """Where a pattern is drawn, in mm. Its centre is the origin, and Y points to a corner of the face.
@@ -31,22 +33,29 @@ class Field(NamedTuple):
         """An area that covers all of it."""
         return shapely.Point(0, 0).buffer(1.1 * self.reach)
 
+    @property
+    def sector(self) -> BaseGeometry:
+        """The part of it that is used. It overlaps the next by a hair."""
+        if self.turns == 1:
+            return self.disc
+        rim = _polar(2 * self.reach, np.linspace(-1, 1, 5) * (np.pi / self.turns + _OVERLAP))
+        return shapely.Polygon([(0, -_OVERLAP), *rim])
+
     def count_round(self, radius: float) -> int:
         """Return how many repeats go round a circle of this radius, alike at each turn."""
         return max(round(2 * np.pi * radius / self.pitch / self.turns), 1) * self.turns
 
-    def rows(self, spacing: float) -> Floats:
-        """Return distances along Y, `spacing` mm apart, right across the field. One is the hub."""
-        count = int((self.reach + self.hub) / spacing) + 2
-        return self.hub + np.arange(-count, count + 1) * spacing
-
 
 class Pattern(NamedTuple):
-    """A kind of pattern. Its pitch is usually `lines` times a line's width, and at least `fewest_lines`."""
+    """A kind of pattern. Its pitch is usually `lines` times a line's width, and at least `fewest_lines`.
+
+    A piece is left out unless the share `least_kept` of it has room.
+    """
 
     draw: Callable[[Field], BaseGeometry]
     lines: float
     fewest_lines: float
+    least_kept: float = 0.0
 
 
 def _polar(radii: Floats | float, angles: Floats | float) -> Floats:

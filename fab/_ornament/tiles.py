@@ -15,7 +15,8 @@ from fab._outline.drawing import Drawing
 from fab._outline.outline import Outline
 
 _HEIGHTS = np.arange(2, 40.1, 0.5).tolist()  # in lines
-_MOST_CHANGE = 0.06  # of a tile's area, once its finest details are gone
+_LEAST_KEPT = 0.8  # of a figure that stands alone; less is no longer that figure
+_MOST_CHANGE = 0.12  # of a tile's area, once its finest details are gone
 _MOST_ASPECT = 12
 _WORKING_HEIGHT = 10.0  # mm
 _AT_EDGE = 0.004  # of the height; ink so near to an edge touches it
@@ -24,7 +25,7 @@ _AT_EDGE = 0.004  # of the height; ink so near to an edge touches it
 @lru_cache(maxsize=16)
 def tile_border(drawing: Drawing) -> Border:
     """Return the border that repeats a picture, with its top outward."""
-    tile, lines = _tile(drawing)
+    tile, lines = _tile(drawing, keeps_corners=True)
     gap = 0.0 if _joins(tile, 0) else 1.2
     return Border(partial(_border_repeat, tile, gap), lines, tile.bounds[2] * lines + gap)
 
@@ -32,11 +33,12 @@ def tile_border(drawing: Drawing) -> Border:
 @lru_cache(maxsize=16)
 def tile_pattern(drawing: Drawing) -> Pattern:
     """Return the pattern that repeats a picture in rows, with its top towards each corner of the face."""
-    tile, lines = _tile(drawing)
-    return Pattern(partial(_tiled_field, tile), max(lines, 4), lines)
+    tile, lines = _tile(drawing, keeps_corners=False)
+    least_kept = 0.0 if _joins(tile, 0) or _joins(tile, 1) else _LEAST_KEPT
+    return Pattern(partial(_tiled_field, tile), max(lines, 3), lines, least_kept)
 
 
-def _tile(drawing: Drawing) -> tuple[BaseGeometry, float]:
+def _tile(drawing: Drawing, *, keeps_corners: bool) -> tuple[BaseGeometry, float]:
     """Return a picture's area from the origin up to a height of 1, and the fewest lines that this height can
     be without losing its details.
     """
@@ -48,7 +50,7 @@ def _tile(drawing: Drawing) -> tuple[BaseGeometry, float]:
     tile = mapped(area, np.eye(2) / _WORKING_HEIGHT).simplify(_AT_EDGE / 2)
 
     def keeps_details(lines: float) -> bool:
-        cleaned = without_slivers(tile, 1 / lines, keeps_corners=False)
+        cleaned = without_slivers(tile, 1 / lines, keeps_corners=keeps_corners)
         return bool(cleaned.symmetric_difference(tile).area < _MOST_CHANGE * tile.area)
 
     if not (enough := passing(_HEIGHTS, keeps_details)):
@@ -90,9 +92,13 @@ def _tiled_field(tile: BaseGeometry, field: Field) -> BaseGeometry:
     one = mapped(tile, np.eye(2) * field.pitch, (-length / 2, 0))
     gaps = [0.0 if _joins(tile, axis) else 1.2 * field.line for axis in (0, 1)]
     step, count = length + gaps[0], int(field.reach / length) + 2
+    rise, rows = field.pitch + gaps[1], int(2 * field.reach / field.pitch) + 1
     copies = [
-        moved(one, (place + (row % 2 / 2 if all(gaps) else 0)) * step, height)
-        for row, height in enumerate(field.rows(field.pitch + gaps[1]))
+        moved(one, (place + (row % 2 / 2 if all(gaps) else 0)) * step, field.hub + row * rise)
+        for row in range(-rows, rows + 1)
         for place in range(-count, count + 1)
     ]
+    if all(gaps):  # none may be cut where the sectors meet
+        inside = field.sector.buffer(-field.line / 2)
+        copies = [each for each in copies if inside.contains(each)]
     return shapely.union_all(copies)

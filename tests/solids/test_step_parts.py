@@ -3,20 +3,11 @@
 import cadquery as cq
 import pytest
 import trimesh
-from OCP.Quantity import Quantity_Color, Quantity_TOC_sRGB
-from OCP.STEPCAFControl import STEPCAFControl_Reader
-from OCP.TCollection import TCollection_ExtendedString
-from OCP.TDF import TDF_LabelSequence
-from OCP.TDocStd import TDocStd_Document
-from OCP.XCAFDoc import XCAFDoc_ColorSurf, XCAFDoc_ColorTool, XCAFDoc_DocumentTool
+from reloading import as_hex, coloured_step
 
 import fab
 
 COLOURS = {"colour": "#b8232f", "ink": "#d9b04a"}
-
-
-def as_hex(parts):
-    return "#" + bytes(round(255 * part) for part in parts[:3]).hex()
 
 
 @pytest.mark.parametrize(
@@ -47,26 +38,9 @@ def test_a_fill_is_a_named_and_coloured_part_as_large_as_the_3mfs(tmp_path, die,
 
 def test_without_a_fill_it_is_one_solid_whose_pockets_have_the_ink(tmp_path):
     (built,) = fab.build("d6", out=tmp_path, format="step", **COLOURS).dice
-    reader, document = STEPCAFControl_Reader(), TDocStd_Document(TCollection_ExtendedString("XmlXCAF"))
-    reader.ReadFile(str(built.files["step"][0]))
-    reader.Transfer(document)
-    shapes, roots, faces = (
-        XCAFDoc_DocumentTool.ShapeTool_s(document.Main()),
-        *(TDF_LabelSequence() for _ in "ab"),
-    )
-    shapes.GetFreeShapes(roots)
-    (root,) = roots
-    shapes.GetSubShapes_s(root, faces)
-
-    def colour(label):
-        XCAFDoc_ColorTool.GetColor_s(label, XCAFDoc_ColorSurf, found := Quantity_Color())
-        return as_hex(found.Values(Quantity_TOC_sRGB))
-
-    assert colour(root) == COLOURS["colour"] and set(map(colour, faces)) == {COLOURS["ink"]}
-    solid, inked = (
-        cq.Shape.cast(shapes.GetShape_s(root)),
-        [cq.Shape.cast(shapes.GetShape_s(f)) for f in faces],
-    )
+    solid, colour, by_colour = coloured_step(built.files["step"][0])
+    assert colour == COLOURS["colour"] and by_colour.keys() == {COLOURS["ink"]}
+    inked = by_colour[COLOURS["ink"]]
     is_sunk = [max(map(abs, face.Center().toTuple())) < 7.9 for face in solid.Faces()]
     assert len(inked) == sum(is_sunk) and all(max(map(abs, f.Center().toTuple())) < 7.9 for f in inked)
 

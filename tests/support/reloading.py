@@ -37,6 +37,38 @@ def step_solid(path):
     return solid
 
 
+def as_hex(parts):
+    return "#" + bytes(round(255 * part) for part in parts[:3]).hex()
+
+
+def coloured_step(path):
+    """A STEP file's one solid, its colour, and its faces of other colours, as Open CASCADE reads them."""
+    import cadquery
+    from OCP.Quantity import Quantity_Color, Quantity_TOC_sRGB
+    from OCP.STEPCAFControl import STEPCAFControl_Reader
+    from OCP.TCollection import TCollection_ExtendedString
+    from OCP.TDF import TDF_LabelSequence
+    from OCP.TDocStd import TDocStd_Document
+    from OCP.XCAFDoc import XCAFDoc_ColorSurf, XCAFDoc_ColorTool, XCAFDoc_DocumentTool
+
+    reader, document = STEPCAFControl_Reader(), TDocStd_Document(TCollection_ExtendedString("XmlXCAF"))
+    reader.ReadFile(str(path))
+    reader.Transfer(document)
+    shapes = XCAFDoc_DocumentTool.ShapeTool_s(document.Main())
+    shapes.GetFreeShapes(roots := TDF_LabelSequence())
+    (root,) = roots
+    shapes.GetSubShapes_s(root, faces := TDF_LabelSequence())
+
+    def colour(label):
+        XCAFDoc_ColorTool.GetColor_s(label, XCAFDoc_ColorSurf, found := Quantity_Color())
+        return as_hex(found.Values(Quantity_TOC_sRGB))
+
+    by_colour = {}
+    for face in faces:
+        by_colour.setdefault(colour(face), []).append(cadquery.Shape.cast(shapes.GetShape_s(face)))
+    return cadquery.Shape.cast(shapes.GetShape_s(root)), colour(root), by_colour
+
+
 def admesh_repairs(path):
     """Every count of a repair that is not zero."""
     # admesh prints stray bytes from past the end of the header.

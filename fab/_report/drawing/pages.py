@@ -239,7 +239,7 @@ def _note_texts(drawn: DrawnDie) -> Iterator[str]:
             "floor. The tolerance on D holds for the panel's depth too."
         )
     elif die.blank.rim:
-        yield f"A rim {die.blank.rim_width:.3g} wide stands {die.blank.rim:g} above each face, along its edges."
+        yield f"A rim {blank.rim_width:g} wide stands {blank.rim:g} above each face, along its edges."
     if die.shape.first_facet:
         yield "Its curves are modelled as fine facets, which are not drawn. Make them smooth, to the model."
     yield from _inside_notes(drawn)

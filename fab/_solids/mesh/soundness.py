@@ -81,10 +81,17 @@ def without_slivers(mesh: Mesh, ids: Ints) -> tuple[Mesh, Ints]:
     suspects = np.arange(len(triangles))
     for _ in range(8):
         suspects = suspects[_sines(vertices, triangles[suspects]) < _FLAT]
-        neighbours = [_mend_sliver(vertices, triangles, ids, index) for index in suspects.tolist()]
+        if not len(suspects):
+            break
+        # Only the triangles at a sliver's corners can change, and a large mesh is slow to search.
+        near = np.flatnonzero(np.isin(triangles, triangles[suspects]).any(axis=1))
+        patch, patch_ids = triangles[near], ids[near]
+        places = np.searchsorted(near, suspects).tolist()
+        neighbours = [_mend_sliver(vertices, patch, patch_ids, index) for index in places]
+        triangles[near], ids[near] = patch, patch_ids
         if not (changed := [index for index in neighbours if index is not None]):
             break
-        suspects = np.array(sorted({*suspects.tolist(), *changed}))
+        suspects = np.union1d(suspects, near[changed])
     return Mesh(vertices, triangles), ids
 
 
