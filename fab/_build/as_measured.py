@@ -127,8 +127,10 @@ def _beyond_range_findings(gauges: Gauges, lengths: Floats) -> list[Finding]:
 
 def _why_not_to_sand(design: Design, gauges: Gauges) -> str | None:
     """Return why sanding cannot even out this die, or None if it can."""
-    if design.die.has_raised_regions:
-        return "Sanding would take off its raised labels. Make it again, with its axes equal."
+    if design.die.has_raised_regions or design.die.blank.is_panelled:
+        raised = "ornament" if design.die.has_raised_regions else "frames"
+        lost = "raised labels" if design.die.has_raised_labels else raised
+        return f"Sanding would take off its {lost}. Make it again, with its axes equal."
     if not can_be_sanded(gauges):
         return (
             "Without parallel faces, its heights do not show which face to sand. Make it again, and check "
@@ -153,11 +155,11 @@ def _sanding_findings(
             cause = f"its uneven weight puts a value off by {error}. Build the next one with {cure}"
         message = f"No sanding can make it pass: even at its exact size, {cause}."
         findings.append(Finding("beyond-sanding", "warning", message))
-    depths = [face.labels.depth for face in design.die.faces if face.labels.regions]
+    depths = [region.depth for face in design.die.faces for region in face.regions]
     depth = min(depths, default=None)
     if depth and (most := max((step.mm for step in plan.steps), default=0.0)) > depth / 2:
         message = (
-            f"Up to {most:g} mm comes off a face, which is much of a label {depth:.2g} mm deep. It may be "
+            f"Up to {most:g} mm comes off a face, which is much of a mark {depth:.2g} mm deep. It may be "
             "better to make the die again."
         )
         findings.append(Finding("deep-sanding", "warning", message))

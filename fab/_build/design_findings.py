@@ -83,7 +83,7 @@ def _inlay_findings(die: Die, settings: Settings, faces: Iterable[Settings]) -> 
             "one material it prints as a blank die."
         )
         yield Finding("one-colour", "warning", message)
-    elif all(region.ink == settings.colour for face in die.faces for region in face.labels.regions):
+    elif {region.ink for face in die.faces for region in face.labels.regions} == {settings.colour}:
         message = "Choose another <<ink>>. The inlay has the body's colour, so the 3MF prints as a blank die."
         yield Finding("one-colour", "warning", message)
 

@@ -91,8 +91,8 @@ def _errors(design: Design) -> Iterator[Moments]:
             yield (mass_model.of_face(deeper) - marks) * (1 / _STEP)
             yield from misplaced(marks, face.frame.rotation.T[:2])
     for index, face in enumerate(die.faces if die.blank.is_panelled else ()):
-        (frame,) = die.blank.rim_on(index, face.frame)
-        yield prism_moments([frame.enclosed], 0, _STEP).moved(face.frame.matrix) * (1 / _STEP)
+        (rim,) = die.blank.rim_on(index, face.frame)
+        yield prism_moments([rim.enclosed], 0, _STEP).moved(face.frame.matrix) * (1 / _STEP)
     yield from misplaced(mass_model.of_body(die) - blank_moments(die.blank.finished), np.eye(3))
 
 

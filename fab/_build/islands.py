@@ -53,7 +53,13 @@ def _harmless_depth(design: Design, pose: Floats, largest: float) -> float | Non
 
 def _with_depths_scaled(die: Die, factor: float) -> Die:
     faces = (
-        replace(face, regions=tuple(region.at_depth(region.depth * factor) for region in face.regions))
+        replace(
+            face,
+            regions=tuple(
+                region.at_depth(region.depth * (1 if region.is_ornament else factor))
+                for region in face.regions
+            ),
+        )
         for face in die.faces
     )
     return replace(die, faces=tuple(faces))

@@ -11,10 +11,12 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
-from fab._base.errors import InputError
+from fab._base.errors import InputError, Remedy, placed
 from fab._base.remedies import Offer, RemediableError
+from fab._base.units import face_key
 from fab._build.design import Design
 from fab._build.ornament_sizes import WIDEST_BORDER, OrnamentSizes, ornament_sizes, tile_findings
+from fab._die.clearance import faces_beyond_their_room, keeps_apart
 from fab._die.die import Die, Face
 from fab._die.regions import Region, RegionRole
 from fab._job.options import MAX_SIZE, Settings
@@ -40,7 +42,24 @@ def decorated(design: Design) -> Design:
         for face, ornament in zip(die.faces, ornament_faces(design), strict=True)
     )
     whole = replace(die, faces=tuple(faces))
+    _check_moved_labels(whole)
     return design.with_findings(*tile_findings(design.settings), drawn=whole, die=whole)
+
+
+def _check_moved_labels(die: Die) -> None:
+    """Refuse a label that was moved so near to an edge that it runs under the next face's ornament."""
+    labelled = replace(die, faces=tuple(face.labels for face in die.faces))
+    for index in sorted(faces_beyond_their_room(labelled, range(len(die.faces)))):
+        others = (face.ornament.pockets for other, face in enumerate(die.faces) if other != index)
+        if not keeps_apart(labelled.faces[index].pockets, others):
+            face = face_key(die.faces[index].value)
+            error = InputError(
+                "the label is so near the edge that its pocket would meet the next face's ornament. Move it "
+                "back, or use less <<depth>>.",
+                option="offset",
+                remedies=[{"pattern": "none", "border": "none"}],
+            )
+            raise placed(error, f"face {face}", face=face)
 
 
 def ornament_faces(design: Design) -> list[Face]:
@@ -48,15 +67,15 @@ def ornament_faces(design: Design) -> list[Face]:
     die, settings = design.drawn, design.settings
     if not (settings.border or settings.pattern):
         return [replace(face, regions=()) for face in die.faces]
-    sizes = ornament_sizes(replace(die.blank, border=0.0), settings)
-    check_sizes(sizes, settings, design.size)
-    placed = face_forms([die.blank.flat_corners(index, face.frame) for index, face in enumerate(die.faces)])
-    forms = dict.fromkeys(each.form for each in placed)
+    sizes = ornament_sizes(replace(die.blank, border_inset=0.0), settings)
+    _check_sizes(sizes, settings, design.size)
+    on_faces = face_forms([die.blank.flat_corners(index, face.frame) for index, face in enumerate(die.faces)])
+    forms = dict.fromkeys(each.form for each in on_faces)
     borders = {form: _border_area(form, sizes) for form in forms}
-    patterns = {form: _pattern_area(form, sizes, _label_hulls(die, placed, form), design) for form in forms}
+    patterns = {form: _pattern_area(form, sizes, _label_hulls(die, on_faces, form), design) for form in forms}
 
     def regions(index: int) -> Iterator[Region]:
-        lying, inks = placed[index], design.job.faces[die.faces[index].value]
+        lying, inks = on_faces[index], design.job.faces[die.faces[index].value]
         pattern = _around_drains(patterns[lying.form], die, index, lying, sizes.line)
         parts: list[tuple[RegionRole, BaseGeometry, bool, str | None]] = [
             ("border", borders[lying.form], settings.raises_border, inks.border_ink or settings.ink),
@@ -64,22 +83,19 @@ def ornament_faces(design: Design) -> list[Face]:
         ]
         for role, area, is_raised, ink in parts:
             if not area.is_empty:
-                level = settings.ornament_depth if is_raised else -settings.ornament_depth
-                outline = _outline(
-                    area, tuple(np.vstack([lying.matrix, lying.centre]).round(9).ravel() + 0.0)
-                )
+                level = settings.ornament_height if is_raised else -settings.ornament_depth
+                outline = _outline(area, lying.key)
                 yield Region(outline, level, role=role, ink=ink)
 
     return [replace(face, regions=tuple(regions(index))) for index, face in enumerate(die.faces)]
 
 
 @lru_cache(maxsize=256)
-def _outline(area: BaseGeometry, placing: tuple[float, ...]) -> Outline:
-    """Return an area on a face, by the rows of its matrix and then its shift. Faces that lie alike get the
-    same object, so that whatever is worked out from it is worked out once.
+def _outline(area: BaseGeometry, key: tuple[float, ...]) -> Outline:
+    """Return an area as it lies on a face with this `FormOnFace.key`. Faces that lie alike get the same
+    object, so that whatever is worked out from it is worked out once.
     """
-    rows = np.reshape(placing, (3, 2))
-    return Outline.of_polygon(mapped(area, rows[:2], rows[2]))
+    return Outline.of_polygon(mapped(area, np.reshape(key[:4], (2, 2)), np.array(key[4:])))
 
 
 def _border_area(form: FaceForm, sizes: OrnamentSizes) -> BaseGeometry:
@@ -88,9 +104,9 @@ def _border_area(form: FaceForm, sizes: OrnamentSizes) -> BaseGeometry:
     return border_area(sizes.border, form, sizes.edge, sizes.border_width, sizes.border_line)
 
 
-def _label_hulls(die: Die, placed: list[FormOnFace], form: FaceForm) -> Iterator[Floats]:
+def _label_hulls(die: Die, on_faces: list[FormOnFace], form: FaceForm) -> Iterator[Floats]:
     """Yield the convex outline (n, 2) of each label on the faces of one form, in the form's frame."""
-    for face, lying in zip(die.faces, placed, strict=True):
+    for face, lying in zip(die.faces, on_faces, strict=True):
         by_label: dict[int | None, list[Floats]] = {}
         for region in face.regions if lying.form == form else ():
             by_label.setdefault(region.outcome, []).append(region.outline.points)
@@ -120,7 +136,7 @@ def _pattern_area(
     raise RemediableError(
         f"at size {design.size:g}, the labels leave no room for <<pattern {_name(settings.pattern)}>>.",
         [_larger_sizes(settings, design.size), *ways],
-        [Offer("use <<pattern none>>", {"pattern": "none"})] * 2,
+        _last_resorts("use <<pattern none>>", {"pattern": "none"}),
         option="pattern",
     )
 
@@ -136,7 +152,7 @@ def _around_drains(
     return pattern
 
 
-def check_sizes(sizes: OrnamentSizes, settings: Settings, size: float) -> None:
+def _check_sizes(sizes: OrnamentSizes, settings: Settings, size: float) -> None:
     """Refuse ornament that is too fine to make, or that would crowd the labels of a die `size` mm across."""
     finest = f"its lines would be finer than the {sizes.least:.2f} mm that can be made"
     if sizes.border and sizes.border_line < sizes.least - 1e-6:
@@ -158,7 +174,7 @@ def check_sizes(sizes: OrnamentSizes, settings: Settings, size: float) -> None:
             f"at size {size:g}, <<border {_name(settings.border)}>> is {sizes.border_width:.1f} mm wide, and "
             "would crowd the labels.",
             [*own, _larger_sizes(settings, size), plainer],
-            [Offer("use <<border none>>", {"border": "none"})] * 2,
+            _last_resorts("use <<border none>>", {"border": "none"}),
             option="border_width" if own else "border",
         )
 
@@ -170,9 +186,14 @@ def _too_fine(option: str, cause: str, limit: float) -> InputError:
     return RemediableError(
         f"with this <<{option}>>, {cause}.",
         [offers],
-        [Offer(f"leave out <<{option}>>", {option: "auto"})] * 2,
+        _last_resorts(f"leave out <<{option}>>", {option: "auto"}),
         option=option,
     )
+
+
+def _last_resorts(words: str, remedy: Remedy) -> list[Offer]:
+    """Return an offer to try when no other works, and then its words alone in case even that does not."""
+    return [Offer(words, remedy), Offer(words)]
 
 
 def _larger_sizes(settings: Settings, size: float) -> list[Offer]:

@@ -9,10 +9,11 @@ import shapely
 
 from fab._base.errors import about
 from fab._base.findings import Finding
+from fab._base.reading import read_bytes
 from fab._die.blank import Blank
 from fab._job.options import FINEST_IN_RESIN, Settings
 from fab._marking.art import Art
-from fab._marking.pictures import read_picture
+from fab._marking.pictures import MAX_BITMAP_BYTES, read_picture
 from fab._ornament.areas import LEAST_SHARE
 from fab._ornament.borders import BORDERS, Border
 from fab._ornament.patterns import PATTERNS, Pattern
@@ -57,13 +58,12 @@ def ornament_sizes(blank: Blank, settings: Settings) -> OrnamentSizes:
     radius = min(_inner_radius(blank, face) for face in faces)
     least = _finest_line(settings)
     line = max(least, _LINE * radius)
-    edge = (
-        blank.rim_width + least
-        if blank.rim
-        else least
-        if blank.rounding or blank.chamfer
-        else _FROM_EDGE * line
-    )
+    if blank.rim:  # a gap beside the rim's wall
+        edge = blank.rim_width + least
+    elif blank.rounding or blank.chamfer:  # the finish already keeps it from the very edge
+        edge = least
+    else:
+        edge = _FROM_EDGE * line
     if depth := settings.ornament_pocket_depth:
         edge = max(edge, *(_edge_for_pockets(blank, face, depth) for face in faces))
 
@@ -134,9 +134,9 @@ def _pattern(settings: Settings) -> Pattern | None:
 
 def _art(path: Path) -> Art:
     """Read a tile's picture, or recall it if the file has not changed. Every size that is tried needs it."""
-    return _read_art(path, path.stat().st_mtime_ns if path.is_file() else 0)
+    return _read_art(path, read_bytes(path, MAX_BITMAP_BYTES))
 
 
 @lru_cache(maxsize=8)
-def _read_art(path: Path, changed: int) -> Art:
+def _read_art(path: Path, content: bytes) -> Art:
     return read_picture(path, False)

@@ -125,9 +125,9 @@ def _model(geometry: DieGeometry) -> "Model":
         inked_regions = []
     if settings.fill and prints_fill(settings):
         plain, inked = die_parts(die)
-        name, material = "inlay", settings.fill.name
+        name, material = "labels" if die.has_raised_labels else "inlay", settings.fill.name
         if die.has_raised_regions:  # then the die's own mesh would hold the labels a second time
-            name, plain, fins = "labels", plain.transform(pose), _fins(geometry.design)
+            plain, fins = plain.transform(pose), _fins(geometry.design)
             body, surfaces = sound_mesh_with_ids(on_fins(plain, die, pose, fins) if fins else plain)
         parts = [Part(name, ink, sound_mesh(solid.transform(pose)), material) for ink, solid in inked.items()]
     by_ink: dict[str, list[int]] = {}

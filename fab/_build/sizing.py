@@ -91,7 +91,7 @@ class Fitter:
             return blank
         from fab._build.ornament_sizes import ornament_sizes
 
-        return replace(blank, border=ornament_sizes(blank, self.settings).inner_edge)
+        return replace(blank, border_inset=ornament_sizes(blank, self.settings).inner_edge)
 
     def _without_border(self, size: float) -> Blank:
         settings = self.settings

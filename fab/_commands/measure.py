@@ -52,7 +52,7 @@ def measure(
     resolved = resolve(job, flags)
     refuse_clashes(resolved)
     resolved = resolved.only_die()
-    if not isinstance(across, str | Path | Mapping | None):
+    if not isinstance(across, str | Path | Mapping | list | tuple | None):  # a list is told what it lacks
         raise InputError(
             f"<<readings>>: {described(across)} is no mapping from labels to lengths, text or file."
         )

@@ -28,7 +28,7 @@ class Blank:
     `rounding` is the radius of its edges, `chamfer` is their setback along each face, and `clip` is what
     every point loses. `stock` lies on all faces until it is sanded off. A `rim` stands that high above the
     stock along the edges, and is sanded off too unless `rim_stays`. If it `is_panelled`, the faces are the
-    floors of sunken panels, and the rim is their frame. A `border` takes up that much inside each edge.
+    floors of sunken panels, and the rim is their frame. A border ends `border_inset` inside each edge.
     """
 
     shape: Shape
@@ -40,7 +40,7 @@ class Blank:
     rim: float = 0.0
     rim_stays: bool = False
     is_panelled: bool = False
-    border: float = 0.0
+    border_inset: float = 0.0
 
     @property
     def heights(self) -> Floats:
@@ -93,13 +93,13 @@ class Blank:
         """The convex solid that the die is cut from, with its stock and its rim. See `grown`."""
         return self.grown(self.oversize)
 
-    def rim_on(self, face: int, frame: Frame) -> tuple[Region, ...]:
+    def rim_on(self, face: int, frame: Frame, ink: str | None = None) -> tuple[Region, ...]:
         """Return the rim of one face as a region in `frame`, or nothing if the blank has no rim."""
         if not self.rim:
             return ()
         edge = self.flat_corners(face, frame)
         ring = shapely.Polygon(edge, [ConvexArea.of_polygon(edge).inset(self.rim_width).corners])
-        return (Region(Outline.rough(ring), self.oversize, Wrapped(), role="rim"),)
+        return (Region(Outline.rough(ring), self.oversize, Wrapped(), role="rim", ink=ink),)
 
     def room(self, face: int, frame: Frame, depth: float, margin: float) -> ConvexArea:
         """Return where in `frame` a pocket `depth` mm deep may lie, `margin` mm inside any rim or border.
@@ -108,7 +108,7 @@ class Blank:
         wall inside those cannot meet another or break out.
         """
         corners = self.flat_corners(face, frame)
-        surface = ConvexArea.of_polygon(corners).inset(margin + max(self.rim_width, self.border))
+        surface = ConvexArea.of_polygon(corners).inset(margin + max(self.rim_width, self.border_inset))
         if not depth:
             return surface
         room = surface & self._nearer_than(list(self.shape.solid.neighbours[face]), face, frame, depth)

@@ -70,6 +70,11 @@ class Face:
         return replace(self, regions=tuple(region for region in self.regions if not region.is_ornament))
 
     @property
+    def ornament(self) -> "Face":
+        """The same face with only its border and its pattern."""
+        return replace(self, regions=tuple(region for region in self.regions if region.is_ornament))
+
+    @property
     def depth(self) -> float:
         """The greatest depth of a pocket or height of a raised region, in mm; 0 on a blank face."""
         return max((region.depth for region in self.regions), default=0.0)
@@ -136,6 +141,10 @@ class Die:
         return any(face.height for face in self.faces)
 
     @property
+    def has_raised_labels(self) -> bool:
+        return any(face.labels.height for face in self.faces)
+
+    @property
     def highest(self) -> int:
         """The index of the first face with the highest value."""
         numbered = [(face.value, -index) for index, face in enumerate(self.faces) if face.value is not None]
@@ -155,10 +164,8 @@ class Die:
     def regions_on(self, index: int) -> tuple[Region, ...]:
         """Return all the regions of one face: any rim of the blank, and then the face's own."""
         face = self.faces[index]
-        rims = self.blank.rim_on(index, face.frame)
-        return *(
-            replace(rim, ink=face.panel_ink) if self.blank.is_panelled else rim for rim in rims
-        ), *face.regions
+        ink = face.panel_ink if self.blank.is_panelled else None
+        return *self.blank.rim_on(index, face.frame, ink), *face.regions
 
     def numbered_regions(self) -> Iterator[tuple[int, Frame, Region]]:
         """Yield each region of the die, after the id that its triangles carry and its face's frame."""

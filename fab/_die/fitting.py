@@ -83,7 +83,7 @@ class SiteRoom:
         flat = ConvexArea.of_polygon(corners)
         self._radius = flat.largest(np.ones(len(corners)), np.eye(2))[0]
         usual = max(0.3 if blank.rim or blank.rounding or blank.chamfer else 0.5, 0.11 * self._radius)
-        usual = max(0.28, 0.07 * self._radius) if blank.border else usual
+        usual = max(0.28, 0.07 * self._radius) if blank.border_inset else usual
         margin = usual if style.margin is None else style.margin
         self._room = _usable_area(blank, site, style, margin).inset(style.inset)
 

@@ -91,6 +91,7 @@ class Region:
 
     @property
     def is_ornament(self) -> bool:
+        """Whether it is a border or a pattern. A panel belongs to the blank."""
         return self.role in ("border", "pattern")
 
     @property

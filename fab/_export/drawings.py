@@ -10,7 +10,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
-from fab._die.die import Die
+from fab._die.die import Die, Face
 from fab._outline.arcs import circle_of
 from fab._outline.contours import CHORD_TOLERANCE
 from fab._outline.medial import centre_lines
@@ -32,6 +32,7 @@ class Layer(NamedTuple):
 
 
 ENGRAVE = Layer("ENGRAVE", "#000000", 7, filled=True)
+ORNAMENT = Layer("ORNAMENT", "#ff8000", 30, filled=True)
 OUTLINE = Layer("OUTLINE", "#0000ff", 5, filled=False)
 REGISTER = Layer("REGISTER", "#00ff00", 3, filled=False)
 CENTRE = Layer("CENTRE", "#ff00ff", 6, filled=False, is_open=True)
@@ -54,7 +55,8 @@ def face_page(die: Die, index: int, *, centres: bool = False, hatch: float | Non
 
     The marks lie evenly about the origin, so a program that centres the drawing keeps it in place.
     """
-    face = die.faces[index]
+    is_apart = ornament_depth_apart(die) is not None
+    face = die.faces[index].labels if is_apart else die.faces[index]
     edge = die.blank.flat_corners(index, face.frame)
     reach = math.ceil(np.abs(edge).max() + _GAP - 1e-6)
     pointing_in = np.array([reach, reach + _MARK * (1 - 0.5j), reach + _MARK * (1 + 0.5j)])
@@ -62,10 +64,12 @@ def face_page(die: Die, index: int, *, centres: bool = False, hatch: float | Non
     marks = [pointing_up, pointing_in, -pointing_in, -1j * pointing_in]
     side = 2 * (reach + _MARK + _GAP)
     loops = {
-        ENGRAVE: artwork_loops(die, index),
+        ENGRAVE: artwork_loops(face),
         OUTLINE: [edge],
         REGISTER: [np.column_stack([mark.real, mark.imag]) for mark in marks],
     }
+    if is_apart:
+        loops[ORNAMENT] = artwork_loops(die.faces[index].ornament)
     if centres:
         lines = (line for region in face.regions for line in centre_lines(region.outline))
         loops[CENTRE] = [
@@ -74,6 +78,12 @@ def face_page(die: Die, index: int, *, centres: bool = False, hatch: float | Non
     if hatch:
         loops[HATCH] = _hatching(face.artwork, hatch)
     return Page(f"{die.name}, face {die.face_name(index)}", side, side, loops)
+
+
+def ornament_depth_apart(die: Die) -> float | None:
+    """Return the depth in mm of the die's ornament, if any label has another; it then has its own layer."""
+    depth = max(face.ornament.depth for face in die.faces)
+    return depth if depth and any(face.labels.depth not in (0, depth) for face in die.faces) else None
 
 
 def _hatching(artwork: BaseGeometry, spacing: float) -> list[Floats]:
@@ -91,9 +101,9 @@ def _hatching(artwork: BaseGeometry, spacing: float) -> list[Floats]:
     return lines
 
 
-def artwork_loops(die: Die, index: int) -> list[Floats]:
+def artwork_loops(face: Face) -> list[Floats]:
     """Return a face's loops (n, 2). Holes run clockwise and the rest do not, so both fill rules agree."""
-    return [ring for region in die.faces[index].regions for ring in region.outline.rings]
+    return [ring for region in face.regions for ring in region.outline.rings]
 
 
 def sheet_page(title: str, pages: Sequence[Page]) -> Page:

@@ -8,6 +8,7 @@ import numpy as np
 from fab._base.wording import as_flag
 from fab._cam.posts import POSTS
 from fab._cam.program import SHORTER_TOOL
+from fab._export.drawings import ornament_depth_apart
 from fab._export.markup import file_link
 from fab._export.setup import Setup
 from fab._solids.fixture import blank_height, sheet_socket
@@ -130,7 +131,11 @@ def laser_steps(setup: Setup) -> Iterator[h.Node]:
         + (f" You may send {others} layer as lines in place of ENGRAVE, but never two." if others else "")
         + (" CENTRE removes less than the odds assume." if machining.centre_lines else "")
     )
-    depths = sorted({f"{face.depth + die.blank.stock:.2f}" for face in die.faces if face.regions}, key=float)
+    engraved = list(die.faces)
+    if apart := ornament_depth_apart(die):
+        engraved = [face.labels for face in die.faces]
+        yield f"Send the orange ORNAMENT layer as a fill too, with its own power: it is {apart + die.blank.stock:.2f} mm deep."
+    depths = sorted({f"{face.depth + die.blank.stock:.2f}" for face in engraved if face.regions}, key=float)
     if depths:
         depth = f"{depths[0]} mm"
         if depths[1:]:

@@ -234,7 +234,11 @@ def _step(setup: Setup, place: int) -> h.Element:
     """Return the list item for the face at this place in the order of turning."""
     die, step = setup.die, setup.steps[place]
     face, angles = die.faces[step.face], setup.angles(step.face)
-    cut = f"{face.depth + die.blank.stock:.2f} mm deep" if face.regions else "Nothing to cut"
+    cut = (
+        f"{(face.labels.depth or face.depth) + die.blank.stock:.2f} mm deep"
+        if face.regions
+        else "Nothing to cut"
+    )
     if step.minutes is not None and face.regions:
         tools = ", then ".join(str(each.tool) for each in setup.passes)
         cut += f" with {tools}, {duration(step.minutes)}"

@@ -60,7 +60,7 @@ def _corners(die: Die, index: int) -> Floats:
 def face_symbol(die: Die, index: int) -> h.Node:
     """Return SVG paths of a face's edge and artwork, for the pictures to refer to by id."""
     edge = path_data([_corners(die, index)[list(die.shape.solid.faces[index])]])
-    ink = path_data(artwork_loops(die, index))
+    ink = path_data(artwork_loops(die.faces[index]))
     return [h.path(id=f"edge{index}", class_="edge", d=edge), h.path(id=f"ink{index}", class_="ink", d=ink)]
 
 

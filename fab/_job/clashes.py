@@ -40,8 +40,8 @@ _NEVER_ENGRAVED = (
     "draft",
     "hollow",
     "panel",
-    "border_relief raised",
-    "pattern_relief raised",
+    "border_relief",
+    "pattern_relief",
 )
 _IMPLIED_ROUTES = (
     ("mill", ("tool",), (*_NEVER_ENGRAVED, "bumpers", "sanding", "shrinkage")),
@@ -298,11 +298,10 @@ def _ornament_clashes(s: Settings) -> Iterator[InputError]:
 def _route_clashes(s: Settings) -> Iterator[InputError]:
     """Yield an error for options that no one route could make together, naming each of them once."""
     styled = style_entries(s.style)
-    in_use = {f"format {name}" for name in s.format} | {
-        f"{key} {getattr(s, key)}" if key.endswith("_relief") else key
-        for key in (*s.given, *styled)
-        if getattr(s, key) not in (None, 0, "none")
-    }
+    in_use = {key for key in (*s.given, *styled) if getattr(s, key) not in (None, 0, "none")}
+    in_use |= {f"format {name}" for name in s.format}
+    is_raised = {"border_relief": s.raises_border, "pattern_relief": s.raises_pattern}
+    in_use -= {key for key, is_so in is_raised.items() if not is_so}
     for route, implying, ruled_out in _IMPLIED_ROUTES:
         causes, keys = ([key for key in each if key in in_use] for each in (implying, ruled_out))
         if causes and keys:
@@ -312,14 +311,13 @@ def _route_clashes(s: Settings) -> Iterator[InputError]:
                 f"{named} cannot be made with <<{causes[0]}>>. Leave {them} out, or use <<route {route}>>, "
                 f"which sets {them} aside."
             )
-            options = [key.split()[0] for key in keys]
-            if styled.keys() & set(options):  # leaving one out would bring back the style's
+            if styled.keys() & set(keys):  # leaving one out would bring back the style's
                 wording = (
                     f"<<style {s.style}>> has {named}, which cannot be made with <<{causes[0]}>>. Use "
                     f"<<route {route}>>, which sets {them} aside, or another style."
                 )
             yield _clash(
-                options[0], wording, {key: OPTIONS[key].default if key in styled else None for key in options}
+                keys[0], wording, {key: OPTIONS[key].default if key in styled else None for key in keys}
             )
 
 

@@ -182,9 +182,7 @@ def settings_from(entries: Entries) -> Settings:
         settings, depth = _adjusted_for_tool(tool, settings, depth)
     ornament_depth = in_layers(settings.ornament_depth)
     if "ornament_depth" not in entries:
-        is_burnt = not tool and {"dxf", "svg"} & set(settings.format)  # a laser takes all to one depth
-        usual = depth if is_burnt else min(ornament_depth, depth)
-        ornament_depth = panel if panel and settings.ornament_height else usual
+        ornament_depth = min(ornament_depth, depth)
     return replace(settings, depth=depth, panel=panel, ornament_depth=ornament_depth)
 
 

@@ -97,8 +97,7 @@ class BuildOptions(TypedDict, total=False):
         ]
         | Literal["none"]
     )
-    """A whole look, with its ornament, font and colours; any setting of your own overrules it. Default:
-    none."""
+    """A whole look, with its ornament, font and colours; any setting of yours overrules it. Default: none."""
     border: str | Path
     """Along each face's edges: line, double, beads, rope, key, knot, or a picture of one repeat. Default:
     none."""

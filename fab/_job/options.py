@@ -45,7 +45,6 @@ from fab._job.option_spec import ANY, FACE, SET, Group, Need, OnFace, Option, op
 from fab._job.routes import (
     CASTING,
     ENGRAVED,
-    EVERY_ROUTE,
     HOLLOWED,
     IN_RESIN,
     LASER,
@@ -98,7 +97,7 @@ def _needs_format(*formats: Format) -> Need:
 FINEST_IN_RESIN = 0.25  # mm; this project's rule of thumb for a 50 um screen
 _LABEL_RIM, _BRAILLE_RIM = 0.2, 0.3  # mm by which the usual rim tops raised labels, and Braille dots
 _ORNAMENT_RIM = 0.1  # mm by which it tops a raised border or pattern
-ORNAMENT_DEPTH = 0.35  # mm
+_ORNAMENT_DEPTH = 0.35  # mm
 _DEPTH = Length(0.05, 50)
 _TEXT = Need("labels in text", lambda s: not s.braille and (not s.pips or s.labels or "label" in s.given))
 _STROKES = Need("text or a picture", lambda s: _TEXT.is_met(s) or s.art or s.art_above)
@@ -251,10 +250,10 @@ class Settings:
         "whether the pattern is cut or raised", usually="as the labels are", needs=_PATTERN, routes=SOLID)
     pattern_ink: str | None = option(Or("none", ColourName()), "none", ORNAMENT, "Pattern colour",
         "the pattern's colour", scopes=ANY, usually="the body's", needs=_PATTERN)
-    ornament_depth: float = option(Length(0.05, 5), ORNAMENT_DEPTH, ORNAMENT, "Ornament depth",
+    ornament_depth: float = option(Length(0.05, 5), _ORNAMENT_DEPTH, ORNAMENT, "Ornament depth",
         "depth of the border and the pattern, or their height when raised",
-        usually=f"{ORNAMENT_DEPTH}, or the labels' if that is less; level with a panel's frame when raised",
-        needs=Need("<<border>> or <<pattern>>", lambda s: s.border or s.pattern), routes=EVERY_ROUTE - LASER)
+        usually=f"{_ORNAMENT_DEPTH}, or the labels' if that is less; level with a panel's frame when raised",
+        needs=Need("<<border>> or <<pattern>>", lambda s: s.border or s.pattern))
 
     edge: Sized = option(KindAndLength({"sharp": 0, "round": None, "chamfer": None},
         "sharp|round:R|chamfer:W", "sharp, round:1 or chamfer:0.5"), "sharp", FINISH, "Edges",
@@ -451,7 +450,9 @@ class Settings:
     @property
     def ornament_height(self) -> float:
         """The height in mm of a raised border or pattern; 0 if there is none."""
-        return self.ornament_depth if self.raises_border or self.raises_pattern else 0.0
+        if not (self.raises_border or self.raises_pattern):
+            return 0.0
+        return self.panel if self.panel and "ornament_depth" not in self.given else self.ornament_depth
 
     @property
     def ornament_pocket_depth(self) -> float:

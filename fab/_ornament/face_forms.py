@@ -35,6 +35,11 @@ class FormOnFace(NamedTuple):
     matrix: Floats
     centre: Floats
 
+    @property
+    def key(self) -> tuple[float, ...]:
+        """The matrix's rows and then the centre, rounded so that faces which lie alike have equal keys."""
+        return tuple(np.append(self.matrix, self.centre).round(9).tolist())
+
     def to_form(self, points: Floats) -> Floats:
         """Return points (n, 2) of the face in the form's frame."""
         return (points - self.centre) @ self.matrix.T

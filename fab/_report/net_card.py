@@ -61,7 +61,7 @@ def net_card(view: DieView, paint: Paint, key: str) -> h.Element | None:
 
 def _colour_choices(view: DieView, colourings: list[Colouring], key: str) -> h.Element:
     """Return a radio button for each colouring. A single one is hidden, but still brings up its legend."""
-    names = {"depth": "height"} if view.die and view.die.has_raised_regions else {}
+    names = {"depth": "height"} if view.die and view.die.has_raised_labels else {}
     buttons = (
         h.label[
             h.input(type="radio", name=key, value=colouring.name, checked=not index),

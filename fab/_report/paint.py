@@ -7,7 +7,7 @@ from enum import IntEnum
 import numpy as np
 
 from fab._base.arrays import Bools, Floats, Ints, doubled_areas
-from fab._die.die import FIRST_REGION, HOLLOW, SUPPORT, Die
+from fab._die.die import BODY, FIRST_REGION, HOLLOW, SUPPORT, Die
 from fab._report.view import DieView
 
 SUPPORT_COLOUR = "#a9b0b8"
@@ -107,6 +107,7 @@ def _from_description(die: Die, corners: Floats, surfaces: Ints, usual_ink: str)
             if region.role != "label" or region.ink != usual_ink:
                 inks[surface] = others.setdefault(region.ink, len(others) + 1)
     level = (triangle_normals(corners)[0] * normals[faces]).sum(axis=1) > _PARALLEL
+    surfaces = np.where(surfaces < len(coats), surfaces, BODY)  # a cut through the die has no id
     return Paint(coats[surfaces], faces, level, inks[surfaces], tuple(others))
 
 

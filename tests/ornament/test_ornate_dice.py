@@ -180,10 +180,41 @@ def test_a_fill_goes_into_coloured_ornament_alone_and_is_weighed(tmp_path):
     assert die.mass.volume_mm3 == pytest.approx(body.volume + inlay, rel=1e-5)
 
 
-def test_a_laser_gets_the_ornament_that_was_weighed_at_the_labels_depth(tmp_path):
-    die = built(tmp_path, "d6", labels="", border="beads", route="laser", depth=0.5)
-    area = sum(shapely.Polygon(ring).area for path in die.files["dxf"] for ring in dxf_rings(path))
-    assert 16**3 - die.mass.volume_mm3 == pytest.approx(area * 0.5, rel=2e-3)
+@pytest.mark.parametrize(
+    ("depth", "layers"), [(0.2, {"ENGRAVE": 0.2}), (0.5, {"ENGRAVE": 0.5, "ORNAMENT": 0.35})]
+)
+def test_a_lasers_layers_each_have_one_depth_and_make_the_die_that_was_weighed(tmp_path, depth, layers):
+    die = built(tmp_path, "d6", border="beads", route="laser", depth=depth, **PIPS)
+    burnt = sum(
+        shapely.Polygon(ring).area * deep
+        for layer, deep in layers.items()
+        for path in die.files["dxf"]
+        for ring in dxf_rings(path, layer)
+    )
+    assert 16**3 - die.mass.volume_mm3 == pytest.approx(burnt, rel=2e-3)
+    assert ("ORNAMENT layer" in (tmp_path / "d6/setup.html").read_text()) == ("ORNAMENT" in layers)
+
+
+def test_cut_ornament_keeps_its_own_depth_beside_raised():
+    (die,) = fab.preview(
+        "d6", panel=0.9, emboss=True, border="line", pattern="waves", pattern_relief="cut"
+    ).dice
+    assert {each.role: each.level for each in design_of(die).die.faces[0].regions} == {
+        "label": 0.9,
+        "border": 0.9,
+        "pattern": -0.35,
+    }
+
+
+def test_a_moved_label_may_not_run_under_the_next_faces_pattern():
+    job = {"dice": ["d6"], "pattern": "lattice", "depth": 1.5, "ornament_depth": 0.8, "compensate": "none"}
+    with pytest.raises(fab.InputError, match=r"face 1: .* next face's ornament"):
+        fab.preview(job | {"face": {1: {"offset": [6.65, 4], "scale": 0.65}}})
+
+
+def test_a_panels_frame_is_not_to_be_sanded_away():
+    measured = fab.measure({"dice": ["d6"], "panel": 0.3}, across={1: 16.7, 2: 16, 3: 16})
+    assert any("take off its frames" in finding.message for finding in measured.findings)
 
 
 def test_ornament_is_drawn_coarse_enough_for_the_cutter_or_the_nozzle(tmp_path):

@@ -21,7 +21,7 @@ from fab._solids.mesh.manifolds import to_mesh_with_ids
 
 
 def view_of(name, **options):
-    die = standard_die(name, **options)
+    die = standard_die(name, ink="#ff0000", **options)
     mesh, surfaces = to_mesh_with_ids(die_solid(die))
     return DieView(name, mesh, die, surfaces=surfaces, body_colour="#0000ff", ink_colour="#ff0000")
 

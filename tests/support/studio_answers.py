@@ -11,7 +11,7 @@ def with_meshes(content):
     at = 4 + int.from_bytes(content[:4], "little")
     about, counts = json.loads(content[4:at])
     meshes = []
-    for vertices, triangles in counts:
+    for vertices, triangles, _ in counts:
         points = np.frombuffer(content, "<f4", 3 * vertices, at)
         corners = np.frombuffer(content, "<u4", 3 * triangles, at + points.nbytes)
         meshes.append((points.reshape(-1, 3), corners.reshape(-1, 3)))

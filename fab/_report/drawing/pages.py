@@ -128,7 +128,7 @@ def _net_sheet(sheet: Sheets, drawn: DrawnDie) -> float:
         sheet.table(left + number * step, HEIGHT - _BORDER - 4, _TABLE_WIDTHS, part, 5.4)
     key = (
         "NET, SEEN FROM OUTSIDE. F1 is face 1, and is not marked on the die. D is how "
-        f"{'high its marks stand' if any(face.height for face in labels) else 'deep its marks are cut'}, "
+        f"{'high its marks stand' if die.has_raised_labels else 'deep its marks are cut'}, "
         "from that face."
     )
     if any(face.regions for face in die.faces):
@@ -244,9 +244,9 @@ def _note_texts(drawn: DrawnDie) -> Iterator[str]:
         yield "Its curves are modelled as fine facets, which are not drawn. Make them smooth, to the model."
     yield from _inside_notes(drawn)
     if fill and fill.density:
-        what = "The marks are" if die.has_raised_regions else "Fill the marks flush with"
+        what = "The marks are" if die.has_raised_labels else "Fill the marks flush with"
         yield f"{what} {_material_text(fill)}. The model has them as a part of their own."
-    elif not die.has_raised_regions:
+    elif not die.has_raised_labels:
         yield "Leave the marks empty, or give them only a thin coat of paint. The die is balanced so."
     allowances = [f"{blank.stock:g} of stock on each face"] if blank.stock else []
     allowances += ["a rim to sand off"] if blank.rim and not blank.rim_stays else []

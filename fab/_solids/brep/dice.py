@@ -180,7 +180,8 @@ class _ShellBuilder:
         """Add a face's regions, and the surface that they leave at `height` within the wire `border`."""
         all_holes: _Loops = []
         all_islands: _Loops = []
-        panel: list[Any] = []
+        panel: list[Any] = []  # the walls and the floor within any rim
+        panel_ink = None
         for region in regions:
             first = len(self._faces)
             holes: _Loops = []
@@ -188,8 +189,7 @@ class _ShellBuilder:
             match region.profile:
                 case Wrapped():
                     top, foot = self._add_walls(polyline(region.enclosed), frame, region.level, height)
-                    panel = self._panels.setdefault(region.ink, []) if region.ink else []
-                    panel += self._faces[first:]
+                    panel, panel_ink = self._faces[first:], region.ink
                     self._add_plane(frame, region.level, [border, top.Reversed()])
                     border = foot
                 case Flat():
@@ -217,6 +217,8 @@ class _ShellBuilder:
         for wires in (*of_islands, [border, *outside]):
             self._add_plane(frame, height, wires)
             panel.append(self._faces[-1])
+        if panel_ink:
+            self._panels.setdefault(panel_ink, []).extend(panel)
 
     def _add_prism(self, region: Region, frame: Frame, height: float, holes: _Loops, islands: _Loops) -> None:
         """Add a region with upright walls. Its openings go into `holes`, and its counters into `islands`."""

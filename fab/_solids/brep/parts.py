@@ -55,7 +55,7 @@ def die_brep_parts(die: Die, scale: float, colour: str, *, has_fill: bool) -> li
     by_ink: dict[str, list[Any]] = {}
     for mark in whole.marks:
         by_ink.setdefault(str(mark.region.ink), []).extend(_solids_of(mark))
-    name = f"{die.name} {'labels' if die.has_raised_regions else 'inlay'}"
+    name = f"{die.name} {'labels' if die.has_raised_labels else 'inlay'}"
     fills = (
         BrepPart(f"{name} {ink}" if len(by_ink) > 1 else name, compound_of(solids), ink)
         for ink, solids in by_ink.items()
