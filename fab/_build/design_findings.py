@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from operator import mul
 
 from fab._base.errors import Remedy
 from fab._base.findings import Finding, offering
@@ -11,12 +12,14 @@ from fab._build.printing import prints_fill
 from fab._die.blank import Blank
 from fab._die.die import Die
 from fab._job.options import Settings
+from fab._marking.art import LUMINANCE
 from fab._mass.bias.stray_rests import StrayRests, stray_faces
 from fab._mass.closed_form import blank_moments
 from fab._shapes.customising import nearest_proportion, proportions_of, stretches
 from fab._shapes.shape import Shape, measures_text
 
 _PRINTED_BY_LAYER = ("pla", "petg", "abs")
+_LEAST_CONTRAST = 0.25  # in lightness, from 0 to 1
 _SAFELY = 0.004  # of the size; labels move the centroid by less, so a remedy still holds with them
 _Advice = tuple[str, list[Remedy]]
 
@@ -43,6 +46,8 @@ def setting_findings(design: Design) -> Iterator[Finding]:
             "info",
             "Choose wood with an even grain and no knots. The odds assume one density throughout.",
         )
+    if settings.style and "ink" not in settings.given:
+        yield from _contrast_findings(settings)
     if settings.bubble or settings.inclusion:
         yield Finding(
             "assumed-inclusion", "info", "the bubble or inclusion is in the figures, but not in the files."
@@ -52,6 +57,18 @@ def setting_findings(design: Design) -> Iterator[Finding]:
         if prints_fill(settings) and any(face.panel_ink for face in die.faces if die.blank.is_panelled):
             message = "Paint the panels afterwards. The 3MF shows their colour, but prints them as the body."
             yield Finding("painted-panels", "info", message)
+
+
+def _contrast_findings(settings: Settings) -> Iterator[Finding]:
+    """Yield a warning if a colour of the maker's own is about as light or as dark as the style's ink."""
+    ground, ink = (
+        sum(map(mul, LUMINANCE, bytes.fromhex(colour[1:]))) / 255
+        for colour in ((settings.panel and settings.panel_ink) or settings.colour, settings.ink)
+    )
+    if abs(ground - ink) < _LEAST_CONTRAST:
+        other = "white" if ground < 0.5 else "black"
+        message = f"Use <<ink {other}>>. The style's numerals are hard to read on this colour."
+        yield offering(Finding("faint-ink", "warning", message), {"ink": other})
 
 
 def _infill_advice(settings: Settings) -> str:

@@ -128,14 +128,20 @@ def _pattern_area(
     if area.area >= _LEAST_PATTERN * form.outline.area:
         return area
     settings, ways = design.settings, []
+    cause = f"the labels leave no room for <<pattern {_name(settings.pattern)}>>"
+    if settings.pattern_size:
+        cause += f" with <<pattern_size {settings.pattern_size:g}>>"
+        ways.append([Offer("leave out <<pattern_size>>", {"pattern_size": "auto"})])
+    else:
+        ways.append(_larger_sizes(settings, design.size))
     if design.text_height and not settings.braille:
         heights = (round(design.text_height * share, 1) for share in (0.9, 0.8, 0.7))
         ways.append([Offer(f"use <<text_height {each:g}>>", {"text_height": each}) for each in heights])
     if settings.border:
         ways.append([Offer("use <<border none>>", {"border": "none"})])
     raise RemediableError(
-        f"at size {design.size:g}, the labels leave no room for <<pattern {_name(settings.pattern)}>>.",
-        [_larger_sizes(settings, design.size), *ways],
+        f"at size {design.size:g}, {cause}.",
+        ways,
         _last_resorts("use <<pattern none>>", {"pattern": "none"}),
         option="pattern",
     )

@@ -139,4 +139,4 @@ def _art(path: Path) -> Art:
 
 @lru_cache(maxsize=8)
 def _read_art(path: Path, content: bytes) -> Art:
-    return read_picture(path, False)
+    return read_picture(path)

@@ -12,6 +12,7 @@ from fab._base.findings import Finding
 from fab._build.chosen_faces import stand_of
 from fab._build.design import Design, DieGeometry, DieOutputs, PosedSolid
 from fab._build.islands import island_findings
+from fab._die.die import fill_names
 from fab._export.stl import stl_bytes
 from fab._job.options import Settings
 from fab._mass.closed_form import die_moments
@@ -125,11 +126,13 @@ def _model(geometry: DieGeometry) -> "Model":
         inked_regions = []
     if settings.fill and prints_fill(settings):
         plain, inked = die_parts(die)
-        name, material = "labels" if die.has_raised_labels else "inlay", settings.fill.name
+        names, material = fill_names(die), settings.fill.name
         if die.has_raised_regions:  # then the die's own mesh would hold the labels a second time
             plain, fins = plain.transform(pose), _fins(geometry.design)
             body, surfaces = sound_mesh_with_ids(on_fins(plain, die, pose, fins) if fins else plain)
-        parts = [Part(name, ink, sound_mesh(solid.transform(pose)), material) for ink, solid in inked.items()]
+        parts = [
+            Part(names[ink], ink, sound_mesh(solid.transform(pose)), material) for ink, solid in inked.items()
+        ]
     by_ink: dict[str, list[int]] = {}
     for surface, region in inked_regions:
         by_ink.setdefault(str(region.ink), []).append(surface)

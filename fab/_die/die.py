@@ -1,5 +1,6 @@
 """A die as plain frozen data: a blank, and the regions on each of its faces."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -186,6 +187,16 @@ class Die:
         """Return how a message names a face, to follow the word "face": such as "20" or "under 4"."""
         label = " ".join(self.faces[index].label.split()) or "(blank)"
         return f"under {label}" if self.shape.lies_on_own_face(index) else label
+
+
+def fill_names(die: Die) -> dict[str, str]:
+    """Return a name for the part that a fill makes of each ink, such as "inlay" or "border #d9b04a"."""
+    names: dict[str, str] = {}
+    for region in (region for face in die.faces for region in face.regions if region.takes_fill):
+        of_labels = "labels" if region.raised else "inlay"
+        names.setdefault(str(region.ink), region.role if region.is_ornament else of_labels)
+    shared = {name for name, times in Counter(names.values()).items() if times > 1}
+    return {ink: f"{name} {ink}" if name in shared else name for ink, name in names.items()}
 
 
 def _raised_rings(region: Region) -> list[tuple[Floats, float]]:

@@ -134,7 +134,7 @@ def laser_steps(setup: Setup) -> Iterator[h.Node]:
     engraved = list(die.faces)
     if apart := ornament_depth_apart(die):
         engraved = [face.labels for face in die.faces]
-        yield f"Send the orange ORNAMENT layer as a fill too, with its own power: it is {apart + die.blank.stock:.2f} mm deep."
+        yield f"Send the orange ORNAMENT layer too, as a fill with its own power, {apart:.2f} mm deep."
     depths = sorted({f"{face.depth + die.blank.stock:.2f}" for face in engraved if face.regions}, key=float)
     if depths:
         depth = f"{depths[0]} mm"

@@ -172,7 +172,7 @@ def clashes(s: Settings) -> Iterator[InputError]:
             "bumpers",
             f"Braille needs a rim higher than its {s.depth:g} mm dots. Raise <<bumpers>>, or leave it out.",
         )
-    if s.raised and s.sanding:
+    if s.raised and s.sanding and not s.panel:
         raised = "braille" if s.braille else "emboss"
         yield _clash("sanding", f"<<sanding>> would take off the raised labels of <<{raised}>>. Choose one.")
     if s.keep_bumpers and not s.rim:
@@ -290,8 +290,9 @@ def _ornament_clashes(s: Settings) -> Iterator[InputError]:
             "raised ornament needs a higher rim, to lie flat. Leave out <<bumpers>>.",
             {"bumpers": "auto"},
         )
-    if s.sanding and not s.raised and (s.panel or s.ornament_height):
-        cause = "a sunken <<panel>>" if s.panel else "a face with raised ornament"
+    if s.sanding and (s.panel or (s.ornament_height and not s.raised)):
+        of_style = f" of <<style {s.style}>>" if "panel" not in s.given else ""
+        cause = f"the sunken <<panel>>{of_style}" if s.panel else "a face with raised ornament"
         yield _clash("sanding", f"{cause} cannot be sanded. Leave out <<sanding>>.")
 
 

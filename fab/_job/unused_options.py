@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from fab._base.findings import Finding
 from fab._base.wording import in_a_list
 from fab._job.die_job import DieJob
+from fab._job.on_route import style_entries
 from fab._job.options import OPTIONS
 
 
@@ -37,6 +38,8 @@ def _set_aside_findings(die: DieJob) -> list[Finding]:
         f"{in_a_list(named)} {'are' if named[1:] else 'is'} set aside, since <<route {die.settings.route}>> "
         f"cannot use {'them' if named[1:] else 'it'}. The files and the odds are of the die without."
     )
+    if aside.keys() & style_entries(die.settings.style).keys():
+        message += f" So <<style {die.settings.style}>> will look plainer."
     return [Finding("set-aside", "warning" if changes_die else "info", message)]
 
 

@@ -15,8 +15,10 @@ from fab._outline.drawing import Drawing
 from fab._outline.outline import Outline
 
 _HEIGHTS = np.arange(2, 40.1, 0.5).tolist()  # in lines
+_USUAL_HEIGHT = 4.5  # lines; a figure that could be made smaller would not be recognised
 _LEAST_KEPT = 0.8  # of a figure that stands alone; less is no longer that figure
 _MOST_CHANGE = 0.12  # of a tile's area, once its finest details are gone
+_WHOLE = 0.99
 _MOST_ASPECT = 12
 _WORKING_HEIGHT = 10.0  # mm
 _AT_EDGE = 0.004  # of the height; ink so near to an edge touches it
@@ -27,7 +29,9 @@ def tile_border(drawing: Drawing) -> Border:
     """Return the border that repeats a picture, with its top outward."""
     tile, lines = _tile(drawing, keeps_corners=True)
     gap = 0.0 if _joins(tile, 0) else 1.2
-    return Border(partial(_border_repeat, tile, gap), lines, tile.bounds[2] * lines + gap)
+    draw, wide = partial(_border_repeat, tile, gap), max(lines, _USUAL_HEIGHT)
+    narrowest = Border(draw, lines, tile.bounds[2] * lines + gap)
+    return Border(draw, wide, tile.bounds[2] * wide + gap, narrower=narrowest)
 
 
 @lru_cache(maxsize=16)
@@ -35,7 +39,7 @@ def tile_pattern(drawing: Drawing) -> Pattern:
     """Return the pattern that repeats a picture in rows, with its top towards each corner of the face."""
     tile, lines = _tile(drawing, keeps_corners=False)
     least_kept = 0.0 if _joins(tile, 0) or _joins(tile, 1) else _LEAST_KEPT
-    return Pattern(partial(_tiled_field, tile), max(lines, 3), lines, least_kept)
+    return Pattern(partial(_tiled_field, tile), max(lines, _USUAL_HEIGHT), lines, least_kept)
 
 
 def _tile(drawing: Drawing, *, keeps_corners: bool) -> tuple[BaseGeometry, float]:
@@ -60,6 +64,8 @@ def _tile(drawing: Drawing, *, keeps_corners: bool) -> tuple[BaseGeometry, float
 
 def _joins(tile: BaseGeometry, axis: int) -> bool:
     """Return whether a tile's ink runs on into the next along X (0) or Y (1): if both ends cut it alike."""
+    if tile.area > _WHOLE * tile.envelope.area:  # a plain bar would join up into nothing
+        return False
     turned = mapped(tile, np.eye(2)[::-1]) if axis else tile
     _, _, length, height = turned.bounds
     first, last = (

@@ -1,6 +1,8 @@
 """Ornament in the exported files. `benchmarks/ornament.py` tries further mixes."""
 
 import math
+import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -229,3 +231,31 @@ def test_a_model_is_checked_against_its_ornate_job():
     (made,) = fab.preview(job).dice
     (checked,) = fab.check(made.to_trimesh(), job=job).dice
     assert checked.bias.verdict == "pass" and "job-mismatch" not in [each.code for each in checked.findings]
+
+
+@pytest.mark.parametrize(
+    ("die", "size", "options"), [("d6", 16, {"style": "knotwork"}), ("d4", 20, {"pattern": "rays"})]
+)
+def test_check_does_not_take_cut_ornament_for_the_floor_within_a_rim(die, size, options):
+    (checked,) = fab.check(fab.preview(die, **options).dice[0].to_trimesh()).dice
+    assert checked.axes_mm == pytest.approx((size, size), abs=1e-3)
+
+
+def test_every_region_keeps_its_id_in_a_fresh_process(tmp_path):
+    """The mesh library's own count of ids starts among ours."""
+    command = [
+        sys.executable,
+        "-m",
+        "fab",
+        "build",
+        "d4",
+        "--style",
+        "sunburst",
+        "--format",
+        "3mf",
+        "--ink",
+        "#010101",
+    ]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    again = built(tmp_path / "again", "d4", style="sunburst", format="3mf", ink="#010101")
+    assert colours_in_3mf(tmp_path / "out/d4.3mf") == pytest.approx(colours_in_3mf(again.files["3mf"][0]))

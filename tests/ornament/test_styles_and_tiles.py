@@ -101,3 +101,20 @@ def test_what_cannot_be_made_is_refused_with_a_value_that_works(tmp_path, die, o
         fab.preview(die, **options)
     assert caught.value.problems[0].option == option
     check_ornate_die(*built_or_mended(die, options, tmp_path)[:2])
+
+
+def test_a_colour_that_hides_the_styles_numerals_gets_an_ink_that_shows():
+    (finding,) = fab.preview("d6", style="amphora", colour="black").dice[0].findings
+    assert (finding.code, list(finding.remedies)) == ("faint-ink", [{"ink": "white"}])
+
+
+def test_a_light_tile_on_a_dark_ground_gives_what_a_dark_one_does(tmp_path):
+    (tmp_path / "dark.svg").write_text(TRIANGLE)
+    ground = '<rect x="-5" y="-5" width="24" height="20"/><path fill="white"'
+    (tmp_path / "light.svg").write_text(
+        TRIANGLE.replace("<path", ground).replace("<svg", '<svg viewBox="-5 -5 24 20"')
+    )
+    dark, light = (
+        shapely.area(ornament("d6", border=tmp_path / f"{name}.svg")) for name in ("dark", "light")
+    )
+    assert light == pytest.approx(dark, rel=0.01)

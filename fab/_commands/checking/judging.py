@@ -73,6 +73,11 @@ def judge_known_shape(
             "(simulated). Undo any stretch, and move back any face that stands in or out."
         )
         findings.append(Finding("unequal-axes", "warning", message))
+    if blank.rim:
+        message = (
+            f"it has a rim, or frames, {blank.rim:.2f} mm high. Its size is that of the faces within them."
+        )
+        findings.append(Finding("within-rim", "info", message))
     findings += verdict_findings(solid, bias, of_shape_alone[1], die.fit.mismatch)
     return _checked_die(weighed, model, blank, blank.planes, blank.tops, blank.axes, bias, findings)
 

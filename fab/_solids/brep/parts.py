@@ -11,7 +11,7 @@ from OCP.TopAbs import TopAbs_EDGE
 
 from fab._base.arrays import Floats
 from fab._base.errors import InputError
-from fab._die.die import Die
+from fab._die.die import Die, fill_names
 from fab._mass.closed_form import die_moments
 from fab._solids.brep.dice import DieBrep, Mark, die_brep, nested
 from fab._solids.brep.topology import children, compound_of, moved_copy, plane_face, solid_of
@@ -55,11 +55,8 @@ def die_brep_parts(die: Die, scale: float, colour: str, *, has_fill: bool) -> li
     by_ink: dict[str, list[Any]] = {}
     for mark in whole.marks:
         by_ink.setdefault(str(mark.region.ink), []).extend(_solids_of(mark))
-    name = f"{die.name} {'labels' if die.has_raised_labels else 'inlay'}"
-    fills = (
-        BrepPart(f"{name} {ink}" if len(by_ink) > 1 else name, compound_of(solids), ink)
-        for ink, solids in by_ink.items()
-    )
+    names = fill_names(die)
+    fills = (BrepPart(f"{die.name} {names[ink]}", compound_of(solids), ink) for ink, solids in by_ink.items())
     return [BrepPart(die.name, body.solid, colour, body.panels), *fills]
 
 

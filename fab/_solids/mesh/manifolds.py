@@ -7,6 +7,9 @@ from manifold3d import Manifold, ManifoldError, Mesh64, OpType, triangulate
 
 from fab._base.arrays import Floats, Ints, Mesh
 
+# Our surfaces are numbered from 1. Unless the library's own count is past those, a union can lose one's id.
+Manifold.reserve_ids(10_000)
+
 
 def to_solid(mesh: Mesh) -> Manifold:
     return Manifold(Mesh64(np.ascontiguousarray(mesh.vertices), mesh.triangles.astype(np.uint64, order="C")))

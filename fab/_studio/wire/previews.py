@@ -90,6 +90,8 @@ class Figures(Message):
     proportions: list[Proportion]
     stretches: bool
     size: float
+    depth: float
+    ornament_depth: float
     text_height: float | None
     grams: float
     material: str

@@ -119,6 +119,8 @@ def _figures(design: Design, report: BuiltDie) -> Figures:
         proportions=[Proportion(**each._asdict()) for each in proportions_of(shape)],
         stretches=stretches(shape),
         size=report.size_mm,
+        depth=design.settings.depth,
+        ornament_depth=design.settings.ornament_height or design.settings.ornament_depth,
         text_height=report.text_height_mm,
         grams=report.mass.mass_g,
         material=report.mass.material,

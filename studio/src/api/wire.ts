@@ -1172,6 +1172,8 @@ export interface Figures {
   proportions: Proportion[];
   stretches: boolean;
   size: number;
+  depth: number;
+  ornamentDepth: number;
   textHeight: number | null;
   grams: number;
   material: string;

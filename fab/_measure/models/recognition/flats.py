@@ -143,5 +143,8 @@ def rim_height(faces: list[FlatArea], radius: float) -> float:
     corners = [shapely.get_num_coordinates(shapely.simplify(each, 1e-4 * radius)) for each in (outer, inner)]
     fills_corners = shapely.contains(inner, shapely.buffer(outer, -1.35 * widths))
     follows = (np.abs(corners[0] - corners[1]) <= 1) | fills_corners
-    is_rim = is_narrow and follows.all() and np.ptp(heights) < 2 * _SAME_LEVEL * radius
+    # A cut border or pattern does follow them, but leaves most of the face standing within it.
+    standing = sum(face.surface.area for face in faces) - (shapely.area(outer) - shapely.area(inner)).sum()
+    is_sunk = standing < sum(floor.area for floor in floors)
+    is_rim = is_narrow and is_sunk and follows.all() and np.ptp(heights) < 2 * _SAME_LEVEL * radius
     return float(np.median(heights)) if is_rim else 0.0

@@ -5,7 +5,7 @@ import type { Changes, DieState, Note, Scope, Value } from "../../api/types";
 import { about } from "../../logic/notes";
 import { capitalised, inAList } from "../../logic/words";
 import { tell, telling } from "../../store/notices";
-import { statusOf } from "../../store/previews";
+import { chosen, statusOf } from "../../store/previews";
 import { die, sharedFace } from "../../store/selection";
 import {
   change,
@@ -78,7 +78,13 @@ export function Field({
   const [wantsHelp, setWantsHelp] = useState(false);
   const option = optionOf(name, level);
   const setting = editedSetting(name, level);
-  const { value, from } = setting;
+  const { from } = setting;
+  // Left alone, these follow from other settings, as raised numerals follow their panel.
+  const figures =
+    from || (level === "set" && die.value?.settings[name] !== undefined)
+      ? undefined
+      : chosen.value?.preview?.figures;
+  const value = { depth: figures?.depth, ornament_depth: figures?.ornamentDepth }[name] ?? setting.value;
   const Control = OWN_CONTROLS[name] ?? CONTROLS[option.kind] ?? TextControl;
   const [place, idle] = [placeOf(level), leftIdle(name)];
   const placeKey = JSON.stringify(place);
