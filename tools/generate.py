@@ -52,7 +52,8 @@ def keywords():
     lines = []
     for key, option in OPTIONS.items():
         if "set" in option.scopes:
-            lines.append(f"    {key}: {option.kind.annotation}".replace("'", '"'))
+            line = f"    {key}: {option.kind.annotation}".replace("'", '"')
+            lines.append(f"{line}  # fmt: skip  # noqa: E501" if len(line) > 110 else line)
             explained = textwrap.wrap('"""' + option.explained.replace("\\", "\\\\"), 103)
             lines += [f"    {line}" for line in explained]
             lines[-1] += '"""'

@@ -1,8 +1,8 @@
 """What a maker should know about a die's settings and its shape, beyond its odds."""
 
 from collections.abc import Iterable, Iterator
+from colorsys import rgb_to_yiq
 from dataclasses import replace
-from operator import mul
 
 from fab._base.errors import Remedy
 from fab._base.findings import Finding, offering
@@ -12,7 +12,6 @@ from fab._build.printing import prints_fill
 from fab._die.blank import Blank
 from fab._die.die import Die
 from fab._job.options import Settings
-from fab._marking.art import LUMINANCE
 from fab._mass.bias.stray_rests import StrayRests, stray_faces
 from fab._mass.closed_form import blank_moments
 from fab._shapes.customising import nearest_proportion, proportions_of, stretches
@@ -62,7 +61,7 @@ def setting_findings(design: Design) -> Iterator[Finding]:
 def _contrast_findings(settings: Settings) -> Iterator[Finding]:
     """Yield a warning if a colour of the maker's own is about as light or as dark as the style's ink."""
     ground, ink = (
-        sum(map(mul, LUMINANCE, bytes.fromhex(colour[1:]))) / 255
+        rgb_to_yiq(*bytes.fromhex(colour[1:]))[0] / 255
         for colour in ((settings.panel and settings.panel_ink) or settings.colour, settings.ink)
     )
     if abs(ground - ink) < _LEAST_CONTRAST:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import shapely
@@ -12,12 +12,14 @@ from fab._base.findings import Finding
 from fab._base.reading import read_bytes
 from fab._die.blank import Blank
 from fab._job.options import FINEST_IN_RESIN, Settings
-from fab._marking.art import Art
 from fab._marking.pictures import MAX_BITMAP_BYTES, read_picture
 from fab._ornament.areas import LEAST_SHARE
 from fab._ornament.borders import BORDERS, Border
 from fab._ornament.patterns import PATTERNS, Pattern
 from fab._shapes.convex_area import ConvexArea
+
+if TYPE_CHECKING:
+    from fab._marking.art import Art
 
 # Shares of the radius of the circle that a face holds.
 _LINE, _USUAL_BORDER, WIDEST_BORDER = 0.045, 0.26, 0.31
@@ -132,11 +134,11 @@ def _pattern(settings: Settings) -> Pattern | None:
         return tile_pattern(_art(settings.pattern).drawing)
 
 
-def _art(path: Path) -> Art:
+def _art(path: Path) -> "Art":
     """Read a tile's picture, or recall it if the file has not changed. Every size that is tried needs it."""
     return _read_art(path, read_bytes(path, MAX_BITMAP_BYTES))
 
 
 @lru_cache(maxsize=8)
-def _read_art(path: Path, content: bytes) -> Art:
+def _read_art(path: Path, content: bytes) -> "Art":
     return read_picture(path)

@@ -82,21 +82,7 @@ class BuildOptions(TypedDict, total=False):
     """The pips' diameter (mm). Default: to suit the face; with a ball mill, its own mark."""
     braille: bool
     """Raised Braille, inside a protecting rim. Default: off."""
-    style: (
-        Literal[
-            "amphora",
-            "dragon",
-            "enamel",
-            "harbour",
-            "knotwork",
-            "lava",
-            "pearl",
-            "sunburst",
-            "tide",
-            "window",
-        ]
-        | Literal["none"]
-    )
+    style: Literal["amphora", "dragon", "enamel", "harbour", "knotwork", "lava", "pearl", "sunburst", "tide", "window"] | Literal["none"]  # fmt: skip  # noqa: E501
     """A whole look, with its ornament, font and colours; any setting of yours overrules it. Default: none."""
     border: str | Path
     """Along each face's edges: line, double, beads, rope, key, knot, or a picture of one repeat. Default:

@@ -236,7 +236,12 @@ def test_own_dice_measure_as_trimesh_weighs_them(cli, words):
             assert "pass" not in (die["bias"]["verdict"], built["bias"]["verdict"])
         else:
             assert [low, high] == pytest.approx(as_built, rel=0.15, abs=1e-4)
-            assert codes(die) - {"bias-warn", "bias-fail"} == {"stray-rests"} & codes(built)
+            of_rim = (
+                {"within-rim"}
+                if "--bumpers" in words or "--emboss" in words or "--braille" in words
+                else set()
+            )
+            assert codes(die) - {"bias-warn", "bias-fail"} == {"stray-rests"} & codes(built) | of_rim
 
 
 def test_a_clipped_d4_is_a_blunt_one_with_the_same_verdict(cli):

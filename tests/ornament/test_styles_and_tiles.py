@@ -105,7 +105,7 @@ def test_what_cannot_be_made_is_refused_with_a_value_that_works(tmp_path, die, o
 
 def test_a_colour_that_hides_the_styles_numerals_gets_an_ink_that_shows():
     (finding,) = fab.preview("d6", style="amphora", colour="black").dice[0].findings
-    assert (finding.code, list(finding.remedies)) == ("faint-ink", [{"ink": "white"}])
+    assert finding.code == "faint-ink" and finding.message.startswith("Use --ink white.")
 
 
 def test_a_light_tile_on_a_dark_ground_gives_what_a_dark_one_does(tmp_path):
