@@ -121,7 +121,7 @@ def _model(geometry: DieGeometry) -> "Model":
 
     die, settings, pose = geometry.design.die, geometry.design.settings, geometry.solid.pose
     body, surfaces, parts = geometry.solid.mesh, geometry.solid.surfaces, []
-    inked_regions = [(surface, region) for surface, _, region in die.numbered_regions() if region.ink]
+    inked_regions = [(surface, region) for surface, _, region in die.numbered_regions if region.ink]
     if all(region.role == "label" and region.ink == settings.ink for _, region in inked_regions):
         inked_regions = []
     if settings.fill and prints_fill(settings):

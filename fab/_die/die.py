@@ -1,9 +1,9 @@
 """A die as plain frozen data: a blank, and the regions on each of its faces."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -168,11 +168,15 @@ class Die:
         ink = face.panel_ink if self.blank.is_panelled else None
         return *self.blank.rim_on(index, face.frame, ink), *face.regions
 
-    def numbered_regions(self) -> Iterator[tuple[int, Frame, Region]]:
-        """Yield each region of the die, after the id that its triangles carry and its face's frame."""
+    @cached_property
+    def numbered_regions(self) -> list[tuple[int, Frame, Region]]:
+        """Each region of the die, after the id that its triangles carry and its face's frame."""
         ids = count(FIRST_REGION)
-        for index, face in enumerate(self.faces):
-            yield from ((next(ids), face.frame, region) for region in self.regions_on(index))
+        return [
+            (next(ids), face.frame, region)
+            for index, face in enumerate(self.faces)
+            for region in self.regions_on(index)
+        ]
 
     def stands_on(self, face: Face) -> bool:
         """Whether the face rests on a raised region. A higher rim, or a frame as high, prevents that."""

@@ -74,7 +74,7 @@ def _within_cavity(die: Die, drain: Drain) -> Moments:
 @lru_cache(maxsize=32)
 def blank_moments(blank: Blank) -> Moments:
     """Return the moments of an unmarked die, with its stock and its rim, at unit density."""
-    regions = Die.unmarked(blank).numbered_regions()
+    regions = Die.unmarked(blank).numbered_regions
     added = (region_moments(region, blank.stock).moved(frame.matrix) for _, frame, region in regions)
     return sum(added, grown_moments(blank, blank.oversize))
 

@@ -93,8 +93,8 @@ def repeated(border: Border, count: int, length: float, width: float, line: floa
 BORDERS = {
     "line": Border(_line, 1.15, 40),
     "double": Border(_double, 3.4, 40, narrower=Border(_double, 3, 40)),
-    "beads": Border(_beads, 2.2, 3.3, has_studs=True),
-    "rope": Border(_rope, 3, 3.6),
+    "beads": Border(_beads, 2.5, 3.7, has_studs=True),
+    "rope": Border(_rope, 3, 4),
     "key": Border(_key, 5, 5.2, narrower=Border(_narrow_key, 3, 4.2)),
     "knot": Border(_knot, 5, 7, narrower=Border(_knot, 3.4, 6.5)),
 }

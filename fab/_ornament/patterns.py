@@ -69,10 +69,10 @@ def _scales(field: Field) -> BaseGeometry:
     step = 2 * np.pi / count
     across = np.linspace(-1, 1, 11)
     rise = 1 - np.abs(across) ** 2.2 * 0.75 - np.abs(across) * 0.25  # a tip, from one hollow to the next
-    edges = []
+    edges, places = [], range(-count // field.turns // 2 - 1, count // field.turns // 2 + 2)  # one sector
     for ring in range(-1, int(np.log(field.reach / field.hub) / (0.62 * step)) + 1):
         radii = field.hub * np.exp(0.62 * step * (ring + rise))
-        edges += [_polar(radii, step * (place + ring / 2 + across / 2)) for place in range(count)]
+        edges += [_polar(radii, step * (place + ring % 2 / 2 + across / 2)) for place in places]
     return field.disc - strokes(edges, field.line)
 
 
@@ -137,7 +137,7 @@ def _waves(field: Field) -> BaseGeometry:
 
 
 PATTERNS = {
-    "scales": Pattern(_scales, 5.5, 4),
+    "scales": Pattern(_scales, 6.6, 4),
     "lattice": Pattern(_lattice, 4.4, 3),
     "cracks": Pattern(_cracks, 5, 4),
     "rays": Pattern(_rays, 3, 2.2),

@@ -97,7 +97,7 @@ def _from_description(die: Die, corners: Floats, surfaces: Ints, usual_ink: str)
     """Paint a built die's triangles (T, 3, 3), in the die's frame, by their surface ids."""
     normals = die.shape.solid.normals
     faces, _ = _nearest_faces(corners.mean(axis=1), normals, die.blank.heights)
-    regions = list(die.numbered_regions())
+    regions = die.numbered_regions
     coats, inks = np.zeros((2, FIRST_REGION + len(regions)), dtype=np.int64)
     coats[SUPPORT] = Coat.SUPPORT
     others: dict[str, int] = {}

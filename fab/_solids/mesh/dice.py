@@ -19,7 +19,7 @@ _OVERSHOOT = 0.05  # mm; cutters pass right through a surface, so that no two fa
 
 def die_solid(die: Die) -> Manifold:
     """Return the whole die as it is made, with any stock, in its own frame."""
-    regions = list(die.numbered_regions())
+    regions = die.numbered_regions
     ornament = [each for each in regions if each[2].is_ornament and each[2].profile == Flat()]
     cut, added = _region_solids(die, (each for each in regions if each not in ornament))
     solid = _body(die) - cut + added
@@ -29,7 +29,7 @@ def die_solid(die: Die) -> Manifold:
 def die_parts(die: Die) -> tuple[Manifold, dict[str, Manifold]]:
     """Return the die in the body's colour, and a solid for each ink: its flush inlays and raised regions."""
     by_ink: dict[str | None, list[tuple[int, Frame, Region]]] = {}
-    for surface, frame, region in die.numbered_regions():
+    for surface, frame, region in die.numbered_regions:
         by_ink.setdefault(region.ink if region.takes_fill else None, []).append((surface, frame, region))
     cut, added = _region_solids(die, by_ink.pop(None, []))
     plain = body = _body(die) - cut + added

@@ -3,7 +3,7 @@
 import numpy as np
 from manifold3d import Manifold
 
-from fab._base.arrays import Floats, Ints, Mesh, cross, doubled_areas
+from fab._base.arrays import Bools, Floats, Ints, Mesh, cross, doubled_areas
 from fab._base.errors import InputError
 from fab._mass.moments import Moments, mesh_moments
 from fab._solids.mesh.manifolds import to_mesh_with_ids
@@ -14,6 +14,7 @@ CENTROID_TOLERANCE = 0.0002  # mm
 _REPAIR_TOLERANCES = (1e-5, 1e-4, 5e-4, 2e-3)  # mm
 _FLAT = 1e-3  # the sine of an angle
 _HAIR = 1e-3  # mm
+_MOST_ROUNDS = 40
 
 
 def sound_mesh(solid: Manifold) -> Mesh:
@@ -79,19 +80,13 @@ def without_slivers(mesh: Mesh, ids: Ints) -> tuple[Mesh, Ints]:
     """
     vertices, triangles, ids = mesh.vertices, mesh.triangles.copy(), ids.copy()
     suspects = np.arange(len(triangles))
-    for _ in range(8):
+    for _ in range(_MOST_ROUNDS):
         suspects = suspects[_sines(vertices, triangles[suspects]) < _FLAT]
-        if not len(suspects):
+        triangles[suspects], is_in_line = _from_blunt_ends(vertices, triangles[suspects])
+        suspects = suspects[is_in_line]
+        if not len(suspects) or not len(changed := _swap_diagonals(vertices, triangles, ids, suspects)):
             break
-        # Only the triangles at a sliver's corners can change, and a large mesh is slow to search.
-        near = np.flatnonzero(np.isin(triangles, triangles[suspects]).any(axis=1))
-        patch, patch_ids = triangles[near], ids[near]
-        places = np.searchsorted(near, suspects).tolist()
-        neighbours = [_mend_sliver(vertices, patch, patch_ids, index) for index in places]
-        triangles[near], ids[near] = patch, patch_ids
-        if not (changed := [index for index in neighbours if index is not None]):
-            break
-        suspects = np.union1d(suspects, near[changed])
+        suspects = np.union1d(suspects, changed)
     return Mesh(vertices, triangles), ids
 
 
@@ -104,24 +99,42 @@ def _sines(vertices: Floats, triangles: Ints) -> Floats:
     return sines
 
 
-def _mend_sliver(vertices: Floats, triangles: Ints, ids: Ints, index: int) -> int | None:
-    """Mend one triangle in place, and return the index of its neighbour if that was changed too."""
-    corners = vertices[triangles[index]]
-    facing = np.linalg.norm(corners[[1, 2, 0]] - corners[[2, 0, 1]], axis=1)
-    triangles[index] = np.roll(triangles[index], -int(facing.argmax()))
-    sine = float(_sines(vertices, triangles[index : index + 1])[0])
-    if sine >= _FLAT or sine * facing.min() > _HAIR:
-        return None
-    middle, start, end = triangles[index].tolist()
-    rows, columns = np.divmod(np.flatnonzero(triangles == end), 3)
-    across = triangles[rows, (columns + 1) % 3] == start
-    neighbour = int(rows[across][0])
-    far = int(triangles[neighbour, (columns[across][0] + 2) % 3])
-    if far in triangles[np.flatnonzero(triangles == middle) // 3]:
-        return None
-    swapped = np.array([(middle, start, far), (middle, far, end)])
-    if sine > 0 and not _sines(vertices, swapped).all():  # or two swaps would undo each other
-        return None
-    triangles[[index, neighbour]] = swapped
-    ids[index] = ids[neighbour]  # the two now share the neighbour's area
-    return neighbour
+def _from_blunt_ends(vertices: Floats, triangles: Ints) -> tuple[Ints, Bools]:
+    """Return triangles (T, 3) that each start opposite their longest side, and which still lie in a line."""
+    corners = vertices[triangles]
+    facing = np.linalg.norm(corners[:, [1, 2, 0]] - corners[:, [2, 0, 1]], axis=2)
+    turned = np.take_along_axis(triangles, (facing.argmax(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
+    sines = _sines(vertices, turned)
+    return turned, (sines < _FLAT) & (sines * facing.min(axis=1) <= _HAIR)
+
+
+def _swap_diagonals(vertices: Floats, triangles: Ints, ids: Ints, slivers: Ints) -> Ints:
+    """Mend, in place, as many as can be at once of the `slivers`, whose first corners lie between the others.
+
+    Return the indices of the neighbours that were changed with them.
+    """
+    middle, start, end = triangles[slivers].T
+    near = np.flatnonzero(np.isin(triangles, triangles[slivers], kind="table").any(axis=1))
+    sides = (triangles[near] * len(vertices) + triangles[near][:, [1, 2, 0]]).ravel()
+    order = np.argsort(sides)
+    rows, columns = np.divmod(order[np.searchsorted(sides, end * len(vertices) + start, sorter=order)], 3)
+    neighbours = near[rows]
+    far = triangles[neighbours, (columns + 2) % 3]
+    one, other = np.column_stack([middle, start, far]), np.column_stack([middle, far, end])
+
+    is_new = ~np.isin(middle * len(vertices) + far, sides)
+    # A swap that leaves a triangle of no area could be undone by the next.
+    gains = (_sines(vertices, one) * _sines(vertices, other) > 0) | (
+        _sines(vertices, triangles[slivers]) == 0
+    )
+    chosen = np.flatnonzero(is_new & gains)
+    # No two swaps may share a triangle, or make the same diagonal.
+    diagonals = len(triangles) + np.minimum(middle, far) * len(vertices) + np.maximum(middle, far)
+    claims = np.column_stack([slivers, neighbours, diagonals])[chosen]
+    is_first = np.zeros(claims.size, dtype=np.bool_)
+    is_first[np.unique(claims, return_index=True)[1]] = True
+    chosen = chosen[is_first.reshape(-1, 3).all(axis=1)]
+
+    triangles[slivers[chosen]], triangles[neighbours[chosen]] = one[chosen], other[chosen]
+    ids[slivers[chosen]] = ids[neighbours[chosen]]  # the two now share the neighbour's area
+    return np.asarray(neighbours[chosen])
