@@ -16,6 +16,7 @@ from fab._base.remedies import Offer, RemediableError
 from fab._base.units import face_key
 from fab._build.design import Design
 from fab._build.ornament_sizes import WIDEST_BORDER, OrnamentSizes, ornament_sizes, tile_findings
+from fab._die.blank import Blank
 from fab._die.clearance import faces_beyond_their_room, keeps_apart
 from fab._die.die import Die, Face
 from fab._die.regions import Region, RegionRole
@@ -69,7 +70,7 @@ def ornament_faces(design: Design) -> list[Face]:
         return [replace(face, regions=()) for face in die.faces]
     sizes = ornament_sizes(replace(die.blank, border_inset=0.0), settings)
     _check_sizes(sizes, settings, design.size)
-    on_faces = face_forms([die.blank.flat_corners(index, face.frame) for index, face in enumerate(die.faces)])
+    on_faces = _forms_on_faces(die.blank, tuple(tuple(face.frame.up.tolist()) for face in die.faces))
     forms = dict.fromkeys(each.form for each in on_faces)
     borders = {form: _border_area(form, sizes) for form in forms}
     patterns = {form: _pattern_area(form, sizes, _label_hulls(die, on_faces, form), design) for form in forms}
@@ -88,6 +89,13 @@ def ornament_faces(design: Design) -> list[Face]:
                 yield Region(outline, level, role=role, ink=ink)
 
     return [replace(face, regions=tuple(regions(index))) for index, face in enumerate(die.faces)]
+
+
+@lru_cache(maxsize=16)
+def _forms_on_faces(blank: Blank, ups: tuple[tuple[float, ...], ...]) -> list[FormOnFace]:
+    """Return how each face's form lies in its frame, whose Y is that face's item of `ups`."""
+    frames = (replace(blank.frame(index), up=np.array(up)) for index, up in enumerate(ups))
+    return face_forms([blank.flat_corners(index, frame) for index, frame in enumerate(frames)])
 
 
 @lru_cache(maxsize=256)

@@ -96,7 +96,7 @@ def _nearest_faces(points: Floats, normals: Floats, offsets: Floats) -> tuple[In
 def _from_description(die: Die, corners: Floats, surfaces: Ints, usual_ink: str) -> Paint:
     """Paint a built die's triangles (T, 3, 3), in the die's frame, by their surface ids."""
     normals = die.shape.solid.normals
-    faces, _ = _nearest_faces(corners.mean(axis=1), normals, die.blank.heights)
+    faces, _ = _nearest_faces(np.einsum("tkx->tx", corners) / 3, normals, die.blank.heights)
     regions = die.numbered_regions
     coats, inks = np.zeros((2, FIRST_REGION + len(regions)), dtype=np.int64)
     coats[SUPPORT] = Coat.SUPPORT

@@ -114,7 +114,9 @@ def _swap_diagonals(vertices: Floats, triangles: Ints, ids: Ints, slivers: Ints)
     Return the indices of the neighbours that were changed with them.
     """
     middle, start, end = triangles[slivers].T
-    near = np.flatnonzero(np.isin(triangles, triangles[slivers], kind="table").any(axis=1))
+    is_corner = np.zeros(len(vertices), dtype=np.bool_)
+    is_corner[middle] = is_corner[end] = True
+    near = np.unique(np.flatnonzero(is_corner[triangles]) // 3)  # a large mesh is slow to sort
     sides = (triangles[near] * len(vertices) + triangles[near][:, [1, 2, 0]]).ravel()
     order = np.argsort(sides)
     rows, columns = np.divmod(order[np.searchsorted(sides, end * len(vertices) + start, sorter=order)], 3)

@@ -28,6 +28,7 @@ def stitched(solid: Manifold, regions: Sequence[tuple[int, Frame, Region]], stoc
     (vertices, triangles), ids = to_mesh_with_ids(solid)
     points, count = [vertices], len(vertices)
     pieces: list[tuple[int, Ints]] = []  # each an id, and its new triangles
+    first, second, third = np.ascontiguousarray(triangles.T)
     is_kept = np.ones(len(triangles), dtype=np.bool_)
 
     @cache
@@ -38,7 +39,8 @@ def stitched(solid: Manifold, regions: Sequence[tuple[int, Frame, Region]], stoc
 
     for frame, on_face in groupby(regions, key=lambda numbered: numbered[1]):
         local = frame.to_face(vertices)
-        is_surface = (np.abs(local[:, 2] - stock) < _IN_PLANE)[triangles].all(axis=1)
+        is_level = np.abs(local[:, 2] - stock) < _IN_PLANE
+        is_surface = is_level[first] & is_level[second] & is_level[third]
         if not (loops := border_loops(triangles[is_surface])):
             raise InputError(
                 "two labels touch at a point, so the ornament cannot be made. Change their size a little."
