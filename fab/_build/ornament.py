@@ -25,11 +25,12 @@ from fab._ornament.areas import mapped
 from fab._ornament.bands import border_area
 from fab._ornament.face_forms import FaceForm, FormOnFace, face_forms
 from fab._ornament.fields import clearing, pattern_area, trimmed
-from fab._outline.outline import Outline, mitred
+from fab._outline.outline import Outline, mitred, opened
 
 _FROM_LABELS = 1.3  # lines between a label and the pattern
 _LEAST_PATTERN = 0.03  # of a face; less looks like stray marks
 _MOST_REPEATS = 40  # across a face
+_CHORDS = 0.002  # mm between a rounded corner and its chords
 _GROWTHS = (1.1, 1.2, 1.3, 1.45, 1.6, 1.8, 2, 2.5, 3)
 
 
@@ -74,6 +75,8 @@ def ornament_faces(design: Design) -> list[Face]:
     forms = dict.fromkeys(each.form for each in on_faces)
     borders = {form: _border_area(form, sizes) for form in forms}
     patterns = {form: _pattern_area(form, sizes, _label_hulls(die, on_faces, form), design) for form in forms}
+    tool = settings.tool if settings.has_flat_tip else None
+    rounding = 1.04 * tool.radius(settings.ornament_depth) if tool else 0.0
 
     def regions(index: int) -> Iterator[Region]:
         lying, inks = on_faces[index], design.job.faces[die.faces[index].value]
@@ -85,7 +88,7 @@ def ornament_faces(design: Design) -> list[Face]:
         for role, area, is_raised, ink in parts:
             if not area.is_empty:
                 level = settings.ornament_height if is_raised else -settings.ornament_depth
-                outline = _outline(area, lying.key)
+                outline = _outline(area, lying.key, rounding)
                 yield Region(outline, level, role=role, ink=ink)
 
     return [replace(face, regions=tuple(regions(index))) for index, face in enumerate(die.faces)]
@@ -99,10 +102,12 @@ def _forms_on_faces(blank: Blank, ups: tuple[tuple[float, ...], ...]) -> list[Fo
 
 
 @lru_cache(maxsize=256)
-def _outline(area: BaseGeometry, key: tuple[float, ...]) -> Outline:
-    """Return an area as it lies on a face with this `FormOnFace.key`. Faces that lie alike get the same
-    object, so that whatever is worked out from it is worked out once.
+def _outline(area: BaseGeometry, key: tuple[float, ...], rounding: float) -> Outline:
+    """Return an area as it lies on a face with this `FormOnFace.key`, with corners of radius `rounding` mm.
+
+    Faces that lie alike get the same object, so that whatever is worked out from it is worked out once.
     """
+    area = opened(area, rounding).simplify(_CHORDS) if rounding else area
     return Outline.of_polygon(mapped(area, np.reshape(key[:4], (2, 2)), np.array(key[4:])))
 
 

@@ -96,10 +96,8 @@ def tile_findings(settings: Settings) -> list[Finding]:
 def _finest_line(settings: Settings) -> float:
     """Return the width in mm of the finest line that the die's printer or its cutter makes."""
     finest = max(FINEST_IN_RESIN, settings.finest)
-    if tool := settings.tool:
-        finest = max(
-            finest, 2.2 * tool.radius(0 if settings.depth_follows_stroke else settings.ornament_depth)
-        )
+    if (tool := settings.tool) and (settings.has_flat_tip or not settings.depth_follows_stroke):
+        finest = max(finest, 2.25 * tool.radius(settings.ornament_depth))
     return finest / LEAST_SHARE * _SPARE
 
 

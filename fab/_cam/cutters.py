@@ -200,6 +200,8 @@ class VBit(Tool):
 
     def leaves(self, region: Region) -> Region:
         """Return the pocket with sloping walls, no deeper than its widest place lets the bit go."""
+        if region.is_ornament and self.tip:  # it is drawn so that the bit is at full depth everywhere
+            return replace(region, profile=Vee(self.angle))
         reached = min(region.depth, (medial_axis(region.outline).widest - self.flat) / self.profile.spread)
         outline = reachable(region.outline, self.flat)
         return replace(region, outline=outline, level=-max(reached, 0), profile=self.profile)

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 RANKS = {"highest": max, "lowest": min}  # faces that are named by their place among the values
 
+_FINE_GROOVE, _FAINTEST = 0.275, 0.1  # mm; a V-bit's ornament is as deep as so wide a groove, or at least so
 _FONT_SPECIFIC = ("font_axes", "font_features")  # a face in another font does not inherit these
 
 
@@ -183,6 +184,9 @@ def settings_from(entries: Entries) -> Settings:
     ornament_depth = in_layers(settings.ornament_depth)
     if "ornament_depth" not in entries:
         ornament_depth = min(ornament_depth, depth)
+        if tool and settings.has_flat_tip:
+            deepest = (_FINE_GROOVE / 2 - tool.flat) / (tool.radius(1) - tool.flat)
+            ornament_depth = min(ornament_depth, max(round(deepest, 2), _FAINTEST))
     return replace(settings, depth=depth, panel=panel, ornament_depth=ornament_depth)
 
 

@@ -107,8 +107,8 @@ class BuildOptions(TypedDict, total=False):
     pattern_ink: str
     """The pattern's colour. Default: the body's."""
     ornament_depth: float | str
-    """Depth of the border and the pattern, or their height when raised (mm). Default: 0.35, or the labels'
-    if that is less; level with a panel's frame when raised."""
+    """Depth of the border and the pattern, or their height when raised (mm). Default: 0.35, or less with
+    shallow labels or a V-bit; raised in a panel, its depth."""
     edge: str
     """The finish of the edges: a rounding's radius, or a chamfer's setback along each face. Default:
     sharp."""

@@ -252,7 +252,7 @@ class Settings:
         "the pattern's colour", scopes=ANY, usually="the body's", needs=_PATTERN)
     ornament_depth: float = option(Length(0.05, 5), _ORNAMENT_DEPTH, ORNAMENT, "Ornament depth",
         "depth of the border and the pattern, or their height when raised",
-        usually=f"{_ORNAMENT_DEPTH}, or the labels' if that is less; level with a panel's frame when raised",
+        usually=f"{_ORNAMENT_DEPTH}, or less with shallow labels or a V-bit; raised in a panel, its depth",
         needs=Need("<<border>> or <<pattern>>", lambda s: s.border or s.pattern))
 
     edge: Sized = option(KindAndLength({"sharp": 0, "round": None, "chamfer": None},
@@ -499,6 +499,11 @@ class Settings:
     def depth_follows_stroke(self) -> bool:
         """Whether the cutter goes deeper where a stroke is wider, as a V-bit does."""
         return bool(self.tool and self.tool.depth_follows_stroke) and not self.single_line
+
+    @property
+    def has_flat_tip(self) -> bool:
+        """Whether the cutter is a V-bit with a flat tip. Ornament is drawn to suit its full depth."""
+        return self.depth_follows_stroke and bool(self.tool and self.tool.flat)
 
     def size_for(self, finished: float) -> float:
         """The `size` to ask for, so that the die comes out at least this large at its `scale`."""

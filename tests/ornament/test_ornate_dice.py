@@ -15,9 +15,12 @@ from ornate_dice import built_or_mended, check_ornate_die, random_mix
 from reloading import closed_body, coloured_step, cross_section, dxf_rings, ink, step_solid
 from shapely import affinity
 from sweeps import long_unless, one_in
+from swept import errors_of, followed, interpret, swept_face
+from variety import die_job
 
 import fab
 from fab._build.die_models import design_of
+from fab._build.stages import build_geometry, write_outputs
 from fab._die.thinness import smallest_counter, thinnest_stroke, thinnest_wall
 from fab._job.styles import STYLES
 from fab._ornament.borders import BORDERS
@@ -49,9 +52,7 @@ def test_every_style_makes_a_fair_set_that_lies_flat_and_prints_in_resin(tmp_pat
 
 
 @pytest.mark.unjudged
-@pytest.mark.parametrize(
-    "seed", one_in(8, [seed for seed in range(36) if random_mix(seed)[1].get("route") != "mill"])
-)
+@pytest.mark.parametrize("seed", one_in(8, range(15, 45)))
 def test_any_mix_gives_a_sound_die_or_a_remedy_that_does(tmp_path, seed):
     check_ornate_die(*built_or_mended(*random_mix(seed), tmp_path)[:2])
 
@@ -259,3 +260,14 @@ def test_every_region_keeps_its_id_in_a_fresh_process(tmp_path):
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     again = built(tmp_path / "again", "d4", style="sunburst", format="3mf", ink="#010101")
     assert colours_in_3mf(tmp_path / "out/d4.3mf") == pytest.approx(colours_in_3mf(again.files["3mf"][0]))
+
+
+def test_the_usual_v_bit_cuts_the_ornament_that_was_weighed(tmp_path):
+    job = die_job("d6", route="mill", border="rope", pattern="rays", labels="")
+    made = build_geometry(job)
+    drawn, cut = made.design.drawn.faces[0], made.design.die.faces[0]
+    (tmp_path / "face.nc").write_bytes(write_outputs(made).die_files["gcode"][0][1])
+    moves, _, numbers, *_ = followed(interpret(tmp_path / "face.nc"))
+    swept = swept_face(moves, numbers, job.settings.machining, cut.artwork)
+    stray, shortfall, volume = errors_of(swept, drawn, cut, job.settings.machining)
+    assert max(stray, shortfall) < 0.01 and volume < 0.02

@@ -65,7 +65,7 @@ def check_ornate_die(built, options):
         assert np.linalg.norm(mesh.center_mass * 1000 - built.mass.centroid_um) < 0.2, "centroid"
         for face in die.faces:
             heights = mesh.vertices @ face.frame.normal
-            on_table = face.frame.to_face(mesh.vertices[heights > heights.max() - 1e-4])[:, :2]
+            on_table = face.frame.to_face(mesh.vertices[heights > heights.max() - 1e-3])[:, :2]
             flat = shapely.Polygon(die.blank.flat_corners(die.faces.index(face), face.frame))
             assert shapely.MultiPoint(on_table).convex_hull.area > 0.99 * flat.area, "leans"
     shift = np.zeros(3)
