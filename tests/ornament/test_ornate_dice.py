@@ -52,7 +52,7 @@ def test_every_style_makes_a_fair_set_that_lies_flat_and_prints_in_resin(tmp_pat
 
 
 @pytest.mark.unjudged
-@pytest.mark.parametrize("seed", one_in(8, range(15, 45)))
+@pytest.mark.parametrize("seed", one_in(8, [*range(15, 45), 350, 434]))
 def test_any_mix_gives_a_sound_die_or_a_remedy_that_does(tmp_path, seed):
     check_ornate_die(*built_or_mended(*random_mix(seed), tmp_path)[:2])
 

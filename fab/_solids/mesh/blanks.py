@@ -25,7 +25,12 @@ def convex_solid(blank: Blank, grown_by: float) -> Manifold:
         vertex + radius * _corner_patch(core, list(faces), step)
         for vertex, faces in zip(core.vertices, core.vertex_faces, strict=True)
     ]
-    return Manifold.hull_points(np.concatenate(patches))
+    points, sides = np.concatenate(patches), blank.shape.sides
+    # Between faces that are nearly level with each other, a swollen point may stand just proud of one.
+    heights = points @ core.normals[:sides].T - (core.offsets[:sides] + radius)
+    excess = heights.max(axis=1, keepdims=True)
+    points -= np.where(excess > 1e-9, 2 * excess, 0) * core.normals[heights.argmax(axis=1)]
+    return Manifold.hull_points(points)
 
 
 def arc_step(radius: float) -> float:
