@@ -22,8 +22,12 @@ beforeEach(() => {
   jobs += 1;
   tab.value = "design";
   catalogue.value = {
-    options: { depth: { default: 0.8 }, scale: { default: 1, onFace: { title: "Numeral size" } } },
+    options: {
+      depth: { default: 0.8, routes: ["mill"] },
+      scale: { default: 1, routes: ["mill"], onFace: { title: "Numeral size" } },
+    },
     routes: { mill: { usual: { depth: 0.3 } } },
+    styles: {},
   } as unknown as Catalogue;
   send([dieState("d6"), dieState("d8")]);
 });
