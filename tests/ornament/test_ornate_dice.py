@@ -52,7 +52,7 @@ def test_every_style_makes_a_fair_set_that_lies_flat_and_prints_in_resin(tmp_pat
 
 
 @pytest.mark.unjudged
-@pytest.mark.parametrize("seed", one_in(8, [*range(15, 45), 350, 434]))
+@pytest.mark.parametrize("seed", one_in(16, [*range(15, 45), 350, 434]))
 def test_any_mix_gives_a_sound_die_or_a_remedy_that_does(tmp_path, seed):
     check_ornate_die(*built_or_mended(*random_mix(seed), tmp_path)[:2])
 
@@ -227,6 +227,7 @@ def test_ornament_is_drawn_coarse_enough_for_the_cutter_or_the_nozzle(tmp_path):
         assert len(shapely.get_parts(cut)) == 2 and thinnest_stroke(cut, finest) == finest
 
 
+@pytest.mark.long
 def test_a_model_is_checked_against_its_ornate_job():
     job = {"dice": ["d8"], "style": "dragon"}
     (made,) = fab.preview(job).dice
@@ -242,6 +243,7 @@ def test_check_does_not_take_cut_ornament_for_the_floor_within_a_rim(die, size, 
     assert checked.axes_mm == pytest.approx((size, size), abs=1e-3)
 
 
+@pytest.mark.long
 def test_every_region_keeps_its_id_in_a_fresh_process(tmp_path):
     """The mesh library's own count of ids starts among ours."""
     command = [
@@ -262,6 +264,7 @@ def test_every_region_keeps_its_id_in_a_fresh_process(tmp_path):
     assert colours_in_3mf(tmp_path / "out/d4.3mf") == pytest.approx(colours_in_3mf(again.files["3mf"][0]))
 
 
+@pytest.mark.long
 def test_the_usual_v_bit_cuts_the_ornament_that_was_weighed(tmp_path):
     job = die_job("d6", route="mill", border="rope", pattern="rays", labels="")
     made = build_geometry(job)

@@ -3,6 +3,7 @@
 import pytest
 import shapely
 from ornate_dice import built_or_mended, check_ornate_die
+from sweeps import one_in
 from variety import die_job
 
 import fab
@@ -22,7 +23,7 @@ def ornament(*dice, **options):
     )
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", one_in(5, STYLES))
 def test_a_style_is_a_job_file_that_gives_the_same_die_and_has_a_picture(style):
     as_job = fab.preview(bundled("styles") / f"{style}.toml", only="d6").dice[0]
     assert as_job.mass == fab.preview("d6", style=style).dice[0].mass

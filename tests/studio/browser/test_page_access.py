@@ -78,7 +78,7 @@ def test_a_dark_phone_shows_every_screen_within_its_width(visit):
 
 def test_the_font_is_a_few_keys_away(visit_on_each):
     studio = visit_on_each()
-    for key in ("Tab", "Enter", "Tab", "Tab", "Tab", "Tab"):
+    for key in ("Tab", "Enter", "Tab", "Tab", "Tab", "Tab", "Tab"):
         studio.page.keyboard.press(key)
     expect(studio.page.locator(".font-choice")).to_be_focused()
 
@@ -105,7 +105,7 @@ def test_results_and_errors_come_into_sight_beside_their_cause(visit_on_each):
 
 def test_each_word_of_the_trade_is_explained_where_it_appears(visit_on_each):
     studio = visit_on_each()
-    expect(studio.panel.locator(".field label").first).to_have_text("Numerals")
+    expect(studio.panel.locator(".field label").first).to_have_text("Style")
     expect(studio.panel).not_to_contain_text("changed")
     studio.press("Raised")
     studio.until(lambda: studio.job.get("emboss"))

@@ -24,7 +24,8 @@ def test_a_makers_text_stays_text(visit):
 
     def expect_as_text(part):
         expect(part).to_contain_text(MARKUP[:12])
-        assert page.evaluate("[document.images.length, window.ran]") == [0, None]
+        expect(page.locator("img:not(.styles img)")).to_have_count(0)
+        assert page.evaluate("window.ran") is None
 
     drop(page, f"{MARKUP}.exe", b"")
     expect_as_text(studio.notice)
