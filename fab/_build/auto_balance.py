@@ -177,11 +177,12 @@ def _takes_draft(face: Face, depth: float, degrees: float) -> bool:
 def _stroke_variables(design: Design, balancer: Balancer, die: Die) -> list[Variable]:
     """Return the strokes' weights and the dots' sizes as variables, which hardly change unless asked to."""
     settings = design.settings
-    is_asked = "vary" in settings.given or settings.has_level_labels
-    if settings.single_line or (is_asked and settings.vary == "depth" and not settings.has_level_labels):
+    is_asked = "vary" in settings.given
+    is_depth_only = is_asked and settings.vary == "depth" and not settings.has_level_labels
+    if settings.single_line or is_depth_only:
         return []
     variables = [variable for variable in balancer.weight_variables(die) if variable.kind != "depth"]
-    if is_asked:
+    if is_asked or settings.has_level_labels:  # level labels have no other way to balance
         return variables
     # A weight's span is half a stroke, and it is added to both sides. A dot's size is a factor.
     reaches = [_UNSEEN * (each.span if each.kind == "weight" else 1.0) for each in variables]

@@ -53,7 +53,7 @@ def setting_findings(design: Design) -> Iterator[Finding]:
         )
     if "3mf" in settings.format and any(face.regions for face in die.faces):
         yield from _inlay_findings(die, settings, design.job.faces.values())
-        if prints_fill(settings) and any(face.panel_ink for face in die.faces if die.blank.is_panelled):
+        if prints_fill(settings) and any(face.panel_ink for face in die.faces):
             message = "Paint the panels afterwards. The 3MF shows their colour, but prints them as the body."
             yield Finding("painted-panels", "info", message)
 

@@ -1,26 +1,20 @@
 """The stage that gives each face its border, its pattern and its panel's colour."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
-from fab._base.errors import InputError, Remedy, placed
-from fab._base.remedies import Offer, RemediableError
-from fab._base.units import face_key
 from fab._build.design import Design
-from fab._build.ornament_sizes import WIDEST_BORDER, OrnamentSizes, ornament_sizes, tile_findings
+from fab._build.ornament_refusals import check_moved_labels, check_sizes, no_room_refusal
+from fab._build.ornament_sizes import OrnamentSizes, ornament_sizes, tile_findings
 from fab._die.blank import Blank
-from fab._die.clearance import faces_beyond_their_room, keeps_apart
 from fab._die.die import Die, Face
 from fab._die.regions import Region, RegionRole
-from fab._job.options import MAX_SIZE, Settings
 from fab._ornament.areas import mapped
 from fab._ornament.bands import border_area
 from fab._ornament.face_forms import FaceForm, FormOnFace, face_forms
@@ -29,39 +23,20 @@ from fab._outline.outline import Outline, mitred, opened
 
 _FROM_LABELS = 1.3  # lines between a label and the pattern
 _LEAST_PATTERN = 0.03  # of a face; less looks like stray marks
-_MOST_REPEATS = 40  # across a face
 _CHORDS = 0.002  # mm between a rounded corner and its chords
-_GROWTHS = (1.1, 1.2, 1.3, 1.45, 1.6, 1.8, 2, 2.5, 3)
 
 
 def decorated(design: Design) -> Design:
     """Return the design with its ornament among the regions of its faces."""
     die = design.drawn
+    inks = (design.job.faces[face.value].panel_ink if die.blank.is_panelled else None for face in die.faces)
     faces = (
-        replace(
-            face, regions=face.regions + ornament.regions, panel_ink=design.job.faces[face.value].panel_ink
-        )
-        for face, ornament in zip(die.faces, ornament_faces(design), strict=True)
+        replace(face, regions=face.regions + ornament.regions, panel_ink=ink)
+        for face, ornament, ink in zip(die.faces, ornament_faces(design), inks, strict=True)
     )
     whole = replace(die, faces=tuple(faces))
-    _check_moved_labels(whole)
+    check_moved_labels(whole)
     return design.with_findings(*tile_findings(design.settings), drawn=whole, die=whole)
-
-
-def _check_moved_labels(die: Die) -> None:
-    """Refuse a label that was moved so near to an edge that it runs under the next face's ornament."""
-    labelled = replace(die, faces=tuple(face.labels for face in die.faces))
-    for index in sorted(faces_beyond_their_room(labelled, range(len(die.faces)))):
-        others = (face.ornament.pockets for other, face in enumerate(die.faces) if other != index)
-        if not keeps_apart(labelled.faces[index].pockets, others):
-            face = face_key(die.faces[index].value)
-            error = InputError(
-                "the label is so near the edge that its pocket would meet the next face's ornament. Move it "
-                "back, or use less <<depth>>.",
-                option="offset",
-                remedies=[{"pattern": "none", "border": "none"}],
-            )
-            raise placed(error, f"face {face}", face=face)
 
 
 def ornament_faces(design: Design) -> list[Face]:
@@ -70,7 +45,7 @@ def ornament_faces(design: Design) -> list[Face]:
     if not (settings.border or settings.pattern):
         return [replace(face, regions=()) for face in die.faces]
     sizes = ornament_sizes(replace(die.blank, border_inset=0.0), settings)
-    _check_sizes(sizes, settings, design.size)
+    check_sizes(sizes, settings, design.size)
     on_faces = _forms_on_faces(die.blank, tuple(tuple(face.frame.up.tolist()) for face in die.faces))
     forms = dict.fromkeys(each.form for each in on_faces)
     borders = {form: _border_area(form, sizes) for form in forms}
@@ -140,24 +115,7 @@ def _pattern_area(
     area = room if room.is_empty else pattern_area(sizes.pattern, form, room, bare, sizes.pitch, sizes.line)
     if area.area >= _LEAST_PATTERN * form.outline.area:
         return area
-    settings, ways = design.settings, []
-    cause = f"the labels leave no room for <<pattern {_name(settings.pattern)}>>"
-    if settings.pattern_size:
-        cause += f" with <<pattern_size {settings.pattern_size:g}>>"
-        ways.append([Offer("leave out <<pattern_size>>", {"pattern_size": "auto"})])
-    else:
-        ways.append(_larger_sizes(settings, design.size))
-    if design.text_height and not settings.braille:
-        heights = (round(design.text_height * share, 1) for share in (0.9, 0.8, 0.7))
-        ways.append([Offer(f"use <<text_height {each:g}>>", {"text_height": each}) for each in heights])
-    if settings.border:
-        ways.append([Offer("use <<border none>>", {"border": "none"})])
-    raise RemediableError(
-        f"at size {design.size:g}, {cause}.",
-        ways,
-        _last_resorts("use <<pattern none>>", {"pattern": "none"}),
-        option="pattern",
-    )
+    raise no_room_refusal(design)
 
 
 def _around_drains(
@@ -169,56 +127,3 @@ def _around_drains(
             hole = shapely.Point(lying.to_form(np.array(drain.centre))).buffer(drain.radius + 2 * line)
             pattern = trimmed(pattern, pattern.envelope - hole, line)
     return pattern
-
-
-def _check_sizes(sizes: OrnamentSizes, settings: Settings, size: float) -> None:
-    """Refuse ornament that is too fine to make, or that would crowd the labels of a die `size` mm across."""
-    finest = f"its lines would be finer than the {sizes.least:.2f} mm that can be made"
-    if sizes.border and sizes.border_line < sizes.least - 1e-6:
-        raise _too_fine("border_width", finest, sizes.border.lines * sizes.least)
-    if sizes.pattern and sizes.pitch < sizes.pattern.fewest_lines * sizes.least - 1e-6:
-        raise _too_fine("pattern_size", finest, sizes.pattern.fewest_lines * sizes.least)
-    if sizes.pattern and sizes.pitch < (least := 2 * sizes.radius / _MOST_REPEATS):
-        raise _too_fine("pattern_size", f"it would repeat over {_MOST_REPEATS} times across a face", least)
-    if (
-        sizes.border
-        and sizes.border_width
-        > (2 * WIDEST_BORDER if settings.border_width else WIDEST_BORDER) * sizes.radius
-    ):
-        own = (
-            [[Offer("leave out <<border_width>>", {"border_width": "auto"})]] if settings.border_width else []
-        )
-        plainer = [Offer("use <<border line>>", {"border": "line"})] if settings.border != "line" else []
-        raise RemediableError(
-            f"at size {size:g}, <<border {_name(settings.border)}>> is {sizes.border_width:.1f} mm wide, and "
-            "would crowd the labels.",
-            [*own, _larger_sizes(settings, size), plainer],
-            _last_resorts("use <<border none>>", {"border": "none"}),
-            option="border_width" if own else "border",
-        )
-
-
-def _too_fine(option: str, cause: str, limit: float) -> InputError:
-    """Return the refusal of a size of ornament, which offers its `limit` in mm."""
-    value = math.ceil(limit * 20) / 20
-    offers = [Offer(f"use <<{option} {value:g}>> or more", {option: value})]
-    return RemediableError(
-        f"with this <<{option}>>, {cause}.",
-        [offers],
-        _last_resorts(f"leave out <<{option}>>", {option: "auto"}),
-        option=option,
-    )
-
-
-def _last_resorts(words: str, remedy: Remedy) -> list[Offer]:
-    """Return an offer to try when no other works, and then its words alone in case even that does not."""
-    return [Offer(words, remedy), Offer(words)]
-
-
-def _larger_sizes(settings: Settings, size: float) -> list[Offer]:
-    sizes = dict.fromkeys(settings.size_for(math.ceil(size * growth)) for growth in _GROWTHS)
-    return [Offer(f"use <<size {each:g}>>", {"size": each}) for each in sizes if each <= MAX_SIZE]
-
-
-def _name(ornament: str | Path | None) -> str:
-    return ornament.name if isinstance(ornament, Path) else str(ornament)

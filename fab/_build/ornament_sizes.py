@@ -4,9 +4,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-import shapely
-
 from fab._base.errors import about
 from fab._base.findings import Finding
 from fab._base.reading import read_bytes
@@ -103,15 +100,13 @@ def _finest_line(settings: Settings) -> float:
 
 def _inner_radius(blank: Blank, face: int) -> float:
     """Return the radius in mm of the largest circle on a face's level part."""
-    corners = blank.flat_corners(face, blank.frame(face))
-    return round(ConvexArea.of_polygon(corners).largest(np.ones(len(corners)), np.eye(2))[0], 6)
+    return round(ConvexArea.of_polygon(blank.flat_corners(face, blank.frame(face))).inradius, 6)
 
 
 def _edge_for_pockets(blank: Blank, face: int, depth: float) -> float:
     """Return how far in mm from a face's edges a pocket `depth` mm deep is sure to meet no other face's."""
     frame = blank.frame(face)
-    flat = shapely.Polygon(blank.flat_corners(face, frame))
-    return -blank.room(face, frame, depth, 0).clearance(shapely.get_coordinates(flat))
+    return -blank.room(face, frame, depth, 0).clearance(blank.flat_corners(face, frame))
 
 
 def _border(settings: Settings) -> Border | None:

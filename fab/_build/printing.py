@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fab._base.arrays import Floats, as_vector, unit
+from fab._base.arrays import Floats, Ints, as_vector, unit
 from fab._base.cad import require_cad
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 from fab._build.chosen_faces import stand_of
 from fab._build.design import Design, DieGeometry, DieOutputs, PosedSolid
 from fab._build.islands import island_findings
-from fab._die.die import fill_names
+from fab._die.die import Die, fill_names
 from fab._export.stl import stl_bytes
 from fab._job.options import Settings
 from fab._mass.closed_form import die_moments
@@ -113,17 +113,11 @@ def _fins(design: Design) -> Fins | None:
 
 
 def _model(geometry: DieGeometry) -> "Model":
-    """Return the die for a 3MF: its body, and a part for each ink if it has a fill.
-
-    The body's surface shows the other colours, unless the labels' one ink is all that there is.
-    """
+    """Return the die for a 3MF: its body, and a part for each ink if it has a fill."""
     from fab._export.threemf import Model, Part
 
     die, settings, pose = geometry.design.die, geometry.design.settings, geometry.solid.pose
     body, surfaces, parts = geometry.solid.mesh, geometry.solid.surfaces, []
-    inked_regions = [(surface, region) for surface, _, region in die.numbered_regions if region.ink]
-    if all(region.role == "label" and region.ink == settings.ink for _, region in inked_regions):
-        inked_regions = []
     if settings.fill and prints_fill(settings):
         plain, inked = die_parts(die)
         names, material = fill_names(die), settings.fill.name
@@ -133,8 +127,16 @@ def _model(geometry: DieGeometry) -> "Model":
         parts = [
             Part(names[ink], ink, sound_mesh(solid.transform(pose)), material) for ink, solid in inked.items()
         ]
-    by_ink: dict[str, list[int]] = {}
-    for surface, region in inked_regions:
-        by_ink.setdefault(str(region.ink), []).append(surface)
-    painted = {ink: np.flatnonzero(np.isin(surfaces, ids)) for ink, ids in by_ink.items()}
+    painted = _painted_triangles(die, surfaces, settings.ink)
     return Model(die.name, (Part("body", settings.colour, body, settings.material.name, painted), *parts))
+
+
+def _painted_triangles(die: Die, surfaces: Ints, usual_ink: str) -> dict[str, Ints]:
+    """Return the indices of each ink's triangles, by their ids (T,); none if all ink is the labels' usual."""
+    inked = [(surface, region) for surface, _, region in die.numbered_regions if region.ink]
+    if all(region.role == "label" and region.ink == usual_ink for _, region in inked):
+        return {}
+    by_ink: dict[str, list[int]] = {}
+    for surface, region in inked:
+        by_ink.setdefault(str(region.ink), []).append(surface)
+    return {ink: np.flatnonzero(np.isin(surfaces, ids)) for ink, ids in by_ink.items()}

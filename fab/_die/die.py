@@ -165,8 +165,7 @@ class Die:
     def regions_on(self, index: int) -> tuple[Region, ...]:
         """Return all the regions of one face: any rim of the blank, and then the face's own."""
         face = self.faces[index]
-        ink = face.panel_ink if self.blank.is_panelled else None
-        return *self.blank.rim_on(index, face.frame, ink), *face.regions
+        return *self.blank.rim_on(index, face.frame, face.panel_ink), *face.regions
 
     @cached_property
     def numbered_regions(self) -> list[tuple[int, Frame, Region]]:

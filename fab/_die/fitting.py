@@ -81,7 +81,7 @@ class SiteRoom:
     def __init__(self, blank: Blank, site: LabelSite, style: LabelStyle, hull: Floats) -> None:
         corners = blank.flat_corners(site.face, site.frame)
         flat = ConvexArea.of_polygon(corners)
-        self._radius = flat.largest(np.ones(len(corners)), np.eye(2))[0]
+        self._radius = flat.inradius
         usual = max(0.3 if blank.rim or blank.rounding or blank.chamfer else 0.5, 0.11 * self._radius)
         usual = max(0.28, 0.07 * self._radius) if blank.border_inset else usual
         margin = usual if style.margin is None else style.margin

@@ -34,15 +34,7 @@ _FOR_SOME_SHAPES: dict[str, tuple[str, Callable[[Settings], object], Callable[[S
     ),
 }
 # With no route to go by: the options that imply each one, and what they then rule out.
-_NEVER_ENGRAVED = (
-    "emboss",
-    "braille",
-    "draft",
-    "hollow",
-    "panel",
-    "border_relief",
-    "pattern_relief",
-)
+_NEVER_ENGRAVED = ("emboss", "braille", "draft", "hollow", "panel", "border_relief", "pattern_relief")
 _IMPLIED_ROUTES = (
     ("mill", ("tool",), (*_NEVER_ENGRAVED, "bumpers", "sanding", "shrinkage")),
     ("mill", ("format gcode",), _NEVER_ENGRAVED),

@@ -50,6 +50,11 @@ class ConvexArea:
         around = points - points.sum(axis=0) / max(len(points), 1)
         return points[np.argsort(np.arctan2(around[:, 1], around[:, 0]))]
 
+    @property
+    def inradius(self) -> float:
+        """The radius of the largest circle that fits."""
+        return self.largest(np.ones(len(self.offsets)), np.eye(2))[0]
+
     def largest(self, reach: Floats, freedom: Floats) -> tuple[float, Floats]:
         """Return the largest scale at which a figure of this `reach` fits, and where its origin then lies.
 

@@ -19,9 +19,12 @@ _OVERSHOOT = 0.05  # mm; cutters pass right through a surface, so that no two fa
 
 def die_solid(die: Die) -> Manifold:
     """Return the whole die as it is made, with any stock, in its own frame."""
-    regions = die.numbered_regions
-    ornament = [each for each in regions if each[2].is_ornament and each[2].profile == Flat()]
-    cut, added = _region_solids(die, (each for each in regions if each not in ornament))
+    ornament: list[tuple[int, Frame, Region]] = []
+    others: list[tuple[int, Frame, Region]] = []
+    for surface, frame, region in die.numbered_regions:
+        can_be_stitched = region.is_ornament and region.profile == Flat()
+        (ornament if can_be_stitched else others).append((surface, frame, region))
+    cut, added = _region_solids(die, others)
     solid = _body(die) - cut + added
     return stitched(solid, ornament, die.blank.stock) if ornament else solid
 

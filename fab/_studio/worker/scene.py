@@ -82,7 +82,7 @@ def die_scene(
             _rounded(top, 7),
             face.labels.depth,
             settings[face.value].ink,
-            face.panel_ink if blank.is_panelled else None,
+            face.panel_ink,
         )
         for face, top in zip(die.faces, die.shape.tops, strict=True)
     ]
