@@ -45,3 +45,9 @@ def as_vector(array: Floats, digits: int = 12) -> Vector:
     """Return three plain floats for a report, rounded to `digits` decimals and with no negative zero."""
     x, y, z = (round(float(part), digits) + 0.0 for part in array)
     return x, y, z
+
+
+def expand(counts: Ints) -> tuple[Ints, Ints]:
+    """For runs of these lengths laid end to end, return each item's run and its place in that run."""
+    runs = np.repeat(np.arange(len(counts)), counts)
+    return runs, np.arange(len(runs)) - (np.cumsum(counts) - counts)[runs]

@@ -47,6 +47,9 @@ def auto_balanced(design: Design, hollow: Callable[[Design], Design]) -> Design:
     Symbols are made smaller only if nothing else makes the die fair: first those of one side, and then any.
     `hollow` is the stage before this one.
     """
+    tool = design.settings.tool
+    if tool and not design.settings.single_line and any(map(tool.spoils, design.drawn.faces)):
+        return design  # it will be refused, and such pockets are slow to weigh
     balanced, error = _least_change(design)
     if not 0 < design.settings.warn_above < error:
         return balanced

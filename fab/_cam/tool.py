@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import count, takewhile
 from typing import ClassVar, NamedTuple
@@ -113,7 +113,7 @@ class Tool(ABC):
     def findings(self, drawn: Die, cut: Die) -> list[Finding]:
         """Return a finding on how much of the drawn labels it leaves uncut, unless that is next to none."""
         shares = {
-            index: face.artwork.difference(cut.faces[index].artwork).area / area
+            index: 1 - cut.faces[index].artwork.area / area
             for index, face in enumerate(drawn.faces)
             if (area := face.artwork.area)
         }
@@ -168,4 +168,6 @@ def at_depth(depth: float, lines: list[Floats]) -> list[Floats]:
 @lru_cache(maxsize=256)
 def reachable(outline: Outline, radius: float) -> Outline:
     """Return the part of the outline that a disc of this radius can sweep without leaving it."""
-    return Outline.of_polygon(opened(outline.polygon, radius)) if radius else outline
+    if not radius:
+        return outline
+    return replace(Outline.of_polygon(opened(outline.polygon, radius)), before_rounding=outline)

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from fab._base.arrays import Floats, Ints
+from fab._base.arrays import Floats, Ints, expand
 from fab._cam.interpreter import Moves, read_moves, unsafe
 from fab._cam.kinematics import Mounting
 from fab._cam.tool import Tool
@@ -115,8 +115,7 @@ def _gouges(moves: Floats, pocket: BaseGeometry, tool: Tool) -> Floats:
 
 def _divided(moves: Floats, counts: Ints) -> Floats:
     """Divide each move (n, 2, 3) into its count of equal pieces."""
-    owner = np.repeat(np.arange(len(moves)), counts)
-    place = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
+    owner, place = expand(counts)
     shares = (place[:, None] + np.arange(2)) / counts[owner, None]
     pieces: Floats = moves[owner, :1] + np.diff(moves[owner], axis=1) * shares[:, :, None]
     return pieces

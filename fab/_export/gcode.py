@@ -4,6 +4,7 @@ import math
 import string
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import assert_never
 
 import numpy as np
@@ -12,7 +13,7 @@ from fab._base.arrays import Floats
 from fab._cam.feeds import Feeds
 from fab._cam.posts import Post
 from fab._cam.program import SHORTER_TOOL, Change, Cut, Note, Park, Pause, Probe, Rotate, Step
-from fab._outline.arcs import fit_arcs
+from fab._outline.arcs import Arcs, fit_arcs
 
 _APPROACH = 0.3  # mm above the face, where a descent slows from rapid to feed
 _ARC_TOLERANCE = 0.004  # mm
@@ -119,26 +120,40 @@ class _Writer:
         if self._speed != step.feeds.spindle:
             yield from (f"M3 S{step.feeds.spindle:.0f}", self._post.dwell)
             self._speed = step.feeds.spindle
-        for run in step.runs:
-            x, y, _ = run[0]
+        paths = [self._distinct(np.vstack([[*run[0, :2], step.face + _APPROACH], run])) for run in step.runs]
+        for path, arcs in zip(paths, self._fitted(paths), strict=True):
+            x, y, _ = path[0]
             yield f"G0 X{self._length(x)} Y{self._length(y)}"
             if self._is_home:  # only now that it is over the work
                 yield from self._with_length
                 self._is_home = False
             yield f"G0 Z{self._length(step.face + _APPROACH)}"
-            yield from self._moves(np.vstack([[x, y, step.face + _APPROACH], run]), step.feeds)
+            yield from self._moves(path, arcs, step.feeds)
             yield lift
 
-    def _moves(self, points: Floats, feeds: Feeds) -> Iterator[str]:
-        """Yield lines and arcs through `points` (n, 3) in mm. None sinks faster than the plunge feed."""
-        rounded = np.round(points / self.unit, self._digits)
-        is_new = np.append(True, (rounded[1:] != rounded[:-1]).any(axis=1))
-        points, rounded = points[is_new], rounded[is_new]
-        slopes = np.diff(rounded[:, 2]) != 0
-        corners, centres, turns = fit_arcs(
-            points, _ARC_TOLERANCE, np.append(slopes, True) | np.append(True, slopes)
-        )
-        at, *ends = rounded[corners].tolist()
+    def _rounded(self, points: Floats) -> Floats:
+        """Return points in mm as the program gives them, in its own unit."""
+        return np.round(points / self.unit, self._digits)
+
+    def _distinct(self, points: Floats) -> Floats:
+        """Return the points (n, 3), less any that the program could not tell from the one before."""
+        return points[np.append(True, np.diff(self._rounded(points), axis=0).any(axis=1))]
+
+    def _fitted(self, paths: Sequence[Floats]) -> Iterator[Arcs]:
+        """Yield the lines and level arcs of each path (n, 3). To fit all at once is several times faster."""
+        points, ends = np.concatenate(paths), np.cumsum([len(path) for path in paths])
+        is_straight = np.diff(self._rounded(points[:, 2])) != 0
+        is_straight[ends[:-1] - 1] = True
+        is_fixed = np.append(is_straight, True) | np.append(True, is_straight)
+        corners, centres, turns = fit_arcs(points, _ARC_TOLERANCE, is_fixed)
+        for first, last in pairwise([0, *np.searchsorted(corners, ends)]):
+            pieces = slice(first, last - 1)
+            yield Arcs(corners[first:last] - corners[first], centres[pieces], turns[pieces])
+
+    def _moves(self, points: Floats, arcs: Arcs, feeds: Feeds) -> Iterator[str]:
+        """Yield the `arcs` through `points` (n, 3) in mm. None sinks faster than the plunge feed."""
+        corners, centres, turns = arcs
+        at, *ends = self._rounded(points[corners]).tolist()
         rate, level = "", self._feed(feeds.feed)
         for end, centre, turn in zip(ends, (centres / self.unit).tolist(), turns.tolist(), strict=True):
             words = [

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from typing import assert_never
 
 import numpy as np
@@ -16,6 +17,8 @@ _MIRROR_Z = np.diag([1.0, 1.0, -1.0, 0.0])[:3]
 _SLICE = 1e-3  # mm
 _CLOSE_ENOUGH = 1e-3  # of the volume
 _MOST_HALVINGS = 5
+_LEVEL = 0.02  # the most by which a stroke of even width widens, for each mm along it
+_MOST_FLOORS = 4
 _GAUSS = (1 + np.array([-1, 1]) / math.sqrt(3)) / 2
 
 
@@ -84,16 +87,39 @@ def _pointed_vee_moments(outline: Outline, depth: float, profile: Vee) -> Moment
 
 def _sliced_vee_moments(outline: Outline, depth: float, profile: Vee) -> Moments:
     """Return the moments of a V-carved pocket, summed over its sections at several depths."""
+    outline = outline.before_rounding or outline
 
     def section(level: float) -> BaseGeometry:
         return offset(offset(outline.polygon, -level * profile.spread - profile.tip / 2), profile.tip / 2)
 
-    whole = _moments_between(section, 0, depth)  # exact, until a stroke ends short of the floor
-    return (
-        whole
-        if outline.is_rough
-        else _refined_moments(section, 0, depth, whole, _CLOSE_ENOUGH * whole.total, _MOST_HALVINGS)
+    if outline.is_rough:
+        return _moments_between(section, 0, depth)  # exact, until a stroke ends short of the floor
+    spans = list(pairwise([0, *_stroke_floors(outline, depth, profile), depth]))
+    wholes = [_moments_between(section, *span) for span in spans]
+    allowed = _CLOSE_ENOUGH * sum(whole.total for whole in wholes) / math.sqrt(len(spans))
+    refined = (
+        _refined_moments(section, *span, whole, allowed, _MOST_HALVINGS)
+        for span, whole in zip(spans, wholes, strict=True)
     )
+    return sum(refined, NOTHING)
+
+
+def _stroke_floors(outline: Outline, depth: float, profile: Vee) -> list[float]:
+    """Return the depths, in order and short of `depth`, at which a flat tip leaves most of its level floors.
+
+    A stroke of even width ends all at once, so the section's area jumps there. A sum must not span the jump.
+    """
+    from fab._outline.medial import carving_links  # slow to load
+
+    links = carving_links(outline)
+    lengths = np.linalg.norm(links[:, 1, :2] - links[:, 0, :2], axis=1)
+    floors = (links[:, :, 2].mean(axis=1) - profile.tip / 2) / profile.spread
+    is_level = (np.ptp(links[:, :, 2], axis=1) < _LEVEL * lengths) & (floors > 0) & (floors < depth)
+    if not is_level.any():
+        return []
+    shares = (np.arange(_MOST_FLOORS) + 0.5) / _MOST_FLOORS
+    found = np.quantile(floors[is_level], shares, weights=lengths[is_level], method="inverted_cdf")
+    return sorted(set(found.round(4).tolist()) - {0, depth})
 
 
 def _refined_moments(
@@ -110,7 +136,7 @@ def _refined_moments(
     if not halvings or abs(upper.total + lower.total - whole.total) <= allowed:
         return upper + lower
     halves = ((top, middle, upper), (middle, bottom, lower))
-    return sum((_refined_moments(section, *half, allowed / 2, halvings - 1) for half in halves), NOTHING)
+    return sum((_refined_moments(section, *half, allowed * 0.7, halvings - 1) for half in halves), NOTHING)
 
 
 def _moments_between(section: Callable[[float], BaseGeometry], top: float, bottom: float) -> Moments:

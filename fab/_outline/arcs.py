@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from fab._base.arrays import Bools, Floats, Ints
+from fab._base.arrays import Bools, Floats, Ints, expand
 from fab._outline.contours import Contour
 from fab._outline.outline import Outline
 
@@ -58,8 +58,8 @@ def _fit_stretches(
     turn, whether it fits, and the point at which to split it if not.
     """
     counts = last - first
-    starts, owner = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
-    index = np.arange(len(owner)) - starts[owner] + first[owner]
+    owner, place = expand(counts)
+    starts, index = np.flatnonzero(place == 0), first[owner] + place
 
     def total(values: Floats) -> Floats:
         """Return the sum of the samples' values within each stretch."""

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from fab._base.arrays import Bools, Floats, Ints
+from fab._base.arrays import Bools, Floats, Ints, expand
 
 Contour: TypeAlias = Floats
 Point: TypeAlias = tuple[float, float]
@@ -137,8 +137,7 @@ def flatten(contour: Contour) -> Floats:
     bend = np.linalg.norm(contour[:, :2] - 2 * contour[:, 1:3] + contour[:, 2:], axis=2).max(axis=1)
     chords = np.maximum(np.ceil(np.sqrt(0.75 * bend / CHORD_TOLERANCE)), 2)
     counts = np.where(straight(contour), 1, chords).astype(np.int64)
-    segment = np.repeat(np.arange(len(contour)), counts)
-    step = np.arange(len(segment)) - (np.cumsum(counts) - counts)[segment]
+    segment, step = expand(counts)
     points: Floats = np.einsum("ij,ijk->ik", _basis(step / counts[segment]), contour[segment])
 
     after, before = np.concatenate([points[1:], points[:1]]), np.concatenate([points[-1:], points[:-1]])

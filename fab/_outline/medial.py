@@ -6,13 +6,13 @@ of its sides, which pyvoronoi (Boost) builds with exact predicates on whole numb
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyvoronoi
 import shapely
 
-from fab._base.arrays import Floats, Ints
+from fab._base.arrays import Floats, Ints, expand
 from fab._outline.contours import cross_2d
 from fab._outline.outline import Outline, line_figure
 
@@ -44,6 +44,11 @@ class MedialAxis:
     def widest(self) -> float:
         """The radius of the largest circle that fits."""
         return float(self.nodes[:, 2].max(initial=0.0))
+
+    @cached_property
+    def without_twigs(self) -> Ints:
+        """The links (m, 2), each once, but for the branches into corners too blunt to need a cut."""
+        return _pruned(self, 1.0)
 
 
 @lru_cache(maxsize=256)
@@ -130,8 +135,7 @@ def _divide_curved_links(
     chords = np.ceil(np.abs(sweep) * np.sqrt(np.abs(rays).max(axis=1) / (8 * AXIS_TOLERANCE)))
     counts = np.maximum(chords, 1).astype(np.int64)
 
-    parent = np.repeat(np.arange(len(links)), counts)
-    step = np.arange(len(parent)) - (np.cumsum(counts) - counts)[parent]
+    parent, step = expand(counts)
     new, of = step > 0, parent[step > 0]
     heading = np.exp(1j * (np.angle(rays[of, 0]) + sweep[of] * step[new] / counts[of]))
     origin, start, end = places[focus[of, 0]], places[other[of, 0]], places[other[of, 1]]
@@ -163,12 +167,15 @@ def split_at(ends: Floats, clearance: float) -> tuple[Floats, Ints]:
 
 def carving_links(outline: Outline) -> Floats:
     """Return links (m, 2, 3) of x, y and clearance, whose circles between them fill the outline."""
-    return _pruned(medial_axis(outline), 1.0)
+    axis = medial_axis(outline)
+    return axis.nodes[axis.without_twigs]
 
 
+@lru_cache(maxsize=256)
 def stroke_links(outline: Outline) -> Floats:
     """Return the links (m, 2, 3) that run along strokes, without those that run into corners."""
-    return _pruned(medial_axis(outline), _STROKE_TAPER)
+    axis = medial_axis(outline)
+    return axis.nodes[_pruned(axis, _STROKE_TAPER)]
 
 
 @lru_cache(maxsize=256)
@@ -186,8 +193,8 @@ def chained(links: Floats) -> list[Floats]:
     return [*lines, *links[is_point, :1]]
 
 
-def _pruned(axis: MedialAxis, taper: float) -> Floats:
-    """Return the axis's links (m, 2, 3), less the tips of branches along which the clearance grows by at
+def _pruned(axis: MedialAxis, taper: float) -> Ints:
+    """Return the axis's links (m, 2), less the tips of branches along which the clearance grows by at
     least `taper` times the distance.
 
     At a taper of one, each circle that is dropped lies inside the next. The shortfall is carried along, so it
@@ -212,4 +219,4 @@ def _pruned(axis: MedialAxis, taper: float) -> Floats:
                 break  # its own turn is still to come
             tip = inner
     kept = [(a, b) for a, others in neighbours.items() for b in sorted(others) or [a] if a <= b]
-    return axis.nodes[np.array(kept, dtype=np.int64).reshape(-1, 2)]
+    return np.array(kept, dtype=np.int64).reshape(-1, 2)

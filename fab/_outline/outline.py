@@ -30,13 +30,15 @@ class Outline:
 
     No two rings touch or cross, unless it `is_rough`.
     `polygon` is `drawing` filled and then thickened on every side by `weight`. A figure that was
-    made from a polygon has no drawing.
+    made from a polygon has no drawing. One whose corners a cutter has rounded remembers the figure
+    `before_rounding`, which has the same medial axis wherever the cutter can go, and far fewer sides.
     """
 
     polygon: MultiPolygon
     drawing: Drawing | None = None
     weight: float = 0.0
     is_rough: bool = False
+    before_rounding: "Outline | None" = None
 
     @staticmethod
     @lru_cache(maxsize=256)

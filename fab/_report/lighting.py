@@ -7,9 +7,9 @@ import shapely
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from fab._base.arrays import Bools, Floats, Ints, cross, perpendicular, unit
+from fab._base.arrays import Bools, Floats, Ints, cross, expand, perpendicular, unit
 from fab._report.camera import Camera
-from fab._report.raster import expand, rasterise
+from fab._report.raster import rasterise
 
 _LAMP = unit(np.array([-0.52, 0.62, 0.6]))
 _SKY = unit(np.array([0.1, 0.35, 1.0]))

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from fab._base.arrays import Floats, Ints, doubled_areas
+from fab._base.arrays import Floats, Ints, doubled_areas, expand
 
 _INDEX_BITS = 28
 _DEPTH_STEPS = 2.0**32
@@ -61,12 +61,6 @@ def rasterise(corners: Floats, width: int, height: int) -> Raster:
         span += low
         np.maximum.at(packed, places[span] + along, keys[span] + key_steps[span] * along)
     return Raster(packed.reshape(height, width))
-
-
-def expand(counts: Ints) -> tuple[Ints, Ints]:
-    """For runs of these lengths laid end to end, return each item's run and its place in that run."""
-    runs = np.repeat(np.arange(len(counts)), counts)
-    return runs, np.arange(len(runs)) - (np.cumsum(counts) - counts)[runs]
 
 
 def _spans(corners: Floats, width: int, height: int) -> tuple[Ints, Ints, Ints, Ints]:

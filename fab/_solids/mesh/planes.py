@@ -1,5 +1,6 @@
 """Merges a mesh's triangles into the plane faces that they lie in."""
 
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -43,17 +44,25 @@ def plane_faces(mesh: Mesh) -> list[PlaneFace]:
 
 
 def border_loops(triangles: Ints) -> list[list[int]] | None:
-    """Return the loops of vertices round a patch of triangles (T, 3); None if the border touches itself."""
-    sides = {side for triangle in triangles.tolist() for side in _sides(triangle)}
-    border = sorted(side for side in sides if side[::-1] not in sides)
-    following, loops = dict(border), []
-    if len(following) < len(border):
-        return None
-    while following:
-        loop = [next(iter(following))]
-        while (after := following.pop(loop[-1])) != loop[0]:
-            loop.append(after)
-        loops.append(loop)
+    """Return the `open_loops` of a patch of triangles (T, 3), or None if its border touches itself."""
+    loops = open_loops(triangles)
+    return loops if len(set(chain(*loops))) == sum(map(len, loops)) else None
+
+
+def open_loops(triangles: Ints) -> list[list[int]]:
+    """Return the loops of vertices round a patch of triangles (T, 3), each with the patch on its left."""
+    starts, ends, count = triangles.ravel(), triangles[:, [1, 2, 0]].ravel(), triangles.max(initial=0) + 1
+    border = np.sort(np.setdiff1d(starts * count + ends, ends * count + starts, assume_unique=True))
+    following: dict[int, list[int]] = {}
+    for side in border.tolist():
+        following.setdefault(side // int(count), []).append(side % int(count))
+    loops = []
+    for first, onward in following.items():
+        while onward:
+            loop = [first]
+            while (after := following[loop[-1]].pop()) != first:
+                loop.append(after)
+            loops.append(loop)
     return loops
 
 
