@@ -13,7 +13,7 @@ from fab._build.pictures import die_view
 from fab._build.stages import build_geometry
 from fab._job.job import Job
 from fab._job.resolving import resolve
-from fab._report.picture import die_picture
+from fab._report.picture import die_picture, sprite_of
 
 ROOT = Path(__file__).parents[1]
 CELL, COLUMNS, CAPTION = 230, 8, 22
@@ -27,7 +27,7 @@ def main():
     for index, (die, shape) in enumerate(offers):
         made = build_geometry(resolve(Job({"dice": [{"die": die, "shape": shape}]})).dice[0])
         left, top = index % COLUMNS * CELL, index // COLUMNS * (CELL + CAPTION)
-        sheet.paste(Image.open(io.BytesIO(die_picture(die_view(made), CELL))), (left, top))
+        sheet.paste(Image.open(io.BytesIO(die_picture(sprite_of(die_view(made), CELL)))), (left, top))
         caption = f"{die} {shape.partition(':')[0]}"
         ImageDraw.Draw(sheet).text((left + CELL / 2, top + CELL), caption, (40, 44, 52), font, "mm")
     sheet.quantize(255, dither=Image.Dither.NONE).save(ROOT / "docs/shapes.png", optimize=True)

@@ -2,15 +2,18 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TypeVar
 
 from fab._base.errors import InputError
 from fab._base.process import collect_garbage_seldom
+from fab._base.progress import listener
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,6 +24,17 @@ _POLL_SECONDS = 0.1
 def cores() -> int:
     """Return the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def can_fork() -> bool:
+    """Return whether a worker can be a copy of this process, which starts in a tenth of the time.
+
+    That is safe only on Linux, and only if no other thread could be holding a lock. A timer just sleeps.
+    """
+    if sys.platform != "linux":
+        return False
+    timers = sum(isinstance(thread, threading.Timer) for thread in threading.enumerate())
+    return len(list(Path("/proc/self/task").glob("*"))) - timers == 1
 
 
 def in_workers(
@@ -54,9 +68,12 @@ def in_workers(
 @contextmanager
 def worker_pool(count: int) -> Iterator[Executor]:
     """Yield a new pool of `count` processes. A kept one would not follow this process to another folder."""
+    import multiprocessing
+
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(count, initializer=_set_up_worker, initargs=(os.getpid(),))
+    context = multiprocessing.get_context("fork") if can_fork() else None
+    pool = ProcessPoolExecutor(count, context=context, initializer=_set_up_worker, initargs=(os.getpid(),))
     try:
         yield pool
     finally:
@@ -73,6 +90,8 @@ def result_of(future: Future[Result]) -> Result:
 def _set_up_worker(parent: int) -> None:
     """Silence a new worker, leave Ctrl-C to its parent, and make it end when the parent does."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent takes Ctrl-C and ends its workers
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a copy has its parent's handler, and its listener
+    listener.set(None)
     collect_garbage_seldom()
     for stream in (1, 2):  # native libraries chatter
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)

@@ -16,6 +16,7 @@ from fab._numbering.layout_files import Layout
 
 if TYPE_CHECKING:
     from fab._export.threemf import Model
+    from fab._report.sprites import Sprite
     from fab._report.view import DieView
     from fab._solids.moulds.plan import Master
 
@@ -100,8 +101,8 @@ class MouldedDie(NamedTuple):
 class DieOutputs:
     """A die's files in memory, with its report. `set_files`, such as its fixture, are listed with the set's.
 
-    `centres` says where the die's centre is in each solid file. The `model`, the `view` and the `cast` go
-    into the set's plate, its pictures and its moulds.
+    `centres` says where the die's centre is in each solid file. The `model`, the `sprite`, the `view` and the
+    `cast` go into the set's plate, its picture, its page and its moulds.
     """
 
     report: BuiltDie
@@ -110,5 +111,6 @@ class DieOutputs:
     centres: dict[str, Vector] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
     model: "Model | None" = None
+    sprite: "Sprite | None" = None
     view: "DieView | None" = None
     cast: MouldedDie | None = None

@@ -11,11 +11,11 @@ from fab._report.view import DieView, Numbering
 
 
 def add_picture(geometry: DieGeometry, outputs: DieOutputs) -> None:
-    """Add the die's PNG, and its view for the set's picture and page."""
-    from fab._report.picture import die_picture
+    """Add the die's PNG, and its sprite for the set's picture."""
+    from fab._report.picture import die_picture, sprite_of
 
-    outputs.view = die_view(geometry)
-    outputs.die_files["png"] = [(f"{geometry.report.name}.png", die_picture(outputs.view))]
+    outputs.sprite = sprite_of(die_view(geometry))
+    outputs.die_files["png"] = [(f"{geometry.report.name}.png", die_picture(outputs.sprite))]
 
 
 def add_view(geometry: DieGeometry, outputs: DieOutputs) -> None:

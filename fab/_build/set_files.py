@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from fab._build.moulds import Moulds
     from fab._export.plate import Plates
     from fab._export.threemf import Plate
+    from fab._report.sprites import Sprite
     from fab._report.view import DieView
 
 
@@ -30,18 +31,18 @@ class SetFiles:
         self.plate_count = 0
         self._casts: list[MouldedDie] = []
         self.moulds: Moulds | None = None
-        self._pictured: Spool[DieView] = Spool()
+        self._pictured: Spool[Sprite] = Spool()
         self._paged: Spool[DieView] = Spool()
         if sum(die.settings.copies for die in job.dice if "3mf" in die.settings.format) > 1:
             from fab._export import plate
 
             self._plates = plate.Plates(*self._settings.plate)
 
-    def add(self, outputs: DieOutputs, formats: Sequence[str]) -> Iterator[SetFile]:
+    def add(self, outputs: DieOutputs) -> Iterator[SetFile]:
         """Take one die's outputs, and yield the file of any plate that is now full."""
-        if outputs.view and "png" in formats:
-            self._pictured.append(outputs.view)
-        if outputs.view and "html" in formats:
+        if outputs.sprite:
+            self._pictured.append(outputs.sprite)
+        if outputs.view:
             names = tuple(name for entries in outputs.die_files.values() for name, _ in entries)
             self._paged.append(replace(outputs.view, findings=outputs.report.findings, files=names))
         self._casts += filter(None, [outputs.cast])

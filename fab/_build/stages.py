@@ -155,7 +155,10 @@ def _writers(settings: Settings) -> Iterator[Callable[[DieGeometry, DieOutputs],
     if formats & {"png", "html"}:
         from fab._build import pictures
 
-        yield pictures.add_picture if "png" in formats else pictures.add_view
+        if "png" in formats:
+            yield pictures.add_picture
+        if "html" in formats:
+            yield pictures.add_view
     if "blank" in formats:
         from fab._build import inserts
 

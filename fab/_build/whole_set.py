@@ -10,6 +10,7 @@ from fab._base.checksums import Content, with_checksum
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 from fab._base.progress import progress
+from fab._base.workers import can_fork, cores, in_workers
 from fab._build.design import DieGeometry, DieOutputs, SetFile
 from fab._build.results import Build, BuiltDie, Totals
 from fab._build.set_files import SetFiles
@@ -21,8 +22,10 @@ from fab._job.migration import FAIRER_AS_NEW, SYMBOLS_AS_NEW
 from fab._job.resolving import SetJob
 from fab._job.unused_options import unused_options
 
-_FACES_PER_WORKER = 150  # fewer are made sooner than a worker starts
-_OWN_LABELS_COST = 2  # beside numerals; they are mostly balanced, which takes longer
+_WORK_FOR_A_COPY, _WORK_FOR_A_NEW_WORKER = 35, 150  # plain faces; fewer are made sooner than a worker starts
+_OWN_LABELS_COST = 2  # times that of numerals; they are mostly balanced, which takes longer
+_SLOW_COST = 10  # likewise, for toolpaths or STEP
+_PICTURE_COST = 40  # plain faces
 _MOST_WORKERS = 8
 _UNCHANGED = "so nothing was written and earlier files are unchanged"
 
@@ -62,7 +65,7 @@ def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
                 made.report = replace(made.report, files=kept, findings=findings)
                 reports.append(made.report)
                 keep_shared(SetFile(kind, *file) for kind, files in made.set_files.items() for file in files)
-                keep_shared(whole.add(made, job.dice[index].settings.format))
+                keep_shared(whole.add(made))
             report(index + 1)
     job.raise_for_dice(mistakes)
     keep_shared(whole.finish())
@@ -120,22 +123,22 @@ def geometries_of(job: SetJob) -> list[DieGeometry]:
 def _outputs_of_each_die(job: SetJob) -> Generator[DieOutputs | InputError, None, None]:
     """Yield each die's files or its refusal, in order. Workers make them if that is safer or faster."""
     needs_cad = any("step" in die.settings.format for die in job.dice)
-    is_slow = needs_cad or any(die.settings.tool for die in job.dice)
-    faces = sum(die.kind.shape.sides * (_OWN_LABELS_COST if die.settings.labels else 1) for die in job.dice)
-    workers = len(job.dice) if is_slow else min(faces // _FACES_PER_WORKER, len(job.dice))
-    if not needs_cad and workers <= 1:
+    work = sum(map(_work, job.dice)) // (_WORK_FOR_A_COPY if can_fork() else _WORK_FOR_A_NEW_WORKER)
+    count = max(1, min(int(work), len(job.dice), cores(), _MOST_WORKERS))
+    if count == 1 and not needs_cad:
         return (outputs_or_error(die) for die in job.dice)
-    from fab._base.workers import cores, in_workers
-
-    count = min(workers, cores(), _MOST_WORKERS)
     crashed = (
         f"the CAD kernel crashed, {_UNCHANGED}. Try without STEP, or with another font or simpler artwork."
         if needs_cad
         else f"a worker process died, {_UNCHANGED}. Memory may have run out: try again with fewer dice."
     )
-    return in_workers(outputs_or_error, job.dice, count=count, cost=_characters, crash_message=crashed)
+    return in_workers(outputs_or_error, job.dice, count=count, cost=_work, crash_message=crashed)
 
 
-def _characters(die: DieJob) -> float:
-    """Return about how many characters a die has to cut, as a measure of its cost."""
-    return len(die.kind.shape.sites) * fmean(map(len, die.kind.labels))
+def _work(die: DieJob) -> float:
+    """Return about how long a die takes to make, in units of one plain face."""
+    settings, kind = die.settings, die.kind
+    faces = len(kind.shape.sites) * fmean(map(len, kind.labels)) ** 0.5
+    faces *= _OWN_LABELS_COST if settings.labels else 1
+    is_slow = settings.tool or "step" in settings.format
+    return faces * (_SLOW_COST if is_slow else 1) + _PICTURE_COST * ("png" in settings.format)

@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from fab._base.arrays import Bools, Floats, Ints, cross, expand, perpendicular, unit
+from fab._base.arrays import Bools, Floats, Ints, Singles, cross, expand, perpendicular, unit
 from fab._report.camera import Camera
 from fab._report.raster import rasterise
 
@@ -36,57 +35,67 @@ def corner_normals(triangles: Ints, normals: Floats, areas: Floats, curved: Bool
 
 
 def light(
-    camera: Camera, corners: Floats, points: Floats, normals: Floats, detail: int
-) -> tuple[Floats, Floats]:
-    """Return how much of its own colour each surface point (n, 3) shows, and the white gloss on top.
+    camera: Camera, corners: Floats, points: Singles, normals: Singles, can_be_shadowed: Bools, detail: int
+) -> tuple[Singles, Singles]:
+    """Return how much of its own colour each surface point (3, n) shows, and the white gloss on top.
 
-    `corners` (T, 3, 3) are the triangles that cast shadows, into maps `detail` samples across.
+    `corners` (T, 3, 3) are the triangles that cast shadows, into maps up to `detail` samples across.
     """
-    texel = 2 * camera.radius / detail
-    lifted = (points + 1.5 * texel * normals).astype(np.float32)
+    places, facing = points[:, can_be_shadowed], normals[:, can_be_shadowed]
 
-    def reaching(directions: Floats) -> Floats:
+    def reaching(directions: Floats, detail: int) -> Singles:
         """Return the share of the light from these directions that reaches each point."""
-        facing = np.maximum(directions @ normals.T, 0) + 1e-4
-        seen = sum(
-            share * _unshadowed(corners, lifted, direction, camera.radius, detail)
-            for direction, share in zip(directions, facing, strict=True)
-        )
-        shares: Floats = seen / facing.sum(axis=0)
+        lifted = places + facing * (3 * camera.radius / detail)
+        weights = np.maximum(directions.astype(np.float32) @ facing, 0) + 1e-4
+        seen = [_unshadowed(corners, lifted, direction, camera.radius, detail) for direction in directions]
+        shares = np.ones(len(can_be_shadowed), dtype=np.float32)
+        shares[can_be_shadowed] = (weights * seen).sum(axis=0) / weights.sum(axis=0)
         return shares
 
-    lamp, sky = reaching(_directions_in_cone(_LAMP, 0.2, 4)), reaching(_directions_in_cone(_SKY, 1.0, 7))
+    lamp = reaching(_directions_in_cone(_LAMP, 0.2, 4), detail)
+    sky = reaching(_directions_in_cone(_SKY, 1.0, 7), detail // 2)
     # A near lamp grades each flat face from light to dark.
-    to_lamp = unit(4.5 * camera.radius * _LAMP - points)
-    falloff = 1 + 0.3 * (points @ _LAMP) / camera.radius
-    direct = np.maximum((normals * to_lamp).sum(axis=1), 0) * falloff * (0.25 + 0.75 * lamp)
-    ambient = (0.3 + 0.1 * normals @ camera.up + 0.08 * normals[:, 2]) * (0.4 + 0.6 * sky)
-    halfway = unit(to_lamp + unit(np.array([0, 0, camera.distance]) - points))
-    glint = np.maximum((normals * halfway).sum(axis=1), 0)
-    grazing = (1 - np.clip(normals[:, 2], 0, 1)) ** 3
+    to_lamp = _unit_columns(_column(4.5 * camera.radius * _LAMP) - points)
+    falloff = 1 + 0.3 * (_column(_LAMP / camera.radius) * points).sum(axis=0)
+    direct = np.maximum((normals * to_lamp).sum(axis=0), 0) * falloff * (0.25 + 0.75 * lamp)
+    ambient = (0.3 + 0.1 * (normals * _column(camera.up)).sum(axis=0) + 0.08 * normals[2]) * (0.4 + 0.6 * sky)
+    halfway = _unit_columns(to_lamp + _unit_columns(_column(np.array([0, 0, camera.distance])) - points))
+    glint = np.maximum((normals * halfway).sum(axis=0), 0.5)  # a lower one is unseen, and slow to raise
+    grazing = (1 - np.clip(normals[2], 0, 1)) ** 3
     return ambient + 0.68 * direct, (0.045 * glint**10 + 0.07 * glint**70) * lamp + 0.03 * grazing * sky
 
 
-def table_shadow(camera: Camera, scale: float, origin: Floats, size: tuple[int, int]) -> Image.Image:
-    """Return a mask of the light that the die keeps off the table. The picture is `size` pixels, at `scale`
-    pixels to the millimetre, with the die's centre at the pixel `origin`.
+def _column(vector: Floats) -> Singles:
+    return vector.astype(np.float32)[:, None]
+
+
+def _unit_columns(vectors: Singles) -> Singles:
+    scaled: Singles = vectors / np.sqrt((vectors * vectors).sum(axis=0))
+    return scaled
+
+
+def table_shadow(camera: Camera, scale: float) -> tuple[Image.Image, Floats]:
+    """Return a mask of the light that the die keeps off the table, at `scale` pixels to the millimetre, and
+    the place of its top left corner, in mm from the die's centre.
     """
-    reach = _directions_in_cone(camera.up, math.pi, 400)
-    points = camera.vertices[np.unique([(camera.vertices @ direction).argmax() for direction in reach])]
+    extremes = [(camera.vertices @ each).argmax() for each in _directions_in_cone(camera.up, math.pi, 400)]
+    points = camera.vertices[sorted(set(extremes))]
     heights = points @ camera.up - (camera.vertices @ camera.up).min()
-    small = size[0] // 2, size[1] // 2
     overhead, lamp = (camera.up, 0.7, 32), (unit(_LAMP + 2 * camera.up), 0.3, 24)
     directions = np.concatenate([_directions_in_cone(*overhead), _directions_in_cone(*lamp)])
-    lost = np.zeros(small[::-1], dtype=np.uint16)
-    for direction in directions:
-        fallen = points - np.outer(heights, direction / (direction @ camera.up))
-        outline = shapely.LineString((camera.project(fallen)[:, :2] * scale + origin) / 2).convex_hull
-        mask = Image.new("L", small)
+    slants = directions / (directions @ camera.up)[:, None]
+    fallen = camera.project(points - heights[:, None] * slants[:, None])[..., :2]
+    blur = camera.radius / 35
+    corner = fallen.min(axis=(0, 1)) - 3 * blur
+    width, height = np.ceil((fallen.max(axis=(0, 1)) + 3 * blur - corner) * scale).astype(int).tolist()
+    lost = np.zeros((height, width), dtype=np.uint16)
+    for outline in shapely.convex_hull(shapely.linestrings((fallen - corner) * scale)):
+        mask = Image.new("L", (width, height))
         ImageDraw.Draw(mask).polygon(shapely.get_coordinates(outline).ravel().tolist(), fill=255)
         lost += np.asarray(mask)
-    blur = ImageFilter.GaussianBlur(float(scale) * camera.radius / 70)
-    shadow = Image.fromarray((lost // len(directions)).astype(np.uint8)).filter(blur)
-    return shadow.resize(size, Image.Resampling.BILINEAR).point(lambda lost: round(158 * (lost / 255) ** 1.5))
+    shadow = Image.fromarray((lost // len(directions)).astype(np.uint8))
+    blurred = shadow.filter(ImageFilter.GaussianBlur(blur * scale))
+    return blurred.point(lambda lost: round(158 * (lost / 255) ** 1.5)), corner
 
 
 def _directions_in_cone(axis: Floats, half_angle: float, count: int) -> Floats:
@@ -103,13 +112,12 @@ def _axes_about(direction: Floats) -> Floats:
     return np.array([across, cross(direction, across), direction])
 
 
-def _unshadowed(
-    corners: Floats, points: NDArray[np.float32], direction: Floats, radius: float, detail: int
-) -> Bools:
-    """Return a mask of the points (n, 3) that light from `direction` reaches past the triangles `corners`."""
-    extent = np.array([detail, detail, 1.0], dtype=np.float32)
+def _unshadowed(corners: Floats, points: Singles, direction: Floats, radius: float, detail: int) -> Bools:
+    """Return a mask of the points (3, n) that light from `direction` reaches past the triangles `corners`."""
+    extent = np.array([detail, detail, 1.0])
     matrix = _axes_about(direction).T * [1, -1, 1] * extent / (2.1 * radius)
-    nearest = rasterise(corners @ matrix + extent / 2, detail, detail).nearness
-    column, row, nearness = (points @ matrix.astype(np.float32) + extent / 2).T
-    place = row.astype(np.int64) * detail + column.astype(np.int64)
-    return np.asarray(nearness > nearest.take(place, mode="clip") - 1 / detail)
+    depths = rasterise((corners.reshape(-1, 3) @ matrix + extent / 2).reshape(-1, 3, 3), detail, detail)
+    column, row, nearness = matrix.T.astype(np.float32) @ points + _column(extent / 2)
+    return np.asarray(
+        nearness > depths.nearness_at(row.astype(np.int64), column.astype(np.int64)) - 1 / detail
+    )

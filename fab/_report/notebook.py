@@ -7,7 +7,7 @@ from fab._base.findings import Finding
 from fab._base.results import Display
 from fab._mass.bias.estimate import Bias, worst_range
 from fab._mass.properties import Mass
-from fab._report.picture import set_picture
+from fab._report.picture import set_picture, sprite_of
 from fab._report.verdicts import BADGES, standing
 from fab._report.view import DieView
 
@@ -52,6 +52,6 @@ def dice_display(
     return Display(
         ("die", "size mm", "weight g", "off centre um", "odds off by (simulated)", "verdict"),
         rows,
-        [set_picture(list(map(view_of, dice[:_MOST_PICTURED])))],
+        [set_picture([sprite_of(view_of(die)) for die in dice[:_MOST_PICTURED]])],
         findings=[*findings, *(each for die in dice for each in die.findings)],
     )

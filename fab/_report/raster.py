@@ -10,7 +10,7 @@ from fab._base.arrays import Floats, Ints, doubled_areas, expand
 
 _INDEX_BITS = 28
 _DEPTH_STEPS = 2.0**32
-_BATCH = 400_000  # samples filled at once, which keeps the work inside the processor's cache
+_BATCH = 30_000  # samples filled at once, which keeps the work inside the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +29,10 @@ class Raster:
         numbers -= 1
         return numbers
 
-    @property
-    def nearness(self) -> Floats:
-        """How near the surface at each sample is, from 0 to 1."""
-        return (self.packed >> _INDEX_BITS) / _DEPTH_STEPS
+    def nearness_at(self, rows: Ints, columns: Ints) -> Floats:
+        """Return how near the surface is at these samples, from 0 to 1."""
+        found = self.packed.take(rows * self.packed.shape[1] + columns, mode="clip")
+        return (found >> _INDEX_BITS) / _DEPTH_STEPS
 
 
 def rasterise(corners: Floats, width: int, height: int) -> Raster:
@@ -57,9 +57,10 @@ def rasterise(corners: Floats, width: int, height: int) -> Raster:
     packed = np.zeros(width * height, dtype=np.int64)
     cuts = np.searchsorted(np.cumsum(count), np.arange(_BATCH, count.sum(), _BATCH))
     for low, high in pairwise([0, *cuts.tolist(), len(count)]):
-        span, along = expand(count[low:high])
-        span += low
-        np.maximum.at(packed, places[span] + along, keys[span] + key_steps[span] * along)
+        lengths, spans = count[low:high], slice(low, high)
+        along = np.arange(lengths.sum()) - (np.cumsum(lengths) - lengths).repeat(lengths)
+        values = keys[spans].repeat(lengths) + key_steps[spans].repeat(lengths) * along
+        np.maximum.at(packed, places[spans].repeat(lengths) + along, values)
     return Raster(packed.reshape(height, width))
 
 

@@ -13,7 +13,7 @@ from variety import standard_die
 from fab._die.die import Die
 from fab._report.camera import aim_camera
 from fab._report.paint import Coat, paint, triangle_normals
-from fab._report.picture import die_picture, set_picture
+from fab._report.picture import die_picture, set_picture, sprite_of
 from fab._report.raster import rasterise
 from fab._report.view import DieView
 from fab._solids.mesh.dice import die_solid
@@ -86,8 +86,8 @@ def test_the_highest_value_faces_the_camera_upright(name):
 
 def test_a_picture_shows_the_six_pips_on_top_with_smooth_edges_and_the_same_bytes():
     view = view_of("d6", pips=True)
-    png = die_picture(view, 240)
-    assert png == die_picture(view_of("d6", pips=True), 240)
+    png = die_picture(sprite_of(view, 240))
+    assert png == die_picture(sprite_of(view_of("d6", pips=True), 240))
     body, ink = body_and_ink(png)
     spots, count = ndimage.label(ink)
     sizes = ndimage.sum_labels(ink, spots, range(1, count + 1))
@@ -100,7 +100,9 @@ def test_a_picture_shows_the_six_pips_on_top_with_smooth_edges_and_the_same_byte
 
 def test_a_set_keeps_true_relative_sizes(monkeypatch):
     monkeypatch.setattr("fab._report.picture.SET_PIXELS", 800)
-    body, ink = body_and_ink(set_picture([view_of("d6", size=size) for size in (12, 24, *[16] * 8)]))
+    body, ink = body_and_ink(
+        set_picture([sprite_of(view_of("d6", size=size), 300) for size in (12, 24, *[16] * 8)])
+    )
     dice, count = ndimage.label(ndimage.binary_closing(body | ink, iterations=2))
     widths = sorted(columns.stop - columns.start for _, columns in ndimage.find_objects(dice))
     assert count == 10

@@ -42,7 +42,8 @@ def clipped(mesh: Mesh, bottom: float, top: float) -> Mesh:
 
 
 def without_short_edges(mesh: Mesh, shortest: float = 0.0) -> Mesh:
-    """Return the mesh with its tiniest edges, and any under `shortest` mm, collapsed where that tears nothing.
+    """Return the mesh with its tiniest edges, and any under `shortest` mm, collapsed where that tears
+    nothing.
 
     An edge closes up at its upper end, unless that would move an open border. Where many sides are about
     equally near, as at a circle's centre, a medial axis has a knot of tiny links, and `Manifold.simplify`
