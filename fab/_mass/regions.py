@@ -15,10 +15,9 @@ from fab._outline.outline import Outline, offset
 
 _MIRROR_Z = np.diag([1.0, 1.0, -1.0, 0.0])[:3]
 _SLICE = 1e-3  # mm
-_CLOSE_ENOUGH = 1e-3  # of the volume
-_MOST_HALVINGS = 5
-_LEVEL = 0.02  # the most by which a stroke of even width widens, for each mm along it
-_MOST_FLOORS = 4
+_SPANS = 8  # of equal depth, in a pocket that has strokes which end short of its floor
+_EVEN = 0.1  # the most by which a stroke of even width widens, for each mm along it
+_AREA_A_FLOOR, _MOST_FLOORS = 0.2, 20  # mm2 of level floor for each depth at which a sum is split
 _GAUSS = (1 + np.array([-1, 1]) / math.sqrt(3)) / 2
 
 
@@ -94,49 +93,34 @@ def _sliced_vee_moments(outline: Outline, depth: float, profile: Vee) -> Moments
 
     if outline.is_rough:
         return _moments_between(section, 0, depth)  # exact, until a stroke ends short of the floor
-    spans = list(pairwise([0, *_stroke_floors(outline, depth, profile), depth]))
-    wholes = [_moments_between(section, *span) for span in spans]
-    allowed = _CLOSE_ENOUGH * sum(whole.total for whole in wholes) / math.sqrt(len(spans))
-    refined = (
-        _refined_moments(section, *span, whole, allowed, _MOST_HALVINGS)
-        for span, whole in zip(spans, wholes, strict=True)
-    )
-    return sum(refined, NOTHING)
+    floors = _stroke_floors(outline, depth, profile)
+    levels = sorted({*floors, *np.linspace(0, depth, _SPANS + 1 if floors else 3).tolist()})
+    return sum((_moments_between(section, *span) for span in pairwise(levels)), NOTHING)
 
 
 def _stroke_floors(outline: Outline, depth: float, profile: Vee) -> list[float]:
-    """Return the depths, in order and short of `depth`, at which a flat tip leaves most of its level floors.
+    """Return the depths, short of `depth`, at which a flat tip leaves most of its level floors.
 
-    A stroke of even width ends all at once, so the section's area jumps there. A sum must not span the jump.
+    A stroke of even width has one, and so has the widest place of any stroke. The section's area jumps at
+    such a depth, so a sum must not span it.
     """
-    from fab._outline.medial import carving_links  # slow to load
+    from fab._outline.medial import medial_axis  # slow to load
 
-    links = carving_links(outline)
-    lengths = np.linalg.norm(links[:, 1, :2] - links[:, 0, :2], axis=1)
-    floors = (links[:, :, 2].mean(axis=1) - profile.tip / 2) / profile.spread
-    is_level = (np.ptp(links[:, :, 2], axis=1) < _LEVEL * lengths) & (floors > 0) & (floors < depth)
-    if not is_level.any():
+    axis = medial_axis(outline)
+    trunk, clearances = axis.without_twigs, axis.nodes[:, 2]
+    ends = axis.nodes[trunk]
+    lengths = np.linalg.norm(ends[:, 1, :2] - ends[:, 0, :2], axis=1)
+    is_even = np.ptp(ends[:, :, 2], axis=1) < _EVEN * lengths
+    widest = np.setdiff1d(trunk, trunk[np.arange(len(trunk)), ends[:, :, 2].argmin(axis=1)])
+    areas = np.append(profile.tip * lengths[is_even], np.full(len(widest), math.pi / 4 * profile.tip**2))
+    floors = (np.append(ends[is_even, :, 2].mean(axis=1), clearances[widest]) - profile.tip / 2) / profile.spread
+    is_within = (floors > 0) & (floors < depth)
+    if not is_within.any():
         return []
-    shares = (np.arange(_MOST_FLOORS) + 0.5) / _MOST_FLOORS
-    found = np.quantile(floors[is_level], shares, weights=lengths[is_level], method="inverted_cdf")
-    return sorted(set(found.round(4).tolist()) - {0, depth})
-
-
-def _refined_moments(
-    section: Callable[[float], BaseGeometry],
-    top: float,
-    bottom: float,
-    whole: Moments,
-    allowed: float,
-    halvings: int,
-) -> Moments:
-    """Return the moments between two depths, halving the span until they change by under `allowed` mm3."""
-    middle = (top + bottom) / 2
-    upper, lower = _moments_between(section, top, middle), _moments_between(section, middle, bottom)
-    if not halvings or abs(upper.total + lower.total - whole.total) <= allowed:
-        return upper + lower
-    halves = ((top, middle, upper), (middle, bottom, lower))
-    return sum((_refined_moments(section, *half, allowed * 0.7, halvings - 1) for half in halves), NOTHING)
+    count = min(math.ceil(areas[is_within].sum() / _AREA_A_FLOOR), _MOST_FLOORS)
+    shares = (np.arange(count) + 0.5) / count
+    found = np.quantile(floors[is_within], shares, weights=areas[is_within], method="inverted_cdf")
+    return list(found)
 
 
 def _moments_between(section: Callable[[float], BaseGeometry], top: float, bottom: float) -> Moments:

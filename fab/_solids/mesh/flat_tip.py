@@ -70,7 +70,8 @@ def _grid(rays: Rays, trunk: Floats, flat: float, full: float) -> tuple[Floats, 
     shallow = np.unique(rays.starts[clearance < full + _SNAP])
     centres[shallow, 2] = _reach(centres[shallow], trunk, flat)
     relief = centres[rays.starts, 2] - clearance
-    rows = np.maximum(np.ceil(np.pi / 2 * np.sqrt(relief / (8 * _SAG))), 1).astype(np.int64)
+    bulge = np.maximum(relief * (1 - relief / flat), 0)  # none on a level floor, or in a blunt corner
+    rows = np.maximum(np.ceil(np.sqrt(bulge / _SAG)), 1).astype(np.int64)
 
     # The last of a ray's rows is its toe: where its wall meets a floor, or else its brink.
     at_toe, has_wall = np.minimum(clearance, full), clearance > flat + _SNAP
