@@ -1,4 +1,4 @@
-"""Lets long work say how far it is without printing; only the command line listens."""
+"""Lets long work say how far it is without printing; a terminal's bar or the studio listens."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager

@@ -13,6 +13,8 @@ Spelling: TypeAlias = Callable[[str, str], str]  # takes the option's key, and i
 COMMAND = "command"
 
 _MENTION = re.compile(r"<<([a-z_]+)(?: ([^<>]*))?>>")
+# Characters by which text from a file could move the cursor, recolour the screen or reverse a line.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _OF_FACES = ("label", "art", "art_above", "invert", "across", "from_set")  # keys of a job, with no flags
 _OF_NAMES = ("column", "sheet")  # these take the user's own words, which a shell may need in quotes
 _IRREGULAR_FLAGS = {"out": "-o", "output": "-o", "read_as": "--as", "readings": "--across"}
@@ -79,3 +81,8 @@ def told_apart(names: Sequence[str], joint: str = "-") -> list[str]:
         f"{name}{joint}{names[: place + 1].count(name)}" if names.count(name) > 1 else name
         for place, name in enumerate(names)
     ]
+
+
+def printable(text: str) -> str:
+    """Return `text` with each control character spelt out, as `\\x1b`. Tabs and line feeds stay."""
+    return _CONTROL.sub(lambda control: control[0].encode("unicode_escape").decode(), text)

@@ -54,7 +54,7 @@ def in_workers(
     order = [*places[:last], *sorted(places[last:], key=lambda place: -cost(items[place]))]
     running: dict[int, Future[Result]] = {}
     try:
-        with worker_pool(count) as pool:
+        with worker_pool(count, as_copies=can_fork()) as pool:
             for place in order:
                 running[place] = pool.submit(function, items[place])
                 if place in places[:last] and len(running) > 2 * count:  # or results would pile up
@@ -66,13 +66,13 @@ def in_workers(
 
 
 @contextmanager
-def worker_pool(count: int) -> Iterator[Executor]:
+def worker_pool(count: int, *, as_copies: bool = False) -> Iterator[Executor]:
     """Yield a new pool of `count` processes. A kept one would not follow this process to another folder."""
     import multiprocessing
 
     from loky import ProcessPoolExecutor
 
-    context = multiprocessing.get_context("fork") if can_fork() else None
+    context = multiprocessing.get_context("fork") if as_copies else None
     pool = ProcessPoolExecutor(count, context=context, initializer=_set_up_worker, initargs=(os.getpid(),))
     try:
         yield pool

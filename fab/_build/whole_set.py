@@ -1,5 +1,6 @@
 """Makes every die of a job, in workers where that pays, and hands each file on as soon as it exists."""
 
+import math
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -138,7 +139,7 @@ def _outputs_of_each_die(job: SetJob) -> Generator[DieOutputs | InputError, None
 def _work(die: DieJob) -> float:
     """Return about how long a die takes to make, in units of one plain face."""
     settings, kind = die.settings, die.kind
-    faces = len(kind.shape.sites) * fmean(map(len, kind.labels)) ** 0.5
+    faces = len(kind.shape.sites) * math.sqrt(fmean(map(len, kind.labels)))
     faces *= _OWN_LABELS_COST if settings.labels else 1
     is_slow = settings.tool or "step" in settings.format
     return faces * (_SLOW_COST if is_slow else 1) + _PICTURE_COST * ("png" in settings.format)

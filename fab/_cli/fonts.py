@@ -2,7 +2,6 @@
 
 import argparse
 
-from fab._base.progress import progress
 from fab._cli.terminal import add_json_flag, print_json, print_table
 from fab._commands.catalogue import list_fonts
 
@@ -17,8 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with progress("Reading fonts"):
-        fonts = list_fonts(args.word)
+    fonts = list_fonts(args.word)
     if args.json:
         print_json({"fonts": fonts})
     else:

@@ -17,7 +17,6 @@ import fab
 from fab._base.errors import InputError, suggest
 from fab._base.process import clearing_up_on_sigterm, collect_garbage_seldom
 from fab._base.writing import files_changed
-from fab._cli.bars import show_progress
 from fab._cli.terminal import guarded_output
 
 _COMMANDS = {
@@ -135,7 +134,7 @@ def _dispatch(words: list[str]) -> int:
         raise InputError("name a command. See `dicefab --help`.")
     command = _parser(list(_COMMANDS) if name == "completion" else [name])[1][name]
     args = command.parse_args(_with_negative_lists_attached(words[1:]))
-    with clearing_up_on_sigterm(), show_progress():
+    with clearing_up_on_sigterm():
         return int(args.run(args))
 
 

@@ -4,7 +4,6 @@ import argparse
 import errno
 import json
 import os
-import re
 import shutil
 import sys
 import textwrap
@@ -14,15 +13,7 @@ from typing import Any, TextIO
 
 from fab._base.findings import Finding, grouped
 from fab._base.json_form import to_json
-from fab._base.wording import as_flag, spelt
-
-# Characters by which text from a file could move the cursor, recolour the screen or reverse a line.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-
-
-def printable(text: str) -> str:
-    """Return `text` with each control character spelt out, as `\\x1b`. Tabs and line feeds stay."""
-    return _CONTROL.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
+from fab._base.wording import as_flag, printable, spelt
 
 
 def add_json_flag(parser: argparse.ArgumentParser) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
+from fab._base.bars import show_progress
 from fab._base.checksums import Content
 from fab._base.kinds import path_given
 from fab._base.locking import locked_folder
@@ -22,6 +23,7 @@ from fab._job.sources import job_of_arguments
 
 
 @with_option_help(SET_OPTIONS)
+@show_progress("Building")
 def build(
     *dice: str | Path | Mapping[str, Any], out: str | Path | None = None, **options: Unpack[BuildOptions]
 ) -> Build:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from fab._base.bars import show_progress
 from fab._base.kinds import OptionValue, plain_text
 from fab._marking.fonts.names import known_fonts
 from fab._marking.symbols import emoji_names, icon_names
@@ -73,6 +74,7 @@ class SymbolEntry(OptionValue):
         return self.symbol
 
 
+@show_progress("Listing shapes")
 def list_shapes() -> list[ShapeEntry]:
     """Return every shape of the catalogue, with its face counts and proportions."""
     return [_shape_entry(name) for name in CATALOG]
@@ -99,6 +101,7 @@ def _shape_entry(name: str) -> ShapeEntry:
     )
 
 
+@show_progress("Reading fonts")
 def list_fonts(containing: str = "") -> list[FontEntry]:
     """Return the bundled fonts and then the installed ones, of those whose name or look holds the text."""
     by_name = {

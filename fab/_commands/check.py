@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from fab._base.bars import show_progress
 from fab._base.errors import InputError, choose, wording_of
 from fab._base.findings import Finding
 from fab._base.kinds import path_given
@@ -26,6 +27,7 @@ _MOST_SIMULATED = 10  # bodies of no known shape in one file, for each takes sec
 
 
 @with_option_help(SHARED_OPTIONS)
+@show_progress("Checking")
 def check(
     file: str | Path | Model,
     *,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from fab._base.bars import show_progress
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 from fab._build.compared_dice import compared_die
@@ -14,6 +15,7 @@ from fab._job.sources import job_of_arguments
 from fab._numbering.comparison import Comparison, compare_dice
 
 
+@show_progress("Comparing")
 def compare(*dice: str | Path | Mapping[str, Any], only: str | Iterable[str] | None = None) -> Comparison:
     """Return the chance that each die beats each other one, the odds of their sum, and those of each symbol.
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from fab._base.bars import show_progress
 from fab._base.errors import InputError, about_option, choose
 from fab._base.kinds import OptionValue, described
 from fab._base.units import parse_length
@@ -25,6 +26,7 @@ _MOST_ERROR = 0.1  # mm
 
 
 @with_option_help(SHARED_OPTIONS)
+@show_progress("Judging")
 def measure(
     die: str | Path | Mapping[str, Any],
     across: str | Path | Mapping[Any, Any] | None = None,

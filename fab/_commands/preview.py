@@ -8,6 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
+from fab._base.bars import show_progress
 from fab._base.kinds import path_given
 from fab._base.results import Display, Result
 from fab._build.results import BuiltDie, display_of
@@ -42,6 +43,7 @@ class Preview(Result):
 
 
 @with_option_help(SET_OPTIONS)
+@show_progress("Building")
 def preview(
     job: str | Path | Mapping[str, Any] | None = None,
     *dice: str,

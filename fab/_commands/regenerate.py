@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from fab._base.bars import show_progress
 from fab._base.errors import InputError, choose
 from fab._base.findings import Finding
 from fab._base.progress import progress
@@ -36,6 +37,7 @@ def stored_presets() -> Iterator[tuple[str, str, str]]:
     yield from (("balanced", die, die_kind(die, shape).shape.name) for die, shape in offered)
 
 
+@show_progress("Deriving layouts")
 def regenerate_layouts(
     folder: Path, dice: Sequence[str] = (), presets: Sequence[str] = ()
 ) -> tuple[list[Path], list[Finding]]:

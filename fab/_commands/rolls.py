@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from fab._base.bars import show_progress
 from fab._base.errors import InputError, about, choose
 from fab._base.findings import Finding
 from fab._base.kinds import OptionValue, described, path_given, plain_text
@@ -20,6 +21,7 @@ from fab._measure.rolls.results import Rolls
 from fab._measure.rolls.skipped import Skipped
 
 
+@show_progress("Reading the rolls")
 def rolls(
     file: str | Path,
     *,

@@ -9,10 +9,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TypeAlias
 
+from fab._base.bars import show_progress
 from fab._base.errors import InputError, about, about_option
 from fab._base.findings import Finding
 from fab._base.kinds import listed, plain_text, whole_number
-from fab._base.progress import progress
 from fab._base.results import Bars, Display, Result
 from fab._base.units import parse_fraction
 from fab._base.writing import write_output
@@ -56,6 +56,7 @@ class SichermanDice(Result):
         return Display(("solution", "dice"), rows, charts=[Bars("Each sum", bars)], findings=self.findings)
 
 
+@show_progress("Dealing out factors")
 def sicherman(
     roll: str | None = None,
     *,
@@ -85,14 +86,13 @@ def sicherman(
         ways = _distribution(_ways_to_roll(ordinary) if target is None else _read_target(target))
     lowest = min(ways)
     polynomial = tuple(ways.get(total, 0) for total in range(lowest, max(ways) + 1))
-    with progress("Dealing out factors"):
-        from fab._numbering.sicherman_factors import sicherman_dice
+    from fab._numbering.sicherman_factors import sicherman_dice  # slow to load
 
-        solutions = [
-            _face_values(dice, lowest)
-            for counts in _side_counts(sides, ordinary, sum(polynomial))
-            for dice in sicherman_dice(polynomial, counts)
-        ]
+    solutions = [
+        _face_values(dice, lowest)
+        for counts in _side_counts(sides, ordinary, sum(polynomial))
+        for dice in sicherman_dice(polynomial, counts)
+    ]
     solutions = [
         ordinary if _without_shifts(dice) == _without_shifts(ordinary) else dice for dice in solutions
     ]

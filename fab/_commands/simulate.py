@@ -9,6 +9,7 @@ from typing import Any, TypeGuard
 import numpy as np
 
 from fab._base.arrays import Ints, Vector, as_vector
+from fab._base.bars import show_progress
 from fab._base.errors import InputError, about, about_option, choose
 from fab._base.findings import Finding, Severity
 from fab._base.kinds import OptionValue, whole_number
@@ -100,6 +101,7 @@ class Simulation(Result):
 
 
 @with_option_help((*_OF_THE_DIE, "material", "fill", "only"))
+@show_progress("Rolling")
 def simulate(
     die: str | Path | Mapping[str, Any] | BuiltDie | Model,
     *,

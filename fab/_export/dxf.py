@@ -4,6 +4,7 @@ import io
 import math
 import re
 
+import numpy as np
 from ezdxf.filemanagement import new
 from ezdxf.units import MM
 
@@ -37,7 +38,8 @@ def _written(page: Page) -> str:
         for place, (loop, corners) in enumerate(zip(loops, rounded(loops), strict=True)):
             circle, on_layer = not layer.is_open and as_circle(loop), {"layer": layer.name}
             if not circle:
-                space.add_lwpolyline(corners, "xy", close=not layer.is_open, dxfattribs=on_layer)
+                line = space.add_lwpolyline([], close=not layer.is_open, dxfattribs=on_layer)
+                line.lwpoints.extend(np.pad(corners, ((0, 0), (0, 3))))  # one at a time is slow
             elif is_solid(place, loops):
                 space.add_circle(circle[:2], circle[2], dxfattribs=on_layer)
             else:  # a CIRCLE cannot say which way it runs

@@ -137,7 +137,7 @@ class _Writer:
 
     def _distinct(self, points: Floats) -> Floats:
         """Return the points (n, 3), less any that the program could not tell from the one before."""
-        return points[np.append(True, np.diff(self._rounded(points), axis=0).any(axis=1))]
+        return points.compress(np.append(True, np.diff(self._rounded(points), axis=0).any(axis=1)), axis=0)
 
     def _fitted(self, paths: Sequence[Floats]) -> Iterator[Arcs]:
         """Yield the lines and level arcs of each path (n, 3). To fit all at once is several times faster."""

@@ -113,7 +113,9 @@ def _stroke_floors(outline: Outline, depth: float, profile: Vee) -> list[float]:
     is_even = np.ptp(ends[:, :, 2], axis=1) < _EVEN * lengths
     widest = np.setdiff1d(trunk, trunk[np.arange(len(trunk)), ends[:, :, 2].argmin(axis=1)])
     areas = np.append(profile.tip * lengths[is_even], np.full(len(widest), math.pi / 4 * profile.tip**2))
-    floors = (np.append(ends[is_even, :, 2].mean(axis=1), clearances[widest]) - profile.tip / 2) / profile.spread
+    floors = (
+        np.append(ends[is_even, :, 2].mean(axis=1), clearances[widest]) - profile.tip / 2
+    ) / profile.spread
     is_within = (floors > 0) & (floors < depth)
     if not is_within.any():
         return []

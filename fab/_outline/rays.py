@@ -34,8 +34,8 @@ class Rays(NamedTuple):
 
     def only(self, is_kept: Bools) -> "Rays":
         """Return the rays that a mask keeps."""
-        starts, ends, rings, at_corner = (each[is_kept] for each in self[2:])
-        return Rays(self.centres, self.brinks, starts, ends, rings, at_corner)
+        starts, ends, rings = self.starts[is_kept], self.ends[is_kept], self.rings[is_kept]
+        return Rays(self.centres, self.brinks, starts, ends, rings, self.ends_at_corner[is_kept])
 
 
 def rays_of(axis: MedialAxis, cuts: Floats) -> Rays:

@@ -35,6 +35,7 @@ _BORDER = 1.16
 _PARALLEL = 0.9995
 # In shares of the face's distance from the centre.
 _DEEPEST_MARK, _SHALLOWEST_MARK = 0.35, 0.004
+_LOWEST_SHOWN = 0.6  # of the same, from the centre
 _PAPER, _FACE, _INK, _OUTLINE = 255, 246, 25, 110
 
 
@@ -128,7 +129,7 @@ def face_pictures(mesh: Mesh, centre: Floats, frames: list[Frame]) -> Iterator[b
     for frame in frames:
         facing = normals @ frame.normal
         distance = float((frame.origin - centre) @ frame.normal)
-        is_high = (mesh.vertices - centre) @ frame.normal > 0
+        is_high = (mesh.vertices - centre) @ frame.normal > _LOWEST_SHOWN * distance
         seen = np.flatnonzero((facing > 1e-6) & is_high[mesh.triangles].any(axis=1))
         yield _face_picture(frame.to_face(corners[seen]) / distance, facing[seen], areas[seen])
 

@@ -32,7 +32,7 @@ class Raster:
     def nearness_at(self, rows: Ints, columns: Ints) -> Floats:
         """Return how near the surface is at these samples, from 0 to 1."""
         found = self.packed.take(rows * self.packed.shape[1] + columns, mode="clip")
-        return (found >> _INDEX_BITS) / _DEPTH_STEPS
+        return np.asarray((found >> _INDEX_BITS) / _DEPTH_STEPS)
 
 
 def rasterise(corners: Floats, width: int, height: int) -> Raster:

@@ -30,8 +30,7 @@ class Layer(NamedTuple):
 
 
 class Sprite(NamedTuple):
-    """A `die` in colour, a mask of its `shadow` on the table, and its width and height in mm as it is seen.
-    """
+    """A `die` in colour, a mask of its `shadow` on the table, and its `size` (2,) in mm, as it is seen."""
 
     die: Layer
     shadow: Layer
@@ -85,8 +84,7 @@ def draw_sprite(view: DieView, span: float) -> Sprite:
 
 
 def _fragments(seen: NDArray[np.int32]) -> _Fragments:
-    """Return the fragments of a picture, given the triangle at each sample or -1. Each is then shaded once.
-    """
+    """Return the fragments of a picture, given the triangle at each sample or -1."""
     samples = [seen[row::_SAMPLES, column::_SAMPLES] for row in range(_SAMPLES) for column in range(_SAMPLES)]
     is_mixed = np.logical_or.reduce([each != samples[0] for each in samples[1:]])
     is_whole = ~is_mixed & (samples[0] >= 0)
@@ -113,7 +111,8 @@ def _edge_lines(view: DieView, painted: Paint, seen: NDArray[np.int32]) -> Singl
     before, middle, after = slice(None, -2 * reach), slice(reach, -reach), slice(2 * reach, None)
     on_edge[middle] = (facet[before] != facet[after]) & is_facet[before] & is_facet[after]
     on_edge[:, middle] |= (facet[:, before] != facet[:, after]) & is_facet[:, before] & is_facet[:, after]
-    return np.asarray(Image.fromarray(on_edge).convert("L").reduce(_SAMPLES), dtype=np.float32) / 255
+    shares = Image.fromarray(on_edge).convert("L").reduce(_SAMPLES)
+    return np.asarray(np.divide(np.asarray(shares), 255, dtype=np.float32))
 
 
 def _shade(

@@ -131,13 +131,21 @@ def test_a_terminal_shows_progress_and_ctrl_c_stops_cleanly(tmp_path, earlier):
     assert process.wait() == 130 and contents(tmp_path) == earlier
 
 
-def test_a_plain_build_imports_nothing_heavy(tmp_path):
-    run = dicefab(tmp_path, "build", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+@pytest.mark.parametrize(("dice", "for_workers"), [(["d20"], set()), ([], {"loky"})])
+def test_a_plain_build_imports_nothing_heavy(tmp_path, dice, for_workers):
+    run = dicefab(tmp_path, "build", *dice, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip().split(".")[0] for line in run.stderr.splitlines()}
     assert run.returncode == 0 and "manifold3d" in imported
     heavy = "OCP PIL cadquery bidi chardet ezdxf fontTools loky numba ortools pathops pyvoronoi "
     heavy += "rich scipy sympy tomlkit trimesh"
-    assert not imported & set(heavy.split())
+    assert imported & set(heavy.split()) <= for_workers
+
+
+def test_workers_give_the_bytes_that_one_process_gives(tmp_path):
+    assert dicefab(tmp_path, "build", "--format", "stl,png", "-o", "workers").returncode == 0
+    fab.build(format="stl,png", out=tmp_path / "alone")
+    for file in (tmp_path / "alone").iterdir():
+        assert file.read_bytes() == (tmp_path / "workers" / file.name).read_bytes()
 
 
 @pytest.mark.long

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from fab._cli import bars
+from fab._base import bars
+from fab._base.progress import progress
 
 CONTROLS = {"\x1b[2J": r"\x1b[2J", "\x07": r"\x07", "\x08": r"\x08", "\x9b": r"\x9b", "\u202e": r"\u202e"}
 
@@ -30,14 +31,14 @@ def test_an_error(cli, command, control):
 
 
 def test_a_progress_bar(monkeypatch):
-    screen, started = io.StringIO(), threading.Event()
-    start_display = bars._start_display
+    screen, drawn = io.StringIO(), threading.Event()
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr(sys, "__stderr__", screen)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setattr(bars, "_QUIET_SECONDS", 0)
-    monkeypatch.setattr(bars, "_start_display", lambda: started.set() or start_display())
-    with bars._Bars().track("reading \x1b]0;title\x07", 2):
-        assert started.wait(30)
+    monkeypatch.setattr(screen, "flush", lambda: "reading" in screen.getvalue() and drawn.set())
+    with bars.show_progress("Working"), progress("reading \x1b]0;title\x07", 2):
+        assert drawn.wait(30)
     assert r"reading \x1b]0;title\x07" in screen.getvalue()
     assert "\x1b]0;" not in screen.getvalue()

@@ -223,7 +223,7 @@ def test_a_worker_that_dies_is_not_blamed_on_step_unless_that_was_asked_for(tmp_
     def crashing(*given, crash_message, **options):
         raise fab.InputError(crash_message)
 
-    monkeypatch.setattr("fab._base.workers.in_workers", crashing)
+    monkeypatch.setattr("fab._build.whole_set.in_workers", crashing)
     for formats in ("stl", "step"):
         with pytest.raises(fab.InputError) as stopped:
             fab.build(*["d120"] * 3, format=formats, out=tmp_path)

@@ -3,13 +3,17 @@ import math
 import numpy as np
 import pytest
 import shapely
+import trimesh
+from scipy import ndimage
 
+import fab
+from fab._cam.cutters import VBit
 from fab._die.regions import Region, Vee
 from fab._mass.moments import mesh_moments
 from fab._mass.regions import region_moments
 from fab._outline.medial import medial_axis
 from fab._outline.outline import Outline
-from fab._solids.mesh.sloping import vee_solid
+from fab._solids.mesh.sloping import sloping_solid, vee_solid
 from fab._solids.mesh.soundness import sound_mesh
 
 STAR = [
@@ -64,3 +68,39 @@ def test_nothing_is_carved_from_an_empty_outline():
     empty = Outline.of_polygon(shapely.Polygon())
     assert vee_moments(empty, 0.8, Vee(60)).total == 0
     assert vee_solid(empty, 0.8, Vee(60), 0.05).is_empty()
+
+
+def swept_depths(figure, bit, depth, step=0.01):
+    """Each cell's x, y and depth on a grid, when the bit is lowered as far as it can go in every cell."""
+    left, bottom, right, top = figure.buffer(bit.tip).bounds
+    x, y = np.meshgrid(np.arange(left, right, step), np.arange(bottom, top, step))
+    clearance = shapely.distance(figure.boundary, shapely.points(x, y)) * shapely.contains_xy(figure, x, y)
+    reach = np.arange(-round(bit.flat / step), round(bit.flat / step) + 1)
+    deepest = ndimage.maximum_filter(clearance, footprint=np.hypot(*np.meshgrid(reach, reach)) <= reach[-1])
+    return x, y, np.clip((deepest - bit.flat) / bit.profile.spread, 0, depth)
+
+
+@pytest.mark.parametrize("bit", [VBit(30, 0.3), VBit(90, 0.2)], ids=str)
+@pytest.mark.parametrize("name", ["bar", "ring", "star", "disc", "corner to corner"])
+def test_a_flat_tips_mesh_and_moments_match_a_bit_lowered_into_every_cell(name, bit):
+    outline = Outline.of_polygon(FIGURES[name])
+    region = bit.leaves(Region(outline, -0.8))
+    x, y, depths = swept_depths(outline.polygon, bit, 0.8)
+    volume, centre = depths.sum() * 1e-4, [np.average(each, weights=depths) for each in (x, y, -depths / 2)]
+
+    cutter = sloping_solid(region.outline, region.depth, region.profile, 0.05)
+    sound_mesh(cutter.rotate((31, 47, 5)).translate((20, -20, 20)))
+    meshed, weighed = (
+        mesh_moments(*sound_mesh(cutter.trim_by_plane((0, 0, -1), 0))),
+        region_moments(region, 0) * -1,
+    )
+    for found in (meshed, weighed):
+        assert found.total == pytest.approx(volume, rel=0.01)
+        assert found.centroid == pytest.approx(centre, abs=0.004)
+    assert meshed.total == pytest.approx(weighed.total, abs=6e-4 * outline.polygon.area)
+
+
+def test_strokes_of_even_width_that_end_short_of_the_floor_are_weighed_rightly(tmp_path):
+    cut = {"tool": "vbit:60:0.3", "depth": 0.8, "font": "Audiowide", "compensate": "none"}
+    (die,) = fab.build("d4", out=tmp_path, **cut).dice
+    assert trimesh.load_mesh(die.files["stl"][0]).volume == pytest.approx(die.mass.volume_mm3, abs=0.05)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from fab._base.bars import show_progress
 from fab._base.errors import InputError, about_option
 from fab._base.kinds import OptionValue, listed, path_given
 from fab._base.resources import bundled
@@ -23,6 +24,7 @@ from fab._numbering.presets import INK, PRESETS
 from fab._numbering.scores import score_layout
 
 
+@show_progress("Scoring")
 def show_layouts(
     die: str,
     layouts: str | Path | OptionValue | Iterable[object] = "balanced",

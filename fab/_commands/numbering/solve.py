@@ -8,6 +8,7 @@ from numbers import Real
 from pathlib import Path
 
 from fab._base.arrays import Floats
+from fab._base.bars import show_progress
 from fab._base.errors import InputError, about_option
 from fab._base.kinds import Count, Number, OptionValue, listed, path_given
 from fab._base.progress import progress
@@ -29,6 +30,7 @@ MAX_SECONDS = 7 * 24 * 3600
 MAX_SEED = 2**31 - 1
 
 
+@show_progress("Solving")
 def solve_layout(
     die: str,
     *,

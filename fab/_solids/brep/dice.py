@@ -117,7 +117,7 @@ def _curved_contours(tolerance: float, outline: Outline) -> list[list[Contour]]:
 
 def _checked(brep: DieBrep, expected: Moments) -> DieBrep:
     """Return the B-rep, or refuse it if the kernel finds it invalid or its mass is not as `expected`."""
-    if not BRepCheck_Analyzer(brep.solid).IsValid():
+    if not BRepCheck_Analyzer(brep.solid, True, True).IsValid():  # its geometry too, on all cores
         raise InputError("the CAD kernel finds this solid invalid. Use STL or 3MF, or another font.")
     properties = GProp_GProps()
     BRepGProp.VolumeProperties_s(brep.solid, properties)

@@ -147,7 +147,9 @@ def mesh_of(shape: Any) -> Mesh:
     BRepTools.Clean_s(shape)  # drops any stored mesh of a face that has a true surface
     box = Bnd_Box()
     BRepBndLib.Add_s(shape, box)
-    BRepMesh_IncrementalMesh(shape, _DEVIATION * box.SquareExtent() ** 0.5, False, _ANGLE, False)
+    BRepMesh_IncrementalMesh(
+        shape, _DEVIATION * box.SquareExtent() ** 0.5, False, _ANGLE, True
+    )  # on all cores
     faces = [_face_mesh(TopoDS.Face_s(face)) for face in children(shape, TopAbs_FACE)]
     points, corners = joined(faces) if any(len(face.triangles) for face in faces) else _NO_MESH
     # Each face comes with its own copy of its edges.
