@@ -70,7 +70,7 @@ def test_nothing_is_carved_from_an_empty_outline():
     assert vee_solid(empty, 0.8, Vee(60), 0.05).is_empty()
 
 
-def swept_depths(figure, bit, depth, step=0.01):
+def swept_depths(figure, bit, depth, step):
     """Each cell's x, y and depth on a grid, when the bit is lowered as far as it can go in every cell."""
     left, bottom, right, top = figure.buffer(bit.tip).bounds
     x, y = np.meshgrid(np.arange(left, right, step), np.arange(bottom, top, step))
@@ -85,8 +85,11 @@ def swept_depths(figure, bit, depth, step=0.01):
 def test_a_flat_tips_mesh_and_moments_match_a_bit_lowered_into_every_cell(name, bit):
     outline = Outline.of_polygon(FIGURES[name])
     region = bit.leaves(Region(outline, -0.8))
-    x, y, depths = swept_depths(outline.polygon, bit, 0.8)
-    volume, centre = depths.sum() * 1e-4, [np.average(each, weights=depths) for each in (x, y, -depths / 2)]
+    x, y, depths = swept_depths(outline.polygon, bit, 0.8, step := 1 / 140)
+    volume, centre = (
+        depths.sum() * step**2,
+        [np.average(each, weights=depths) for each in (x, y, -depths / 2)],
+    )
 
     cutter = sloping_solid(region.outline, region.depth, region.profile, 0.05)
     sound_mesh(cutter.rotate((31, 47, 5)).translate((20, -20, 20)))
