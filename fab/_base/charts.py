@@ -7,26 +7,28 @@ import htpy as h
 from fab._base.results import Bars, Display
 
 CHART_WIDTH = 420
-_TITLE, _ROW, _NAMES, _FIGURES = 28, 22, 112, 76
+_TITLE_HEIGHT, _ROW_HEIGHT = 28, 22
+_NAMES_WIDTH, _FIGURES_WIDTH = 112, 76  # the columns to the left and the right of the bars
 _LONGEST_NAME = 15
 
 
 def chart_height(chart: Bars) -> int:
-    return _TITLE + _ROW * len(chart.bars) + 4
+    return _TITLE_HEIGHT + _ROW_HEIGHT * len(chart.bars) + 4
 
 
 def bar_chart(chart: Bars, **attributes: str | int) -> h.Element:
-    """Return an `svg` element with a level bar for each entry, all on one scale from 0."""
+    """Return an `svg` element with a horizontal bar for each entry, all on one scale from 0."""
     longest = max((length for _, length, _ in chart.bars), default=0) or 1
     rows = []
     for row, (name, length, words) in enumerate(chart.bars):
-        top, width = _TITLE + _ROW * row, max((CHART_WIDTH - _NAMES - _FIGURES) * length / longest, 1)
+        top = _TITLE_HEIGHT + _ROW_HEIGHT * row
+        width = max((CHART_WIDTH - _NAMES_WIDTH - _FIGURES_WIDTH) * length / longest, 1)
         short = name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "\N{HORIZONTAL ELLIPSIS}"
         parts = [
             h.title[f"{name}: {words}"],
-            h.text(x=_NAMES - 8, y=top + 14, text_anchor="end")[short],
-            h.rect(x=_NAMES, y=top + 2, width=f"{width:.1f}", height=_ROW - 6, fill="#4a8cca"),
-            h.text(x=f"{_NAMES + width + 6:.1f}", y=top + 14)[words],
+            h.text(x=_NAMES_WIDTH - 8, y=top + 14, text_anchor="end")[short],
+            h.rect(x=_NAMES_WIDTH, y=top + 2, width=f"{width:.1f}", height=_ROW_HEIGHT - 6, fill="#4a8cca"),
+            h.text(x=f"{_NAMES_WIDTH + width + 6:.1f}", y=top + 14)[words],
         ]
         rows.append(h.g[parts])
     picture = h.svg(

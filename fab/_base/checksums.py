@@ -38,17 +38,17 @@ _ENDINGS = {
     ),
     ".step": _Ending(_STEP_END, lambda checksum: b"/* %s */\n" % checksum + _STEP_END),
     ".png": _Ending(_PNG_END, lambda checksum: _png_text(checksum) + _PNG_END),
-    ".3mf": _Ending(
-        b"\0\0", lambda checksum: struct.pack("<H", len(checksum)) + checksum
-    ),  # the zip's comment
+    # A zip ends with the length of its comment, and then the comment.
+    ".3mf": _Ending(b"\0\0", lambda checksum: struct.pack("<H", len(checksum)) + checksum),
 }
-# Their writers leave `NO_CHECKSUM` in these. Faces' files differ by name, so the name counts too.
-_NAME_COUNTS = (".nc", ".dxf", ".svg", ".pdf")
+# Their writers leave `NO_CHECKSUM` in these. Faces' files differ by name, so the checksum covers the name.
+_WITH_PLACEHOLDER = (".nc", ".dxf", ".svg", ".pdf")
 _STL_HEADER_BYTES = 80
 _CHECKSUM = re.compile(rb"(dicefab|DICEFAB) [0-9a-fA-F]{8}")
 _HEAD_BYTES = 16_000
 _MOST_BYTES = 1_000_000_000  # no file of ours is larger
-_MARKS = {
+# What the start of each kind of file holds if we wrote it, even after an edit.
+_SIGNATURES = {
     ".stl": rb"^dicefab, millimetres",
     ".step": rb"'2000-01-01T00:00:00'",
     ".3mf": rb'name="Application">dicefab',
@@ -62,13 +62,18 @@ _MARKS = {
 }
 
 
+def chunks_of(content: Content) -> Iterable[bytes]:
+    """Return a file's content as pieces to write in turn, whether it is given whole or in pieces."""
+    return [content] if isinstance(content, bytes) else content
+
+
 def with_checksum(name: str | PurePath, content: Content) -> Content:
     """Return `content` with the checksum that suits a file of this name. A CSV has no room for one."""
     path = PurePath(name)
     if ending := _ENDINGS.get(path.suffix.lower()):
-        chunks = _with_ending([content] if isinstance(content, bytes) else content, ending)
+        chunks = _with_ending(chunks_of(content), ending)
         return b"".join(chunks) if isinstance(content, bytes) else chunks
-    return _filled_in(path, content if isinstance(content, bytes) else b"".join(content))
+    return _filled_in(path, b"".join(chunks_of(content)))
 
 
 def checksum_comment(csv: bytes) -> bytes:
@@ -87,12 +92,9 @@ def is_untouched(path: Path) -> bool:
         if ending := _ENDINGS.get(suffix):
             plain = content[: -len(ending.with_checksum(_checksum_text(0)))] + ending.plain
             return with_checksum(path, plain) == content
-        has_checksum = _CHECKSUM.search(content[:_STL_HEADER_BYTES] if suffix == ".stl" else content)
-        return (
-            suffix in (".stl", *_NAME_COUNTS)
-            and bool(has_checksum)
-            and with_checksum(path, content) == content
-        )
+        if suffix in (".stl", *_WITH_PLACEHOLDER):
+            has_checksum = _CHECKSUM.search(content[:_STL_HEADER_BYTES] if suffix == ".stl" else content)
+            return bool(has_checksum) and with_checksum(path, content) == content
     return False
 
 
@@ -122,7 +124,7 @@ def _filled_in(path: PurePath, content: bytes) -> bytes:
 
 def is_ours(path: Path) -> bool:
     """Return whether a build wrote this file, though someone may have changed it since."""
-    return path.suffix in _MARKS and bool(re.search(_MARKS[path.suffix], _head(path)))
+    return path.suffix in _SIGNATURES and bool(re.search(_SIGNATURES[path.suffix], _head(path)))
 
 
 def _head(path: Path) -> bytes:

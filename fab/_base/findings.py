@@ -18,6 +18,7 @@ class Finding:
     code: str
     severity: Severity
     message: str
+    # `message` with its options not yet spelt; then what `offering` and `sharing` add.
     _wording: str = field(default="", repr=False, compare=False)
     _remedies: tuple[Remedy, ...] = field(default=(), repr=False, compare=False)
     _cause: str = field(default="", repr=False, compare=False)
@@ -29,9 +30,10 @@ class Finding:
 
 
 class FindingGroup(NamedTuple):
-    """What is told once for a set. `details` has each line's dice. Options are not yet spelt.
+    """The findings of several `dice` that have one cause, to be told once. Options are not yet spelt.
 
-    Each of `remedies` would end the finding on all of the `dice`.
+    `details` pairs some of the dice with what is particular to them. Each of `remedies` would end the finding
+    on all of the dice.
     """
 
     severity: Severity

@@ -16,7 +16,7 @@ from fab._base.units import parse_fraction, parse_length, parse_number, parse_pe
 Value = TypeVar("Value")
 Schema: TypeAlias = dict[str, Any]  # JSON Schema; `x-kind` tells a form which control to draw
 
-HERE = Path()
+HERE = Path()  # the working directory, where the paths in flags start
 
 
 class OptionValue(ABC):
@@ -131,11 +131,11 @@ class Count(Kind[int]):
     metavar, annotation = "N", "int"
 
     def __init__(self, least: int, most: int) -> None:
-        self._number = Number(least, most)
-        self.schema = self._number.schema | {"type": "integer"}
+        self._range = Number(least, most)
+        self.schema = self._range.schema | {"type": "integer"}
 
     def read(self, given: object, folder: Path = HERE) -> int:
-        self._number.read(given)
+        self._range.read(given)  # refuses one that is out of range
         return whole_number(given)
 
 
@@ -205,4 +205,4 @@ def path_given(given: object, key: str) -> Path:
 def described(given: object) -> str:
     """Return how a message shows a wrong value: as Python writes it if that is short, or else by its type."""
     text = repr(given)
-    return text if len(text) <= 80 and "<" not in text[:1] else f"this {type(given).__name__}"
+    return text if len(text) <= 80 and not text.startswith("<") else f"this {type(given).__name__}"

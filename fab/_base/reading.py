@@ -29,11 +29,9 @@ def read_text(path: Path, limit: int, *, exact: bool = False) -> str:
     which is harmless in a comment. Where they could end up on a die, `exact` refuses them.
     """
     data = read_bytes(path, limit)
-    return (
-        exact_text(data, path)
-        if exact
-        else _normalised(data.decode(json.detect_encoding(data), "replace"), path)
-    )
+    if exact:
+        return exact_text(data, path)
+    return _normalised(data.decode(json.detect_encoding(data), "replace"), path)
 
 
 def exact_text(data: bytes, path: Path) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
 from fab._base.errors import InputError, Remedy, placed, wording_of
+from fab._base.wording import capitalised
 
 Candidate = TypeVar("Candidate")
 
@@ -19,7 +20,8 @@ class Offer(NamedTuple):
 def passing(candidates: Sequence[Candidate], passes: Callable[[Candidate], object]) -> Sequence[Candidate]:
     """Return the candidates from the first that passes onwards, or none. The least change comes first.
 
-    A test is slow and an early candidate usually passes, so the steps double, and are then halved.
+    A test is slow and an early candidate usually passes. So it tries those at 0, 1, 3, 7 and so on, and then
+    bisects the last gap.
     """
     start = place = 0
     while start < len(candidates):
@@ -58,13 +60,15 @@ class RemediableError(InputError):
             return passing(list(offers), lambda offer: offer.remedy and works(offer.remedy))[:1]
 
         if found := [offer for way in self._ways for offer in least(way)]:
-            found += [Offer(self._besides)] if self._besides else []
+            if self._besides:
+                found.append(Offer(self._besides))
         else:
             *tried, untried = self._last_resorts
             found = list(least(tried)) or [untried]
-        advice, (problem,) = ", or ".join(offer.words for offer in found), self.problems
+        advice = ", or ".join(offer.words for offer in found)
+        (problem,) = self.problems
         error = InputError(
-            f"{wording_of(self)} {advice[0].upper()}{advice[1:]}.",
+            f"{wording_of(self)} {capitalised(advice)}.",
             option=problem.option,
             remedies=[offer.remedy for offer in found if offer.remedy],
         )

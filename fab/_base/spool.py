@@ -1,5 +1,6 @@
 """A list that can outgrow memory."""
 
+import os
 import pickle
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -29,7 +30,7 @@ class Spool(Sequence[Item]):
         if not self._starts:
             self._scratch = tempfile.TemporaryFile()  # noqa: SIM115 (it lives as long as the spool)
             finalize(self, self._scratch.close)
-        self._starts.append(self._scratch.seek(0, 2))
+        self._starts.append(self._scratch.seek(0, os.SEEK_END))
         pickle.dump(item, self._scratch)
 
     def __len__(self) -> int:

@@ -95,6 +95,11 @@ def face_key(value: Fraction | None) -> str:
     return REROLL if value is None else value_text(value)
 
 
+def rerolls_last(value: Fraction | None) -> tuple[bool, Fraction]:
+    """Return a key that sorts faces' values upwards, with re-rolls last."""
+    return value is None, value or Fraction()
+
+
 def face_letter(index: int) -> str:
     """Return the name of a face whose numeral is unknown: A to Z, then AA."""
     rounds, place = divmod(index, len(_LETTERS))

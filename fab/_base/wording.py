@@ -1,4 +1,4 @@
-"""How a message names an option, so that each front can spell it its own way.
+"""How a message names an option, so that the command line and the studio can each spell it its own way.
 
 A message says `<<text_height>>`, or with a value `<<edge round:0.5>>`. It names a command
 as `<<command rolls>>`.
@@ -15,8 +15,8 @@ COMMAND = "command"
 _MENTION = re.compile(r"<<([a-z_]+)(?: ([^<>]*))?>>")
 # Characters by which text from a file could move the cursor, recolour the screen or reverse a line.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_OF_FACES = ("label", "art", "art_above", "invert", "across", "from_set")  # keys of a job, with no flags
-_OF_NAMES = ("column", "sheet")  # these take the user's own words, which a shell may need in quotes
+_KEYS_WITHOUT_FLAGS = ("label", "art", "art_above", "invert", "across", "from_set")  # set only for a face
+_KEYS_OF_FREE_TEXT = ("column", "sheet")  # the user's own words, which a shell may need in quotes
 _IRREGULAR_FLAGS = {"out": "-o", "output": "-o", "read_as": "--as", "readings": "--across"}
 
 
@@ -41,11 +41,21 @@ def as_flag(key: str, value: str = "") -> str:
     """Return an option as a flag, such as `--depth 0.5`. Errors and findings hold this spelling."""
     if key == COMMAND:
         return as_key(key, value)
-    if key in _OF_FACES:
+    if key in _KEYS_WITHOUT_FLAGS:
         return f"`{as_key(key, value)}`"
-    if key in _OF_NAMES and re.search(r"[^\w,.-]", value):
+    if key in _KEYS_OF_FREE_TEXT and re.search(r"[^\w,.-]", value):
         value = f'"{value}"'
     return f"{_IRREGULAR_FLAGS.get(key, '--' + key.replace('_', '-'))} {value}".rstrip()
+
+
+def capitalised(text: str) -> str:
+    """Return the text with a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
+    return text[:1].upper() + text[1:]
+
+
+def on_one_line(label: str) -> str:
+    """Return a face's label as a table shows it: without line breaks, or as "blank" if it is empty."""
+    return " ".join(label.split()) or "blank"
 
 
 def with_article(noun: str) -> str:

@@ -50,14 +50,15 @@ def in_workers(
     Of the last few, those that `cost` most are begun first, so that the workers finish together. If one dies,
     `crash_message` is raised as an `InputError`.
     """
-    places, last = range(len(items)), -4 * count
-    order = [*places[:last], *sorted(places[last:], key=lambda place: -cost(items[place]))]
+    places = range(len(items))
+    early, late = places[: -4 * count], places[-4 * count :]
+    order = [*early, *sorted(late, key=lambda place: -cost(items[place]))]
     running: dict[int, Future[Result]] = {}
     try:
         with worker_pool(count, as_copies=can_fork()) as pool:
             for place in order:
                 running[place] = pool.submit(function, items[place])
-                if place in places[:last] and len(running) > 2 * count:  # or results would pile up
+                if place in early and len(running) > 2 * count:  # or results would pile up
                     yield result_of(running.pop(min(running)))
             while running:
                 yield result_of(running.pop(min(running)))

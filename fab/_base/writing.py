@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
 
-from fab._base.checksums import Content, is_untouched, with_checksum
+from fab._base.checksums import Content, chunks_of, is_untouched, with_checksum
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 
@@ -31,13 +31,15 @@ class Batch:
     """
 
     def __init__(self, tag: str = "", inputs: Iterable[Path] = (), *, keeps_others: bool = True) -> None:
-        self._prefix, self._keeps_others = f".dicefab-{tag or os.urandom(4).hex()}-", keeps_others
+        self._prefix = f".dicefab-{tag or os.urandom(4).hex()}-"
+        self._keeps_others = keeps_others
         self._inputs = set(map(_identity, inputs)) - {None}
-        self._changes: dict[Path, tuple[Path | None, Path]] = {}  # the new file, and room for the earlier one
+        # For each path: where its new content waits, or None to delete it; and where its earlier file goes.
+        self._changes: dict[Path, tuple[Path | None, Path]] = {}
         self._moved_aside: dict[Path, Path] = {}
         self._folders: set[Path] = set()
         self._new_folders: list[Path] = []
-        self._begun: list[Path] = []
+        self._begun: list[Path] = []  # the paths at which `_move_in` may have put a new file
 
     def __enter__(self) -> "Batch":
         return self
@@ -88,11 +90,11 @@ class Batch:
                     f"{path} is read by this run, and would also be written over. Nothing was changed. "
                     "Rename it, or write somewhere else with <<out>>."
                 )
-            self._enter(path.parent)
+            self._prepare_folder(path.parent)
             new = self._hidden(path, "new")
             self._changes[path] = new, self._hidden(path, "old")
             with new.open("wb") as file:
-                file.writelines([content] if isinstance(content, bytes) else content)
+                file.writelines(chunks_of(content))
 
     def remove_if_untouched(self, path: Path) -> bool:
         """Plan to delete `path` if it is our own unedited file and no input. Return whether it will go."""
@@ -104,14 +106,14 @@ class Batch:
         """Return a hidden name beside `path`, for its "new" or its "old" content."""
         return path.parent / f"{self._prefix}{len(self._changes)}.{role}"
 
-    def _enter(self, folder: Path) -> None:
+    def _prepare_folder(self, folder: Path) -> None:
         """Make a folder if need be, and clear it of the hidden files of a run that was killed."""
         if folder not in self._folders:
             self._folders.add(folder)
             self._new_folders += make_folder(folder)
-            _discard(folder.glob(f"{self._prefix}*"))  # left by a run that was killed
+            _discard(folder.glob(f"{self._prefix}*"))
 
-    def _make_room_for_others(self) -> None:
+    def _plan_moves_aside(self) -> None:
         """Choose a free name for each file in the way that is not ours. All are judged before any moves."""
         for path, (new, _) in self._changes.items():
             with failing_to_write(path):
@@ -122,7 +124,7 @@ class Batch:
     def _move_in(self) -> None:
         """Rename each earlier file out of the way, and each new one into its place."""
         if self._keeps_others:
-            self._make_room_for_others()
+            self._plan_moves_aside()
         for path, (new, earlier) in self._changes.items():
             with failing_to_write(path):
                 if os.path.lexists(path):
@@ -150,16 +152,16 @@ class Batch:
 
 def write_output(path: Path, content: bytes, inputs: Iterable[Path] = ()) -> list[Finding]:
     """Write a command's one file, with its checksum. Return a finding if another was moved aside."""
-    with Batch(inputs=inputs) as together:
-        together.write(path, with_checksum(path, content))
-    return together.findings
+    with Batch(inputs=inputs) as batch:
+        batch.write(path, with_checksum(path, content))
+    return batch.findings
 
 
 def replace_files(files: Mapping[Path, bytes]) -> None:
     """Write files together and move nothing aside: for our private folders, or a job that its user saves."""
-    with Batch(keeps_others=False) as together:
+    with Batch(keeps_others=False) as batch:
         for path, content in files.items():
-            together.write(path, content)
+            batch.write(path, content)
 
 
 def was_moved_aside(path: Path) -> bool:
@@ -200,6 +202,7 @@ def make_folder(folder: Path) -> list[Path]:
 
 
 def remove_if_empty(folders: list[Path]) -> None:
+    """Delete those of the folders that are empty. They are given outermost first."""
     for folder in reversed(folders):
         with suppress(OSError):
             folder.rmdir()
