@@ -12,9 +12,11 @@ from reloading import check_against_report, closed_body
 from sweeps import one_in
 
 import fab
+from fab._job.job import Job
 from fab._job.options import OPTIONS
 from fab._job.resolving import resolve
 from fab._job.sources import job_of_file
+from fab._job.unused_options import unused_options
 
 ROOT = Path(__file__).parents[2]
 VERSION_1 = ROOT / "tests/fixtures/job-v1.toml"
@@ -306,3 +308,9 @@ def test_any_valid_job_is_a_sound_die_or_a_clear_error(tmp_path_factory, name, o
         assert "disagrees" not in str(error) and "leak" not in str(error)
     else:
         check_against_report(closed_body(die.files["stl"][0]), die, options)
+
+
+def test_an_option_that_one_face_uses_is_not_called_unused():
+    faces = {"1": {"art": "star.svg"}, "2": {"art": "none"}}
+    job = resolve(Job({"dice": [{"die": "d6", "pips": True, "weight": 0.1, "face": faces}]}))
+    assert unused_options(job.dice) == [[]]
