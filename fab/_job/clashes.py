@@ -1,6 +1,6 @@
 """Refuses options that cannot go together, or that suit none of the dice."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from fab._base.errors import InputError, Remedy, combined, placed, wording_of
 from fab._base.units import face_key
@@ -15,7 +15,8 @@ from fab._shapes.shape import Measures, Shape
 
 _MAX_ROUNDED_FACES = 300  # faces; the CAD kernel rounds a coin, and fails on a ball
 
-# A set may share these, so long as one of its dice can use them.
+# A set may share these, so long as one of its dice can use them. Each has the start of its refusal, whether
+# it is set, and whether a shape can use it.
 _FOR_SOME_SHAPES: dict[str, tuple[str, Callable[[Settings], object], Callable[[Shape], bool]]] = {
     "clip": (
         "<<clip>> is for a tetrahedron",
@@ -51,13 +52,13 @@ def refuse_clashes(job: SetJob) -> None:
     """Raise one `InputError` for all that the set's settings rule out, before anything is built. A die that
     `only` leaves out stops no other.
     """
-    mistakes, left_out = [], job.chosen().left_out
+    mistakes = []
     for index, die in enumerate(job.dice):
         try:
             check_die(die)
         except InputError as error:
             mistakes.append((index, error))
-    job.raise_for_dice([(index, error) for index, error in mistakes if job.dice[index].name not in left_out])
+    _raise_unless_left_out(job, mistakes)
     if not mistakes:
         refuse_unsuited(job)
 
@@ -73,8 +74,7 @@ def refuse_unsuited(job: SetJob) -> None:
                 option=key,
                 remedies=[{key: None}],
             )
-    left_out, unknown = job.chosen().left_out, _unknown_proportions(job.dice)
-    job.raise_for_dice([(index, error) for index, error in unknown if job.dice[index].name not in left_out])
+    _raise_unless_left_out(job, _unknown_proportions(job.dice))
     covered = [die.kind.shape for die in job.dice if any(face.across for face in die.faces.values())]
     if covered and not any(site.sector for shape in covered for site in shape.sites):
         raise InputError(
@@ -88,6 +88,12 @@ def refuse_unsuited(job: SetJob) -> None:
             line = job.job.line_of(("face", job_key(typed)))
             place = f"{job.job.file}, line {line}" if job.job.file and line else ""
             raise placed(error, place, face=typed, file=job.job.file, line=line)
+
+
+def _raise_unless_left_out(job: SetJob, mistakes: Iterable[tuple[int, InputError]]) -> None:
+    """Raise these errors, each given with its die's index, but for those of dice that `only` leaves out."""
+    left_out = job.chosen().left_out
+    job.raise_for_dice([(index, error) for index, error in mistakes if job.dice[index].name not in left_out])
 
 
 def _refuse_too_many(dice: Sequence[DieJob]) -> None:
@@ -128,18 +134,7 @@ def check_die(die: DieJob) -> None:
     shape, settings = die.kind.shape, die.settings
     for value, face in die.faces.items():  # this also refuses a face that does not suit the die
         if face.panel and face.emboss and face.depth > face.panel + 1e-9:
-            change: Remedy = {"depth": face.panel}
-            error = _clash(
-                "depth",
-                f"labels {face.depth:g} mm high would stand above the frame of <<panel {face.panel:g}>>. Use "
-                f"<<depth {face.panel:g}>> or less, or a deeper panel.",
-                {"face": {face_key(value): change}} if "depth" in face.given else change,
-            )
-            raise (
-                placed(error, f"face {face_key(value)}", face=face_key(value))
-                if "depth" in face.given
-                else error
-            )
+            raise _labels_above_frame(face, face_key(value))
     if (
         settings.edge.kind == "round"
         and "step" in settings.format
@@ -153,15 +148,27 @@ def check_die(die: DieJob) -> None:
         )
 
 
+def _labels_above_frame(face: Settings, name: str) -> InputError:
+    """Return the refusal of raised labels that top their panel. It names the face if that set the depth."""
+    wording = (
+        f"labels {face.depth:g} mm high would stand above the frame of <<panel {face.panel:g}>>. Use "
+        f"<<depth {face.panel:g}>> or less, or a deeper panel."
+    )
+    remedy = {"depth": face.panel}
+    if "depth" not in face.given:
+        return _clash("depth", wording, remedy)
+    return placed(_clash("depth", wording, {"face": {name: remedy}}), f"face {name}", face=name)
+
+
 def clashes(s: Settings) -> Iterator[InputError]:
     """Yield an error for each rule that the settings `s` break."""
     if not s.route:
         yield from _route_clashes(s)
-    is_coded = "gcode" in s.format
+    writes_gcode = "gcode" in s.format
     balanced = s.compensate != "none"
     lines = "<<single_line>>" if "single_line" in s.given else "a single-stroke <<font>>"
-    one_width = f"{lines} gives every stroke the tool's own width"
-    one_depth = (
+    why_one_width = f"{lines} gives every stroke the tool's own width"
+    why_fixed_depth = (
         "a die rests on its raised labels" if s.raised else "a V-bit's depth follows the stroke's width"
     )
     if s.pips and s.braille:
@@ -208,7 +215,7 @@ def clashes(s: Settings) -> Iterator[InputError]:
             "<<drain 2>>, or leave out <<hollow>>.",
             {"drain": 2},
         )
-    if is_coded and s.material.name in _TOO_HARD_TO_MILL and not (s.feed and s.step_down):
+    if writes_gcode and s.material.name in _TOO_HARD_TO_MILL and not (s.feed and s.step_down):
         yield _clash(
             "material",
             f"{s.material.name} would break an ordinary cutter at any preset feed. Give the <<feed>> and the "
@@ -235,33 +242,35 @@ def clashes(s: Settings) -> Iterator[InputError]:
         )
     if s.rough and s.single_line:
         yield _clash("rough", "<<single_line>> leaves no floors for <<rough>> to clear. Choose one.")
-    if is_coded and s.program == "indexed" and s.post == "grbl":
+    if writes_gcode and s.program == "indexed" and s.post == "grbl":
         yield _clash(
             "post",
             "GRBL drives three axes, and <<program indexed>> needs five. Use <<program single>>, or "
             "another <<post>>.",
             {"program": "single"},
         )
-    if is_coded and s.probe is not None and (s.post == "fanuc" or s.program == "indexed"):
+    if writes_gcode and s.probe is not None and (s.post == "fanuc" or s.program == "indexed"):
         yield _clash(
             "probe",
             "<<probe>> is not for <<post fanuc>> or <<program indexed>>, which go by the control's own "
             "tool lengths. Leave it out.",
         )
-    if is_coded and s.program == "indexed" and s.fins:
+    if writes_gcode and s.program == "indexed" and s.fins:
         yield _clash("fins", "<<program indexed>> is for a plain blank. Leave out <<fins>>.")
-    if is_coded and not s.tool:
+    if writes_gcode and not s.tool:
         yield _clash("tool", "G-code needs a tool. Add one, such as <<tool vbit:60>>.", {"tool": "vbit:60"})
     keeps_depth = s.compensate in ("centroid", "inertia") and (s.depth_follows_stroke or s.raised)
     if keeps_depth and s.vary != "weight" and "vary" in s.given:
         yield _clash(
-            "vary", f"{one_depth}, so it cannot <<vary {s.vary}>>. Use <<vary weight>>.", {"vary": "weight"}
+            "vary",
+            f"{why_fixed_depth}, so it cannot <<vary {s.vary}>>. Use <<vary weight>>.",
+            {"vary": "weight"},
         )
     if s.single_line and s.weight:
-        yield _clash("weight", f"{one_width}. Leave out <<weight>>.")
+        yield _clash("weight", f"{why_one_width}. Leave out <<weight>>.")
     if s.single_line and balanced and s.vary != "depth":
         yield _clash(
-            "vary", f"{one_width}, so it cannot <<vary {s.vary}>>. Use <<vary depth>>.", {"vary": "depth"}
+            "vary", f"{why_one_width}, so it cannot <<vary {s.vary}>>. Use <<vary depth>>.", {"vary": "depth"}
         )
     if balanced and "min_depth" in s.given and s.min_depth > s.depth:
         yield _clash(
@@ -310,10 +319,12 @@ def _route_clashes(s: Settings) -> Iterator[InputError]:
     is_raised = {"border_relief": s.raises_border, "pattern_relief": s.raises_pattern}
     in_use -= {key for key, is_so in is_raised.items() if not is_so}
     for route, implying, ruled_out in _IMPLIED_ROUTES:
-        causes, keys = ([key for key in each if key in in_use] for each in (implying, ruled_out))
+        causes = [key for key in implying if key in in_use]
+        keys = [key for key in ruled_out if key in in_use]
         if causes and keys:
             in_use -= set(keys)
-            named, them = in_a_list([f"<<{key}>>" for key in keys]), "them" if keys[1:] else "it"
+            named = in_a_list([f"<<{key}>>" for key in keys])
+            them = "them" if len(keys) > 1 else "it"
             wording = (
                 f"{named} cannot be made with <<{causes[0]}>>. Leave {them} out, or use <<route {route}>>, "
                 f"which sets {them} aside."
@@ -330,5 +341,6 @@ def _route_clashes(s: Settings) -> Iterator[InputError]:
 
 def _clash(option: str, wording: str, remedy: Remedy | None = None) -> InputError:
     """Return the refusal of `option`. The remedy is to leave it out, unless another is given; {} is none."""
-    remedies = [{option: None} if remedy is None else remedy]
-    return InputError(wording, option=option, remedies=filter(None, remedies))
+    if remedy is None:
+        remedy = {option: None}
+    return InputError(wording, option=option, remedies=[remedy] if remedy else [])

@@ -27,7 +27,9 @@ if TYPE_CHECKING:
 
 RANKS = {"highest": max, "lowest": min}  # faces that are named by their place among the values
 
-_FINE_GROOVE, _FAINTEST = 0.275, 0.1  # mm; a V-bit's ornament is as deep as so wide a groove, or at least so
+# By default, a flat-tipped V-bit cuts ornament only so deep that its groove has this width.
+_ORNAMENT_GROOVE_WIDTH = 0.275  # mm
+_LEAST_ORNAMENT_DEPTH = 0.1  # mm
 _FONT_SPECIFIC = ("font_axes", "font_features")  # a face in another font does not inherit these
 
 
@@ -105,9 +107,9 @@ class DieJob:
         over a rank. A face for which the die turns `from_set` off takes none of the set's.
         """
         own = _ranks_first("die", self.face_entries, self.die_table_values)
-        apart = {table.value for table in own if table.entries.get("from_set") is False}
+        opted_out = {table.value for table in own if table.entries.get("from_set") is False}
         shared = _ranks_first("set", self.shared_faces, self.set_table_values)
-        return [*(table for table in shared if table.value not in apart), *own]
+        return [*(table for table in shared if table.value not in opted_out), *own]
 
     def shared_table_setting(self, value: Fraction | None, key: str) -> str | None:
         """Return the name of the set's table from which this face has the option `key`, if it does."""
@@ -185,8 +187,8 @@ def settings_from(entries: Entries) -> Settings:
     if "ornament_depth" not in entries:
         ornament_depth = min(ornament_depth, depth)
         if tool and settings.has_flat_tip:
-            deepest = (_FINE_GROOVE / 2 - tool.flat) / (tool.radius(1) - tool.flat)
-            ornament_depth = min(ornament_depth, max(round(deepest, 2), _FAINTEST))
+            deepest = (_ORNAMENT_GROOVE_WIDTH / 2 - tool.flat) / (tool.radius(1) - tool.flat)
+            ornament_depth = min(ornament_depth, max(round(deepest, 2), _LEAST_ORNAMENT_DEPTH))
     return replace(settings, depth=depth, panel=panel, ornament_depth=ornament_depth)
 
 
@@ -201,11 +203,8 @@ def _adjusted_for_tool(tool: "Tool", settings: Settings, depth: float) -> tuple[
             depth = round(tool.depth_for(settings.pip_size), 9)
         return replace(settings, pip_size=settings.pip_size or 2 * tool.radius(depth)), depth
     with suppress(InputError):  # a wrong font is reported where it is used
-        if (
-            "single_line" not in settings.given
-            and not settings.pips
-            and find_font(settings.font).has_open_strokes
-        ):
+        font_decides = "single_line" not in settings.given and not settings.pips
+        if font_decides and find_font(settings.font).has_open_strokes:
             return replace(settings, single_line=True), depth
     return settings, depth
 

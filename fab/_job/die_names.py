@@ -12,8 +12,8 @@ SET_NAME = "set"
 REPORT_NAME = "report"
 START_PAGE = "start.html"
 BLANKS_FOLDER, PLUGS_FOLDER, MOULDS_FOLDER = EXTRA_FOLDERS = ("blanks", "plugs", "moulds")
-_OF_THE_SET = re.compile(rf"{SET_NAME}(-\d+)?|{REPORT_NAME}")
-_OF_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+_SET_FILE_NAMES = re.compile(rf"{SET_NAME}(-\d+)?|{REPORT_NAME}")
+_WINDOWS_DEVICE_NAMES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _MAX_CHARACTERS = 100
 _MAX_BYTES = 250  # most disks allow 255, with the suffix
 
@@ -37,14 +37,14 @@ def file_name(given: object, *, is_of_die: bool = True) -> str:
         raise InputError(
             f"'{name}' is longer than a disk allows in this script. Keep to its first {fitting} characters."
         )
-    if _OF_WINDOWS.fullmatch(name.casefold()) or (is_of_die and is_reserved(name)):
+    if _WINDOWS_DEVICE_NAMES.fullmatch(name.casefold()) or (is_of_die and is_reserved(name)):
         raise InputError(f"'{name}' is kept for another use. Choose a different name.")
     return name
 
 
 def is_reserved(name: str) -> bool:
     """Return whether dicefab keeps this name for a file of the whole set."""
-    return bool(_OF_THE_SET.fullmatch(name.casefold()))
+    return bool(_SET_FILE_NAMES.fullmatch(name.casefold()))
 
 
 def numbered_names(name: str, stem: str | None = None) -> Iterator[str]:

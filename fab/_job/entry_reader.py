@@ -62,10 +62,10 @@ class EntryReader:
         if self._are_flags:
             place = f"<<{key}>>" if key.isascii() and key.replace("_", "").isalpha() else key
         elif file:
-            place = f"{file}{f', line {line}' if line else ''}: {key}"
+            place = f"{file}, line {line}: {key}" if line else f"{file}: {key}"
         else:
-            way = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in keys)[1:]
-            place = "" if key == "die" else way
+            dotted = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in keys)[1:]
+            place = "" if key == "die" else dotted  # such as dice[0].size
         face = str(keys[keys.index("face") + 1]) if "face" in keys[:-1] else None
         self._mistakes.append(placed(error, place, option=key, face=face, file=file, line=line))
         if len(self._mistakes) > MOST_PROBLEMS:  # each costs a search for near spellings
@@ -75,7 +75,7 @@ class EntryReader:
 def _misplaced(key: str, scope: Scope, valid: list[str]) -> str:
     """Return the message for a key that does not belong in `scope`: where it goes, or a near spelling."""
     scopes = OPTIONS[key].scopes if key in OPTIONS else ()
-    if key in OPTIONS and scopes == ("set",):
+    if scopes == ("set",):
         return f"one {key} serves the whole set. Move it to the top of the file."
     if ("set" in scopes or key in ("version", "out")) and scope != "set":
         return "is not a setting here. Move it up, above the table that it now falls under."

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterable, Mapping, Set
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -43,22 +42,25 @@ class LayoutName(Kind[LayoutChoice]):
             return WrittenLayout({key: _plain_data(each) for key, each in layout_fields(given).items()})
         if isinstance(given, Set):
             raise InputError("a set has no order. Give a list of each face's value.")
-        if is_list_of_values(given) if isinstance(given, str) else isinstance(given, Iterable):
+        lists_faces = is_list_of_values(given) if isinstance(given, str) else isinstance(given, Iterable)
+        if lists_faces:
             return WrittenLayout({"faces": _plain_data(listed(given))})
         typed = plain_text(given)
         return read_path(typed, folder) if isinstance(given, Path) or re.search(r"[./\\]", typed) else typed
 
     def written(self, value: LayoutChoice) -> object:
         if isinstance(value, WrittenLayout):
-            return value.fields if len(value.fields) > 1 else value.fields.get("faces", value.fields)
+            return value.fields["faces"] if value.fields.keys() == {"faces"} else value.fields
         return value.as_posix() if isinstance(value, Path) else value
 
 
 def is_list_of_values(given: object) -> bool:
     """Return whether this is text such as 6,2,3,5,4,1, or a list, in which each item is a face's value."""
-    with suppress(InputError):
-        return len([item is None or parse_face_value(item) for item in listed(given)]) > 1
-    return False
+    try:
+        values = [None if item is None else parse_face_value(item) for item in listed(given)]
+    except InputError:
+        return False
+    return len(values) > 1
 
 
 def _plain_data(given: object) -> Any:
@@ -137,11 +139,10 @@ class FontAxes(Kind[Axes]):
     schema = {"type": ["object", "array", "string"], "x-kind": "list"}
 
     def read(self, given: object, folder: Path = HERE) -> Axes:
-        pairs = (
-            given.items()
-            if isinstance(given, Mapping)
-            else [plain_text(item).split("=") for item in listed(given)]
-        )
+        if isinstance(given, Mapping):
+            pairs = [list(pair) for pair in given.items()]
+        else:
+            pairs = [plain_text(item).split("=") for item in listed(given)]
         if any(len(pair) != 2 for pair in pairs):
             raise InputError(f"'{given}' is not a list of axes. Write it like wght=700,wdth=90.")
         return tuple((plain_text(tag), parse_number(value)) for tag, value in pairs)

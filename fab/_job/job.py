@@ -12,7 +12,7 @@ from fab._base.toml_text import parse_toml, plain_key
 
 VERSION = 2
 
-Keys: TypeAlias = tuple[str | int, ...]  # the way to an entry, such as ("dice", 0, "size")
+Keys: TypeAlias = tuple[str | int, ...]  # the keys that lead to an entry, such as ("dice", 0, "size")
 
 
 class SheetCell(NamedTuple):
@@ -59,8 +59,10 @@ class Job:
     def line_of(self, keys: Keys, *, or_its_table: bool = True) -> int | None:
         """Return the line number of the entry at `keys`, or else of its nearest table, or None."""
         shortest = 1 if or_its_table else len(keys)
-        ways = (keys[:length] for length in range(len(keys), shortest - 1, -1))
-        return next((self._lines[way] for way in ways if way in self._lines), None)
+        for length in range(len(keys), shortest - 1, -1):
+            if keys[:length] in self._lines:
+                return self._lines[keys[:length]]
+        return None
 
     @cached_property
     def _lines(self) -> dict[Keys, int]:
@@ -71,7 +73,8 @@ class Job:
         for number, line in enumerate((self.text or "").split("\n"), 1):
             if header := re.match(r"\s*(\[\[?)([^\[\],]+)\]\]?\s*(#|$)", line):
                 first, *rest = _split_dotted_key(header[2])
-                die += header[1] == "[[" and [first, *rest] == ["dice"]
+                if header[1] == "[[" and first == "dice" and not rest:
+                    die += 1
                 table = (first, die, *rest) if first == "dice" and die >= 0 else (first, *rest)
                 keys = table
             elif entry := re.match(r"([^=#\[{]+)=", line):
@@ -94,5 +97,6 @@ def plain_table(given: object) -> dict[str, Any]:
 
 
 def _split_dotted_key(name: str) -> list[str]:
+    """Return the parts of a TOML key such as dice.face."4.5", each in its plain spelling."""
     parts = re.findall(r""""([^"]*)"|'([^']*)'|([^."'\s]+)""", name)
     return [job_key("".join(part)) for part in parts] or [""]

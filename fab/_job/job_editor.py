@@ -28,9 +28,11 @@ from fab._job.options import APART_ON_FACES, OPTIONS
 from fab._job.resolving import dice_of, route_of
 from fab._job.routes import ROUTES
 
+# [[dice]], with the comment lines directly above it.
 _DIE_HEADER = re.compile(r"""(?im)^(?:[ \t]*#.*\n){0,100}[ \t]*\[\[\s*["']?dice["']?\s*\]\]""")
-_IN_LINE = r"""(?im)^[^\S\n]*(?:["']?{0}["']?\s*[.=]|\[\s*(?:dice\.)?{0}\s*\])"""  # not as a table each
-_OF_TABLES = ("face", "routes")  # keys that hold a table for each name
+# Tables under the key {0} that lack a header each, as in `face.6.label = "X"`, or under a bare [face].
+_WITHOUT_HEADERS = r"""(?im)^[^\S\n]*(?:["']?{0}["']?\s*[.=]|\[\s*(?:dice\.)?{0}\s*\])"""
+_KEYS_OF_TABLES = ("face", "routes")  # keys that hold a table for each name
 
 
 class Commented(NamedTuple):
@@ -67,10 +69,9 @@ def with_files_renamed(text: str, renamed: Mapping[str, str]) -> str:
     """Return a job's TOML with other names for some of its files. `renamed` maps old names to new ones."""
 
     def new_name(part: re.Match[str]) -> str:
-        name = part[0].strip()
-        return (
-            part[0].replace(name, renamed.get(read_path(name, Path()).as_posix(), name)) if name else part[0]
-        )
+        if not (name := part[0].strip()):
+            return part[0]
+        return part[0].replace(name, renamed.get(read_path(name, Path()).as_posix(), name))
 
     def rename_within(container: Any) -> None:
         for key, given in list(container.items() if isinstance(container, dict) else enumerate(container)):
@@ -118,15 +119,15 @@ def with_edit(
 ) -> Job:
     """As `with_settings`, but what belongs to the job's route goes to its table; all does if `for_route`."""
     route = route_of(job)
-    of_route = {
-        key: given
-        for key, given in changes.items()
-        if route
-        and key != "face"
-        and (
-            key in job.route_table(route, die) if given is None else for_route or is_for_route(job, key, die)
-        )
-    }
+
+    def goes_to_route(key: str) -> bool:
+        if not route or key == "face":
+            return False
+        if changes[key] is None:  # an entry is removed from where it stands
+            return key in job.route_table(route, die)
+        return for_route or is_for_route(job, key, die)
+
+    of_route = {key: given for key, given in changes.items() if goes_to_route(key)}
     of_design = {key: given for key, given in changes.items() if key not in of_route}
     return with_settings(job, of_design | ({"routes": {route: of_route}} if of_route else {}), die, locate)
 
@@ -161,9 +162,53 @@ def without_face(job: Job, face: str, die: int | None = None) -> Job:
 
 def _with_route_faces(job: Job, faces: Mapping[str, Remedy], die: int | None) -> Job:
     """Return the job with these face tables in place of those that the set or a die has for the route."""
-    kept = {name: entries for name, entries in faces.items() if entries}
-    job = with_settings(job, {"routes": {route_of(job): {"face": None}}}, die)
-    return with_settings(job, {"routes": {route_of(job): {"face": kept}}}, die) if kept else job
+    route, kept = route_of(job), {name: entries for name, entries in faces.items() if entries}
+    job = with_settings(job, {"routes": {route: {"face": None}}}, die)
+    return with_settings(job, {"routes": {route: {"face": kept}}}, die) if kept else job
+
+
+def with_remedy(job: Job, remedy: Remedy, place: int, locate: Locate = keep_paths) -> Job:
+    """Return the job edited so that the remedy holds for the die at index `place`. An option that the remedy
+    resets and the set gives is overridden for that die, or else removed.
+    """
+    shared = {
+        key: given for key, given in remedy.items() if key != "face" and "die" not in OPTIONS[key].scopes
+    }
+    die_changes = {key: given for key, given in remedy.items() if key != "face" and key not in shared}
+    job = _without_face_overrides(job, place, locate, die_changes, remedy.get("face", {}))
+    job = with_edit(job, shared)
+    job = with_edit(job, {**die_changes, "face": remedy.get("face")}, place, locate)
+    inherited = [key for key, given in die_changes.items() if given is None and key in table_in_effect(job)]
+    if not inherited:
+        return job
+    route = route_of(job)
+    usual = ROUTES[route].usual if route else {}
+    overruled = with_edit(job, {key: usual.get(key, OPTIONS[key].default) for key in inherited}, place)
+    try:
+        check_die(locate(dice_of(overruled)[place]))
+    except InputError:  # some options clash merely by being given
+        return with_edit(job, dict.fromkeys(inherited))
+    return overruled
+
+
+def _without_face_overrides(job: Job, place: int, locate: Locate, die_changes: Remedy, faces: Remedy) -> Job:
+    """Remove the face entries that would override the remedy. The set's are overruled where they can be."""
+    die = locate(dice_of(job)[place])
+
+    def overridden(entries: Entries, value: Fraction | None) -> Remedy:
+        """Return the remedy's changes that these entries, of the face with this value, would override."""
+        resets = {key: None for key, given in faces.get(face_key(value), {}).items() if given is None}
+        wanted = {key: given for key, given in die_changes.items() if key not in APART_ON_FACES} | resets
+        return {key: given for key, given in wanted.items() if key in entries}
+
+    for typed, value in die.die_table_values.items():
+        if found := overridden(die.face_entries[typed], value):
+            job = with_settings(job, {"face": {typed: dict.fromkeys(found)}}, place, locate)
+    for _, typed, value, entries in (table for table in die.tables_in_effect if table.scope == "set"):
+        for key, given in overridden(entries, value).items():
+            owner = None if given is None else place  # a reset can only be made in the set's own table
+            job = with_settings(job, {"face": {typed: {key: given}}}, owner, locate)
+    return job
 
 
 def with_settings(job: Job, changes: Remedy, die: int | None = None, locate: Locate = keep_paths) -> Job:
@@ -176,13 +221,13 @@ def with_settings(job: Job, changes: Remedy, die: int | None = None, locate: Loc
         blocks = _blocks(job, listing_dice=die is not None)
         place = 0 if die is None else die + 1
         document = tomlkit.parse(blocks[place].rstrip("\n") + "\n")
-        table = document if die is None else _only_die(document)
+        table = document if die is None else _die_table(document)
         for key, given in changes.items():
-            if key not in _OF_TABLES:
+            if key not in _KEYS_OF_TABLES:
                 _set_entry(table, key, given)
-        for outer in (key for key in _OF_TABLES if changes.get(key)):
+        for outer in (key for key in _KEYS_OF_TABLES if changes.get(key)):
             key = _key_as_typed(table, outer)
-            if key in table and re.search(_IN_LINE.format(outer), blocks[place]):
+            if key in table and re.search(_WITHOUT_HEADERS.format(outer), blocks[place]):
                 earlier = table.unwrap()[key]  # tomlkit cannot add a table beside dotted keys
                 del table[key]
                 table[key] = _toml_item(outer, earlier)
@@ -204,17 +249,6 @@ def _under_typed_names(job: Job, faces: Remedy, die: int, locate: Locate) -> Rem
     return named
 
 
-@contextmanager
-def _editing() -> Iterator[None]:
-    """Refuse an edit that fails in the block because the job's tables are not laid out as a job's are."""
-    try:
-        yield
-    except (TOMLKitError, tomllib.TOMLDecodeError, TypeError, AttributeError, LookupError):
-        raise InputError(
-            "the job file has a table in a form that cannot be edited here. Mend that in its text first."
-        ) from None
-
-
 def with_die(job: Job, entries: Mapping[str, Any], place: int) -> Job:
     """Return the job with a new die's table inserted at index `place`."""
     with _editing():
@@ -229,6 +263,17 @@ def without_die(job: Job, place: int) -> Job:
         blocks = _blocks(job, listing_dice=True)
         del blocks[place + 1]
         return _job_from_blocks(blocks, job)
+
+
+@contextmanager
+def _editing() -> Iterator[None]:
+    """Refuse an edit that fails in the block because the job's tables are not laid out as a job's are."""
+    try:
+        yield
+    except (TOMLKitError, tomllib.TOMLDecodeError, TypeError, AttributeError, LookupError):
+        raise InputError(
+            "the job file has a table in a form that cannot be edited here. Mend that in its text first."
+        ) from None
 
 
 def _blocks(job: Job, *, listing_dice: bool) -> list[str]:
@@ -255,7 +300,7 @@ def _blocks(job: Job, *, listing_dice: bool) -> list[str]:
 
 def _move_up(top: Any, key: str, table: Any) -> None:
     """Move a table of the set's, found after a die, into the set's document `top`."""
-    if job_key(key) not in _OF_TABLES:
+    if job_key(key) not in _KEYS_OF_TABLES:
         top[key] = _toml_value(table.unwrap())
         return
     tables = top.setdefault(key, tomlkit.table(is_super_table=True))
@@ -267,17 +312,20 @@ def _move_up(top: Any, key: str, table: Any) -> None:
 
 
 def _job_from_blocks(blocks: list[str], job: Job) -> Job:
+    """Join what `_blocks` split into a new job, which has the file of `job`."""
     return Job.of_text("\n\n".join(block.strip("\n") for block in blocks if block.strip()) + "\n", job.file)
 
 
-def _only_die(document: Any) -> Any:
+def _die_table(document: Any) -> Any:
     """Return the first table under `dice` in a TOML document, which is one die's block of the job."""
     return document[_key_as_typed(document, "dice")][0]
 
 
 def _fill(table: Any, entries: Mapping[Any, Any]) -> None:
     """Add entries to a TOML table, plain values first, since TOML puts a value after a table inside it."""
-    for key, given in sorted(entries.items(), key=lambda entry: job_key(entry[0]) in ("dice", *_OF_TABLES)):
+    for key, given in sorted(
+        entries.items(), key=lambda entry: job_key(entry[0]) in ("dice", *_KEYS_OF_TABLES)
+    ):
         noted = given if isinstance(given, Commented) else Commented(given)
         if noted.above:
             table.add(tomlkit.nl())
@@ -295,7 +343,7 @@ def _toml_item(key: str, given: Any) -> Any:
     """Return an entry's value for tomlkit, with `dice`, `face` and `routes` as tables rather than inline."""
     if key == "dice" and isinstance(given, list | tuple) and any(isinstance(die, Mapping) for die in given):
         return AoT([_toml_table({"die": die} if isinstance(die, str) else die) for die in given])
-    if key in _OF_TABLES and isinstance(given, Mapping):
+    if key in _KEYS_OF_TABLES and isinstance(given, Mapping):
         tables = tomlkit.table(is_super_table=True)
         for name, entries in given.items():
             tables.add(str(name), _toml_table(entries))
@@ -357,46 +405,3 @@ def _change_table(owner: Any, outer: str, name: str, entries: Remedy) -> None:
         del owner[key][name]
     if key in owner and not owner[key]:
         del owner[key]
-
-
-def with_remedy(job: Job, remedy: Remedy, place: int, locate: Locate = keep_paths) -> Job:
-    """Return the job edited so that the remedy holds for the die at index `place`. An option that the remedy
-    resets and the set gives is overridden for that die, or else removed.
-    """
-    shared = {
-        key: given for key, given in remedy.items() if key != "face" and "die" not in OPTIONS[key].scopes
-    }
-    die_changes = {key: given for key, given in remedy.items() if key != "face" and key not in shared}
-    job = _without_face_overrides(job, place, locate, die_changes, remedy.get("face", {}))
-    job = with_edit(with_edit(job, shared), {**die_changes, "face": remedy.get("face")}, place, locate)
-    inherited = [key for key, given in die_changes.items() if given is None and key in table_in_effect(job)]
-    if not inherited:
-        return job
-    route = route_of(job)
-    usual = ROUTES[route].usual if route else {}
-    overruled = with_edit(job, {key: usual.get(key, OPTIONS[key].default) for key in inherited}, place)
-    try:
-        check_die(locate(dice_of(overruled)[place]))
-    except InputError:  # some options clash merely by being given
-        return with_edit(job, dict.fromkeys(inherited))
-    return overruled
-
-
-def _without_face_overrides(job: Job, place: int, locate: Locate, die_changes: Remedy, faces: Remedy) -> Job:
-    """Remove the face entries that would override the remedy. The set's are overruled where they can be."""
-    die = locate(dice_of(job)[place])
-
-    def changes(entries: Entries, value: Fraction | None) -> Remedy:
-        resets = {key: None for key, given in faces.get(face_key(value), {}).items() if given is None}
-        wanted = {key: given for key, given in die_changes.items() if key not in APART_ON_FACES} | resets
-        return {key: given for key, given in wanted.items() if key in entries}
-
-    for typed, value in die.die_table_values.items():
-        if found := changes(die.face_entries[typed], value):
-            job = with_settings(job, {"face": {typed: dict.fromkeys(found)}}, place, locate)
-    for _, typed, value, entries in (table for table in die.tables_in_effect if table.scope == "set"):
-        for key, given in changes(entries, value).items():
-            job = with_settings(
-                job, {"face": {typed: {key: given}}}, None if given is None else place, locate
-            )
-    return job

@@ -43,7 +43,7 @@ class Label(NamedTuple):
     parts: tuple[Part, ...] = ()
 
     def __str__(self) -> str:
-        runs = ((name, len(list(run))) for name, run in groupby(map(name_of, self.parts)))
+        runs = ((name, len(list(run))) for name, run in groupby(map(_name_of, self.parts)))
         names = (f"{name} x{count}" if count > 1 else name for name, count in runs)
         return self.text or " ".join(names) or (self.art.name if self.art else "")
 
@@ -75,7 +75,9 @@ class OneLabel(Kind[Label]):
         return label_of(list(_parts(re.sub(r"\\n|\r\n?", "\n", typed).replace("\t", " "), folder)))
 
     def written(self, value: Label) -> object:
-        return value.art.as_posix() if value.art else " ".join(map(written_part, value.parts or [value.text]))
+        return (
+            value.art.as_posix() if value.art else " ".join(map(_written_part, value.parts or [value.text]))
+        )
 
 
 class Labels(Kind[tuple[Label, ...]]):
@@ -115,17 +117,17 @@ def number_shown(label: Label) -> Fraction | None:
     return None
 
 
-def name_of(part: Part) -> str:
+def _name_of(part: Part) -> str:
     """Return a part's text, or the name of its symbol or its file."""
     return part if isinstance(part, str) else part.name
 
 
 def short_name_of(part: Part) -> str:
-    """Return what a player calls a part: as `name_of`, but a file has no suffix."""
-    return part.stem if isinstance(part, Path) else name_of(part)
+    """Return what a player calls a part: its text, its symbol's name, or its file's without the suffix."""
+    return part.stem if isinstance(part, Path) else _name_of(part)
 
 
-def written_part(part: Part) -> str:
+def _written_part(part: Part) -> str:
     """Return one part of a label as a job writes it."""
     if isinstance(part, str):
         return escaped(part)

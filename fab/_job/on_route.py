@@ -10,11 +10,11 @@ from fab._job.options import OPTIONS, Settings
 from fab._job.routes import ROUTES
 from fab._job.styles import style_table
 
-_PRINTERS = {"resin": "resin", "filament": "fdm"}  # the one kind of `process` that each of these can be
+_PROCESS_OF_ROUTE = {"resin": "resin", "filament": "fdm"}  # the one kind of `process` that each can take
 
 
 @cache
-def usual_entries(route: str | None) -> Entries:
+def _usual_entries(route: str | None) -> Entries:
     """Return a route's own defaults, each read by its kind; none without a route."""
     usual = ROUTES[route].usual if route else {}
     return {key: OPTIONS[key].kind.read(given) for key, given in usual.items()}
@@ -33,12 +33,12 @@ def with_defaults(entries: Entries) -> Entries:
     route = entries.get("route")
     styled = style_entries(entries.get("style"))
     usable = {key: value for key, value in styled.items() if not route or route in OPTIONS[key].routes}
-    return {**usable, **usual_entries(route), **entries}
+    return {**usable, **_usual_entries(route), **entries}
 
 
 def with_usual_formats(design: Entries, route: str | None) -> Entries:
     """Return a design's entries, with the route's formats added if the design names only others."""
-    usual = usual_entries(route).get("format", ())
+    usual = _usual_entries(route).get("format", ())
     if "format" not in design or set(usual) & set(design["format"]):
         return design
     return {**design, "format": tuple(name for name in FORMATS if name in (*usual, *design["format"]))}
@@ -57,13 +57,14 @@ def split_for_route(entries: Entries) -> tuple[Entries, Entries]:
         for key, value in {**style_entries(entries.get("style")), **entries}.items()
         if route not in OPTIONS[key].routes
     }
-    if route in _PRINTERS and entries.get("process", Settings.process).kind not in (_PRINTERS[route], "none"):
+    process = entries.get("process", Settings.process).kind
+    if route in _PROCESS_OF_ROUTE and process not in (_PROCESS_OF_ROUTE[route], "none"):
         aside["process"] = entries["process"]
     kept = {key: value for key, value in entries.items() if key not in aside}
     if foreign := tuple(name for name in entries.get("format", ()) if name not in ROUTES[route].formats):
         aside["format"] = foreign
-        kept["format"] = tuple(name for name in kept["format"] if name not in foreign)
-        kept["format"] = kept["format"] or usual_entries(route)["format"]
+        own = tuple(name for name in kept["format"] if name not in foreign)
+        kept["format"] = own or _usual_entries(route)["format"]
     return kept, {key: value for key, value in aside.items() if value != getattr(Settings, key)}
 
 

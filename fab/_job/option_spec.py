@@ -5,12 +5,14 @@ from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from fab._base.kinds import Kind
+from fab._base.wording import capitalised
 from fab._job.routes import EVERY_ROUTE
 
 Value = TypeVar("Value")
 Scope: TypeAlias = Literal["set", "die", "face"]
 Entries: TypeAlias = Mapping[str, Any]  # options that were set, each read by its kind
 
+# The tables of a job in which an option may stand.
 SET: tuple[Scope, ...] = ("set",)
 DIE: tuple[Scope, ...] = ("set", "die")
 ANY: tuple[Scope, ...] = ("set", "die", "face")
@@ -68,14 +70,17 @@ class Option(NamedTuple):
     @property
     def default_text(self) -> str:
         """The default as help and the manual show it."""
-        plain = {True: "on", False: "off"}[self.default] if isinstance(self.default, bool) else self.default
-        return self.usually or str(plain)
+        if self.usually:
+            return self.usually
+        if isinstance(self.default, bool):
+            return "on" if self.default else "off"
+        return str(self.default)
 
     @property
     def explained(self) -> str:
         """Its help with its unit and its default, as sentences for someone who writes Python."""
         unit = f" ({unit})" if (unit := self.kind.schema.get("x-unit")) else ""
-        return f"{self.help[0].upper()}{self.help[1:]}{unit}. Default: {self.default_text}."
+        return f"{capitalised(self.help)}{unit}. Default: {self.default_text}."
 
 
 def option(

@@ -88,7 +88,7 @@ GROUPS = (
 
 def _needs_format(*formats: Format) -> Need:
     """Return the `Need` that at least one of these formats is being written."""
-    named = f"{', '.join(formats[:-1])} or {formats[-1]}" if formats[1:] else formats[0]
+    named = f"{', '.join(formats[:-1])} or {formats[-1]}" if len(formats) > 1 else formats[0]
     return Need(f"<<format {named}>>", lambda settings: set(formats) & set(settings.format))
 
 
@@ -97,11 +97,13 @@ _LABEL_RIM, _BRAILLE_RIM = 0.2, 0.3  # mm by which the usual rim tops raised lab
 _ORNAMENT_RIM = 0.1  # mm by which it tops a raised border or pattern
 _ORNAMENT_DEPTH = 0.35  # mm
 _DEPTH = Length(0.05, 50)
+_RELIEF = Choice("auto", "cut", "raised")
+
+# What else must hold for an option to have any effect.
 _TEXT = Need("labels in text", lambda s: not s.braille and (not s.pips or s.labels or "label" in s.given))
 _STROKES = Need("text or a picture", lambda s: _TEXT.is_met(s) or s.art or s.art_above)
 _BORDER = Need("<<border>>", lambda settings: settings.border)
 _PATTERN = Need("<<pattern>>", lambda settings: settings.pattern)
-_RELIEF = Choice("auto", "cut", "raised")
 _FINS = Need("<<fins>>", lambda settings: settings.fins)
 _BALANCED = Need("<<compensate>>", lambda settings: settings.compensate != "none")
 _BALANCED_STROKES = Need(

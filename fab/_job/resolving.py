@@ -80,7 +80,8 @@ class SetJob:
 
     def only_die(self) -> "SetJob":
         """Return the set with just the one die that it has, or that `only` names. Refuse several."""
-        if len(dice := (chosen := self.chosen()).dice) > 1:
+        chosen = self.chosen()
+        if len(dice := chosen.dice) > 1:
             names = ", ".join(each.name for each in dice)
             raise InputError(
                 f"the job has {len(dice)} dice: {names}. Name one, like <<only {dice[-1].name}>>."
@@ -115,10 +116,28 @@ class SetJob:
         """Return a problem of the die at this index, with its line, and its cell if the job is a sheet."""
         table: Keys = ("dice", self.place_of(index))
         option = problem.option or ""
-        ways = ((*table, "face", problem.face or ""), (*table, option), (option,), table)
-        if cell := next(filter(None, map(self.job.cells.get, ways)), None):
+        nearest_first = ((*table, "face", problem.face or ""), (*table, option), (option,), table)
+        if cell := next(filter(None, map(self.job.cells.get, nearest_first)), None):
             return replace(problem, line=cell.row, cell=cell.name)
         return replace(problem, line=problem.line or self._line(index, problem.face, problem.option))
+
+    def _line(self, index: int, face: str | None, option: str | None) -> int | None:
+        """Return the line that sets `option` for this die or face, or else the line of its table."""
+        die = self.dice[index]
+        table: Keys = ("dice", self.place_of(index))
+        faces: list[Keys] = []
+        if face:
+            with suppress(InputError):  # the mistake may be in those very keys
+                for owner, values in ((table, die.die_table_values), ((), die.set_table_values)):
+                    names = sorted(
+                        (typed for typed in values if face_key(values[typed]) == face), key=is_rank
+                    )
+                    faces += [(*owner, "face", job_key(typed)) for typed in names]
+            faces = faces or [(*table, "face", job_key(face))]
+        on_route = ("routes", die.settings.route or "")
+        strongest_first = (*faces, (*table, *on_route), table, on_route, ())
+        lines = (self.job.line_of((*keys, option or ""), or_its_table=False) for keys in strongest_first)
+        return next(filter(None, lines), None) or self.job.line_of(next(iter(faces), table))
 
     def repeating(self) -> Job:
         """Return a job that builds the same dice with no flags. It may be shown to others, so a file that
@@ -127,7 +146,7 @@ class SetJob:
         folder = Path(os.path.normpath(self.job.folder.absolute()))
         outside: dict[Path, Path] = {}
 
-        def private(key: str, path: Path) -> Path:
+        def shareable(key: str, path: Path) -> Path:
             whole = Path(os.path.normpath(path.absolute()))
             if whole.is_relative_to(folder):
                 return whole.relative_to(folder)
@@ -144,7 +163,7 @@ class SetJob:
         dice = []
         for die in self.dice:
             by_face = {face_key(value): table for value, table in die.entries_by_face.items() if table}
-            shown = with_paths(replace(die, face_entries=by_face), private)
+            shown = with_paths(replace(die, face_entries=by_face), shareable)
             faces = {face: written(table, "face") for face, table in shown.face_entries.items()}
             dice.append(
                 {"die": die.die, "name": die.name, **written(shown.entries, "die")}
@@ -154,24 +173,6 @@ class SetJob:
             key: value for key, value in written(self.dice[0].entries, "set").items() if key not in dice[0]
         }
         return Job({"version": VERSION, **shared, "dice": dice})
-
-    def _line(self, index: int, face: str | None, option: str | None) -> int | None:
-        """Return the line that sets `option` for this die or face, or else the line of its table."""
-        die = self.dice[index]
-        table: Keys = ("dice", self.place_of(index))
-        faces: list[Keys] = []
-        if face:
-            with suppress(InputError):  # the mistake may be in those very keys
-                for way, values in ((table, die.die_table_values), ((), die.set_table_values)):
-                    names = sorted(
-                        (typed for typed in values if face_key(values[typed]) == face), key=is_rank
-                    )
-                    faces += [(*way, "face", job_key(typed)) for typed in names]
-            faces = faces or [(*table, "face", job_key(face))]
-        on_route = ("routes", die.settings.route or "")
-        ways = (*faces, (*table, *on_route), table, on_route, ())
-        lines = (self.job.line_of((*way, option or ""), or_its_table=False) for way in ways)
-        return next(filter(None, lines), None) or self.job.line_of(next(iter(faces), table))
 
 
 def resolve(job: Job, flags: Mapping[str, object] | None = None) -> SetJob:
@@ -185,33 +186,40 @@ def resolve_leniently(job: Job, flags: Mapping[str, object] | None = None) -> tu
     """Return the set without its mistaken entries, and those mistakes. A die of no known kind has ""."""
     mistakes: list[InputError] = []
     as_written, job = job, migrated(job, flags)
-    caller, reader = EntryReader(None, mistakes), EntryReader(job, mistakes)
-    chosen = caller.options(caller.table(flags or {}, ()), "set", ())
+    flag_reader, reader = EntryReader(None, mistakes), EntryReader(job, mistakes)
+    flag_entries = flag_reader.options(flag_reader.table(flags or {}, ()), "set", ())
     top = reader.table(job.document, ())
-    route = chosen.get("route", route_of(job))
-    shared, shared_faces = _read_table(reader, top, "set", (), route, chosen)
-    dice, names, places = [], set(), []
-    for index, entry in enumerate(_die_entries(reader, top) or implied_dice({**shared, **chosen})):
-        keys, known = ("dice", index), len(mistakes)
+    route = flag_entries.get("route", route_of(job))
+    shared, shared_faces = _read_table(reader, top, "set", (), route, flag_entries)
+    dice, taken_names, mistakes_of_dice = [], set(), []
+    for index, entry in enumerate(_die_entries(reader, top) or _implied_dice({**shared, **flag_entries})):
+        keys, earlier_mistakes = ("dice", index), len(mistakes)
         table = reader.table({"die": entry} if isinstance(entry, str) else entry, keys)
-        die = _read_die(reader, table, keys, shared, route, chosen)
-        if die.name and die.name.casefold() in names:  # most disks do not tell letter cases apart
+        die = _read_die(reader, table, keys, shared, route, flag_entries)
+        if die.name and die.name.casefold() in taken_names:  # most disks do not tell letter cases apart
             reader.complain((*keys, "name"), f"two dice are called '{die.name}'. Give each its own name.")
-        names.add(die.name.casefold())
+        taken_names.add(die.name.casefold())
         dice.append(die)
-        places += [(index, error) for error in mistakes[known:]]
+        mistakes_of_dice += [(index, error) for error in mistakes[earlier_mistakes:]]
+    out = _read_out(reader, job, route)
+    names = with_default_names([(die.die, die.name) for die in dice])
+    for index, error in mistakes_of_dice:
+        placed(error, die=names[index])
+    dice = [replace(die, name=name, shared_faces=shared_faces) for die, name in zip(dice, names, strict=True)]
+    return SetJob(as_written, _with_3mf_for_copies(dice), out, flags or {}), mistakes
+
+
+def _read_out(reader: EntryReader, job: Job, route: str | None) -> Path:
+    """Return the output folder that the job names for this route, or else for all, or else `out`."""
     out = Path("out")
-    for way, table in (((), top), (("routes", route or ""), job.route_table(route))):
-        with reader.at((*way, "out")):
-            out = read_path(table["out"], job.folder) if "out" in table else out
-    named = with_default_names([(die.die, die.name) for die in dice])
-    for index, error in places:
-        placed(error, die=named[index])
-    dice = [replace(die, name=name, shared_faces=shared_faces) for die, name in zip(dice, named, strict=True)]
-    return SetJob(as_written, _with_plates(dice), out, flags or {}), mistakes
+    for keys, table in (((), job.table()), (("routes", route or ""), job.route_table(route))):
+        if "out" in table:
+            with reader.at((*keys, "out")):
+                out = read_path(table["out"], job.folder)
+    return out
 
 
-def _with_plates(dice: Sequence[DieJob]) -> tuple[DieJob, ...]:
+def _with_3mf_for_copies(dice: Sequence[DieJob]) -> tuple[DieJob, ...]:
     """Return the dice, with STL and 3MF for those that name no format, if there are copies to print."""
     shared = dice[0].entries
     is_printed = shared.get("route") in (None, "resin") and shared.get("mould", "none") == "none"
@@ -247,7 +255,7 @@ def read_settings(flags: Mapping[str, object]) -> Settings:
     return settings_from(entries)
 
 
-def implied_dice(entries: Entries) -> Sequence[str]:
+def _implied_dice(entries: Entries) -> Sequence[str]:
     """Return the dice of a job that names none: one with a side for each value or label, or the usual set."""
     listing = entries.get("values") or entries.get("labels")
     return [f"d{len(listing)}"] if listing and listing != NO_LABELS else STANDARD_SET
@@ -279,7 +287,8 @@ def _read_table(
     own_keys = ("version", "dice") if scope == "set" else ("die", "name")
     in_routes_too = ("out", "face") if scope == "set" else ("face",)
     entries = reader.options(table, scope, keys, other_keys=(*own_keys, *in_routes_too, "routes"))
-    entries, faces = dict(with_usual_formats(entries, route)), _read_faces(reader, table, keys, flags)
+    entries = dict(with_usual_formats(entries, route))
+    faces = _read_faces(reader, table, keys, flags)
     for name, given in reader.table(table.get("routes", {}), (*keys, "routes")).items():
         with reader.at(place := (*keys, "routes", name)):
             choose(name, ROUTES, "route")
@@ -314,11 +323,11 @@ def _read_faces(
     reader: EntryReader, table: Mapping[str, Any], keys: Keys, flags: Entries
 ) -> dict[str, Entries]:
     """Read the face tables under `table`, by name as typed, leaving out entries that a flag overrules."""
-    overruled = {
-        *flags,
-        *(("label", "art", "art_above", "across") if "labels" in flags else ()),
-    } - APART_ON_FACES
-    by_value, faces = table.get("face", {}), {}
+    overruled = flags.keys() - APART_ON_FACES
+    if "labels" in flags:
+        overruled |= {"label", "art", "art_above", "across"}
+    by_value = table.get("face", {})
+    faces: dict[str, Entries] = {}
     if not isinstance(by_value, Mapping):
         example = "[dice.face.20]" if "dice" in keys else "[face.1] or [face.highest]"
         reader.complain((*keys, "face"), f"start each face with its value, like {example}.")
@@ -329,4 +338,4 @@ def _read_faces(
         if str(value).strip() in faces:
             reader.complain(place, "this face is set twice. Keep one.")
         faces[str(value).strip()] = {key: entry for key, entry in entries.items() if key not in overruled}
-    return dict(faces)
+    return faces

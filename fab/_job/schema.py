@@ -8,7 +8,7 @@ from fab._job.resolving import MAX_DICE
 from fab._job.routes import ROUTES
 
 
-def option_schema(option: Option) -> Schema:
+def _option_schema(option: Option) -> Schema:
     """Return one option's JSON Schema, with `x-` keys for the studio's forms."""
     about = {"title": option.title, "description": option.help, "default": option.default}
     extras: Schema = {
@@ -47,5 +47,5 @@ def job_schema() -> Schema:
         **table(
             "set", {"version": {"enum": [1, VERSION]}, "dice": dice, "routes": routes("set", of_set)} | of_set
         ),
-        "$defs": {key: option_schema(option) for key, option in OPTIONS.items()},
+        "$defs": {key: _option_schema(option) for key, option in OPTIONS.items()},
     }

@@ -57,9 +57,9 @@ def guessed_kind_findings(kind: str, name: str, texts: Sequence[str]) -> Iterato
         yield Finding("sheet-sides", "warning", message)
     elif any(texts) and not texts[-1]:
         blanks = sides_of(kind) - _last_filled(texts)
-        read = f"a {kind}" + {0: "", 1: " whose last face is blank"}.get(
-            blanks, f" whose last {blanks} faces are blank"
-        )
+        read = f"a {kind}"
+        if blanks:
+            read += " whose last face is blank" if blanks == 1 else f" whose last {blanks} faces are blank"
         # Under six headings, four or five faces and some blanks are plainly a cube.
         severity: Severity = "warning" if blanks and len(texts) > _USUAL_SIDES[0] else "info"
         finding = Finding(

@@ -44,7 +44,7 @@ def face_label(text: str) -> Label:
 def _parts(text: str) -> Iterator[Part]:
     """Yield a cell's symbols and pictures, and the text between them. Text in quotes stays text."""
     for place, stretch in enumerate(_QUOTED.split(text)):
-        if place % 2:
+        if place % 2:  # every other stretch stood in quotes
             yield stretch
             continue
         first, *others = re.split(f"({_SEPARATOR})", stretch.strip())
@@ -73,19 +73,20 @@ def _words(item: str) -> list[str]:
     if not item.lower().endswith(ANY_PICTURE_SUFFIXES):
         item = re.sub(r"(?<=[^\W\d])/(?=[^\W\d])", " / ", item)  # sword/shield
         item = re.sub(r" \(x?([1-9])\)$", r" x\1", item)  # sword (2)
-    item = re.sub(
-        rf"\b([1-9])\s*{_TIMES}\s+|\b([1-9]){_TIMES}(?=\w\w)", r"\1\2x ", item
-    )  # 2 x sword, 2xsword
-    item = re.sub(
-        rf"(?:\s{_TIMES}|[*\N{{MULTIPLICATION SIGN}}])\s*([1-9])\b", r" x\1", item
-    )  # sword x 2, sword*2
+    # 2 x sword, 2xsword
+    item = re.sub(rf"\b([1-9])\s*{_TIMES}\s+|\b([1-9]){_TIMES}(?=\w\w)", r"\1\2x ", item)
+    # sword x 2, sword*2
+    item = re.sub(rf"(?:\s{_TIMES}|[*\N{{MULTIPLICATION SIGN}}])\s*([1-9])\b", r" x\1", item)
     return _MARKED.sub(r" \g<0> ", _with_emoji_marked(item.replace("\N{BLACK STAR}", ":star:"))).split()
 
 
 def _with_words_joined(parts: Iterable[Part]) -> Iterator[Part]:
+    """Yield the parts, with each run of words as one text."""
     for is_text, group in groupby(parts, lambda part: isinstance(part, str)):
-        run = list(group)
-        yield from [" ".join(map(str, run))] if is_text else run
+        if is_text:
+            yield " ".join(map(str, group))
+        else:
+            yield from group
 
 
 def _with_emoji_marked(text: str) -> str:
@@ -128,11 +129,12 @@ def _symbol(words: list[str]) -> Symbol | None:
     """
     typed = "-".join(words)
     name = typed.lower().replace("_", "-")
-    forms = (name, name.removesuffix("s"), name.removesuffix("es"), re.sub("ves$", "f", name), f"{name}s")
     if typed.isupper() or not name[0].isalpha():
         return None
-    found = [form for form in forms if form in GAME_ICONS]
-    found = found or [form for form in forms[:-1] if typed.islower() and is_symbol_name(form)]
+    singulars = (name, name.removesuffix("s"), name.removesuffix("es"), re.sub("ves$", "f", name))
+    found = [form for form in (*singulars, f"{name}s") if form in GAME_ICONS]
+    if not found and typed.islower():
+        found = list(filter(is_symbol_name, singulars))
     return Symbol(found[0]) if found else None
 
 

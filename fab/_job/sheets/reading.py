@@ -27,7 +27,8 @@ def job_of_sheet(path: Path, *, has_files: bool = True) -> Job:
             f"{path} has no row of headings for dice. Give it one like Die, Copies, Face 1, Face 2, and "
             "below that a row for each die."
         )
-    reader = _TableReader(mistakes := Mistakes(path, has_files))
+    mistakes = Mistakes(path, has_files)
+    reader = _TableReader(mistakes)
     for table in tables:
         reader.add(table)
     mistakes.raise_any()
@@ -60,8 +61,9 @@ class _TableReader:
 
     def add(self, table: Table) -> None:
         """Read the dice of one table."""
-        columns = self._columns(table)
-        for cells in table.rows if columns else ():
+        if not (columns := self._columns(table)):
+            return
+        for cells in table.rows:
             row = DieRow({heading: cells[place] for heading, place in columns.items()}, self._mistakes)
             self._add_shared(row)
             if reason := row.skip_reason:

@@ -100,17 +100,16 @@ class DieRow:
         """Return the options that the row gives to the whole set if `of_set`, or else to its die."""
         found = []
         for (_, key, unit), cell in self._options.items():
-            if ("die" in OPTIONS[key].scopes) != of_set:
+            is_of_set = "die" not in OPTIONS[key].scopes
+            if is_of_set == of_set:
                 with self._mistakes.at(cell, key):
                     found.append(GivenOption(key, self._option_value(key, unit, cell), cell))
         return found
 
     def faces(self, options: Mapping[str, Any]) -> DieFaces:
         """Return the die's kind and its faces, given its other `options`."""
-        labels, texts = (
-            list(map(self._label, self._faces)),
-            [cell.text or cell.unread for cell in self._faces],
-        )
+        labels = list(map(self._label, self._faces))
+        texts = [cell.text or cell.unread for cell in self._faces]
         with self._mistakes.at(self._kind_cell or self.first_cell):
             stated = self._stated_kind(options)
             kind = stated or likely_kind(self._typed_name, texts)
@@ -125,14 +124,17 @@ class DieRow:
             values = {**found.entries, **options}.get("values") or range(1, sides + 1)
             for value, cell in zip(values, self._faces, strict=False):
                 found.cells.setdefault(("face", face_key(parse_fraction(value))), cell.at)
-            found.findings += [] if stated else guessed_kind_findings(kind, self._typed_name, texts)
+            if not stated:
+                found.findings += guessed_kind_findings(kind, self._typed_name, texts)
             found.findings += reading_findings(labels)
             return found
         return DieFaces()
 
     def _option_value(self, key: str, unit: str, cell: Cell) -> object:
         """Return an option's value as a job writes it. `unit` is that of its column's numbers."""
-        kind, typed = OPTIONS[key].kind, checked_text(cell) + (unit if cell.text[-1:].isdecimal() else "")
+        kind, typed = OPTIONS[key].kind, checked_text(cell)
+        if typed[-1:].isdecimal():
+            typed += unit
         if key == "labels" and self._has_faces:
             raise InputError("the row has its faces already. Leave this cell empty.")
         if key == "copies":
@@ -145,9 +147,10 @@ class DieRow:
         """Return the kind of die that the row gives, or that its values or labels imply; or None."""
         if self._kind_cell:
             typed = checked_text(self._kind_cell)
-            if "," in typed and not _SIDES.fullmatch(typed):
+            sides = _SIDES.fullmatch(typed)
+            if "," in typed and not sides:
                 raise InputError("give each face a column of its own, headed Face 1, Face 2 and so on.")
-            return die_name(f"d{sides[1]}" if (sides := _SIDES.fullmatch(typed)) else typed)
+            return die_name(f"d{sides[1]}" if sides else typed)
         listing = options.get("values") or options.get("labels")
         return die_name(f"d{len(listing)}") if isinstance(listing, list) else None
 

@@ -41,7 +41,8 @@ class Table(NamedTuple):
 
 def read_tables(path: Path, most_rows: int) -> tuple[list[Table], list[Finding]]:
     """Return the file's tables of dice, and findings on what else it holds. Refuse over `most_rows` rows."""
-    sheets, findings = _sheets(path), picture_findings(path) if is_workbook(path) else []
+    sheets = _sheets(path)
+    findings = picture_findings(path) if is_workbook(path) else []
     with_dice = {name: rows for name, rows in sheets.items() if _has_header(rows)}
     if (count := sum(any(row) for rows in with_dice.values() for row in rows)) > most_rows:
         raise InputError(f"{path} has {count:,} rows, and the limit is {most_rows:,}. Split it.")
@@ -61,7 +62,13 @@ def has_dice(path: Path) -> bool:
     return any(map(_has_header, _sheets(path).values()))
 
 
+def csv_has_dice(path: Path) -> bool:
+    """As `has_dice` for a text file, but quicker, and true also if a later row is mistaken."""
+    return _separator_of(_csv_text(path)) is not None
+
+
 def _sheets(path: Path) -> dict[str, Rows]:
+    """Return the rows of each sheet, by its name. A text file is one sheet, with no name."""
     return read_workbook(path, MAX_WORKBOOK_BYTES) if is_workbook(path) else {"": _csv_rows(path)}
 
 
@@ -69,23 +76,32 @@ def _has_header(rows: Rows) -> bool:
     return any(map(is_header, rows[:_MOST_TITLES]))
 
 
+def _csv_text(path: Path) -> str:
+    """Return a text file's content, less any first line such as `sep=;`, which Excel does not show."""
+    return re.sub(r'\A"?sep=."?\n', "", read_typed_text(path, MAX_CSV_BYTES))
+
+
+def _separator_of(text: str) -> str | None:
+    """Return the first separator that gives the text a header, or None."""
+    lines = [line.strip().replace('"', "") for line in islice(io.StringIO(text), _MOST_TITLES)]
+    return next((mark for mark in "\t;,|" if _has_header([line.split(mark) for line in lines])), None)
+
+
 def _csv_rows(path: Path) -> Rows:
-    """Return the rows of a text file, split at the first separator that gives it a header; or else none."""
-    text = re.sub(r'\A"?sep=."?\n', "", read_typed_text(path, MAX_CSV_BYTES))  # Excel does not show that line
-    for delimiter in "\t;,|":
-        lines = islice(io.StringIO(text), _MOST_TITLES)
-        if _has_header([line.strip().replace('"', "").split(delimiter) for line in lines]):
-            reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-            rows: Rows = []
-            try:
-                rows.extend([cell.strip() for cell in row] for row in reader)
-            except csv.Error:
-                raise InputError(
-                    f"{path}, row {len(rows) + 1}: a cell opens a quotation mark and does not end with one. "
-                    "Close it or take it out."
-                ) from None
-            return rows
-    return []
+    """Return the rows of a text file, or none if it has no header."""
+    text = _csv_text(path)
+    if not (separator := _separator_of(text)):
+        return []
+    rows: Rows = []
+    try:
+        for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True):
+            rows.append([cell.strip() for cell in row])
+    except csv.Error:
+        raise InputError(
+            f"{path}, row {len(rows) + 1}: a cell opens a quotation mark and does not end with one. "
+            "Close it or take it out."
+        ) from None
+    return rows
 
 
 def _tables_in(rows: Rows, prefix: str, unread: Mapping[tuple[int, int], str]) -> list[Table]:
