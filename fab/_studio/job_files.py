@@ -12,6 +12,7 @@ from fab._base.reading import WORKBOOK_SUFFIXES, read_bytes
 from fab._base.toml_text import MAX_TOML_BYTES
 from fab._job.job import Job
 from fab._job.options import OPTIONS
+from fab._job.sheets.tables import csv_has_dice
 from fab._job.sources import SHEET_SUFFIXES
 from fab._numbering.layout_files import is_layout
 
@@ -29,8 +30,9 @@ def toml_kind(content: bytes) -> Literal["job", "layout", "other"]:
         if is_layout(table):
             return "layout"
         # Other programs have tables with the names of our options, such as [tool] and [format].
-        options = [key for key in table if key in OPTIONS and not isinstance(table[key], Mapping)]
-        if 2 * len({*options, *table.keys() & {"version", "face", "routes", "out"}}) > len(table):
+        ours = {key for key in table if key in OPTIONS and not isinstance(table[key], Mapping)}
+        ours |= table.keys() & {"version", "face", "routes", "out"}
+        if len(ours) > len(table) / 2:
             return "job"
     return "other"
 
@@ -53,9 +55,5 @@ def _may_be_job(path: Path) -> bool:
     if suffix in WORKBOOK_SUFFIXES:
         return not path.name.startswith("~$")  # Excel's lock on an open file
     if suffix in SHEET_SUFFIXES:
-        return bool(
-            re.search(
-                rb"(?i)(face|side) ?2\b|copies|sides", read_bytes(path, MAX_TOML_BYTES).replace(b"\0", b"")
-            )
-        )
+        return csv_has_dice(path)
     return suffix == ".toml" and toml_kind(read_bytes(path, MAX_TOML_BYTES)) == "job"

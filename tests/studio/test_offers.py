@@ -102,6 +102,17 @@ def test_only_jobs_are_offered_as_jobs(folder):
     assert jobs_in(folder) == ["job.toml", "mistyped.toml", "notepad.toml", "plain.toml"]
 
 
+def test_a_text_file_is_offered_if_it_has_headings_for_dice(tmp_path):
+    for name, text in {
+        "numbered.csv": "Die,1,2,3,4,5,6\nattack,1,1,2,2,3,3\n",
+        "sized.tsv": "Name\tSize\nd20\t25\n",
+        "mistyped.csv": 'Die,Face 1,Face 2\ncoin,"heads,tails\n',
+        "rolls.csv": "Roll,Note\n4,both sides are worn\n",
+    }.items():
+        (tmp_path / name).write_text(text)
+    assert jobs_in(tmp_path) == ["mistyped.csv", "numbered.csv", "sized.tsv"]
+
+
 def test_evenness_is_scaled_against_every_numbering_of_a_cube():
     graph = die_kind("d6").graph
     every = [
