@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fab._base.errors import InputError
 from fab._base.json_form import to_json
-from fab._base.units import face_key, value_text
+from fab._base.units import face_key, rerolls_last, value_text
 from fab._cli.flags import given_flags
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
 from fab._commands.numbering.results import LayoutSolution, PlacedValue
@@ -29,7 +29,7 @@ EXAMPLES = (
     "dicefab layout regenerate d20 -o layouts",
 )
 
-_OF_THE_DIE = ("shape", "values", "shift", "squash", "size")
+_DIE_FLAGS = ("shape", "values", "shift", "squash", "size")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -104,7 +104,7 @@ def _names(typed: list[str]) -> list[str]:
 def _show(args: argparse.Namespace) -> int:
     """Run `layout show`, and print the layouts side by side."""
     names = _names(args.layout) if args.layout else "balanced"
-    shown = show_layouts(args.die, names, output=args.output, **given_flags(args, _OF_THE_DIE))
+    shown = show_layouts(args.die, names, output=args.output, **given_flags(args, _DIE_FLAGS))
     print_findings((args.output, finding) for finding in shown[0].findings)
     if args.json:
         print_json({**to_json(shown[0]), "layouts": shown})
@@ -124,7 +124,7 @@ def _solve(args: argparse.Namespace) -> int:
     """Run `layout solve` and print what it found. The exit status is 1 if it found no layout."""
     rules = {name: getattr(args, name) for name in ("opposite", "require", "minimise", "min_gap", "apart")}
     search = {name: getattr(args, name) for name in ("seed", "time_limit", "output")}
-    solution = solve_layout(args.die, **given_flags(args, _OF_THE_DIE), **rules, **search)
+    solution = solve_layout(args.die, **given_flags(args, _DIE_FLAGS), **rules, **search)
     if args.json:
         print_json(solution)
     else:
@@ -169,8 +169,8 @@ def _print_layouts(layouts: Sequence[NamedScores], placed: Sequence[Sequence[Pla
         for family, sums in score.families.items():
             print(wrapped(f"{family}: {_sums(sums)}"))
         if score.opposite_pairs:
-            pairs = Counter(tuple(sorted(pair, key=_reroll_last)) for pair in score.opposite_pairs)
-            ordered = sorted(pairs, key=lambda pair: _reroll_last(pair[0]))
+            pairs = Counter(tuple(sorted(pair, key=rerolls_last)) for pair in score.opposite_pairs)
+            ordered = sorted(pairs, key=lambda pair: rerolls_last(pair[0]))
             texts = (_with_count("+".join(map(face_key, pair)), pairs[pair]) for pair in ordered)
             print(wrapped(f"opposite pairs: {', '.join(texts)}"))
         print(wrapped(f"apart: {_distances(score)}"))
@@ -194,13 +194,9 @@ def _distances(scores: Scores) -> str:
     angles = spread.copies_degrees, spread.highest_degrees, spread.lowest_degrees
     parts = [] if scores.min_gap is None else [f"smallest gap across an edge {_number_text(scores.min_gap)}"]
     for what, angle in zip(("copies", "highest values", "lowest values"), angles, strict=True):
-        parts += [f"closest {what} {angle:g} degrees"] if angle else []
+        if angle:
+            parts.append(f"closest {what} {angle:g} degrees")
     return "; ".join(parts)
-
-
-def _reroll_last(value: Fraction | None) -> tuple[bool, Fraction]:
-    """Return a key that sorts values upwards, with re-rolls last."""
-    return value is None, value or Fraction()
 
 
 def _with_count(text: str, count: int) -> str:

@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 import fab
 from fab._base.errors import InputError, suggest
 from fab._base.process import clearing_up_on_sigterm, collect_garbage_seldom
+from fab._base.wording import capitalised
 from fab._base.writing import files_changed
 from fab._cli.terminal import guarded_output
 
@@ -99,7 +100,7 @@ def _module_of(name: str) -> ModuleType:
     return module
 
 
-def _parser(loaded: Sequence[str]) -> tuple[_Parser, dict[str, _Parser]]:
+def _parsers(loaded: Sequence[str]) -> tuple[_Parser, dict[str, _Parser]]:
     """Return the root parser and each command's. Only those `loaded` are imported and given options."""
     parser = _Parser(
         prog="dicefab",
@@ -113,7 +114,7 @@ def _parser(loaded: Sequence[str]) -> tuple[_Parser, dict[str, _Parser]]:
         commands[name] = choices.add_parser(
             name,
             help=summary,
-            description=f"{summary[0].upper()}{summary[1:]}.",
+            description=f"{capitalised(summary)}.",
             add_help=name != "build",  # it has too many settings for one page, and brings its own
         )
         if name in loaded:
@@ -130,10 +131,11 @@ def _dispatch(words: list[str]) -> int:
     if name not in _COMMANDS:
         if not name.startswith("-"):
             raise InputError(f"unknown command '{name}'. {suggest(name, _COMMANDS)}")
-        _parser([])[0].parse_args([name])
+        root, _ = _parsers([])
+        root.parse_args([name])  # --help and --version end the run here
         raise InputError("name a command. See `dicefab --help`.")
-    command = _parser(list(_COMMANDS) if name == "completion" else [name])[1][name]
-    args = command.parse_args(_with_negative_lists_attached(words[1:]))
+    _, commands = _parsers(list(_COMMANDS) if name == "completion" else [name])
+    args = commands[name].parse_args(_with_negative_lists_attached(words[1:]))
     with clearing_up_on_sigterm():
         return int(args.run(args))
 

@@ -51,8 +51,10 @@ def run(args: argparse.Namespace) -> int:
     result = rolls(args.file, **{option: getattr(args, option) for option in options})
     if args.json:
         print_json(result)
+    elif result.dice:
+        _print_several(result)
     else:
-        (_print_several if result.dice else _print_one)(result)
+        _print_one(result)
     by_die = [(die.name, finding) for die in result.dice for finding in die.findings]
     print_findings([*by_die, *((args.file, finding) for finding in result.findings)])
     return 0

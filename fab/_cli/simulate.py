@@ -83,7 +83,8 @@ def _rows(result: "Simulation", has_values: bool) -> Iterator[tuple[str, ...]]:
         down = " ".join(f"{round(part, 3) + 0.0:+.3f}" for part in rest.down)
         low, high = each.interval
         yield (
-            *((value_text(each.value),) if has_values else (value_text(each.value), down)),
+            value_text(each.value),
+            *([] if has_values else [down]),
             str(each.count),
             f"{each.probability * 100:.2f}",
             f"{low * 100:.2f} to {high * 100:.2f}",

@@ -34,10 +34,10 @@ def build(
     Raises `InputError`, having changed no file, if any die cannot be made.
     """
     job = resolve(job_of_arguments(dice), options)
-    return build_into(job, job.out if out is None else path_given(out, "out"))
+    return _build_into(job, job.out if out is None else path_given(out, "out"))
 
 
-def build_into(job: SetJob, folder: Path) -> Build:
+def _build_into(job: SetJob, folder: Path) -> Build:
     """Build a resolved job into `folder`, and return the result with findings on the folder's other files."""
     refuse_clashes(job)
     inputs = [*filter(None, [job.job.file]), *(path for die in job.dice for path in files_of(die))]
@@ -50,11 +50,11 @@ def build_into(job: SetJob, folder: Path) -> Build:
 
         built = make_set(job, keep)
         removed = {path for path in superseded(built) if files.remove_if_untouched(path)}
-        of_folder = [
+        folder_findings = [
             *partial_set_findings(built, folder, job.left_out),
             *stale_file_findings(built, folder, files.paths | removed, files.is_input, job.left_out),
         ]
-    of_folder += files.findings
+    folder_findings += files.findings
     return replace(
-        built, dice=tuple(replace(die, findings=(*die.findings, *of_folder)) for die in built.dice)
+        built, dice=tuple(replace(die, findings=(*die.findings, *folder_findings)) for die in built.dice)
     )

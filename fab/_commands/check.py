@@ -10,7 +10,7 @@ from fab._base.errors import InputError, choose, wording_of
 from fab._base.findings import Finding
 from fab._base.kinds import path_given
 from fab._base.progress import progress
-from fab._base.wording import told_apart
+from fab._base.wording import capitalised, told_apart
 from fab._base.writing import write_output
 from fab._build.results import BuiltDie
 from fab._commands.checking.judging import UNKNOWN_SHAPE, judge_by_throwing, judge_known_shape
@@ -62,7 +62,7 @@ def check(
     folder = path_given("out" if out is None else out, "out")
     model, solids, findings = open_solids(source, units)
     dice, reasons = _judge_solids(solids, options, model)
-    why = " ".join(dict.fromkeys(reason[0].upper() + reason[1:] for reason in reasons[:3]))
+    why = " ".join(dict.fromkeys(map(capitalised, reasons[:3])))
     if not dice:
         raise InputError(f"{source} is not a die that can be judged. {why}")
     if reasons:
@@ -95,9 +95,8 @@ def _judge_solids(
             if blank := recover_blank(solid):
                 judged: CheckedDie | str = judge_known_shape(solid, blank, options, model)
             else:
-                judged = _throw_or_refuse(
-                    solid, options, model, sum(die.shape == UNKNOWN_SHAPE for die in dice)
-                )
+                thrown = sum(die.shape == UNKNOWN_SHAPE for die in dice)
+                judged = _throw_or_refuse(solid, options, model, thrown)
             if isinstance(judged, str):
                 reasons.append(judged)
             else:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fab._base.errors import InputError
 from fab._base.kinds import path_given
+from fab._base.wording import capitalised
 from fab._base.writing import replace_files
 from fab._job.job import VERSION, Job
 from fab._job.job_editor import Commented, job_text
@@ -43,11 +44,11 @@ def init_job(file: str | Path = "dice.toml") -> Path:
         raise InputError(
             f"{path} already exists, and is left as it is. Give another name: dicefab init NAME.toml"
         )
-    replace_files({path: new_job_text(path.name).encode()})
+    replace_files({path: commented_job_text(path.name).encode()})
     return path
 
 
-def new_job_text(name: str) -> str:
+def commented_job_text(name: str) -> str:
     """Return the text of a new job file called `name`, with the common options as comments."""
     heading = [
         "A dicefab job. Build it with: dicefab build " + " ".join(name.split()),
@@ -60,7 +61,7 @@ def new_job_text(name: str) -> str:
     }
     for key, sample in _SAMPLES.items():
         option = OPTIONS[key]
-        explained = f"{option.help[0].upper()}{option.help[1:]} ({option.default_text})"
+        explained = f"{capitalised(option.help)} ({option.default_text})"
         document[key] = Commented(sample, textwrap.wrap(explained, 94), is_off=True)
     *others, last = ({"die": die} for die in STANDARD_SET)
     return job_text(Job(document | {"routes": _ROUTE_TABLE, "dice": [*others, last | _LAST_DIE]}))

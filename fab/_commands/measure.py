@@ -58,7 +58,8 @@ def measure(
         raise InputError(
             f"<<readings>>: {described(across)} is no mapping from labels to lengths, text or file."
         )
-    unit, error = "" if units is None else choose(units, UNITS, "unit"), read_error(calliper_error)
+    unit = "" if units is None else choose(units, UNITS, "unit")
+    error = read_error(calliper_error)
     design = geometries_of(resolved)[0].design
     gauges = gauges_of(design.die)
     if not (readings := read_readings(across) if across else []):

@@ -59,10 +59,10 @@ def regenerate_layouts(
         for name, text in in_workers(_derive_file, wanted, count=cores(), crash_message=crashed):
             files[folder / name] = text.encode()
             report(len(files))
-    with Batch() as together:
+    with Batch() as batch:
         for path, content in files.items():
-            together.write(path, content)
-    return list(files), together.findings
+            batch.write(path, content)
+    return list(files), batch.findings
 
 
 def _derive_file(wanted: tuple[str, str, str]) -> tuple[Path, str]:

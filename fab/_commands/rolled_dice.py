@@ -48,7 +48,7 @@ class RolledDice:
     @property
     def findings(self) -> list[Finding]:
         """What the values stand for, if one die of symbols was rolled."""
-        return value_key_findings(self.jobs[0], logged_values(self.jobs[0])) if len(self.jobs) == 1 else []
+        return value_key_findings(self.jobs[0], _logged_values(self.jobs[0])) if len(self.jobs) == 1 else []
 
     def passes_over(self, name: str) -> bool:
         """Whether a log's name for a die shows that it is not one of those asked for."""
@@ -106,8 +106,7 @@ def rolled_dice(die: str | Path | None, only: str | Iterable[str] | None, layout
     if only is None:
         return RolledDice(jobs=resolved.dice)
     with about_option("only"):
-        names = listed(only)
-        return _pick_dice(resolved.dice, [str(name).strip() for name in names])
+        return _pick_dice(resolved.dice, [str(name).strip() for name in listed(only)])
 
 
 def _pick_dice(dice: Sequence[DieJob], names: Sequence[str]) -> RolledDice:
@@ -119,7 +118,8 @@ def _pick_dice(dice: Sequence[DieJob], names: Sequence[str]) -> RolledDice:
     for typed, name in zip(names, wanted, strict=True):
         if name not in by_name:
             raise InputError(f"no die is called '{typed}'. {suggest(typed, [die.name for die in dice])}")
-    return RolledDice(None, tuple(by_name[name] for name in wanted), True, tuple(by_name.keys() - wanted))
+    picked = tuple(by_name[name] for name in wanted)
+    return RolledDice(jobs=picked, are_picked=True, left_out=tuple(by_name.keys() - wanted))
 
 
 def _job_in(path: Path) -> Job:
@@ -144,7 +144,8 @@ def _die_table(written: Placement | None, die: object) -> dict[str, object]:
     usual = from_notation(name).faces
     if len(usual) == 10 and {value or usual[-1] for value in values} == set(usual):
         return {"die": name}  # its 0 is its highest value
-    return {"die": name, "values": list(map(str, values[:: max(len(values) // len(usual), 1)]))}
+    faces_per_value = max(len(values) // len(usual), 1)
+    return {"die": name, "values": list(map(str, values[::faces_per_value]))}
 
 
 def _with_layout(job: DieJob) -> Thrown:
@@ -152,12 +153,12 @@ def _with_layout(job: DieJob) -> Thrown:
     from fab._build.numbering import layout_of
 
     with about(job.name):
-        logged = dict(zip(job.kind.values, logged_values(job), strict=True))
+        logged = dict(zip(job.kind.values, _logged_values(job), strict=True))
         placed = tuple(None if value is None else logged[value] for value in layout_of(job).values)
         return replace(_sum_of([job]), shape=job.kind.shape, placed=placed, labels=_values_by_label(job))
 
 
-def logged_values(job: DieJob) -> list[Fraction]:
+def _logged_values(job: DieJob) -> list[Fraction]:
     """Return what a log says for each of the die's values. Faces that look alike have one.
 
     Where the values only name the faces, a numeral is the number that it shows, and the others count on from
@@ -165,9 +166,8 @@ def logged_values(job: DieJob) -> list[Fraction]:
     """
     values = [value or Fraction() for value in lookalike_values(job).merged(job.kind.values)]
     numbers = list(map(number_shown, shown_labels(job, job.kind.values)))
-    if shows_its_values(job) or all(
-        number in (None, value) for number, value in zip(numbers, values, strict=True)
-    ):
+    numerals_agree = all(number in (None, value) for number, value in zip(numbers, values, strict=True))
+    if shows_its_values(job) or numerals_agree:
         return values
     highest = max(number for number in numbers if number is not None)
     others = sorted({value for number, value in zip(numbers, values, strict=True) if number is None})
@@ -180,7 +180,7 @@ def logged_values(job: DieJob) -> list[Fraction]:
 def _values_by_label(job: DieJob) -> tuple[tuple[str, Value], ...]:
     """Return each name of a label that is no figure and that only one value has."""
     meanings: dict[str, set[Value]] = {}
-    for label, value in zip(shown_labels(job, job.kind.values), logged_values(job), strict=True):
+    for label, value in zip(shown_labels(job, job.kind.values), _logged_values(job), strict=True):
         for name in _names_of(label):
             meanings.setdefault(normalised(name).strip().casefold(), set()).add(int_if_whole(value))
     clear = {name: min(values) for name, values in meanings.items() if len(values) == 1}
@@ -198,5 +198,5 @@ def _names_of(label: Label) -> list[str]:
 
 def _sum_of(jobs: Sequence[DieJob]) -> Thrown:
     """Describe the total of these dice of a job."""
-    dice = tuple(tuple(sorted(map(int_if_whole, logged_values(job)))) for job in jobs)
+    dice = tuple(tuple(sorted(map(int_if_whole, _logged_values(job)))) for job in jobs)
     return Thrown("+".join(job.name for job in jobs), dice)

@@ -101,7 +101,8 @@ def sicherman(
     odds = tuple(SumOdds(total, count, count / sum(polynomial)) for total, count in sorted(ways.items()))
     if path is None or not solutions:
         return SichermanDice(odds, tuple(solutions), includes_ordinary, None, None)
-    chosen = min(1 + includes_ordinary, len(solutions)) if choose is None else choose
+    first_new = 2 if includes_ordinary and len(solutions) > 1 else 1
+    chosen = first_new if choose is None else choose
     if not 1 <= chosen <= len(solutions):
         raise InputError(f"<<choose>>: there is no solution {chosen}. Give from 1 to {len(solutions)}.")
     findings = write_output(path, _job_text(solutions[chosen - 1]).encode())
@@ -204,7 +205,7 @@ def _without_shifts(dice: _Dice) -> list[list[int]]:
     return sorted([value - die[0] for value in die] for die in dice)
 
 
-def roomy_shape(sides: int) -> str | None:
+def shape_with_spare_faces(sides: int) -> str | None:
     """Return a shape with faces to spare for a die of so many sides, or None if it has one of its own."""
     if sides <= MAX_FITTED_SIDES or f"d{sides}" in USUAL_SHAPES:
         return None
@@ -218,8 +219,8 @@ def _job_text(dice: _Dice) -> str:
     tables = []
     for number, values in enumerate(dice, 1):
         table: dict[str, object] = {"die": f"d{len(values)}", "name": f"sicherman-{number}", "values": values}
-        if roomy := roomy_shape(len(values)):
-            table["shape"] = Commented(roomy, ["Spare faces become re-rolls."])
+        if shape := shape_with_spare_faces(len(values)):
+            table["shape"] = Commented(shape, ["Spare faces become re-rolls."])
         tables.append(table)
     version = Commented(VERSION, ["Make these dice with `dicefab build` and this file's name."])
     return job_text(Job({"version": version, "dice": tables}))

@@ -36,7 +36,7 @@ from fab._numbering.die_kind import die_name
 DEFAULT_THROWS = 20_000
 MAX_THROWS = 100_000_000
 
-_OF_THE_DIE = ("shape", "proportions", "stretch", "values", "layout")
+_DIE_OPTIONS = ("shape", "proportions", "stretch", "values", "layout")
 _RESTLESS_THROWS = 2_000  # a throw that never settles costs hundreds of times as much as one that does
 _MOST_SLENDER = 20  # length over width; beyond it, the spin about the length outruns the simulator's steps
 
@@ -100,7 +100,7 @@ class Simulation(Result):
         )
 
 
-@with_option_help((*_OF_THE_DIE, "material", "fill", "only"))
+@with_option_help((*_DIE_OPTIONS, "material", "fill", "only"))
 @show_progress("Rolling")
 def simulate(
     die: str | Path | Mapping[str, Any] | BuiltDie | Model,
@@ -134,28 +134,31 @@ def simulate(
     A model is anything that `check` takes, with the same `job` and `units`. `solid` picks one of several,
     from 1.
     """
-    of_die = dict(zip(_OF_THE_DIE, (shape, proportions, stretch, values, layout), strict=True))
+    die_options = dict(zip(_DIE_OPTIONS, (shape, proportions, stretch, values, layout), strict=True))
     materials, defects = {"material": material, "fill": fill}, {"shift": shift, "squash": squash}
-    of_models = {"job": job, "solid": solid, "units": units}
+    model_options = {"job": job, "solid": solid, "units": units}
     if isinstance(die, BuiltDie):
         _refuse_given(
-            of_die | materials | of_models | {"size": size, "only": only}, "cannot change a built die."
+            die_options | materials | model_options | {"size": size, "only": only},
+            "cannot change a built die.",
         )
         name, thrown = die.name, finished_die_of(design_of(die), shift, squash)
     elif _is_job(die):
-        _refuse_given(of_models, "is for a model. Leave it out for a job.")
-        resolved = resolve(job_of_arguments([die]), of_die | materials | {"size": size, "only": only})
+        _refuse_given(model_options, "is for a model. Leave it out for a job.")
+        resolved = resolve(job_of_arguments([die]), die_options | materials | {"size": size, "only": only})
         refuse_clashes(resolved)
         design = geometries_of(resolved.only_die())[0].design
         name, thrown = design.job.name, finished_die_of(design, shift, squash)
     elif isinstance(die, str) and not Path(die).suffix:
-        _refuse_given(of_models | materials | {"only": only}, "is for a file. Leave it out for a named die.")
-        resolved = resolve(Job({"dice": [die_name(die)]}), of_die)
+        _refuse_given(
+            model_options | materials | {"only": only}, "is for a file. Leave it out for a named die."
+        )
+        resolved = resolve(Job({"dice": [die_name(die)]}), die_options)
         refuse_clashes(resolved)
         name, thrown = die, blank_of(resolved.dice[0], size, shift, squash)
     else:
         name = str(source := model_given(die))
-        for_dice = of_die | defects | {"size": size, "only": only}
+        for_dice = die_options | defects | {"size": size, "only": only}
         _refuse_given(for_dice, f"is for a named die such as d20, or a job. {name} is rolled as it is.")
         thrown = die_in_model(source, solid, units, CheckOptions(materials, job))
     return throw(thrown, name, throws, seed, surface)
@@ -189,19 +192,14 @@ def throw(thrown: ThrownDie, name: str, throws: int | None, seed: int, surface: 
 
     counts, sides = counts.astype(np.int64), len(thrown.values)
     values = _count_by_value(thrown, counts[:sides])
-    is_tested = len(values) > 1 and any(each.count for each in values)
-    fair = np.array([each.fair for each in values])
+    p_value = mean = None
+    if len(values) > 1 and any(each.count for each in values):
+        p_value = chi_square([each.count for each in values], np.array([each.fair for each in values]))[1]
+        if thrown.shows_values:
+            mean = sum(each.probability * float(each.value) for each in values)
+    findings = (*thrown.findings, *_left_out_findings(throws, counts, sides))
     return Simulation(
-        throws,
-        seed,
-        table.name,
-        _count_by_rest(thrown, counts),
-        chi_square([each.count for each in values], fair)[1] if is_tested else None,
-        (*thrown.findings, *_left_out_findings(throws, counts, sides)),
-        values,
-        sum(each.probability * float(each.value) for each in values)
-        if thrown.shows_values and is_tested
-        else None,
+        throws, seed, table.name, _count_by_rest(thrown, counts), p_value, findings, values, mean
     )
 
 

@@ -18,10 +18,9 @@ _MOST_NAMED = 12
 
 def superseded(built: Build) -> list[Path]:
     """Return the other files in the folders of per-face files, where they would pass for this build's."""
-    written = [paths for die in built.dice for kind, paths in die.files.items() if kind in MACHINED]
-    current = {
-        path for paths in (*written, *map(built.set_files.get, ("program", "passes"))) for path in paths or ()
-    }
+    groups = [paths for die in built.dice for kind, paths in die.files.items() if kind in MACHINED]
+    groups += [built.set_files.get(kind, []) for kind in ("program", "passes")]
+    current = {path for paths in groups for path in paths}
     others = {path for folder in {path.parent for path in current} for path in _inside(folder)} - current
     return sorted(others)
 
@@ -62,10 +61,10 @@ def stale_file_findings(
     ]
     if not stale:
         return []
-    spare = _spare_folders(stale) - {folder}
+    whole_folders = _wholly_stale_folders(stale) - {folder}
     names = [
         f"{path.parent.relative_to(folder).as_posix()}/"
-        if path.parent in spare
+        if path.parent in whole_folders
         else path.relative_to(folder).as_posix()
         for path in stale
     ]
@@ -93,7 +92,7 @@ def _stem(name: str) -> str:
     return name.partition(".")[0]
 
 
-def _spare_folders(stale: list[Path]) -> set[Path]:
+def _wholly_stale_folders(stale: list[Path]) -> set[Path]:
     """Return the folders that hold nothing but stale files, and so can be deleted whole."""
     gone = set(stale)
     for folder in sorted({path.parent for path in stale}, key=lambda each: -len(each.parts)):

@@ -58,7 +58,7 @@ def blank_of(die: DieJob, size: object, shift: object, squash: object) -> Thrown
     body = shape_body(shape, moved / shape.scale_for(across), np.diag(1 - scale))
     outcomes = outcomes_of_rests(shape, unit(shape.solid.normals / scale), body)
     values = lookalike_values(die).merged(layout_of(die).values)
-    return _thrown_die(body, values, unit(-shape.tops / scale), outcomes, findings, True)
+    return _thrown_die(body, values, unit(-shape.tops / scale), outcomes, findings, shows_values=True)
 
 
 def finished_die_of(design: Design, shift: object, squash: object) -> ThrownDie:
@@ -70,7 +70,9 @@ def finished_die_of(design: Design, shift: object, squash: object) -> ThrownDie:
     body = make_body(corners * scale - moved, moments)
     outcomes = outcomes_of_rests(shape, unit(shape.solid.normals / scale), body)
     findings += value_key_findings(design.job, die.lookalikes.merged(design.job.kind.values))
-    return _thrown_die(body, die.shown_values, unit(-shape.tops / scale), outcomes, findings, True)
+    return _thrown_die(
+        body, die.shown_values, unit(-shape.tops / scale), outcomes, findings, shows_values=True
+    )
 
 
 def die_in_model(
@@ -87,11 +89,9 @@ def die_in_model(
         weighed = options.weighed(solid, sides.centre, sides.planes, sides.tops)
         body, known = weighed.body, weighed.known
     findings += [*known.findings, *solid.findings(), *weighed.findings()]
-    values, outcomes = (
-        known.values or face_numbers(len(sides.tops)),
-        same_outcomes(plain.body, sides.outcomes, body),
-    )
-    return _thrown_die(body, values, -sides.tops, outcomes, findings, bool(known.values))
+    values = known.values or face_numbers(len(sides.tops))
+    outcomes = same_outcomes(plain.body, sides.outcomes, body)
+    return _thrown_die(body, values, -sides.tops, outcomes, findings, shows_values=bool(known.values))
 
 
 def _read_defects(
@@ -155,6 +155,7 @@ def _thrown_die(
     downs: Floats,
     outcomes: Ints,
     findings: list[Finding],
+    *,
     shows_values: bool,
 ) -> ThrownDie:
     """Add the stray rests to `downs`, which has a row an outcome. `outcomes` has each rest's, or -1."""
@@ -169,4 +170,4 @@ def _read_shift(given: object) -> Floats:
     parts = [parse_length(part) for part in listed(0 if given is None else given)]
     if len(parts) not in (1, 3):
         raise InputError(f"'{given}' is neither one length nor three. Write it like 0.5 or 0,0.2,0.5.")
-    return np.array([0.0, 0.0, *parts][-3:])
+    return np.array(parts if len(parts) == 3 else [0.0, 0.0, *parts])

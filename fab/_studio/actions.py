@@ -52,7 +52,7 @@ async def act(studio: Studio, action: edits.Action) -> None:
             workspace.store()
         case edits.SetReadings():
             job = workspace.find(action.job)
-            job.find_die(action.die)
+            job.find_die(action.die)  # refuses a die that has gone
             job.set_readings(action.die, action.readings, action.gesture)
 
 
@@ -68,8 +68,7 @@ async def open_file(studio: Studio, file: str) -> None:
 
 def open_example(studio: Studio, name: str) -> None:
     """Open a copy of a bundled example job."""
-    if name not in catalogue.examples():
-        raise InputError("There is no such example.")
+    catalogue.check_example(name)
     title = "New set" if name == catalogue.STARTER else name
     studio.workspace.start(*read_example(name), title)
 
@@ -83,5 +82,6 @@ def _step(studio: Studio, step: edits.Step) -> None:
         workspace.store()
     else:
         job = workspace.find(step.job)
-        (job.stored.history if step.of == "design" else job.readings(step.die)).move(step.by)
+        history = job.stored.history if step.of == "design" else job.readings(step.die)
+        history.move(step.by)
         job.store()

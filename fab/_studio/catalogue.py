@@ -3,6 +3,7 @@
 from base64 import b64encode
 from functools import cache
 
+from fab._base.errors import InputError
 from fab._base.resources import bundled
 from fab._job import option_spec
 from fab._job.die_job import DieJob
@@ -68,9 +69,8 @@ def _shown_option(key: str, option: option_spec.Option) -> Option:
 
 def _shown_style(name: str) -> Style:
     """Return a style as the gallery offers it; for "none", the plain die."""
-    picture = (
-        f"data:image/webp;base64,{b64encode((bundled('styles') / f'{name}.webp').read_bytes()).decode()}"
-    )
+    webp = (bundled("styles") / f"{name}.webp").read_bytes()
+    picture = f"data:image/webp;base64,{b64encode(webp).decode()}"
     if name == "none":
         return Style("Numerals on plain faces.", {}, picture)
     return Style(style_summary(name), style_table(name), picture)
@@ -83,6 +83,12 @@ def examples() -> dict[str, str]:
         path.stem: path.read_text(encoding="utf-8").lstrip("# ").split("\n")[0].split(". ")[0].rstrip(".")
         for path in files
     }
+
+
+def check_example(name: str) -> None:
+    """Refuse a name from the page that is no example's, before it is used as part of a path."""
+    if name not in examples():
+        raise InputError("There is no such example.")
 
 
 def example_die(name: str) -> DieJob:

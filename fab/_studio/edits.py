@@ -185,9 +185,11 @@ def _without_die(job: Job, place: int) -> Job:
 
 def _with_names(job: Job, names: Sequence[str]) -> Job:
     """Return the job with its dice called so. An unnamed d6-2 would otherwise become d6 when that goes."""
+    dice = dice_of(job)
     for place, name in enumerate(names):
-        if dice_of(job)[place].name != name:
+        if dice[place].name != name:
             job = with_settings(job, {"name": name}, place)
+            dice = dice_of(job)  # naming one die may renumber the unnamed ones after it
     return job
 
 

@@ -22,7 +22,7 @@ from fab._studio import catalogue, folders
 from fab._studio.actions import act
 from fab._studio.job_archives import NamedFile
 from fab._studio.job_files import jobs_in, toml_kind
-from fab._studio.messages import shown_problem
+from fab._studio.messages import sendable, shown_problems
 from fab._studio.preview_key import preview_key
 from fab._studio.routing import ENDPOINTS, Download, endpoint
 from fab._studio.sharing import open_copy, shared_zip
@@ -149,8 +149,7 @@ async def _preview(studio: Studio, asked: queries.OfDie) -> WithMeshes[Built]:
 @endpoint("get", "example")
 async def _example(studio: Studio, asked: queries.Named) -> WithMeshes[Built]:
     """Return the die that is pictured for an example job."""
-    if asked.name not in catalogue.examples():
-        raise InputError("There is no such example.")
+    catalogue.check_example(asked.name)
     build = partial(studio.engine.ask, previews.preview, catalogue.example_die(asked.name))
     return await studio.previews.get(f"example {asked.name}", build)
 
@@ -174,7 +173,7 @@ async def _toolpaths(studio: Studio, asked: queries.OfDie) -> Toolpaths:
             raise InputError("This die has no cutter. Choose CNC mill under Export.", option="tool")
         return await studio.engine.ask(toolpaths.toolpaths, die, key, is_wanted=is_wanted)
     except InputError as error:
-        return Toolpaths(key, None, list(map(shown_problem, error.problems)))
+        return Toolpaths(key, None, shown_problems(error))
 
 
 @endpoint("get", "measured")
@@ -347,16 +346,14 @@ async def _show_folder(studio: Studio, asked: queries.ShowFolder) -> str:
     folder = studio.workspace.home
     if asked.export:
         task = studio.tasks.find(asked.export)
-        if not (
-            isinstance(status := task.status(), tasks.Done) and isinstance(status.result, tasks.Exported)
-        ):
+        status = task.status()
+        if not (isinstance(status, tasks.Done) and isinstance(status.result, tasks.Exported)):
             raise InputError("That export has not finished.")
         name = task.file_name.removesuffix(".zip")
-        folder = task.unpacked_to = folders.unpacked(
-            task.folder / RESULT_FILE, name, folder, task.unpacked_to
-        )
+        folder = folders.unpacked(task.folder / RESULT_FILE, name, folder, task.unpacked_to)
+        task.unpacked_to = folder
     await asyncio.to_thread(folders.show, folder)
-    return str(folder).encode(errors="replace").decode()
+    return sendable(str(folder))
 
 
 @endpoint("post", "quit")

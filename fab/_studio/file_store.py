@@ -42,6 +42,7 @@ class FileStore:
             return folder / name
         if is_uploaded:
             return uploaded
+        # The page looks for these words (`isMissing` in store/drops.ts), to send a dropped file here.
         raise InputError(f"{name.as_posix()} is not in the job's folder. Drop the file onto this page.")
 
     def missing(self, names: Iterable[Path]) -> list[Path]:

@@ -37,16 +37,17 @@ class Guard:
 
         if scope["type"] != "http":
             return
-        refusal = self._refusal(scope)
-        answer = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app
-        await answer(scope, receive, send_guarded)
+        if refusal := self._refusal(scope):
+            status, message = refusal
+            await JSONResponse({"error": message}, status)(scope, receive, send_guarded)
+        else:
+            await self._app(scope, receive, send_guarded)
 
     def _refusal(self, scope: Scope) -> tuple[int, str] | None:
         """Return the HTTP status and the message with which to refuse a request, or None to let it in."""
         headers = Headers(scope=scope)
-        if headers.getlist("host") != [self._host] or set(headers.getlist("origin")) - {
-            f"http://{self._host}"
-        }:
+        other_origins = set(headers.getlist("origin")) - {f"http://{self._host}"}
+        if headers.getlist("host") != [self._host] or other_origins:
             return 403, "This studio answers only its own page, at the address that dicefab printed."
         # A link can carry the token, but only the page's own script can send a header.
         in_link = QueryParams(scope["query_string"]).get("token", "") if scope["method"] == "GET" else ""

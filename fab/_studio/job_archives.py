@@ -85,9 +85,8 @@ def _read_archive(package: zipfile.ZipFile) -> tuple[str, dict[str, NamedFile]]:
 def _outermost_job(tomls: Mapping[PurePosixPath, bytes]) -> PurePosixPath:
     """Return the job among these files that lies in the fewest folders. Refuse none, or a tie."""
     kinds = {path: toml_kind(content) for path, content in tomls.items()}
-    jobs = [path for path in kinds if kinds[path] == "job"] or [
-        path for path in kinds if kinds[path] == "other"
-    ]
+    jobs = [path for path, kind in kinds.items() if kind == "job"]
+    jobs = jobs or [path for path, kind in kinds.items() if kind == "other"]
     if not jobs:
         raise InputError("it holds no job file.")
     depth = min(len(path.parts) for path in jobs)
@@ -126,5 +125,5 @@ def _decode_job(content: bytes, name: str) -> str:
     if len(content) > MAX_TOML_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_TOML_BYTES / 1e6:g} MB for a job file.")
     text = exact_text(content, Path(name))
-    Job.of_text(text, Path(name))
+    Job.of_text(text, Path(name))  # refuses what is not TOML
     return text

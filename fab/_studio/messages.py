@@ -7,7 +7,7 @@ import msgspec
 
 from fab._base.errors import InputError, Problem, Remedy, wording_of
 from fab._base.findings import Finding, finding_parts
-from fab._base.wording import COMMAND, in_a_list, spelt
+from fab._base.wording import COMMAND, capitalised, in_a_list, spelt
 from fab._job.option_spec import Entries
 from fab._job.options import OPTIONS
 from fab._studio.vocabulary import CHOICES, FIELD_NAMES, PLACES, TITLES
@@ -18,7 +18,7 @@ def sentence(wording: str) -> str:
     """Return a message in the page's words, starting with a capital unless a file's name leads it."""
     text = _in_page_words(wording)
     starts_with_file = "." in text.split(" ")[0].rstrip(".")
-    return text if starts_with_file else text[:1].upper() + text[1:]
+    return text if starts_with_file else capitalised(text)
 
 
 def error_text(error: InputError) -> str:
@@ -27,11 +27,19 @@ def error_text(error: InputError) -> str:
 
 def fault_text(error: Exception) -> str:
     """Return the message for an exception that no input should have caused."""
-    text = f"A fault in dicefab stopped this ({type(error).__name__}: {error}). Your work is safe."
+    return sendable(f"A fault in dicefab stopped this ({type(error).__name__}: {error}). Your work is safe.")
+
+
+def sendable(text: str) -> str:
+    """Return text that JSON can hold. Any bytes of a file's name that are no text become question marks."""
     return text.encode(errors="replace").decode()
 
 
-def shown_problem(problem: Problem) -> Note:
+def shown_problems(error: InputError) -> list[Note]:
+    return list(map(_shown_problem, error.problems))
+
+
+def _shown_problem(problem: Problem) -> Note:
     """Return a problem for the page, with a button for each remedy."""
     message, buttons = sentence(wording_of(problem)), _buttons(problem.remedies)
     return Note("error", message, buttons, die=problem.die, option=problem.option, face=problem.face)
@@ -39,13 +47,14 @@ def shown_problem(problem: Problem) -> Note:
 
 def shown_mistake(problem: Problem) -> Note:
     """Return a problem with an entry of the job file, with the entry's line in its message."""
-    key, cause = problem.option or "", sentence(wording_of(problem))
+    key, wording = problem.option or "", wording_of(problem)
+    cause = sentence(wording)
     place = f"Line {problem.line} of the job file" if problem.line else "In the job file"
-    if wording_of(problem).startswith("is "):
-        cause = f"{_quoted(key)} i{cause[1:]}"
+    if wording.startswith("is "):  # such as "is given twice", which needs the key as its subject
+        cause = f"{_quoted(key)} {_in_page_words(wording)}"
     elif key:
         place += f", at {_quoted(key)}"
-    return msgspec.structs.replace(shown_problem(problem), message=f"{place}: {cause}", is_entry=True)
+    return msgspec.structs.replace(_shown_problem(problem), message=f"{place}: {cause}", is_entry=True)
 
 
 def shown_lost_face(face: str, entries: Entries, *, is_shared: bool) -> Note:

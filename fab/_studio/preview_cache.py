@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 
 from fab._base.errors import InputError
-from fab._studio.messages import shown_problem
+from fab._studio.messages import shown_problems
 from fab._studio.wire.common import WithMeshes, with_meshes
 from fab._studio.wire.previews import Built
 
@@ -31,7 +31,7 @@ class PreviewCache:
         try:
             built = self._built[key] = await build()
         except InputError as error:
-            return with_meshes(Built(key, None, list(map(shown_problem, error.problems))))
+            return with_meshes(Built(key, None, shown_problems(error)))
         finally:
             del self._building[key]
         while sum(len(each.content) for each in self._built.values()) > _KEPT_BYTES:

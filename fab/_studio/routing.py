@@ -13,7 +13,7 @@ from starlette.routing import Route
 from fab._base.errors import InputError
 from fab._studio.engine import Superseded
 from fab._studio.guard import UPLOADS
-from fab._studio.messages import error_text, fault_text
+from fab._studio.messages import error_text, fault_text, sendable
 from fab._studio.studio import Studio
 from fab._studio.wire.common import Refused, WithMeshes, encode
 
@@ -49,7 +49,7 @@ class Endpoint(NamedTuple):
             except msgspec.DecodeError as error:
                 return _response(Refused(f"The studio could not read that ({error})."), 400)
             except InputError as error:
-                return _response(Refused(error_text(error).encode(errors="replace").decode()), 422)
+                return _response(Refused(sendable(error_text(error))), 422)
             except Superseded:
                 return _response(Refused("The die has changed since."), 409)
             except Exception as error:  # the page must go on, whatever went wrong

@@ -40,7 +40,7 @@ def serve(
     try:
         autosave = Autosave(home)
     except AlreadyRunning as running:
-        return hand_over(f"{running.address}&open={quote(job)}" if job else running.address, True)
+        return hand_over(f"{running.address}&open={quote(job)}" if job else running.address, was_running=True)
     # The engine warms up while the rest loads.
     with (
         closing(autosave),
@@ -92,8 +92,8 @@ async def _run(
         )
         autosave.publish(address := f"http://{host}/?token={token}")
         hand_over(address)
-        for die_id in studio.open_job.stored.history.current.die_ids[-1:]:  # the page asks for the last first
-            studio.build_ahead(die_id)
+        if die_ids := studio.open_job.stored.history.current.die_ids:
+            studio.build_ahead(die_ids[-1])  # the page asks for the last die first
         server = uvicorn.Server(config)
         serving = asyncio.create_task(server.serve([listener]))
         await asyncio.wait(

@@ -23,11 +23,12 @@ async def open_copy(studio: Studio, name: str, content: bytes, beside: FileStore
 
     A sheet's pictures and fonts are copied from `beside` it, if it lies in the studio's folder.
     """
+    remark = ""
     if name.lower().endswith(SHEET_SUFFIXES):
         text, remark = await studio.engine.ask(sheets.read_sheet, name, content)
         files = _files_beside(text, beside) if beside else {}
     else:
-        (text, files), remark = unpack_job(name, content), ""
+        text, files = unpack_job(name, content)
     refused = await studio.engine.ask(unreadable, files) if files else []
     names = {old: harmless_name(old, file.option) for old, file in files.items() if old not in refused}
     if renamed := {old: new for old, new in names.items() if old != new}:
@@ -63,7 +64,8 @@ async def shared_zip(open_job: OpenJob, engine: Engine) -> bytes:
     files = {names[path.as_posix()]: NamedFile(key, store.read(path)) for path, key in named.items()}
     if renamed := {old: new for old, new in names.items() if old != new}:
         text = with_files_renamed(text, renamed)
-    for name in await engine.ask(unreadable, files) if files else []:
+    if files and (refused := await engine.ask(unreadable, files)):
+        name = refused[0]
         kind = file_kind(files[name].option)
         raise InputError(
             f"{name} is not a {kind}, though the job uses it as one, so nothing was shared. Choose another "

@@ -1,15 +1,13 @@
 """What the open job's text means, as the page draws it. Any text at all has such a state."""
 
-import math
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any, NamedTuple
 
 from fab._base.errors import InputError
 from fab._base.json_form import to_json
-from fab._base.units import face_key
+from fab._base.units import face_key, rerolls_last
 from fab._job.clashes import check_die, refuse_unsuited
 from fab._job.die_job import RANKS, DieJob, is_rank
 from fab._job.die_names import comparable_name
@@ -27,7 +25,7 @@ from fab._studio.messages import (
     shown_finding,
     shown_lost_face,
     shown_mistake,
-    shown_problem,
+    shown_problems,
 )
 from fab._studio.model_shapes import ShapeNotLoaded
 from fab._studio.open_job import OpenJob
@@ -78,7 +76,9 @@ def refuse_die(die: DieJob) -> None:
 def _design_state(open_job: OpenJob, solving: Mapping[str, str]) -> Design:
     """As `design_state`, but raises if the job's text cannot be read."""
     resolved, mistakes = read_job(open_job.text)
-    job, checked = resolved.job, {die_id: _check(open_job, die) for die_id, die in open_job.dice.items()}
+    job = resolved.job
+    route, shared_faces = route_of(job), _face_values(job, None)
+    checked = {die_id: _check(open_job, die) for die_id, die in open_job.dice.items()}
     sound = {die_id: each.sound for die_id, each in checked.items() if each.sound}
     findings = dict(zip(sound, unused_options(list(sound.values())), strict=True))
     left_out, notes = _check_set(resolved, list(checked.values()))
@@ -94,8 +94,8 @@ def _design_state(open_job: OpenJob, solving: Mapping[str, str]) -> Design:
                 key=checked[die_id].key,
                 is_exported=die.name not in left_out,
                 settings=_option_values(table_in_effect(job, place)),
-                on_route=sorted(job.route_table(route_of(job), place)),
-                faces=_faces(with_faces, job, place) if with_faces else Faces([], {}, {}, {}),
+                on_route=sorted(job.route_table(route, place)),
+                faces=_faces(with_faces, shared_faces, _face_values(job, place)),
                 problems=[*(note for note in notes if note.die == die.name), *checked[die_id].problems],
                 findings=list(map(shown_finding, findings.get(die_id, ()))),
                 readings=readings.current,
@@ -106,9 +106,9 @@ def _design_state(open_job: OpenJob, solving: Mapping[str, str]) -> Design:
         )
     return Design(
         settings=_option_values(table_in_effect(job)),
-        on_route=sorted(job.route_table(route_of(job))),
-        faces=_face_values(job, None),
-        route=route_of(job),
+        on_route=sorted(job.route_table(route)),
+        faces=shared_faces,
+        route=route,
         problems=[note for note in notes if note.die is None],
         dice=dice,
     )
@@ -131,7 +131,7 @@ def _check(open_job: OpenJob, die: DieJob) -> _Checked:
         with suppress(ShapeNotLoaded):  # asking for its preview has it read
             refuse_die(shaped := open_job.model_shapes.with_shape(located))
     except InputError as error:
-        return _Checked(None, None, with_faces, [*problems, *map(shown_problem, error.problems)])
+        return _Checked(None, None, with_faces, [*problems, *shown_problems(error)])
     if problems:
         return _Checked(None, None, with_faces, problems)
     return _Checked(preview_key(located), shaped, with_faces, [])
@@ -149,7 +149,7 @@ def _check_set(resolved: SetJob, checked: list[_Checked]) -> tuple[tuple[str, ..
         if not lost and len(sound := [each.sound for each in checked if each.sound]) == len(checked):
             refuse_unsuited(replace(resolved, dice=tuple(sound)))
     except InputError as error:
-        notes += map(shown_problem, error.problems)
+        notes += shown_problems(error)
         if any(problem.option == "only" for problem in error.problems):
             named = set(map(comparable_name, resolved.dice[0].settings.only or ()))
             left_out = tuple(die.name for die in resolved.dice if die.name.casefold() not in named)
@@ -182,11 +182,16 @@ def _face_values(job: Job, place: int | None) -> dict[str, Values]:
     return {face_name(typed): _option_values(table) for typed, table in face_tables(job, place).items()}
 
 
-def _faces(die: DieJob, job: Job, place: int) -> Faces:
-    """Return a die's values, what its tables set for each, and which other tables reach each."""
-    tables = {"set": _face_values(job, None), "die": _face_values(job, place)}
+def _faces(die: DieJob | None, shared: Mapping[str, Values], own: Mapping[str, Values]) -> Faces:
+    """Return a die's values, what its tables set for each, and which other tables reach each.
+
+    `shared` and `own` are the face tables of the set and of the die. `die` is None if its faces are unknown.
+    """
+    if die is None:
+        return Faces([], {}, {}, {})
+    tables = {"set": shared, "die": own}
     faces = Faces(
-        values=[face_key(value) for value in sorted(set(die.kind.face_values), key=_rerolls_last)],
+        values=[face_key(value) for value in sorted(set(die.kind.face_values), key=rerolls_last)],
         own={},
         shared={},
         ranks={rank: face_key(pick(die.kind.values)) for rank, pick in RANKS.items()},
@@ -198,7 +203,3 @@ def _faces(die: DieJob, job: Job, place: int) -> Faces:
         else:
             faces.shared.setdefault(face_key(value), []).append(FaceTable(scope, face_name(typed), settings))
     return faces
-
-
-def _rerolls_last(value: Fraction | None) -> float:
-    return math.inf if value is None else float(value)

@@ -12,6 +12,7 @@ from fab._job.die_job import DieJob
 from fab._job.resolving import SetJob, resolve
 from fab._studio.edits import apply_edit
 from fab._studio.engine import Engine
+from fab._studio.messages import sendable
 from fab._studio.model_shapes import ShapeNotLoaded
 from fab._studio.open_job import OpenJob
 from fab._studio.preview_cache import PreviewCache
@@ -51,17 +52,19 @@ class Studio:
         job.notice_outside_edit()
         self._revision += 1
         solving = {
-            die: task.name for (of, die), task in self._searches.items() if of == job.id and task.is_running
+            die_id: task.name
+            for (job_id, die_id), task in self._searches.items()
+            if job_id == job.id and task.is_running
         }
         return State(
             revision=self._revision,
             job=job.id,
             title=job.stored.title,
             file=job.stored.file,
-            folder=_printable(job.home.name or str(job.home)),
+            folder=sendable(job.home.name or str(job.home)),
             is_saved=job.is_saved,
             is_edited=job.is_edited,
-            conflict=_printable(job.conflict),
+            conflict=sendable(job.conflict),
             remark=self.remarks.get(job.id, ""),
             steps=job.stored.history.can_move,
             text=job.text,
@@ -154,13 +157,9 @@ class Studio:
 
         self.tasks.add(task)
         task.on_result(keep)
-        job.stored.must_be_kept, self._searches[job.id, die_id] = True, task
+        self._searches[job.id, die_id] = task
+        job.stored.must_be_kept = True
         return task.name
 
     def close(self) -> None:
         self.tasks.close()
-
-
-def _printable(text: str) -> str:
-    """Return a name from the disk with any bytes that are no text replaced, so that it can be sent."""
-    return text.encode(errors="replace").decode()

@@ -17,11 +17,14 @@ from fab._base.errors import InputError
 from fab._base.progress import Report, listener
 from fab._base.workers import worker_pool
 from fab._studio.engine import CRASHED
-from fab._studio.messages import error_text, shown_problem
+from fab._studio.messages import error_text, shown_problems
 from fab._studio.wire.common import encode
 from fab._studio.wire.tasks import Done, Failed, Running, TaskResult, TaskStatus
 
+# A task and its process talk through these files in its folder.
 RESULT_FILE = "result"
+_PROGRESS_FILE = "progress"
+_INTERRUPT_FILE = "interrupt"
 
 _MAX_TASKS = 12
 _MAX_RUNNING = 6
@@ -50,12 +53,12 @@ class Task:
         """Return whether the task is running, done or failed, with its progress, result or error."""
         if self.is_running:
             with suppress(OSError, msgspec.DecodeError):
-                return msgspec.json.decode((self.folder / "progress").read_bytes(), type=Running)
+                return msgspec.json.decode((self.folder / _PROGRESS_FILE).read_bytes(), type=Running)
             return Running("Starting", None)
         try:
             return Done(self._answer.result())
         except InputError as error:
-            return Failed(error_text(error), list(map(shown_problem, error.problems)))
+            return Failed(error_text(error), shown_problems(error))
         except BrokenExecutor:
             return Failed(CRASHED, [])
 
@@ -70,7 +73,7 @@ class Task:
 
     def interrupt(self) -> None:
         """Ask the task to end as on Ctrl-C, which a search answers with its best result so far."""
-        (self.folder / "wind-up").touch()
+        (self.folder / _INTERRUPT_FILE).touch()
 
     def discard(self) -> None:
         """End the task's process and delete its folder."""
@@ -133,15 +136,15 @@ def _run(function: Callable[..., Any], folder: Path, arguments: tuple[Any, ...])
             nonlocal due
             if is_outermost and time.monotonic() > due:
                 due = time.monotonic() + _REPORT_SECONDS
-                (folder / "progress").write_bytes(encode(Running(activity, total and done / total)))
-                if done and (folder / "wind-up").exists():
-                    (folder / "wind-up").unlink()
+                (folder / _PROGRESS_FILE).write_bytes(encode(Running(activity, total and done / total)))
+                if done and (folder / _INTERRUPT_FILE).exists():
+                    (folder / _INTERRUPT_FILE).unlink()
                     raise KeyboardInterrupt
 
         open_activities.append(activity)
         try:
             report(0)
-            due = 0.0
+            due = 0.0  # so that the first real report is not held back
             yield report
         finally:
             open_activities.pop()

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fab._commands.init import new_job_text
+from fab._commands.init import commented_job_text
 from fab._job.job import Job
 from fab._job.job_editor import job_text, with_die, with_settings, without_die
 from fab._job.resolving import resolve
@@ -40,7 +40,7 @@ die = "d6"
 TEXTS = [
     *(path.read_text(encoding="utf-8") for path in FILES),
     COMMENTED,
-    new_job_text("dice.toml"),
+    commented_job_text("dice.toml"),
     "size = 20",
     'dice = "d6, d8"\nsize = 20',
     'dice = [{die = "d6", face = {1 = {turn = 5}}}, "d8"]',

@@ -40,13 +40,12 @@ class JobDice:
 
     def identify(self, solid: Solid, centre: Floats, planes: Floats, tops: Floats) -> Identified:
         """Return which die a solid is. `planes` (n, 4) are its faces, and `tops` point up in its outcomes."""
-        candidates = (self._design(die) for die in self.dice if die.kind.shape.sides == len(tops))
-        tried = ((each, match_labels(each.die, solid.surface, centre, planes)) for each in candidates)
         matches = []
-        for design, match in tried:
-            matches += [(design, match)] if match else []
-            if match and _is_exact(design, match):
-                break
+        for design in (self._design(die) for die in self.dice if die.kind.shape.sides == len(tops)):
+            if match := match_labels(design.die, solid.surface, centre, planes):
+                matches.append((design, match))
+                if _is_exact(design, match):
+                    break
         if not matches:
             shapes = first_few([f"{die.name} ({die.kind.shape.name})" for die in self.dice], _MOST_NAMED)
             message = f"its shape is that of no die in the job, which has {shapes}. {_BY_FACE}"
@@ -95,6 +94,7 @@ def _size_error(design: Design, match: LabelMatch) -> float:
 
 
 def _lies_as_exported(match: LabelMatch) -> bool:
+    """Return whether the model is turned by less than about 6 degrees from its die's own pose."""
     return bool(np.trace(match.rotation) > 2.99)
 
 
@@ -142,4 +142,4 @@ def _faces(design: Design, faces: list[int]) -> str:
     """Name some faces of a die by their labels, or count them if they are many."""
     if len(faces) > _MOST_NAMED:
         return f"{len(faces)} of its {len(design.die.faces)} faces"
-    return f"face{'s' if faces[1:] else ''} {', '.join(map(design.die.face_name, faces))}"
+    return f"face{'s' if len(faces) > 1 else ''} {', '.join(map(design.die.face_name, faces))}"

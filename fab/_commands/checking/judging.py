@@ -46,7 +46,8 @@ def judge_known_shape(
     plain = Blank(shape, blank.inradius, clip=blank.clip)
     chamfered = replace(plain, chamfer=blank.chamfer)
     stray = find_stray_rests(chamfered if chamfered.has_faces else plain, moments.centroid)
-    die, findings = _finished_die(solid, blank, moments, stray, weighed.known.values), []
+    die = _finished_die(solid, blank, moments, stray, weighed.known.values)
+    findings = []
     if height := blank.sprue_height(solid):
         message = (
             f"something stands {in_figures(height)} mm out of it and is counted as part of the die. "
@@ -126,9 +127,9 @@ def _checked_die(
     if not known.values:  # then the mean roll may change as much as any numbering could make it
         most = round(float(np.sort(bias.outcome_relative) @ np.arange(sides)) / sides, 9)
         bias = replace(bias, mean_change=(0.0 - most, most))
-    name = f"d{sides}" if blank else f"{sides}-sided body"
+    job_die = known.design.job.name if known.design else None
     return CheckedDie(
-        name=known.design.job.name if known.design else name,
+        name=job_die or (f"d{sides}" if blank else f"{sides}-sided body"),
         sides=sides,
         shape=blank.shape.name if blank else UNKNOWN_SHAPE,
         size_mm=round(size, 4),
@@ -145,7 +146,7 @@ def _checked_die(
             *findings,
         ),
         fair_by=blank.shape.fair_by if blank else "simulation",
-        job_die=known.design.job.name if known.design else None,
+        job_die=job_die,
         values=known.values,
         _mesh=solid.outer.outward,
         _planes=planes,
@@ -154,8 +155,8 @@ def _checked_die(
 
 
 def same_outcomes(known: Body, outcomes: Ints, other: Body) -> Ints:
-    """Return the outcome of each rest of a body, given those of a `known` one with its hull but not its
-    weight.
+    """Return the outcome of each rest of the `other` body, or -1. `outcomes` are those of the rests of the
+    `known` body, which has the same hull but another weight.
     """
     cosines = other.downs_in_given_frame @ known.downs_in_given_frame.T
     return np.where(cosines.max(axis=1) > _SAME_REST, outcomes[cosines.argmax(axis=1)], -1)

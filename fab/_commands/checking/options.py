@@ -20,7 +20,7 @@ class CheckOptions:
     """`flags` are some of the `SHARED_OPTIONS`, where None is not given. They win over those of any `job`."""
 
     def __init__(self, flags: Mapping[str, object], job: Any = None) -> None:
-        self.settings = read_settings({key: given for key, given in flags.items() if given is not None})
+        self.settings = read_settings(flags)
         self._job = None
         if job is None:
             Limits(self.settings.warn_above, self.settings.fail_above)  # refuses a clash before any work

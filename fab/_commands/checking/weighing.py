@@ -119,8 +119,10 @@ class WeighedSolid:
             found.append(Finding("material", "info", message))
         if solid.inlays and "fill" not in settings.given:
             names = in_a_list(sorted({material.name for material in self._inlays.values()}))
-            source = "like the body, since the file names no material for it"
-            source = "as the file says" if all(shell.material for shell in solid.inlays) else source
+            is_named = all(shell.material for shell in solid.inlays)
+            source = (
+                "as the file says" if is_named else "like the body, since the file names no material for it"
+            )
             empty = np.linalg.norm(solid.moments(self.centre).centroid)
             message = (
                 f"its inlay is counted as {names}, {source}. Name another with <<fill>>. Without the inlay "

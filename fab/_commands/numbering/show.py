@@ -87,10 +87,9 @@ def _read_layouts(given: object) -> list[LayoutChoice]:
     if not several:
         raise InputError("<<layout>> is empty. Name a preset or a layout file.")
     with about_option("layout"):
-        return [
-            OPTIONS["layout"].kind.read(each)
-            for each in ([several] if is_list_of_values(several) else several)
-        ]
+        if is_list_of_values(several):  # the faces of one layout
+            several = [several]
+        return [OPTIONS["layout"].kind.read(each) for each in several]
 
 
 def _find(kind: DieKind, chosen: LayoutChoice) -> Layout:

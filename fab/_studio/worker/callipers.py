@@ -13,7 +13,7 @@ from fab._measure.callipers.readings import Reading, read_readings
 from fab._measure.callipers.results import MeasuredDie
 from fab._measure.callipers.screening import assign_readings, screen_readings
 from fab._report.measured import reason_text, sanding_advice, sanding_rows
-from fab._studio.messages import shown_finding, shown_problem
+from fab._studio.messages import shown_finding, shown_problems
 from fab._studio.preview_key import preview_key
 from fab._studio.wire.records import Readings
 from fab._studio.wire.verdicts import Gauge, Measured, MeasuredOdds
@@ -30,19 +30,17 @@ def judge_readings(job: DieJob, typed: Readings) -> Measured:
     lengths = ((gauge.names[0], typed.across.get(_key(gauge.names), "").strip()) for gauge in gauges.each)
     readings = [Reading(name, length) for name, length in lengths if length]
     taken, mistakes = assign_readings(gauges, readings, unit=unit, size_known=True)
-    is_whole = len(taken) == len(gauges.each)
-    die = (
-        as_measured(design, gauges, readings, unit=unit, error=error, is_from_design=True)
-        if is_whole
-        else None
-    )
+    result = None
+    if len(taken) == len(gauges.each):
+        die = as_measured(design, gauges, readings, unit=unit, error=error, is_from_design=True)
+        result = _result(die, unit)
     return Measured(
         method=gauges.method,
         gauges=[
             Gauge(_key(gauge.names), list(gauge.names), gauge.outcomes[0], gauge.mm) for gauge in gauges.each
         ],
-        problems=[shown_problem(problem) for mistake in mistakes for problem in mistake.problems],
-        result=_result(die, unit) if die else None,
+        problems=[note for mistake in mistakes for note in shown_problems(mistake)],
+        result=result,
     )
 
 
@@ -57,6 +55,7 @@ def readings_in(job: DieJob, name: str, content: bytes) -> dict[str, str]:
 
 
 def _key(names: Sequence[str]) -> str:
+    """Return the key under which the reading between these faces is kept, such as "1 to 6"."""
     return " to ".join(names)
 
 

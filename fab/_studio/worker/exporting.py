@@ -3,7 +3,7 @@
 import zipfile
 from pathlib import Path
 
-from fab._base.checksums import Content
+from fab._base.checksums import Content, chunks_of
 from fab._build.whole_set import make_set
 from fab._job.clashes import refuse_clashes
 from fab._job.resolving import SetJob
@@ -19,7 +19,7 @@ def export(folder: Path, job: SetJob) -> Exported:
 
         def keep(name: str, content: Content) -> Path:
             with archive.open(name, "w", force_zip64=True) as file:
-                file.writelines([content] if isinstance(content, bytes) else content)
+                file.writelines(chunks_of(content))
             return Path(name)
 
         built = make_set(job.chosen(), keep)

@@ -14,7 +14,7 @@ from fab._build.shown_labels import lookalike_values
 from fab._commands.numbering.reading import read_defects
 from fab._commands.numbering.show import layout_content
 from fab._commands.numbering.solve import solve_layout
-from fab._commands.sicherman import roomy_shape, sicherman
+from fab._commands.sicherman import shape_with_spare_faces, sicherman
 from fab._job.die_job import DieJob
 from fab._mass.bias import protection
 from fab._numbering.layout_lookup import LayoutChoice
@@ -39,10 +39,8 @@ def compare_layouts(folder: Path, die: DieJob, asked: Compare) -> Compared:
     current, shape = die.settings.layout, die.kind.shape
     defects = read_defects(shape, die.nominal_size, asked.shift or None, asked.squash or None)
     names: list[LayoutChoice] = [*([] if isinstance(current, str) else [current]), *PRESETS]
-    if current != APART and not (
-        wants_apart(die) or lookalike_values(die)
-    ):  # it would only repeat the balanced one
-        names.remove(APART)
+    if current != APART and not (wants_apart(die) or lookalike_values(die)):
+        names.remove(APART)  # it would only repeat the balanced one
     rows = []
     with progress("Numbering", len(names)) as report:
         for done, name in enumerate(names, 1):
@@ -93,9 +91,12 @@ def _protection(found: protection.Protection) -> Protection:
 def find_sicherman(folder: Path, asked: FindSicherman) -> SichermanSets:
     """Return the first few sets of renumbered dice whose sums roll as asked."""
     found = sicherman(asked.roll or None, target=asked.target or None, sides=asked.sides or None)
-    unusual = found.solutions[found.includes_ordinary :]
+    unusual = found.solutions[1:] if found.includes_ordinary else found.solutions
     sets = [
-        [SichermanDie(f"d{len(values)}", list(values), roomy_shape(len(values))) for values in dice]
+        [
+            SichermanDie(f"d{len(values)}", list(values), shape_with_spare_faces(len(values)))
+            for values in dice
+        ]
         for dice in unusual[:_MAX_SETS_SHOWN]
     ]
     return SichermanSets(sets, more=len(unusual) - len(sets))

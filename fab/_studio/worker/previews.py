@@ -27,7 +27,7 @@ from fab._shapes.customising import proportions_of, stretches
 from fab._solids.mesh.manifolds import to_mesh
 from fab._solids.moulds.parts import box
 from fab._solids.moulds.plan import BoxSizes, plans
-from fab._studio.messages import shown_finding, shown_problem
+from fab._studio.messages import shown_finding, shown_problems
 from fab._studio.preview_key import preview_key
 from fab._studio.wire.common import Odds, PackedMesh, ValueOdds, Verdict, WithMeshes, with_meshes
 from fab._studio.wire.previews import (
@@ -52,9 +52,9 @@ class _Drawn(NamedTuple):
 
 
 _UNMOVED = np.eye(3, 4)
-_OF_THE_BOX = {field.name for field in fields(BoxSizes)}
+_BOX_OPTIONS = {field.name for field in fields(BoxSizes)}
 _MOST_MASTERS = 16
-_masters: dict[tuple[str, str], _Drawn] = {}
+_masters: dict[tuple[str, str], _Drawn] = {}  # by name and preview key, the last used last
 
 
 def preview(job: DieJob, key: str = "") -> WithMeshes[Built]:
@@ -62,15 +62,13 @@ def preview(job: DieJob, key: str = "") -> WithMeshes[Built]:
     try:
         drawn = _drawn(job) if job.settings.mould == "none" else _moulded(job)[1]
     except InputError as error:
-        return with_meshes(
-            Built(key, None, list(map(shown_problem, with_tested_advice(error, job).problems)))
-        )
+        return with_meshes(Built(key, None, shown_problems(with_tested_advice(error, job))))
     return with_meshes(Built(key, drawn.preview, []), drawn.meshes)
 
 
 def _moulded(job: DieJob) -> tuple[MouldedDie, _Drawn]:
     """Return the die as a master, and as drawn. A change to its box alone reuses the slow drafted die."""
-    entries = {key: entry for key, entry in job.entries.items() if key not in _OF_THE_BOX}
+    entries = {key: entry for key, entry in job.entries.items() if key not in _BOX_OPTIONS}
     key = job.name, preview_key(replace(job, entries=entries))
     drawn = _masters[key] = _masters.pop(key) if key in _masters else _drawn(job)
     if len(_masters) > _MOST_MASTERS:

@@ -43,10 +43,8 @@ def symbol_samples(search: str, die: DieJob, face: str) -> Symbols:
         found = [named[typed] for typed in search if typed in named] or list_symbols(search)
         found.sort(key=lambda entry: entry.symbol.strip(":") not in GAME_ICONS)
     else:
-        found = [
-            named[each]
-            for each in (*(f":{name}:" for name in list(GAME_ICONS)[: _MAX_SYMBOLS // 2]), *_FAVOURITES)
-        ]
+        icons = [f":{name}:" for name in GAME_ICONS][: _MAX_SYMBOLS // 2]
+        found = [named[symbol] for symbol in (*icons, *_FAVOURITES)]
     settings, fallback = die.faces[face_value(die.kind, face)], die.settings.fallback_font
     typeface = Typeface(
         find_font(settings.font, settings.font_axes), find_font(fallback) if fallback else None
@@ -55,10 +53,7 @@ def symbol_samples(search: str, die: DieJob, face: str) -> Symbols:
     for entry in found[:_MAX_SYMBOLS]:
         with suppress(InputError):  # a second font may lack it
             is_icon = entry.symbol.isascii()
-            if (
-                ink := symbol_drawing(entry.symbol.strip(":"))
-                if is_icon
-                else set_text(entry.symbol, typeface)
-            ):
+            ink = symbol_drawing(entry.symbol.strip(":")) if is_icon else set_text(entry.symbol, typeface)
+            if ink:
                 shown.append(SymbolOffer(entry.symbol, entry.name, drawing_sketch(ink)))
     return Symbols(shown, more=max(len(found) - _MAX_SYMBOLS, 0))

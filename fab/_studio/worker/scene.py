@@ -24,9 +24,10 @@ from fab._studio.wire.common import PackedMesh
 from fab._studio.wire.previews import Face, GroupSum, Outcome, Scene, Site
 from fab._studio.worker.evenness import group_sums
 
-_LEVEL = 8  # added to the coat of a triangle that is parallel to its face
-_INK = 16  # times the number of its ink is added too
-_SMOOTH_ENOUGH = 0.02
+# The page gets a triangle's paint as one number: its coat, plus _LEVEL if it is parallel to its face, plus
+# _INK times the number of its ink.
+_LEVEL, _INK = 8, 16
+_OUTLINE_TOLERANCE = 0.02  # mm
 _label_sites = lru_cache(maxsize=16)(label_sites)
 
 
@@ -132,7 +133,7 @@ def _site(
         return frame.to_face(drawn_in.to_die(ring))[:, :2]
 
     figures = [figure for figure in artwork.figures if not site.sector or is_of_this_site(figure)]
-    polygons = (part for figure in figures for part in shapely.get_parts(figure.simplify(_SMOOTH_ENOUGH)))
+    polygons = (part for figure in figures for part in shapely.get_parts(figure.simplify(_OUTLINE_TOLERANCE)))
     parts = [list(map(in_frame, rings_of(polygon))) for polygon in polygons]
     upright = frame.turned(turn)
     outer_points = np.concatenate([part[0] for part in parts] or [np.zeros((1, 2))])
@@ -155,11 +156,8 @@ def _sums(blank: Blank, values: tuple[Fraction | None, ...]) -> dict[str, list[G
     """Return, for each family of groups with places on the die, each group's sum and place."""
     graph, found = blank.shape.graph, {}
     middles = graph.directions * blank.heights[: graph.sides, None]
-    for family, places in {
-        "vertices": graph.poles * blank.scale,
-        "faces": middles,
-        "halves": middles,
-    }.items():
+    places_by_family = {"vertices": graph.poles * blank.scale, "faces": middles, "halves": middles}
+    for family, places in places_by_family.items():
         groups = group_sums(graph, values, family)
         if len(groups.sums) == len(places):
             found[family] = [

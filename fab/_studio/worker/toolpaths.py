@@ -18,7 +18,7 @@ from fab._cam.interpreter import RAPID_RATE, Moves
 from fab._cam.kinematics import turning_order
 from fab._job.die_job import DieJob
 from fab._solids.fixture import measured_blank
-from fab._studio.messages import shown_finding, shown_problem
+from fab._studio.messages import shown_finding, shown_problems
 from fab._studio.wire.common import ViewBox
 from fab._studio.wire.previews import MilledFace, Plan, Toolpaths
 
@@ -31,7 +31,7 @@ def toolpaths(job: DieJob, key: str) -> Toolpaths:
     try:
         return Toolpaths(key, _plan(design_die(job)), [])
     except InputError as error:
-        return Toolpaths(key, None, list(map(shown_problem, with_tested_advice(error, job).problems)))
+        return Toolpaths(key, None, shown_problems(with_tested_advice(error, job)))
 
 
 def _plan(design: Design) -> Plan:
@@ -73,39 +73,39 @@ def _face(design: Design, index: int, moves: Moves, finisher: int) -> MilledFace
         key=face_key(face.value),
         time=duration(moves.minutes) if face.regions else None,
         depth=face.depth + die.blank.stock,
-        box=box_round(edge),
-        label_box=box_round(drawn.union(cut) if face.regions else edge),
-        edge=area_data(edge),
-        cut=area_data(cut),
-        uncut=area_data(uncut),
+        box=_view_box(edge),
+        label_box=_view_box(drawn.union(cut) if face.regions else edge),
+        edge=_area_path(edge),
+        cut=_area_path(cut),
+        uncut=_area_path(uncut),
         uncut_share=uncut.area / drawn.area if drawn.area else 0.0,
-        rapids=moves_data(moves.ends[~is_cutting]),
-        roughing=moves_data(moves.ends[is_cutting & ~is_finishing]),
-        finishing=moves_data(moves.ends[is_cutting & is_finishing]),
+        rapids=_moves_path(moves.ends[~is_cutting]),
+        roughing=_moves_path(moves.ends[is_cutting & ~is_finishing]),
+        finishing=_moves_path(moves.ends[is_cutting & is_finishing]),
     )
 
 
-def area_data(area: BaseGeometry) -> str:
+def _area_path(area: BaseGeometry) -> str:
     """Return an area's rings as SVG path data, to be filled by the even-odd rule."""
     rings = shapely.get_rings(shapely.get_parts(area))
-    return "".join(f"{_line_data(ring)}Z" for ring in rings)
+    return "".join(f"{_line_path(ring)}Z" for ring in rings)
 
 
-def moves_data(ends: Floats) -> str:
+def _moves_path(ends: Floats) -> str:
     """Return moves (n, 2, 3) as SVG path data. A plunge has no length, so round caps show a dot."""
     flat = ends[:, :, :2]
     breaks = np.flatnonzero((flat[1:, 0] != flat[:-1, 1]).any(axis=1)) + 1
     runs: Iterable[Floats] = np.split(flat, breaks) if len(flat) else ()
     lines = (shapely.LineString(np.vstack([run[0, 0], run[:, 1]])) for run in runs)
-    return "".join(_line_data(line.simplify(_TOLERANCE, preserve_topology=False) or line) for line in lines)
+    return "".join(_line_path(line.simplify(_TOLERANCE, preserve_topology=False) or line) for line in lines)
 
 
-def box_round(area: BaseGeometry) -> ViewBox:
+def _view_box(area: BaseGeometry) -> ViewBox:
     """Return a square SVG `viewBox` around an area, with a margin."""
     left, bottom, right, top = area.bounds
     side = max(right - left, top - bottom) * (1 + 2 * _MARGIN)
     return (left + right - side) / 2, -(bottom + top + side) / 2, side, side
 
 
-def _line_data(line: BaseGeometry) -> str:
+def _line_path(line: BaseGeometry) -> str:
     return "M" + "L".join(f"{x:.3f} {-y:.3f}" for x, y in shapely.get_coordinates(line).tolist())
