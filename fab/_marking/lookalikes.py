@@ -15,7 +15,7 @@ from fab._marking.fonts.names import BUNDLED
 from fab._marking.text import Typeface, clusters, set_text
 from fab._outline.outline import Outline
 
-Text: TypeAlias = tuple[str, Typeface]
+Text: TypeAlias = tuple[str, Typeface]  # a label or one character, and how it is set
 
 # People misread these even in a font that draws them differently, as some do the 6 and the 9.
 _UPSIDE_DOWN = dict(zip("01869MWnudpbqHINOSXZosxz", "01896WMunpdqbHINOSXZosxz", strict=True))
@@ -65,10 +65,10 @@ def _turns_into(one: Text, other: Text, angle: float) -> bool:
     """Return whether one character, turned by `angle` degrees, looks like the other."""
     if angle == 180 and _UPSIDE_DOWN.get(one[0]) == other[0]:
         return True
+    is_same = one[0] == other[0]
     first, second = _glyph(one), _glyph(other)
     if first is None or second is None:
-        return one[0] == other[0]
-    is_same = one[0] == other[0]
+        return is_same
     tolerance = (_ALIKE_ITSELF if is_same and not one[0].isascii() else _ALIKE) * second.size
     turned = affinity.rotate(first.edge, angle, origin=(0, 0))
     turned = affinity.translate(turned, *-shapely.get_coordinates(turned.envelope.centroid)[0])

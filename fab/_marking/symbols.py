@@ -54,7 +54,7 @@ def emoji_names() -> dict[str, str]:
 
 def is_symbol_name(name: str) -> bool:
     """Return whether an icon or an emoji has this name, in small letters and with hyphens between words."""
-    return name in GAME_ICONS or name in icon_names() or name in _emoji_by_name()
+    return _is_icon(name) or name in _emoji_by_name()
 
 
 def check_symbol_name(name: str) -> None:
@@ -69,13 +69,18 @@ def symbol_drawing(name: str) -> Drawing:
     """Return the symbol of this name, centred, with its longer side one unit long. An icon comes before an
     emoji of the same name.
     """
-    if name in GAME_ICONS or name in icon_names():
+    if _is_icon(name):
         font = _icon_font()
         glyph = font.shaper.get_glyph_from_name(GAME_ICONS.get(name, name))
     else:
         font = symbol_font()
         glyph = font.shaper.get_nominal_glyph(ord(_emoji_by_name().get(name, name)))
     return filled(font.contours(glyph)).in_unit_square()
+
+
+def _is_icon(name: str) -> bool:
+    """Return whether a solid icon has this name. A game icon is found without listing the whole font."""
+    return name in GAME_ICONS or name in icon_names()
 
 
 @cache

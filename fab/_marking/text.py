@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 from statistics import median_high
+from typing import NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
@@ -73,8 +74,16 @@ class Typeface:
     def _digit_heights(self) -> list[float]:
         """The height of each digit that the font has, in numeral heights."""
         font = self.font
-        glyphs = (font.shape(digit, features=self.all_features)[0][0] for digit in "0123456789")
+        glyphs = (font.shape(digit, features=self.all_features)[0].id for digit in "0123456789")
         return [filled(contours).height for glyph in glyphs if glyph and (contours := font.contours(glyph))]
+
+
+class _Run(NamedTuple):
+    """A stretch of a line in one font and one direction."""
+
+    font: Font
+    text: str
+    leftwards: bool
 
 
 @lru_cache(maxsize=512)
@@ -109,8 +118,8 @@ def is_symbol(text: str, typeface: Typeface) -> bool:
     """Return whether the bundled symbols supply all of the text."""
     if text.isascii():
         return False
-    runs = (run for line in _lines(text) for run in _runs(line, typeface) if run[1].strip())
-    return all(font.name == symbol_font().name for font, _, _ in runs)
+    runs = (run for line in _lines(text) for run in _runs(line, typeface) if run.text.strip())
+    return all(run.font.name == symbol_font().name for run in runs)
 
 
 def _touching(glyphs: list[tuple[str, Drawing]]) -> dict[int, str]:
@@ -134,18 +143,19 @@ def _lines(text: str) -> list[str]:
 def _set_line(line: str, typeface: Typeface) -> list[tuple[str, Drawing]]:
     """Return each glyph that has ink, placed from left to right, with its character."""
     glyphs, cursor = [], 0.0
-    for font, run, leftwards in _runs(line, typeface):
-        shaped = font.shape(run, leftwards, typeface.all_features)
-        inked = {place for glyph, place, _ in shaped if glyph and font.contours(glyph)}
-        for glyph, place, (right, up, advance, _) in shaped:
-            if not glyph or (place not in inked and unicodedata.category(run[place])[0] in "LNPS"):
-                raise _missing_character_error(
-                    next((c for c in run[place:] if not font.has(c)), run[place]), typeface
-                )
-            if contours := font.contours(glyph):
-                at = (cursor + right / font.numeral_height, up / font.numeral_height)
-                glyphs.append((run[place], filled(contours).placed(at=at)))
-            cursor += advance / font.numeral_height + (typeface.spacing if advance else 0)
+    for font, text, leftwards in _runs(line, typeface):
+        shaped = font.shape(text, leftwards, typeface.all_features)
+        inked = {glyph.place for glyph in shaped if glyph.id and font.contours(glyph.id)}
+        for glyph in shaped:
+            character = text[glyph.place]
+            needs_ink = unicodedata.category(character)[0] in "LNPS"  # letter, number, punctuation or symbol
+            if not glyph.id or (needs_ink and glyph.place not in inked):
+                missing = next((each for each in text[glyph.place :] if not font.has(each)), character)
+                raise _missing_character_error(missing, typeface)
+            if contours := font.contours(glyph.id):
+                at = (cursor + glyph.right / font.numeral_height, glyph.up / font.numeral_height)
+                glyphs.append((character, filled(contours).placed(at=at)))
+            cursor += glyph.advance / font.numeral_height + (typeface.spacing if glyph.advance else 0)
     if height := typeface.evened_height:
         return [(character, _evened(character, ink, height)) for character, ink in glyphs]
     return glyphs
@@ -161,8 +171,8 @@ def _evened(character: str, ink: Drawing, height: float) -> Drawing:
     return ink.placed(at=(0.0, -ink.bounds[1])).stretched(1 / height, 1 / ink.height)
 
 
-def _runs(line: str, typeface: Typeface) -> Iterator[tuple[Font, str, bool]]:
-    """Yield the stretches of one font and direction, left to right, as (font, text, runs leftwards)."""
+def _runs(line: str, typeface: Typeface) -> Iterator[_Run]:
+    """Yield the runs of a line, from left to right."""
     parts = clusters(line)
 
     def style(placed: tuple[int, bool]) -> tuple[Font, bool]:
@@ -171,14 +181,15 @@ def _runs(line: str, typeface: Typeface) -> Iterator[tuple[Font, str, bool]]:
 
     for (font, leftwards), run in groupby(_visual_order([cluster[0] for cluster in parts]), key=style):
         indices = [index for index, _ in run]
-        yield font, "".join(parts[index] for index in indices[:: -1 if leftwards else 1]), leftwards
+        as_typed = reversed(indices) if leftwards else indices
+        yield _Run(font, "".join(parts[index] for index in as_typed), leftwards)
 
 
 def _font_for(cluster: str, typeface: Typeface) -> Font:
     """Return the first font that has the cluster, or else the last that the maker named, to report it."""
 
     def has(font: Font) -> bool:
-        return all(glyph for glyph, _, _ in font.shape(cluster))
+        return all(glyph.id for glyph in font.shape(cluster))
 
     named = typeface.fallback if typeface.fallback and not has(typeface.font) else typeface.font
     if cluster.isascii() or has(named):

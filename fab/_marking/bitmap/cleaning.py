@@ -7,7 +7,15 @@ from scipy import fft, ndimage
 
 from fab._base.arrays import Floats
 from fab._marking.art import LEAST_BORDER, MAX_CONTOURS, OTHER_COLOUR, WHITE
-from fab._marking.bitmap.pixels import Mask, Pixels, border_of, colour_range, premultiplied, unmultiplied
+from fab._marking.bitmap.pixels import (
+    Mask,
+    Pixels,
+    border_of,
+    colour_range,
+    premultiplied,
+    unmultiplied,
+    widened,
+)
 
 # Lines along the page's edge. The first three are shares of its shorter side.
 _LINE_MARGIN = 0.06  # in which such a line lies
@@ -82,8 +90,8 @@ def without_shading(pixels: Pixels, cut: Mask) -> Pixels | None:
     colours = premultiplied(pixels)
     areas, _ = ndimage.label(~_sharp_edges(colours))
     sizes, cut_sizes = np.bincount(areas.ravel()), np.bincount(areas.ravel(), cut.ravel())
-    divided = np.minimum(cut_sizes, sizes - cut_sizes)
-    divided[0] = 0
+    divided = np.minimum(cut_sizes, sizes - cut_sizes)  # the pixels in the smaller part of each area
+    divided[0] = 0  # these are the edges themselves
     on_border = np.bincount(border_of(areas))
     outside = int(on_border.argmax()) if on_border.max() > LEAST_BORDER * on_border.sum() else 0
     ground = np.median(border_of(colours), axis=0)
@@ -94,7 +102,8 @@ def without_shading(pixels: Pixels, cut: Mask) -> Pixels | None:
         area = areas == number
         offsets = colours[area] - ground
         is_ground = number == outside or _is_in_shadow(offsets, shadow)  # as a hole in the art may be
-        if not _is_shaded(offsets, is_ground) or not (is_ground or cut_sizes[number] > sizes[number] / 4):
+        is_art = cut_sizes[number] > sizes[number] / 4
+        if not ((is_ground or is_art) and _is_shaded(offsets, is_ground)):
             continue
         target = ground if is_ground else np.median(colours[area & cut], axis=0)
         distance, nearest = _nearest_in(area, colours)
@@ -197,7 +206,7 @@ def with_white_parts_inked(pixels: Pixels, cut: Mask) -> Pixels | None:
         return None
     parts = np.zeros_like(white)
     for number, box in enumerate(ndimage.find_objects(labels), start=1):
-        box = tuple(slice(max(side.start - 3, 0), side.stop + 3) for side in box)
+        box = widened(box, 3)
         part = labels[box] == number
         if part.sum() < _LEAST_AREA * cut.sum():
             continue

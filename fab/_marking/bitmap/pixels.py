@@ -1,6 +1,7 @@
 """A PNG, JPEG or WebP as upright colours and opacities, cut down to a size that traces quickly."""
 
 import io
+import math
 import re
 import warnings
 from typing import Any
@@ -46,6 +47,11 @@ def unmultiplied(colours: Pixels) -> Pixels:
 def border_of(values: NDArray[Any]) -> NDArray[Any]:
     """Return the values along the picture's four edges, as one array."""
     return np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]])
+
+
+def widened(box: tuple[slice, ...], by: int) -> tuple[slice, ...]:
+    """Return the slices of a box with `by` more pixels on every side, as far as the picture goes."""
+    return tuple(slice(max(side.start - by, 0), side.stop + by) for side in box)
 
 
 def colour_range(colours: Pixels, size: int) -> Pixels:
@@ -115,7 +121,7 @@ def _in_eight_bits(picture: Image.Image) -> Image.Image:
 
 def _trimmed(picture: Image.Image) -> Image.Image:
     """Crop most of a plain margin, so that a small logo on a large page keeps its detail."""
-    step = -(-max(picture.size) // _LONGEST)
+    step = math.ceil(max(picture.size) / _LONGEST)
     if step == 1:
         return picture
     small = np.asarray(picture.reduce(step).convert("RGBa"), dtype=np.int16)

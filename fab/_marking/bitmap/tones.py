@@ -17,15 +17,15 @@ from fab._marking.art import (
     PURE_WHITE,
     WHITE,
 )
-from fab._marking.bitmap.pixels import Mask, Pixels, border_of, colour_range, too_busy
+from fab._marking.bitmap.pixels import Mask, Pixels, border_of, colour_range, too_busy, widened
 
 _FAINTEST = 0.12  # art must differ from its ground by this, in some channel
 _PALEST = 0.15  # and a pale colour beside darker ones by this
 _FLAT = 0.04  # a pixel whose neighbours are within this lies in a stretch of one colour
 _LEAST_COLOUR = 0.02  # of the art
 _SHADED = 0.25  # of the art, lying near the dividing tone and away from any edge
-
 _LEAST_DETAIL = 0.0003  # of the art
+_SAMPLE_STEP = 7  # one pixel in so many is compared with the palette
 
 
 class Tones(NamedTuple):
@@ -55,19 +55,25 @@ def tones(pixels: Pixels, invert: bool | None) -> Tones:
     ground = np.ones(3, dtype=np.float32) if is_cut_out else _ground(colours)
     field, notes, is_light = _art_field(colours, ground)
     if is_cut_out and invert is None:
-        body = ndimage.binary_fill_holes(field > 0)
-        pale = ndimage.binary_erosion(solid & ~body & (colours.min(axis=2) < PURE_WHITE))
-        if pale.sum() > LEAST_PALE * body.sum():
+        if _has_pale_parts(field, colours, solid):
             notes.append("art-pale-parts")
     elif is_cut_out and invert:
         light = np.minimum(alpha - np.float32(0.5), -field)
         is_badge = ndimage.binary_erosion(light > 0).sum() > 0.002 * solid.sum()
         field = light if is_badge else _plate(field)
-    elif invert is None and not is_cut_out and ground.min() < WHITE and (is_light or np.ptp(ground) > 0.15):
-        notes.insert(0, "art-inverted" if is_light else "art-ground-dropped")
-    elif invert is not None and invert != is_light:
+    elif invert is None:
+        if ground.min() < WHITE and (is_light or np.ptp(ground) > 0.15):
+            notes.insert(0, "art-inverted" if is_light else "art-ground-dropped")
+    elif invert != is_light:
         field = -field if is_light else _plate(field)
     return Tones(field, notes, is_noisy)
+
+
+def _has_pale_parts(field: Pixels, colours: Pixels, solid: Mask) -> bool:
+    """Whether enough nearly white pixels are `solid`, outside what is cut, to be worth a note."""
+    body = ndimage.binary_fill_holes(field > 0)
+    pale = ndimage.binary_erosion(solid & ~body & (colours.min(axis=2) < PURE_WHITE))
+    return bool(pale.sum() > LEAST_PALE * body.sum())
 
 
 def nothing_to_engrave() -> InputError:
@@ -118,10 +124,11 @@ def _art_field(colours: Pixels, ground: Pixels) -> tuple[Pixels, list[str], bool
     is_light = bool((colours[art].mean(axis=0) - ground) @ LUMINANCE > 0)
     edges = ndimage.binary_dilation(art ^ ndimage.binary_erosion(art), iterations=3)
     palette = _palette(colours[art & flat], int(art.sum()))
-    unlike_palette = np.abs(colours[art & ~edges][::7, None] - palette).max(axis=2).min(axis=1, initial=1)
-    undecided = int((np.abs(field[~edges]) < 0.2).sum())
-    is_mottled = 7 * (unlike_palette > OTHER_COLOUR / 2).sum() > _SHADED * art.sum()
-    notes = ["art-shaded"] if undecided > _SHADED * art.sum() or is_mottled else []
+    sampled = colours[art & ~edges][::_SAMPLE_STEP]
+    from_palette = np.abs(sampled[:, None] - palette).max(axis=2).min(axis=1, initial=1)
+    mottled = _SAMPLE_STEP * (from_palette > OTHER_COLOUR / 2).sum()
+    undecided = (np.abs(field[~edges]) < 0.2).sum()
+    notes = ["art-shaded"] if max(mottled, undecided) > _SHADED * art.sum() else []
     if len(palette) > 1:
         field, note = _with_details_standing(field, colours, palette)
         notes += note
@@ -162,7 +169,7 @@ def _plate(field: Pixels) -> Pixels:
 
 def _palette(flat_colours: Pixels, art_size: int) -> Pixels:
     """Return the distinct colours (n, 3) among the pixels (m, 3) of flat colour, the commonest first."""
-    cells = (flat_colours * 11.99).astype(np.int64) @ [144, 12, 1]
+    cells = (flat_colours * 11.99).astype(np.int64) @ [144, 12, 1]  # 12 steps in each channel
     counts = np.bincount(cells)
     found: list[Pixels] = []
     for cell in np.argsort(-counts, kind="stable")[: (counts > max(_LEAST_DETAIL * art_size, 3)).sum()]:
@@ -189,7 +196,7 @@ def _with_details_standing(field: Pixels, colours: Pixels, palette: Pixels) -> t
     is_cut, removed = sizes > 0, np.zeros_like(art)
     reach = int(line) + 2
     for number in np.argsort(-sizes, kind="stable")[:count]:
-        box = tuple(slice(max(side.start - reach, 0), side.stop + reach) for side in boxes[number - 1])
+        box = widened(boxes[number - 1], reach)
         patch = regions[box] == number
         whole = ndimage.binary_fill_holes(patch)
         beside = regions[box][ndimage.binary_dilation(whole) & ~whole]
@@ -209,16 +216,16 @@ def _with_details_standing(field: Pixels, colours: Pixels, palette: Pixels) -> t
 
 def _regions(art: Mask, colours: Pixels, palette: Pixels) -> tuple[NDArray[np.int32], int]:
     """Label each patch of one colour from 1, and return the labels and their count."""
-    # The mixed pixels along edges join the nearest patch.
     nearest = np.argmin([np.square(colours - colour).sum(axis=2) for colour in palette], axis=0)
     cores, count = np.zeros(art.shape, dtype=np.int32), 0
     for index in range(len(palette)):
-        patch, found = ndimage.label(ndimage.binary_opening(art & (nearest == index), np.ones((3, 3))))
+        patch, _ = ndimage.label(ndimage.binary_opening(art & (nearest == index), np.ones((3, 3))))
         is_large = np.bincount(patch.ravel()) > _LEAST_DETAIL * art.sum()
         is_large[0] = False
         cores += (is_large * (count + np.cumsum(is_large))).astype(np.int32)[patch]
-        count += int(is_large[: found + 1].sum())
+        count += int(is_large.sum())
     if not count:
         return cores, 0
+    # The mixed pixels along edges join the nearest patch.
     away, (rows, columns) = ndimage.distance_transform_edt(cores == 0, return_indices=True)
     return np.where(art & (away < 5), cores[rows, columns], 0), count

@@ -96,7 +96,8 @@ def _traced(found: Tones) -> tuple[list[Contour], list[str]]:
     contours = [fit_contour(ring / grain, scatter) for ring in rings]
     if sum(map(len, contours)) > MAX_SEGMENTS:
         raise too_busy(f"more than {MAX_SEGMENTS:,} lines and curves")
-    return contours, [*found.notes, "art-few-pixels"] if size < _FEW_PIXELS else found.notes
+    notes = [*found.notes, "art-few-pixels"] if size < _FEW_PIXELS else found.notes
+    return contours, notes
 
 
 def _has_single_pixels(is_ink: Mask) -> bool:

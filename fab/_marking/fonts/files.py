@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import shapely
@@ -39,6 +39,19 @@ class FontSource:
     axes: Axes = ()
 
 
+class ShapedGlyph(NamedTuple):
+    """A glyph that stands for the character at `place` in a text. Its `id` is 0 if the font lacks that.
+
+    It is drawn `right` and `up` from the cursor, which then moves on by `advance`. All are in font units.
+    """
+
+    id: int
+    place: int
+    right: int
+    up: int
+    advance: int
+
+
 @dataclass(frozen=True, eq=False)
 class Font:
     """An open font. `shaper` is its HarfBuzz font, set to a position on any variable axes."""
@@ -63,12 +76,8 @@ class Font:
         self.shaper.draw_glyph_with_pen(glyph, pen)
         return [contour / self.numeral_height for contour in pen.contours]
 
-    def shape(
-        self, text: str, leftwards: bool = False, features: Features = ()
-    ) -> list[tuple[int, int, tuple[int, int, int, int]]]:
-        """Return each glyph of `text`, its index in the text, and its x and y offsets and advances in font
-        units. Digits are lining unless `features` say otherwise.
-        """
+    def shape(self, text: str, leftwards: bool = False, features: Features = ()) -> list[ShapedGlyph]:
+        """Return the glyphs of `text`, left to right. Digits are lining unless `features` say otherwise."""
         buffer = hb.Buffer()
         buffer.add_codepoints([ord(character) for character in text])
         buffer.language = "und"  # or else the machine's locale would choose glyphs
@@ -77,8 +86,10 @@ class Font:
         buffer.guess_segment_properties()
         chosen = dict(features)
         hb.shape(self.shaper, buffer, {"kern": True, "lnum": not chosen.get("onum"), **chosen})
-        placed = zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
-        return [(info.codepoint, info.cluster, position.position) for info, position in placed]
+        return [
+            ShapedGlyph(info.codepoint, info.cluster, at.x_offset, at.y_offset, at.x_advance)
+            for info, at in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True)
+        ]
 
     @cached_property
     def features(self) -> set[str]:
@@ -101,7 +112,7 @@ class Font:
     def numeral_height(self) -> float:
         """The height in font units of a flat-topped digit, since round ones overshoot."""
         for character in filter(self.has, "17H"):
-            extents = self.shaper.get_glyph_extents(self.shape(character)[0][0])
+            extents = self.shaper.get_glyph_extents(self.shape(character)[0].id)
             if extents and extents.height:
                 return float(abs(extents.height))
         return 0.7 * _UNITS_PER_EM

@@ -75,9 +75,10 @@ def symbol_font() -> Font:
 
 def locate_font(typed: str, folder: Path) -> str | FontSource:
     """Return the font file that `typed` names (`fonts.ttc#2` picks one), or else the name to look up."""
-    file, index = re.fullmatch(r"(.*?)(?:#(\d{1,4}))?", typed, re.DOTALL).groups()  # type: ignore[union-attr]
+    numbered = re.fullmatch(r"(.*)#(\d{1,4})", typed, re.DOTALL)
+    file, index = (numbered[1], int(numbered[2])) if numbered else (typed, 0)
     if file.lower().endswith(FONT_SUFFIXES) or "/" in file or os.path.isfile(folder / file):  # noqa: PTH113
-        return FontSource(folder / os.path.expanduser(file), int(index or 0))  # noqa: PTH111
+        return FontSource(folder / os.path.expanduser(file), index)  # noqa: PTH111
     return typed
 
 

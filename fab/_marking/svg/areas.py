@@ -11,7 +11,7 @@ from fab._base.arrays import Bools, Floats, Ints
 from fab._marking.art import MAX_CONTOURS
 from fab._marking.svg.document import too_much
 from fab._marking.svg.patches import Patch, Stencil
-from fab._outline.contours import CHORD_TOLERANCE, Contour
+from fab._outline.contours import CHORD_TOLERANCE, Contour, cross_2d
 from fab._outline.curve_booleans import intersect_drawings
 from fab._outline.drawing import Drawing, FillLayer
 from fab._outline.outline import fill, flattened_rings
@@ -42,7 +42,7 @@ class Areas:
         self.beyond_page = filled[len(self._layers) :]
         self._whole = dict(zip(self._layers, filled, strict=False))
         self._openings: dict[Stencil, BaseGeometry] = {}
-        self._cutting: dict[Patch, list[Stencil]] = {}
+        self._cutting: dict[Patch, list[Stencil]] = {}  # the stencils that take something from each patch
         self._cut_curves: dict[Patch, tuple[Contour, ...]] = {}
         self._work = 0
         self.shown = [self._shown(patch) for patch in patches]
@@ -135,12 +135,13 @@ def _check_crossings(rings: list[Floats]) -> None:
     starts = np.concatenate(rings)
     ends = np.concatenate([np.roll(ring, -1, axis=0) for ring in rings])
     sides = np.asarray(shapely.linestrings(np.stack([starts, ends], axis=1)))
-    start, step = starts @ [1, 1j], (ends - starts) @ [1, 1j]
+    steps = ends - starts
 
     def straddles(a: Ints, b: Ints) -> Bools:
         """Return whether each side `b` has its ends on opposite sides of the line of side `a`."""
-        before = ((start[b] - start[a]) * step[a].conj()).imag
-        return np.asarray(before * (before + (step[b] * step[a].conj()).imag) < -1e-20)
+        at_start = cross_2d(steps[a], starts[b] - starts[a])
+        at_end = at_start + cross_2d(steps[a], steps[b])
+        return at_start * at_end < -1e-20
 
     tree, crossings, pairs = shapely.STRtree(sides), 0, 0
     for at in range(0, len(sides), 50):

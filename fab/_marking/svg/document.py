@@ -126,8 +126,10 @@ def _parse(text: str) -> Element:
         entities.add(name)
 
     def end_doctype() -> None:
-        # After a DOCTYPE, expat drops an undeclared entity in an attribute without a word.
-        for value in re.findall(r"""=\s*+("[^"<]*+"|'[^'<]*+')""", text) if uses.keys() - entities else ():
+        """Refuse an undeclared entity in an attribute. After a DOCTYPE, expat drops it without a word."""
+        if uses.keys() <= entities:
+            return
+        for value in re.findall(r"""=\s*+("[^"<]*+"|'[^'<]*+')""", text):
             if set(re.findall(r"&([^\s&;#]++);", value)) - entities:
                 _refuse_entity()
 

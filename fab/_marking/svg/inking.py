@@ -4,6 +4,7 @@ The art's shape is cut, details of another colour are left standing, and a line 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -52,9 +53,21 @@ class Painting:
         """Return what is left inked on the page, if the areas that the mask `bare` marks erase."""
         return composed(self.areas + self.beyond_page, bare.tolist() + [True] * len(self.beyond_page))
 
+    @cached_property
+    def visible(self) -> list[BaseGeometry]:
+        """The part of each area that is not covered by those after it."""
+        tree, parts = shapely.STRtree(self.areas), []
+        for index, area in enumerate(self.areas):
+            above = [self.areas[other] for other in tree.query(area, "intersects") if other > index]
+            parts.append(area - shapely.union_all(above))
+        return parts
+
 
 class Inking(NamedTuple):
-    """The `figure` to cut. A simple one is also `ground` and then each area, inking or `erasing`."""
+    """The `figure` to cut, and the codes of `notes` on it.
+
+    To draw it in curves, ink any `ground`, and then lay each area on that, inking or `erasing`.
+    """
 
     figure: BaseGeometry
     erasing: Bools
@@ -89,7 +102,7 @@ def _on_a_ground(painting: Painting) -> tuple[Inking, bool] | None:
         return None
     if painting.bare[~like_ground].all() and is_frame(page - art):
         return None
-    weights = shapely.area(_visible_parts(painting.areas)) * ~like_ground
+    weights = shapely.area(painting.visible) * ~like_ground
     is_light = bool((np.average(colours, axis=0, weights=weights) - colours[0]) @ LUMINANCE > 0)
     return _in_one_ink(painting, like_ground, art), is_light
 
@@ -100,7 +113,7 @@ def _in_one_ink(painting: Painting, bare: Bools, ink: BaseGeometry | None = None
     colours = painting.colours[~bare]
     if ink.is_empty or np.linalg.norm(np.ptp(colours, axis=0)) <= _OTHER_SHADE:
         return Inking(ink, bare, [])
-    shown = [only_areas(area & ink) for area in _visible_parts(painting.areas)]
+    shown = [only_areas(area & ink) for area in painting.visible]
     inked = [area for area, is_bare in zip(shown, bare, strict=True) if not is_bare]
     if not _hides_a_detail(painting, ~bare, ink):
         return Inking(ink, bare, ["art-colours-merged"] if _loses_borders(inked, colours, ink) else [])
@@ -122,15 +135,6 @@ def _reversed(painting: Painting, plain: Inking) -> Inking:
     return Inking(plate - plain.figure, ~plain.erasing, plain.notes, plate)
 
 
-def _visible_parts(areas: list[BaseGeometry]) -> list[BaseGeometry]:
-    """Return the part of each area that is not covered by those after it."""
-    tree = shapely.STRtree(areas)
-    return [
-        area - shapely.union_all([areas[over] for over in tree.query(area, "intersects") if over > index])
-        for index, area in enumerate(areas)
-    ]
-
-
 def _hides_a_detail(painting: Painting, inked: Bools, ink: BaseGeometry) -> bool:
     """Return whether one of the `inked` areas is set off from the ink below it only by its colour."""
     areas, colours = painting.areas, painting.colours
@@ -140,25 +144,25 @@ def _hides_a_detail(painting: Painting, inked: Bools, ink: BaseGeometry) -> bool
         if not unlike[:index].any():
             continue
         touched = np.sort(tree.query(areas[index], "intersects"))[::-1]
-        bare, hidden = areas[index], 0.0
+        left, hidden = areas[index], 0.0
         for below in touched[touched < index]:
-            if bare.is_empty:
+            if left.is_empty:
                 break
-            before, bare = bare.area, bare - areas[below]
-            hidden += (before - bare.area) * unlike[below]
+            before, left = left.area, left - areas[below]
+            hidden += (before - left.area) * unlike[below]
         if hidden > 0.9 * areas[index].area and (areas[index] & ink).area > least:
             return True
     return False
 
 
-def _regions(shown: list[BaseGeometry], colours: Floats, shades: float) -> list[Polygon]:
-    """Return the connected areas of one colour, give or take `shades`, largest first, without slivers."""
+def _regions(shown: list[BaseGeometry], colours: Floats, within: float) -> list[Polygon]:
+    """Return the connected areas of one colour, to `within` a distance, largest first and without slivers."""
     distinct, which = np.unique(colours, axis=0, return_inverse=True)
     leaders: list[int] = []
     group = np.zeros(len(distinct), dtype=np.int64)
     for index in np.argsort(-np.bincount(which, shapely.area(shown)), kind="stable"):
         apart = np.linalg.norm(distinct[leaders] - distinct[index], axis=1)
-        if apart.min(initial=np.inf) > shades:
+        if apart.min(initial=np.inf) > within:
             group[index] = index
             leaders.append(index)
         else:
@@ -175,9 +179,8 @@ def _regions(shown: list[BaseGeometry], colours: Floats, shades: float) -> list[
 def _loses_borders(shown: list[BaseGeometry], colours: Floats, ink: BaseGeometry) -> bool:
     """Whether the borders between colours inside `ink`, which one ink hides, are long for its outline."""
     regions, inside = _regions(shown, colours, _OTHER_SHADE), ink.buffer(-_SEAM)
-    return bool(
-        sum((region.boundary & inside).length for region in regions) / 2 > _LEAST_MEETING * ink.length
-    )
+    borders = sum((region.boundary & inside).length for region in regions) / 2  # each has two sides
+    return bool(borders > _LEAST_MEETING * ink.length)
 
 
 @np.errstate(divide="ignore", invalid="ignore")
@@ -191,16 +194,15 @@ def _with_details_standing(shown: list[BaseGeometry], colours: Floats, ink: Base
         edge, others = region.exterior, tree.query(region, "intersects")
         others = others[others != index]
         shares = np.array([(edge & near[other]).length / edge.length for other in others])
-        on_cut = shares[is_cut[others]].sum()
-        if on_cut > _ENCLOSED and shares[is_cut[others] & (others < index)].sum() > 0.5:
+        is_larger_and_cut = is_cut[others] & (others < index)
+        if shares[is_cut[others]].sum() > _ENCLOSED and shares[is_larger_and_cut].sum() > 0.5:
             is_cut[index] = False
             standing.append(region)
         else:  # the line is taken from the larger, so that the smaller keeps its shape
-            larger = [regions[other] for other in others[is_cut[others] & (others < index)]]
-            lines += [only_areas(region.buffer(_LINE) & other) for other in larger]
-    if not lines:
-        return _without_slivers(ink - shapely.union_all(standing), shapely.union_all(standing))
-    removed = mitred(shapely.union_all(standing + lines), _SEAM / 10)
+            lines += [only_areas(region.buffer(_LINE) & regions[at]) for at in others[is_larger_and_cut]]
+    removed = shapely.union_all(standing + lines)
+    if lines:
+        removed = mitred(removed, _SEAM / 10)
     return _without_slivers(ink - removed, removed)
 
 

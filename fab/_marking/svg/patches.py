@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -44,7 +45,7 @@ class Patch:
     def white(self) -> bool:
         return min(self.colour.rgb) > WHITE
 
-    @property
+    @cached_property
     def bounds(self) -> Floats:
         """The low and high corners (2, 2) of what can show; in the wrong order if stencils leave nothing."""
         points = sample(self.contours, 8)
@@ -183,7 +184,7 @@ class Stencils:
     ) -> None:
         self._document, self._cascade, self._draw = document, cascade, draw
         self._made: dict[object, Stencil] = {}
-        self._open: set[Element] = set()
+        self._being_drawn: set[Element] = set()
 
     def of_element(self, context: Context, geometry: list[Contour], page: Floats | None) -> list[Stencil]:
         """Return the stencils of the element with this context. `geometry` is its shapes, on the page."""
@@ -247,11 +248,11 @@ class Stencils:
         """Draw a clip or a mask, once for all the shapes that share it, as those of a converted PDF do."""
         key = holder, role, context.matrix.tobytes(), context.viewport
         if key not in self._made:
-            if holder in self._open:
+            if holder in self._being_drawn:
                 raise _loop_error("clip" if role == "clip" else "mask")
-            self._open.add(holder)
+            self._being_drawn.add(holder)
             self._made[key] = Stencil(self._draw(holder.children, replace(context, opacity=1.0, role=role)))
-            self._open.remove(holder)
+            self._being_drawn.remove(holder)
         return self._made[key]
 
 

@@ -87,7 +87,8 @@ class Scene:
             self._draw(child, inner, inner.style if element.tag == "use" else None)
         if frame is not None:
             self.patches[first:] = clipped_to_viewport(self.patches[first:], frame, context.role)
-        if len(self.patches) > first and not context.style["clip-path"] == context.style["mask"] == "none":
+        has_stencil = context.style["clip-path"] != "none" or context.style["mask"] != "none"
+        if has_stencil and len(self.patches) > first:
             with about(element.place):
                 stencils = self._stencils.of_element(context, self._geometry[first_shape:], self.page)
             self.patches[first:] = [patch.through(*stencils) for patch in self.patches[first:]]
@@ -123,7 +124,10 @@ class Scene:
     def _open_viewport(
         self, element: Element, context: Context, clone: Style
     ) -> tuple[Context, Floats | None]:
-        """Return the context in an `svg` or `symbol`, and the unit square's matrix if its frame clips."""
+        """Return the context in an `svg` or `symbol`, and its frame, or None if that clips nothing.
+
+        The frame is the 3 x 3 matrix that maps the unit square onto it. The root also sets `page`.
+        """
         style, is_root = context.style, context.depth == 1
         box = values.numbers(element.attributes.get("viewbox", ""))
         if box and (len(box) != 4 or min(box[2:]) < 1e-9):
@@ -179,11 +183,13 @@ class Scene:
         """Add a shape's fill and its stroke as patches, in the order in which they are painted."""
         style, rule = context.style, "clip-rule" if context.role == "clip" else "fill-rule"
         subpaths = shape_subpaths(element, style, context.viewport)
+        if not subpaths:
+            return
         self._document.count_points(sum(len(subpath.segments) for subpath in subpaths))
         contours = [transformed(context.matrix, subpath.contour) for subpath in subpaths]
         self._geometry += contours
         order = style["paint-order"].split()
-        for kind in dict.fromkeys([*order, "fill", "stroke"]) if subpaths else ():
+        for kind in dict.fromkeys([*order, "fill", "stroke"]):
             if kind not in ("fill", "stroke") or (colour := self._paints.colour(kind, context)) is None:
                 continue
             if style[rule] not in ("nonzero", "evenodd"):

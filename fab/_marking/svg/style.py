@@ -64,7 +64,11 @@ _REMEDY = "Save the file with its styles as attributes (in Inkscape: Optimized S
 
 @dataclass(frozen=True)
 class _Rule:
-    """One CSS rule. Its `steps` run outwards: the names to have, and whether the next must be the parent."""
+    """One selector of a CSS rule, with the rule's declarations. Of two that clash, the higher `rank` wins.
+
+    `steps` run from the element out to its ancestors. Each has the simple selectors that must match, and
+    whether the next step must match the parent rather than any ancestor.
+    """
 
     steps: tuple[tuple[frozenset[str], bool], ...]
     rank: tuple[int, ...]
@@ -153,7 +157,9 @@ class Cascade:
         if head.startswith("@") or "{" in body:
             raise InputError(f"the style rule '{head[:40]}' is not supported. {_REMEDY}")
         normal, important = _declarations(body)
-        for selector in head.split(",") if normal or important else ():
+        if not (normal or important):
+            return
+        for selector in head.split(","):
             self._count += 1
             if self._count > MAX_RULES:
                 raise too_much(f"{MAX_RULES:,} style rules")

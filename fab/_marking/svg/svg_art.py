@@ -59,8 +59,9 @@ def _outline(scene: Scene, invert: bool | None) -> tuple[Outline, list[str]]:
     if areas.curve_work < _CURVE_WORK:
         outline = replace(outline, drawing=_curves(patches, areas, ink, frame))
     drops_white = invert is None and not all_white and "art-inverted" not in ink.notes
-    loses_pale = drops_white and _lie_beside(pale, place, outline)
-    return outline, [*ink.notes, "art-pale-parts"] if loses_pale else ink.notes
+    if drops_white and _lie_beside(pale, place, outline):
+        return outline, [*ink.notes, "art-pale-parts"]
+    return outline, ink.notes
 
 
 def _curves(patches: list[Patch], areas: Areas, ink: Inking, frame: list[FillLayer]) -> Drawing:
@@ -87,7 +88,7 @@ def _on_page(scene: Scene) -> list[Patch]:
     if scene.page is None:
         return patches
     low, high = scene.page
-    shown = [patch for patch in patches if ((box := patch.bounds)[0] < high).all() and (box[1] > low).all()]
+    shown = [patch for patch in patches if (patch.bounds[0] < high).all() and (patch.bounds[1] > low).all()]
     if not shown:
         raise InputError(
             "the drawing lies outside its page. Fit the page to it (in Inkscape: Edit > Resize Page to "
