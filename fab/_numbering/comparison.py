@@ -59,30 +59,18 @@ class Comparison(Result):
     @property
     def distributions(self) -> list[tuple[str, tuple[SumChance, ...]]]:
         """A title and the odds: for the sum, and then for each symbol."""
-        has_numbers = any(die.counts == "numbers" for die in self.dice if die.times_rolled)
-        is_of_all = len(self.summed) == sum(die.times_rolled for die in self.dice)
-        title = (
-            "Count of all symbols"
-            if not has_numbers
-            else "The sum"
-            if is_of_all
-            else "The sum of the numbered dice"
-        )
-        sums = [(title, self.sums)] if self.sums[1:] else []
+        if not any(die.counts == "numbers" for die in self.dice if die.times_rolled):
+            title = "Count of all symbols"
+        elif len(self.summed) == sum(die.times_rolled for die in self.dice):
+            title = "The sum"
+        else:
+            title = "The sum of the numbered dice"
+        sums = [(title, self.sums)] if len(self.sums) > 1 else []
         return [*sums, *((f"Count of {name}", odds) for name, odds in self.symbols.items())]
 
     def _display(self) -> Display:
         rows = [(die.name, *map(chance_text, wins)) for die, wins in zip(self.dice, self.wins, strict=True)]
-        charts = [
-            Bars(
-                title,
-                [
-                    (value_text(each.sum), float(each.probability), chance_text(each.probability))
-                    for each in odds
-                ],
-            )
-            for title, odds in self.distributions
-        ]
+        charts = [Bars(title, list(map(_bar, odds))) for title, odds in self.distributions]
         return Display(
             ("beats", *(die.name for die in self.dice)), rows, charts=charts, findings=self.findings
         )
@@ -95,10 +83,9 @@ def compare_dice(dice: Sequence[ComparedDie]) -> Comparison:
     summed = [die for die in thrown if die.counts == "numbers"] or thrown
     sums = _chances([die.values for die in summed])
     names = Counter(name for die in thrown for face in die.symbols for name in face)
+    with_symbols = [die.symbols for die in thrown if die.symbols]
     symbols = {
-        name: _chances(
-            [[Fraction(face.get(name, 0)) for face in die.symbols] for die in thrown if die.symbols]
-        )
+        name: _chances([[face.get(name, 0) for face in faces] for faces in with_symbols])
         for name, _ in names.most_common(_MOST_SYMBOLS)
     }
     findings = []
@@ -126,7 +113,12 @@ def chance_text(chance: Fraction) -> str:
     return "> 99.9 %" if Fraction(1999, 2000) <= chance < 1 else f"{float(chance) * 100:.1f} %"
 
 
-def _chances(dice: Sequence[Sequence[Fraction]]) -> tuple[SumChance, ...]:
+def _bar(chance: SumChance) -> tuple[str, float, str]:
+    """Return the label, the length and the figure of one sum's bar in a chart."""
+    return value_text(chance.sum), float(chance.probability), chance_text(chance.probability)
+
+
+def _chances(dice: Sequence[Sequence[Fraction | int]]) -> tuple[SumChance, ...]:
     """Return the odds of each sum of the dice, or none if there are too many."""
     odds = sum_odds(dice) or {}
     below = accumulate(odds.values(), initial=Fraction())

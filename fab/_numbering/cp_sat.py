@@ -77,7 +77,8 @@ class ExactModel:
     def _add_opposite_rule(self, a: int, b: int) -> IntVar:
         """Apply the rule for opposites, and return the difference across the pair."""
         problem = self.problem
-        allowed = problem.may_oppose(problem.rules.opposite) * (np.diag(problem.counts == 1) == 0)
+        # A symbol with only one copy cannot lie opposite itself.
+        allowed = problem.may_oppose(problem.rules.opposite) * ~np.diag(problem.counts == 1)
         if problem.rules.opposite != "any":
             for symbol, partners in enumerate(allowed):
                 for near, far in ((a, b), (b, a)):
@@ -96,6 +97,7 @@ class ExactModel:
         far = Domain(1 - problem.gap, problem.gap - 1).complement()
         for a, b in problem.edges.tolist():
             if problem.gap:
+                # Any re-roll is the last symbol, and needs no gap.
                 numbered = [] if problem.numbered.all() else [~self._has[a][-1], ~self._has[b][-1]]
                 difference = self._levels[a] - self._levels[b]
                 self.model.add_linear_expression_in_domain(difference, far).only_enforce_if(numbered)

@@ -104,7 +104,7 @@ def die_kind(
         return DieKind(name, tuple(values), tuple(map(value_text, values)), solid)
     usual = tuple(Fraction(i * (10 if name == "d00" else 1)) for i in range(1, count + 1))
     labels = [value_text(value) for value in usual]
-    if count == 10:
+    if count == 10:  # a d10 shows its 10 as 0, and a d00 its 100 as 00
         labels[-1] = labels[-1][1:]
     return DieKind(name, usual, tuple(labels), solid)
 

@@ -100,7 +100,7 @@ def layout_from_fields(name: str, fields: Mapping[str, Any], kind: DieKind) -> L
     if "shape" in fields:
         _check_shape(str(fields["shape"]), kind)
     if "faces" in fields:
-        written = _placement(fields["faces"], kind)
+        written = _placement_by_faces(fields["faces"], kind)
     else:
         with about("neighbours"):
             written = _placement_by_neighbours(fields["neighbours"], fields.get("die"), kind)
@@ -155,7 +155,7 @@ def _check_shape(typed: str, kind: DieKind) -> None:
         )
 
 
-def _placement(entries: object, kind: DieKind) -> Placement:
+def _placement_by_faces(entries: object, kind: DieKind) -> Placement:
     """Read the file's `faces` as one value for each face, with None for a re-roll."""
     if not isinstance(entries, list):
         raise InputError("`faces` must be a list in square brackets, like faces = [1, 2, 3, 4].")
@@ -217,9 +217,8 @@ def _fitted_to_values(written: Placement, die: object, kind: DieKind) -> Placeme
         with about("die"):
             named = die_kind(str(die), kind.shape)
         borrowed = _zero_as_highest(written, named)
-        if Counter(borrowed) == Counter(named.face_values) and sorted_levels(borrowed) == sorted_levels(
-            kind.face_values
-        ):
+        fits_named = Counter(borrowed) == Counter(named.face_values)
+        if fits_named and sorted_levels(borrowed) == sorted_levels(kind.face_values):
             return with_values_by_rank(borrowed, kind.face_values)
     raise InputError(
         f"{_mismatch(placement, kind)}. Correct `faces`, or give the die these values with <<values>>."

@@ -48,7 +48,7 @@ def apart_layout(
 
     With the area of each value's label in `areas`, light labels also go opposite light ones.
     """
-    plain = _preset(die_kind(f"d{len(kind.values)}", kind.shape), "balanced")
+    plain = _preset(_plain_die(kind), "balanced")
     start = with_values_by_rank(plain.values, kind.face_values)
     on_faces = np.array([areas[value] for value in start]) if areas else None
     order = spread_order(kind.shape.usual.graph, lookalikes.merged(start), on_faces)
@@ -73,16 +73,21 @@ def is_file(name: str) -> bool:
     return False
 
 
+def _plain_die(kind: DieKind) -> DieKind:
+    """Return the die of the same shape that has as many values, numbered from 1 up."""
+    return die_kind(f"d{len(kind.values)}", kind.shape)
+
+
 def _preset(kind: DieKind, preset: str) -> Layout:
     """Return a preset's layout: the stored one if it serves these values, or else a cached or new one."""
     kind = replace(kind, shape=kind.shape.usual)  # so that no change of proportion moves a number
-    plain = die_kind(f"d{len(kind.values)}", kind.shape)
+    plain = _plain_die(kind)
     stored = bundled("layouts") / stored_name(kind, preset)
     with about(f"the layout {preset} does not apply to this {kind.name}"):
         if not _numbered_alike(kind, plain, preset):
             return _cached(kind, preset)
         layout = None if stored.is_file() else _cached(plain, preset)
-    layout = layout or read_layout(stored, plain)
+    layout = layout or read_layout(stored, plain)  # outside `about`, as a damaged file is no fault of the die
     return Layout(preset, with_values_by_rank(layout.values, kind.face_values), layout.found)
 
 

@@ -20,11 +20,13 @@ _STEP_OVERHEAD = 100  # a step's fixed cost, in rows
 class Annealer:
     """Anneals under one rule for opposites, which every move keeps.
 
-    With `colours`, the higher value of each pair of opposites stays on the same colour.
+    `pairs` (n, 2) are symbols that keep that rule, or None on a shape without opposites. With a 0 or 1 for
+    each face in `colours`, the higher value of each pair of opposites stays on the same colour.
     """
 
     def __init__(self, problem: NumberingProblem, pairs: Ints | None, colours: Ints | None = None) -> None:
         self._problem, self._pairs, self._colours = problem, pairs, colours
+        # The weight of each goal over that of the stage before it.
         self._ratios = np.full(len(problem.rules.minimise), _FIRST_RATIO)
 
     def run(self, random: np.random.Generator, work: float, best: Cost, aim_at_zero: bool) -> Ints:
@@ -38,7 +40,8 @@ class Annealer:
         normals = problem.graph.directions / problem.mean_level.denominator
         spread_stage = goals.index(SPREAD) + 1 if SPREAD in goals else -1
         priorities = np.cumprod([1.0, *self._ratios])
-        if not len(problem.conditions.low) and not problem.touch_penalty.any() and limit < 0 and goals:
+        has_conditions = len(problem.conditions.low) or problem.touch_penalty.any() or limit >= 0
+        if goals and not has_conditions:  # then the first goal has the full weight
             priorities /= priorities[1]
         units = [problem.unit, *map(self._unit, goals)]
         hottest = max(1.0, problem.levels.max() / 8)
@@ -163,10 +166,11 @@ def _two_colouring(graph: OutcomeGraph) -> Ints | None:
 
     Every vertex-half then holds as many faces of one colour as of the other.
     """
+    assert graph.opposites is not None
     colours = {0: 0}
     reached = [0]
-    for face in reached:
-        for other in (*graph.neighbours[face], *(graph.opposites or ())[face : face + 1]):
+    for face in reached:  # grows as it goes
+        for other in (*graph.neighbours[face], graph.opposites[face]):
             if other not in colours:
                 colours[other] = 1 - colours[face]
                 reached.append(other)

@@ -39,7 +39,7 @@ def placement_from_neighbours(kind: DieKind, entries: Sequence[Entry]) -> Placem
         raise InputError("these neighbours leave too many ways open. List every value, or give `faces`.")
     if not found:
         raise InputError(_contradiction(kind, entries, search.stuck_at))
-    if len(found) == 1 and _is_complete(kind, found[0]):
+    if len(found) == 1 and len(found[0]) == kind.graph.sides:
         return tuple(found[0][face] for face in range(kind.graph.sides))
     unlisted = Counter(kind.face_values) - Counter(entry.value for entry in entries)
     if not unlisted:
@@ -61,10 +61,6 @@ def _rings(kind: DieKind) -> list[tuple[int, ...]]:
     """
     rings = enumerate(kind.graph.neighbours_clockwise)
     return [ring[::-1] if kind.shape.lies_on_own_face(face) else ring for face, ring in rings]
-
-
-def _is_complete(kind: DieKind, placed: _Placed) -> bool:
-    return len(placed) == kind.graph.sides
 
 
 def _plain_faults(kind: DieKind, entries: Sequence[Entry]) -> Iterator[str]:
@@ -187,9 +183,9 @@ class _Search:
             others = {value: each for value, each in (waiting | {entry.value: left}).items() if each}
             for around in (ring for way in self._ways for ring in _starts(entry.around[::way])):
                 self.steps_left -= 1
-                if self.steps_left > 0 and (
-                    more := self._with_entry(placed, face, Entry(entry.value, around))
-                ):
+                if self.steps_left <= 0:
+                    return
+                if more := self._with_entry(placed, face, Entry(entry.value, around)):
                     yield from self._numberings(more, laid | {face}, others)
 
     def _with_entry(self, placed: _Placed, face: int, entry: Entry) -> _Placed | None:

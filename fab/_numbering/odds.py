@@ -8,7 +8,7 @@ from fractions import Fraction
 
 MOST_SUMS = 2000
 
-_Values = Sequence[Fraction]
+_Values = Sequence[Fraction | int]
 
 
 def win_table(dice: Sequence[_Values]) -> list[list[Fraction]]:

@@ -82,6 +82,8 @@ class NumberingProblem:
     """A die and its rules as whole numbers. `symbols` are the distinct values, and `counts` their copies.
     `levels` gives each symbol in steps above the lowest, and `offsets` from the mean, times its denominator.
 
+    `in_order` is the state with its symbols sorted, and `numbered` marks the symbols that are no re-roll.
+
     `chances` is needed for a goal of protection. For `shift` or `squash` it has (directions, faces) each
     face's chance under that defect, as a multiple of the fair one.
     """
@@ -89,8 +91,9 @@ class NumberingProblem:
     def __init__(self, kind: DieKind, rules: Rules, chances: Mapping[str, Floats] = {}) -> None:
         self.kind, self.rules, self.graph, self._chances = kind, rules, kind.graph, chances
         faces = kind.face_values
-        self.symbols: Placement = tuple(Counter(faces))
-        self.counts: Ints = np.array(list(Counter(faces).values()))
+        copies = Counter(faces)
+        self.symbols: Placement = tuple(copies)
+        self.counts: Ints = np.array(list(copies.values()))
         self.in_order: Ints = np.repeat(np.arange(len(self.symbols)), self.counts)
         self.numbered = np.array([symbol is not None for symbol in self.symbols])
         self.scale = scale_of(rerolls_as_mean(faces))
@@ -100,7 +103,9 @@ class NumberingProblem:
         self.offsets: Ints = self.levels * self.mean_level.denominator - self.mean_level.numerator
         # What one step of the values adds to a row's sum.
         self.unit = 2 * WHOLE * self.mean_level.denominator
-        self._widest = len(faces) * int(self.levels.max()) + 1
+        self._widest = (
+            len(faces) * int(self.levels.max()) + 1
+        )  # steps; beyond any sum, so it caps typed limits
         self.gap = min(math.ceil(rules.min_gap / self.scale.step), self._widest)
         self.opposite_faces: Ints = np.array(self.graph.opposite_pairs)
         self.edges: Ints = np.array(self.graph.edges, dtype=np.int64).reshape(-1, 2)
@@ -181,7 +186,7 @@ class NumberingProblem:
     @cached_property
     def conditions(self) -> SumBounds:
         """The bounds on sums that every layout must meet."""
-        return self._merged([row for rule in self.rules.require for row in self._bounded(rule)])
+        return self._merged([row for rule in self.rules.require for row in self._bounded_groups(rule)])
 
     @cached_property
     def goal_rows(self) -> dict[str, SumBounds]:
@@ -191,7 +196,7 @@ class NumberingProblem:
             if goal not in (SPREAD, *PROTECTION_GOALS):
                 bounded: list[tuple[Ints, int, int]] = []
                 for family, weight in weighted_families(goal):  # a weight counts each group so many times
-                    bounded += self._bounded(Requirement(family, Fraction(0))) * weight
+                    bounded += self._bounded_groups(Requirement(family, Fraction(0))) * weight
                 found[goal] = self._merged(bounded)
         return found
 
@@ -249,7 +254,7 @@ class NumberingProblem:
         readings = own if self.numbered.all() else own - self.numbered * (whole // copies.sum())
         return WorstCase(effects, readings, _LARGEST_EFFECT * whole / copies.max() * _STEP_OF_VALUE)
 
-    def _bounded(self, rule: Requirement) -> list[tuple[Ints, int, int]]:
+    def _bounded_groups(self, rule: Requirement) -> list[tuple[Ints, int, int]]:
         """Return each group of a requirement as its weights and the lowest and highest sum allowed."""
         if rule.family == DIPOLE:
             return [] if rule.tolerance else [(row * WHOLE, 0, 0) for row in zero_dipole_rows(self.graph)]
@@ -271,9 +276,11 @@ class NumberingProblem:
         merged: Counter[tuple[int, ...]] = Counter()
         for row, low, high in bounded:
             across = row[list(self.graph.opposites)] if self.graph.opposites else row
+            # The rule `sum` fixes the part that is even across opposites, and `equal` the part that is odd.
             even, odd = row + across, row - across
             even_varies = self.rules.opposite != "sum" and bool(np.ptp(even))
             weights = even * even_varies + odd * (self.rules.opposite != "equal")
+            # Every sum that the row can have is `some_sum` plus a multiple of `stride`.
             stride = 2 * int(np.gcd.reduce(row - row[0])) * self.mean_level.denominator or 1
             some_sum = 2 * int(row @ self.offsets[self.in_order])
             below, above = -some_sum % stride, some_sum % stride

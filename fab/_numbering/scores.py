@@ -43,7 +43,7 @@ def repulsion(values: Sequence[Fraction | None]) -> Ints:
     return np.where(alike, 2, np.outer(high, low) | np.outer(low, high)).astype(np.int64)
 
 
-def measure_spread(graph: OutcomeGraph, values: Sequence[Fraction | None]) -> Spread:
+def _measure_spread(graph: OutcomeGraph, values: Sequence[Fraction | None]) -> Spread:
     """Measure how closely the copies of a value, the highest values and the lowest values lie."""
     copies, high, low = _classes(values)
     cosines = np.clip(graph.directions @ graph.directions.T, -1, 1)
@@ -123,7 +123,7 @@ def score_layout(graph: OutcomeGraph, values: Sequence[Fraction | None]) -> Scor
         round(float(np.linalg.norm(dipole)), 9),
         tuple((values[a], values[b]) for a, b in graph.opposite_pairs),
         min((abs(a - b) for a, b in across_edges if a is not None and b is not None), default=None),
-        measure_spread(graph, values),
+        _measure_spread(graph, values),
         any(set(pair) == {6, 9} for pair in across_edges) if {6, 9} <= set(values) else None,
         across_edges.count((None, None)) if None in values else None,
     )

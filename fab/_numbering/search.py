@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -35,6 +35,16 @@ _MAX_TIES = 300
 _TIE_WORK = 5.0
 
 
+class _Record(NamedTuple):
+    """The least cost so far, and the states that have it, by their bytes.
+
+    They are replaced together, so that Ctrl-C cannot leave a cost without its state.
+    """
+
+    cost: Cost
+    states: dict[bytes, Ints]
+
+
 class Search:
     """A search that runs one round for each call of `advance`, until it is `finished`. `best` is always the
     best state seen that meets the conditions, even if a round is interrupted.
@@ -46,7 +56,7 @@ class Search:
         self.problem, self._seed, self._expired = problem, seed, expired
         self._random = np.random.default_rng(seed)
         self._goals = problem.rules.minimise
-        self._record: tuple[Cost, dict[bytes, Ints]] = ((np.inf,) * (1 + len(self._goals)), {})
+        self._record = _Record((np.inf,) * (1 + len(self._goals)), {})
         self._impossible = _plainly_impossible(problem)
         self._proved = 0  # how many of the cost's stages are known to be least
         self._zero_dipole_ruled_out = False
@@ -57,12 +67,12 @@ class Search:
     @property
     def cost(self) -> Cost:
         """The least cost that has been seen."""
-        return self._record[0]
+        return self._record.cost
 
     @property
     def best(self) -> Ints | None:
         """The first state with that cost, or None if it breaks a condition."""
-        return next(iter(self._record[1].values())) if self.cost[0] == 0 else None
+        return next(iter(self._record.states.values())) if self.cost[0] == 0 else None
 
     @property
     def proved_goals(self) -> tuple[str, ...]:
@@ -104,15 +114,15 @@ class Search:
         if self.status == "optimal" and self.problem.graph.sides <= _PROVABLE_FACES:
             exact = self._model(len(self.cost))
             self._solve(exact, _TIE_WORK, every_solution=True)
-        return list(self._record[1].values())
+        return list(self._record.states.values())
 
     def _offer(self, state: Ints) -> Cost:
         """Score a state, keep it if it is as good as the best or better, and return its cost."""
         cost = self.problem.cost(state)
         if cost < self.cost:
-            self._record = (cost, {state.tobytes(): state})
+            self._record = _Record(cost, {state.tobytes(): state})
         elif cost == self.cost:
-            self._record[1].setdefault(state.tobytes(), state)
+            self._record.states.setdefault(state.tobytes(), state)
         return cost
 
     def _stages_proved(self) -> int:
@@ -157,7 +167,8 @@ class Search:
             goal = self._goals[stage - 1] if stage else None
             zero_first = goal == DIPOLE and not self._zero_dipole_ruled_out
             if goal:
-                better = 0 if zero_first else self.cost[stage] - (goal != DIPOLE)
+                gain = 0 if goal == DIPOLE else 1  # every other cost is a whole number
+                better = 0 if zero_first else self.cost[stage] - gain
                 exact.model.minimize(exact.limit(goal, better))
             complete, last = self._solve(exact, work)
             # A last solution that is worse than the best got in only by the rounding of a dipole.

@@ -37,7 +37,7 @@ def sicherman_dice(target: Polynomial, sides: Sequence[int]) -> list[tuple[Polyn
         return []
     factors = _factors(target)
     # A die whose faces all come k times over shows up as a smaller die; `spare` is the product of the k.
-    sizes = {n: [n // k for k in range(1, n + 1) if n % k == 0 == spare % k] for n in sides}
+    sizes = {n: [n // k for k in range(1, n + 1) if n % k == 0 and spare % k == 0] for n in sides}
     dice = _candidate_dice(factors, {size for options in sizes.values() for size in options})
     choices = {count: [powers for powers in dice if sum(dice[powers]) in sizes[count]] for count in sides}
     solutions = []
@@ -77,6 +77,7 @@ def _coefficients(polynomial: Poly) -> Polynomial:
 
 def _candidate_dice(factors: Counter[Polynomial], sizes: set[int]) -> dict[_Powers, Polynomial]:
     """Return each product of factors that is a die with one of these face counts, keyed by its powers."""
+    # A die's face count is the product of its factors' sums, so only those that sum to over 1 change it.
     counting = [factor for factor in factors if sum(factor) > 1]
     starts: list[tuple[_Powers, int]] = [((), 1)]
     for factor in counting:

@@ -50,11 +50,13 @@ def _odd_half(graph: OutcomeGraph, half: Sequence[int]) -> Iterator[_Numbers]:
     """Yield the numberings with the most even corners among those in which opposites sum alike and the odd
     values fill the faces `half`. Shops differ on the d8 and the d12, so these keep the habits of their d20.
     """
+    assert graph.opposites is not None
     layouts = []
     for odd in permutations(range(1, graph.sides, 2)):
-        numbers = dict(zip(half, odd, strict=True))
-        across = enumerate(graph.opposites or ())
-        layouts.append([numbers.get(face) or graph.sides + 1 - numbers[other] for face, other in across])
+        numbers = [0] * graph.sides
+        for face, number in zip(half, odd, strict=True):
+            numbers[face], numbers[graph.opposites[face]] = number, graph.sides + 1 - number
+        layouts.append(numbers)
     corners = np.array(layouts)[:, graph.rings].sum(axis=2)
     misses = np.abs(corners - corners.mean()).sum(axis=1)
     return (numbers for numbers, miss in zip(layouts, misses, strict=True) if miss == misses.min())
@@ -62,13 +64,14 @@ def _odd_half(graph: OutcomeGraph, half: Sequence[int]) -> Iterator[_Numbers]:
 
 def _shop_d10(graph: OutcomeGraph) -> Iterator[_Numbers]:
     """Yield the numberings in which the odd digits meet at one point, and opposite digits sum to 9."""
+    assert graph.opposites is not None
     for ring in (ring for ring in graph.rings if len(ring) == 5):
         for odd in permutations((1, 3, 5, 7, 9)):
-            digits = dict(zip(ring, odd, strict=True))
-            yield [
-                digits[face] if face in ring else 9 - digits[opposite] or 10
-                for face, opposite in enumerate(graph.opposites or ())
-            ]
+            numbers = [0] * graph.sides
+            for face, digit in zip(ring, odd, strict=True):
+                numbers[face] = digit
+                numbers[graph.opposites[face]] = (9 - digit) or 10  # the digit 0 stands for 10
+            yield numbers
 
 
 def _shop_d20(graph: OutcomeGraph) -> Iterator[_Numbers]:
