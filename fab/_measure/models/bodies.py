@@ -10,6 +10,7 @@ from fab._base.findings import Finding
 from fab._base.units import in_figures
 from fab._mass.moments import Moments, mesh_moments
 from fab._measure.models.hulls import TOUCHING, HulledShell, encloses, exposed_surface, inner_point
+from fab._measure.models.mesh_arrays import thinned
 from fab._measure.models.shells import ClosedShell, closed_shell, has_inner_walls, joined
 from fab._solids.mesh.manifolds import to_mesh, to_solid_or_empty, union
 
@@ -26,7 +27,7 @@ class Solid:
         self.voids: list[ClosedShell] = []
         self.inlays: list[ClosedShell] = []
         self._notes: dict[str, Finding] = {}
-        facing = largest.shell.moments.total
+        facing = largest.shell.moments.total  # its signed volume; a hollow faces the other way
         hollows = [shell for shell in self.shells if shell.moments.total * facing < 0]
         waiting = [shell for shell in self.shells[1:] if shell.moments.total * facing > 0]
         while waiting:  # the larger first, since an inlay may lie in any part
@@ -39,6 +40,11 @@ class Solid:
     @property
     def outer(self) -> ClosedShell:
         return self.body.shell
+
+    @property
+    def _is_united(self) -> bool:
+        """Whether any other part has been united with its largest."""
+        return self.outer is not self.shells[0]
 
     @property
     def hull(self) -> Any:
@@ -58,7 +64,7 @@ class Solid:
     @cached_property
     def surface(self) -> Mesh:
         """What can be seen of it, facing outwards."""
-        is_of_parts = self.outer is not self.shells[0] or has_inner_walls(self.outer.mesh)
+        is_of_parts = self._is_united or has_inner_walls(self.outer.mesh)
         return exposed_surface(self.body) if is_of_parts else self.outer.outward
 
     def moments(self, origin: Floats, fill: float = 0.0) -> Moments:
@@ -111,7 +117,8 @@ class Solid:
         return found
 
     def _volume_sealed_between_parts(self) -> float:
-        pieces = self.body.solid.decompose() if self.outer is not self.shells[0] else []
+        """Return the mm3 of the voids that were closed in when its parts were united."""
+        pieces = self.body.solid.decompose() if self._is_united else []
         volumes = [-piece.volume() for piece in pieces]
         return float(sum(volume for volume in volumes if volume > _ROUNDING * self.outer.volume))
 
@@ -122,7 +129,7 @@ class Solid:
         parts, standing = [], []
         for shell in batch:
             highest = self.body.heights_above_hull(shell).max()
-            is_wedge = self.outer is not self.shells[0] and self.body.has_hull_edge_in(shell)
+            is_wedge = self._is_united and self.body.has_hull_edge_in(shell)
             if highest > TOUCHING or is_wedge or not self.body.holds_as_detail(shell):
                 parts.append(shell)
             elif highest <= -TOUCHING and self._is_buried(shell, hollows):
@@ -150,7 +157,7 @@ class Solid:
         """Whether `shell` lies wholly in the body's material, and in none of its `hollows` or voids."""
         point, solid = inner_point(shell), self.body.solid
         # A label sunk into a recessed face is under the hull too, but not all of it is in the body.
-        probes = np.vstack([point, shell.mesh.vertices[:: len(shell.mesh.vertices) // 50 + 1]])
+        probes = np.vstack([point, thinned(shell.mesh.vertices, 50)])
         is_inside = (
             encloses(self.outer.mesh, point) if solid.is_empty() else all(solid.winding_number(probes))
         )

@@ -7,7 +7,13 @@ from scipy.spatial import ConvexHull
 
 from fab._base.arrays import Floats, Ints, Mesh, perpendicular, unit
 from fab._base.errors import InputError
-from fab._measure.models.shells import component_labels, triangle_areas
+from fab._measure.models.mesh_arrays import (
+    component_labels,
+    plane_distances,
+    sums_by_label,
+    thinned,
+    triangle_areas,
+)
 from fab._shapes.polytope import Polytope
 
 MOST_FACES = 400
@@ -35,9 +41,7 @@ def convex_polytope(mesh: Mesh) -> Polytope:
             "them with <<edge>>, or export its curves in fewer facets."
         )
     areas = triangle_areas(points[hull.simplices])
-    normals = unit(
-        np.column_stack([np.bincount(triangle_faces, areas * part) for part in hull.equations.T[:3]])
-    )
+    normals = unit(sums_by_label(triangle_faces, areas[:, None] * hull.equations[:, :3]))
     pairs = np.unique(np.column_stack([hull.simplices.ravel(), triangle_faces.repeat(3)]), axis=0)
     pairs = pairs[np.bincount(pairs[:, 0])[pairs[:, 0]] >= 3]  # the others lie along an edge or in a face
     kept, corner_of = np.unique(pairs[:, 0], return_inverse=True)
@@ -49,7 +53,7 @@ def convex_polytope(mesh: Mesh) -> Polytope:
     faces = tuple(
         _sort_anticlockwise(vertices, corner_of[face_of == face], normals[face]) for face in range(count)
     )
-    is_closed = len(vertices) - len(face_of) / 2 + count == 2
+    is_closed = len(vertices) - len(face_of) / 2 + count == 2  # Euler's formula
     if not is_closed or (vertices @ normals.T - offsets).max() > 1e-10 * width:
         raise InputError(_NOT_FLAT)
     return Polytope(normals, offsets, vertices, faces)
@@ -63,9 +67,9 @@ def face_areas(solid: Polytope) -> Floats:
 def _refuse_dents(mesh: Mesh, planes: Floats, width: float, middle: Floats, samples: int) -> None:
     """Refuse a mesh that dips below its hull's `planes`, and name the place. `middle` is its origin."""
     probes = np.concatenate([mesh.vertices, mesh.vertices[mesh.triangles].mean(axis=1)])
-    probes = probes[:: len(probes) // samples + 1]
+    probes = thinned(probes, samples)
     batches = np.array_split(probes, len(probes) * len(planes) // 5_000_000 + 1)
-    depths = -np.concatenate([(batch @ planes[:, :3].T + planes[:, 3]).max(axis=1) for batch in batches])
+    depths = -np.concatenate([plane_distances(batch, planes).max(axis=1) for batch in batches])
     if depths.max() > _DEEPEST_DENT * width:
         x, y, z = (np.round(probes[depths.argmax()] + middle, 2) + 0.0).tolist()
         raise InputError(

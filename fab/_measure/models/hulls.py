@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from fab._base.arrays import Floats, Mesh, cross, doubled_areas, unit
-from fab._measure.models.shells import ClosedShell, closed_shell, triangle_areas
+from fab._base.arrays import Floats, Ints, Mesh, cross, doubled_areas, unit
+from fab._measure.models.mesh_arrays import plane_distances, thinned, triangle_areas, unit_or_zero
+from fab._measure.models.shells import ClosedShell, closed_shell
 from fab._solids.mesh.manifolds import to_solid_or_empty
 
 TOUCHING = 1e-3  # of a solid's width
@@ -24,7 +25,7 @@ class HulledShell:
         self.shell = shell
         self.hull: Any = ConvexHull(shell.mesh.vertices)
         self.width = float(np.ptp(shell.mesh.vertices, axis=0).max())
-        self._planes = self.hull.equations[:: len(self.hull.equations) // (50 * _SAMPLES) + 1]
+        self._planes = thinned(self.hull.equations, 50 * _SAMPLES)
 
     @cached_property
     def solid(self) -> Any:
@@ -33,11 +34,11 @@ class HulledShell:
 
     def heights_above_hull(self, shell: ClosedShell) -> Floats:
         """Return how far a sample of another shell's vertices lie outside this one's hull, in widths."""
-        return self._point_heights(shell.mesh.vertices[:: len(shell.mesh.vertices) // _SAMPLES + 1])
+        return self._point_heights(thinned(shell.mesh.vertices, _SAMPLES))
 
     def _point_heights(self, points: Floats) -> Floats:
         """Return how far each point (n, 3) lies outside the hull, in widths."""
-        return np.asarray((points @ self._planes[:, :3].T + self._planes[:, 3]).max(axis=1) / self.width)
+        return np.asarray(plane_distances(points, self._planes).max(axis=1) / self.width)
 
     def holds_as_detail(self, shell: ClosedShell) -> bool:
         """Whether `shell` is a detail on or in this body, rather than another such body beside it."""
@@ -49,8 +50,7 @@ class HulledShell:
         """Whether `shell` shows on two faces of the hull, as a wedge of the body does but no label."""
         corners = shell.mesh.vertices[shell.mesh.triangles]
         normals = doubled_areas(corners)
-        areas = np.linalg.norm(normals, axis=1)
-        largest = np.argsort(-areas)[: min(_SAMPLES, np.count_nonzero(areas))]
+        largest = _largest_triangles(normals, _SAMPLES)
         points = np.concatenate([corners[largest], corners[largest].mean(axis=1, keepdims=True)], axis=1)
         is_shown = self._point_heights(points.reshape(-1, 3)).reshape(-1, 4).min(axis=1) > -TOUCHING / 100
         shown = unit(normals[largest[is_shown]])
@@ -68,7 +68,7 @@ class HulledShell:
         areas = np.linalg.norm(sideways, axis=1)
         is_high = heights.max(axis=1) >= heights.max() - 0.1 * np.ptp(heights)
         sides = np.flatnonzero(is_high & (areas > 0.2 * np.linalg.norm(normals, axis=1)))
-        sides = sides[:: len(sides) // 40 + 1]
+        sides = thinned(sides, 40)
         tops = 0.7 * corners[sides, heights[sides].argmax(axis=1)] + 0.3 * corners[sides].mean(axis=1)
         near, far = (tops + unit(sideways[sides]) * gap * self.width for gap in (TOUCHING, _CLEARANCE))
         weights = areas[sides] * (self._point_heights(near) < 0)
@@ -76,6 +76,12 @@ class HulledShell:
         # A label may stand close to a rim, but only on some of its sides.
         total = weights.sum()
         return bool(weights @ is_tight >= 0.4 * total or weights @ (is_tight | is_near) >= 0.8 * total)
+
+
+def _largest_triangles(doubled: Floats, most: int) -> Ints:
+    """Return the indices of the `most` largest triangles, by their `doubled_areas`, less any without area."""
+    areas = np.linalg.norm(doubled, axis=1)
+    return np.argsort(-areas)[: min(most, int(np.count_nonzero(areas)))]
 
 
 def hull_mesh(hull: Any) -> Mesh:
@@ -87,16 +93,16 @@ def hull_mesh(hull: Any) -> Mesh:
 
 def spread_over(mesh: Mesh) -> Floats:
     """Return points (n, 3) that lie evenly over the mesh's area, the same on every run."""
-    corners, chance = mesh.vertices[mesh.triangles], np.random.default_rng(0)
+    corners, random = mesh.vertices[mesh.triangles], np.random.default_rng(0)
     areas = np.cumsum(triangle_areas(corners))
     chosen = np.searchsorted(areas, (np.arange(_SPREAD) + 0.5) / _SPREAD * areas[-1])
-    return np.asarray(np.einsum("pc,pcx->px", chance.dirichlet(np.ones(3), _SPREAD), corners[chosen]))
+    return np.asarray(np.einsum("pc,pcx->px", random.dirichlet(np.ones(3), _SPREAD), corners[chosen]))
 
 
 def deepest_hollow(mesh: Mesh, hull: Any) -> float:
     """Return how many mm the mesh dips under a `ConvexHull`, at points spread evenly over it."""
     points, batches = spread_over(mesh), np.array_split(hull.equations, len(hull.equations) // 10_000 + 1)
-    heights = [(points @ planes[:, :3].T + planes[:, 3]).max(axis=1) for planes in batches]
+    heights = [plane_distances(points, planes).max(axis=1) for planes in batches]
     return -float(np.max(heights, axis=0).min())
 
 
@@ -112,8 +118,7 @@ def inner_point(shell: ClosedShell) -> Floats:
 
 def encloses(mesh: Mesh, point: Floats) -> bool:
     """Whether `point` is inside the mesh: its triangles' solid angles then add up to a whole sphere."""
-    rays = mesh.vertices - point
-    rays /= np.linalg.norm(rays, axis=1, keepdims=True) + 1e-300
+    rays = unit_or_zero(mesh.vertices - point)
     a, b, c = (rays[mesh.triangles[:, corner]] for corner in range(3))
     halves = np.arctan2((a * cross(b, c)).sum(axis=1), 1 + (a * b + b * c + c * a).sum(axis=1))
     return bool(abs(halves.sum()) > np.pi)
@@ -123,8 +128,7 @@ def exposed_surface(body: HulledShell) -> Mesh:
     """Return the body's mesh without the walls along which its parts touch, which could pass for faces."""
     vertices, triangles = body.shell.outward
     normals = doubled_areas(vertices[triangles])
-    areas = np.linalg.norm(normals, axis=1)
-    largest = np.argsort(-areas)[: min(50 * _SAMPLES, np.count_nonzero(areas))]
+    largest = _largest_triangles(normals, 50 * _SAMPLES)
     corners = vertices[triangles[largest]]
     probes = 0.6 * corners + 0.4 * corners.mean(axis=1, keepdims=True)
     probes += unit(normals[largest])[:, None] * TOUCHING * body.width

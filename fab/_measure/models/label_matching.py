@@ -69,8 +69,9 @@ def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> Lab
         return None
     heights = planes[:, 3] - normals @ centre
     own_heights = die.blank.heights[:sides] + die.blank.stock
-    scale = float(heights[ways[0][1]].mean() / own_heights.mean())
-    if np.abs(heights[ways[0][1]] / own_heights / scale - 1).max() > _MOST_STRETCH - 1:
+    _, first_faces = ways[0]  # the model's size and stretch are measured by the first way
+    scale = float(heights[first_faces].mean() / own_heights.mean())
+    if np.abs(heights[first_faces] / own_heights / scale - 1).max() > _MOST_STRETCH - 1:
         return None
     probes = _probes(die)
     depth = min((face.depth for face in die.faces if face.regions), default=1.0)
@@ -80,9 +81,7 @@ def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> Lab
     pictures = _FacePictures(surface, centre, planes, used, reach, min(depth, _GIVE) / 2 * scale)
     frames = np.array([face.frame.matrix[:, [0, 1, 3]] for face in die.faces])  # right, up and the origin
     # A die that is out of true has its labels stretched with it.
-    squares = (normals[:, :, None] * normals[:, None, :]).reshape(-1, 9)[ways[0][1]]
-    excess = heights[ways[0][1]] / own_heights - scale
-    stretch = scale * np.eye(3) + np.linalg.lstsq(squares, excess, rcond=1e-3)[0].reshape(3, 3)
+    stretch = _stretch(normals[first_faces], heights[first_faces] / own_heights, scale)
 
     def is_wrong(way: tuple[Floats, Ints], probed: _Probes) -> Bools:
         """Return whether each probe in a label finds the face whole, or one outside finds it broken."""
@@ -109,15 +108,15 @@ def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> Lab
             slips[face] = tried[np.argmin(errors)]
     wrong = is_wrong(best, probes._replace(points=probes.points + slips[probes.faces]))
 
-    def share_by_face(of: Bools, among: Bools, faces: Ints = probes.faces) -> Floats:
-        return np.asarray(
-            np.bincount(faces, of & among, sides) / np.maximum(np.bincount(faces, among, sides), 1)
-        )
+    def share_by_face(of: Bools, among: Bools) -> Floats:
+        """Return, for each face, the share of its probes in the mask `among` that are also in `of`."""
+        totals = np.bincount(probes.faces, among, sides)
+        return np.asarray(np.bincount(probes.faces, of & among, sides) / np.maximum(totals, 1))
 
     def has_another_label(face: int) -> bool:
         """Return whether some other face's label fits here, and much better. An 8 hides a 6, but has more."""
         here = _Probes(np.full(len(probes.faces), face), probes.points + slips[face], probes.in_label)
-        errors = share_by_face(is_wrong(best, here), probes.faces >= 0)
+        errors = share_by_face(is_wrong(best, here), np.ones_like(probes.in_label))
         return bool(errors.min() < min(errors[face] / 3, _MOST_STRAY))
 
     lost, extra = share_by_face(wrong, probes.in_label), share_by_face(wrong, ~probes.in_label)
@@ -126,6 +125,13 @@ def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> Lab
     altered = [face for face in differing if extra[face] > _MOST_STRAY]
     has_labels = (~wrong & probes.in_label).sum() > _FIRST_TRACE * probes.in_label.sum()
     return LabelMatch(*best, scale, missing, altered, bool(has_labels))
+
+
+def _stretch(normals: Floats, scales: Floats, scale: float) -> Floats:
+    """Return the matrix (3, 3) nearest to an even `scale` that best scales along `normals` by `scales`."""
+    squares = (normals[:, :, None] * normals[:, None, :]).reshape(-1, 9)
+    excess = np.linalg.lstsq(squares, scales - scale, rcond=1e-3)[0].reshape(3, 3)
+    return np.asarray(scale * np.eye(3) + excess)
 
 
 class _FacePictures:
@@ -175,7 +181,9 @@ def _alignments(own: Floats, normals: Floats, sides: int) -> Iterator[tuple[Floa
     second = np.where(np.abs(cosines) < 0.999, cosines, -1).argmax()  # the nearest that is not parallel
     angles = np.arccos(np.clip(normals @ normals.T, -1, 1))
     for one, other in np.argwhere(np.cos(angles - np.arccos(cosines[second])) > _SAME_DIRECTION):
-        for mirror in (1, -1) if one != other else ():
+        if one == other:
+            continue
+        for mirror in (1, -1):
             rough = axes(normals[one], normals[other]) * [1, 1, mirror] @ axes(own[0], own[second]).T
             faces = (own[:sides] @ rough.T @ normals.T).argmax(axis=1)
             # Two faces give the turn only roughly on a die that is out of true, so it is fitted to them all.
@@ -188,19 +196,15 @@ def _alignments(own: Floats, normals: Floats, sides: int) -> Iterator[tuple[Floa
 def _probes(die: Die) -> _Probes:
     """Return points well inside each label, and points of each face that nothing is cut into or stands on."""
     faces, kept, in_label = [], [], []
+    drains = die.cavity.drains if die.cavity else ()
     for index, face in enumerate(die.faces):
-        drains = [
-            each.pocket.outline.polygon
-            for each in (die.cavity.drains if die.cavity else ())
-            if each.face == index
-        ]
+        holes = [drain.pocket.outline.polygon for drain in drains if drain.face == index]
         flat = shapely.Polygon(die.blank.flat_corners(index, face.frame))
         artwork = face.labels.artwork.simplify(_INSIDE / 4)
         ornament = [region.outline.polygon for region in face.regions if region.is_ornament]
         inside = artwork.buffer(-_INSIDE, quad_segs=2)
-        clear = flat.buffer(-_FROM_EDGES) - shapely.union_all([artwork, *ornament, *drains]).buffer(
-            _OUTSIDE, quad_segs=2
-        )
+        marked = shapely.union_all([artwork, *ornament, *holes]).buffer(_OUTSIDE, quad_segs=2)
+        clear = flat.buffer(-_FROM_EDGES) - marked
         points = np.concatenate([_grid(area.bounds) for area in (flat, artwork) if not area.is_empty])
         for area, is_label in ((inside, True), (clear, False)):
             held = points[shapely.contains_xy(area, points)]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from fab._base.arrays import Floats, Ints, Mesh, cross, doubled_areas
+from fab._measure.models.mesh_arrays import unit_or_zero
 from fab._measure.models.shells import neighbours_across
 
 _FEWEST_TRIANGLES = 500  # on a coarser mesh, a few micrometres tilt no triangle far
@@ -17,11 +18,11 @@ def surface_normals(mesh: Mesh) -> tuple[Floats, bool]:
     """
     corners = mesh.vertices[mesh.triangles]
     doubled = doubled_areas(corners)
-    normals, areas = _directions(doubled), np.linalg.norm(doubled, axis=1)
+    normals, areas = unit_or_zero(doubled), np.linalg.norm(doubled, axis=1)
     if _FEWEST_TRIANGLES * (areas @ areas) > areas.sum() ** 2:
         return normals, False
     across = neighbours_across(mesh.triangles)
-    roughness = _roughness(corners, doubled, across)
+    roughness = _roughness(corners, normals, areas, across)
     if not _SMOOTH < roughness < _TOO_ROUGH:
         return normals, False
     for done in range(_PASSES):
@@ -29,24 +30,18 @@ def surface_normals(mesh: Mesh) -> tuple[Floats, bool]:
         sharpest = min(max(10 * roughness / (1 + done), 0.03), 0.7)
         is_alike = np.einsum("tx,tsx->ts", normals, normals[across]) > np.cos(sharpest)
         doubled = (doubled + np.einsum("ts,tsx->tx", is_alike, doubled[across])) / 4
-        normals = _directions(doubled)
+        normals = unit_or_zero(doubled)
     return normals, True
 
 
-def _roughness(corners: Floats, doubled: Floats, across: Ints) -> float:
+def _roughness(corners: Floats, normals: Floats, areas: Floats, across: Ints) -> float:
     """Return the angle in radians by which a third of the surface's edges bend inwards, or more.
 
     It is 0 for a drawn surface, on which many edges do not bend at all.
     """
-    normals, areas = _directions(doubled), np.linalg.norm(doubled, axis=1)
-    sides = _directions(np.roll(corners, -1, axis=1) - corners)
+    sides = unit_or_zero(np.roll(corners, -1, axis=1) - corners)
     sines = (cross(normals[:, None], normals[across]) * sides).sum(axis=2)
     bends = np.arctan2(sines, np.einsum("tx,tsx->ts", normals, normals[across])).ravel()
     weights = areas.repeat(3)
     inwards = -float(np.quantile(bends, 1 / 3, weights=weights, method="inverted_cdf"))
     return inwards if weights @ (np.abs(bends) < inwards / 20) < 0.1 * weights.sum() else 0.0
-
-
-def _directions(vectors: Floats) -> Floats:
-    """Scale vectors to length one, but leave any of length zero as they are."""
-    return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-300))

@@ -12,6 +12,7 @@ from trimesh.geometry import faces_to_edges
 from fab._base.arrays import Floats, Ints, Mesh
 from fab._mass.materials import Material
 from fab._mass.moments import Moments, mesh_moments
+from fab._measure.models.mesh_arrays import component_labels, indices_by_label, sums_by_label, triangle_areas
 from fab._measure.models.parts import ModelPart, check_part_count
 
 _CRACK = 1e-6  # of the largest coordinate: ten times the rounding in a binary STL
@@ -63,12 +64,8 @@ def joined(meshes: list[Mesh]) -> Mesh:
     return Mesh(*trimesh.util.append_faces(*zip(*meshes, strict=True)))
 
 
-def triangle_areas(corners: Floats) -> Floats:
-    """Return the area of each of the triangles (n, 3, 3)."""
-    return np.asarray(trimesh.triangles.area(corners))
-
-
 def without_unused_vertices(vertices: Floats, triangles: Ints) -> Mesh:
+    """Return the mesh of these triangles, with only the vertices that they use."""
     used, index = np.unique(triangles, return_inverse=True)
     return Mesh(vertices[used], index.reshape(-1, 3))
 
@@ -139,7 +136,7 @@ def closed_shell(vertices: Floats, triangles: Ints) -> ClosedShell:
         gaps = _open_edges(triangles)
     if len(gaps):  # close each hole with a fan from its middle
         hole = np.unique(component_labels(gaps, len(vertices))[gaps[:, 0]], return_inverse=True)[1]
-        hubs = np.column_stack([np.bincount(hole, part) for part in vertices[gaps[:, 0]].T])
+        hubs = sums_by_label(hole, vertices[gaps[:, 0]])
         triangles = np.vstack([triangles, np.column_stack([gaps[:, ::-1], len(vertices) + hole])])
         vertices = np.vstack([vertices, hubs / np.bincount(hole)[:, None]])
         areas = triangle_areas(vertices[triangles])
@@ -175,17 +172,6 @@ def _wound_alike(triangles: Ints) -> Ints:
     votes = np.bincount(as_is, minlength=2 * len(triangles))
     is_outvoted = (votes[flipped] > votes[as_is]) | ((votes[flipped] == votes[as_is]) & (flipped < as_is))
     return np.where(is_outvoted[:, None], triangles[:, ::-1], triangles)
-
-
-def component_labels(links: Ints, count: int) -> Ints:
-    """Label each of `count` nodes by its connected component, given the `links` (n, 2) between them."""
-    return np.asarray(trimesh.graph.connected_component_labels(links, count), dtype=np.int64)
-
-
-def indices_by_label(labels: Ints) -> list[Ints]:
-    """Return the indices that have each label, in order."""
-    order = np.argsort(labels, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(labels) else []
 
 
 def _first_equal_row(rows: Floats | Ints) -> Ints:

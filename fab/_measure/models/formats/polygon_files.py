@@ -15,8 +15,9 @@ from typing import Any
 import numpy as np
 from trimesh.exchange import ply
 
-from fab._base.arrays import Floats, Ints, Mesh, cross, doubled_areas, perpendicular, unit
+from fab._base.arrays import Floats, Ints, Mesh, cross, doubled_areas, expand, perpendicular, unit
 from fab._base.errors import InputError
+from fab._measure.models.mesh_arrays import sums_by_label
 from fab._measure.models.parts import check_coordinates, check_triangle_count
 from fab._measure.models.shells import welded
 from fab._solids.mesh.manifolds import triangles_within
@@ -100,6 +101,7 @@ def _binary_ply_corners(header: bytes, data: bytes) -> int:
 
 
 def read_off(text: str) -> Mesh:
+    """Read the vertices and faces of an OFF, once its lines show that it is whole and within the limits."""
     text = re.sub(r"#.*", "", text)
     header = re.match(r"\s*C?OFF\s*(\d{1,30})\s+(\d{1,30})", text)
     if not header:
@@ -168,15 +170,16 @@ def polygon_mesh(vertices: Floats, corners: Sequence[int] | Ints, sizes: Sequenc
     if ((corners < 0) | (corners >= len(vertices))).any():
         raise InputError("a face names a vertex that is not there, so it is damaged. Export it again.")
     starts, counts = np.cumsum(sizes) - sizes, np.maximum(sizes - 2, 0)
-    firsts, faces = np.cumsum(counts) - counts, np.repeat(np.arange(len(sizes)), counts)
-    seconds = starts[faces] + np.arange(len(faces)) - firsts[faces] + 1
+    faces, places = expand(counts)  # each triangle's face, and its place in that face's fan
+    seconds = starts[faces] + places + 1
     mesh = Mesh(vertices, corners[np.column_stack([starts[faces], seconds, seconds + 1])])
     check_coordinates(mesh)
     if (sizes <= 3).all():
         return mesh
     # A fan from the first corner folds over on a concave face, such as one round a numeral.
     doubled = doubled_areas(vertices[mesh.triangles])
-    normals = np.column_stack([np.bincount(faces, part, len(sizes)) for part in doubled.T]).astype(np.float64)
+    normals = sums_by_label(faces, doubled)
+    firsts = np.cumsum(counts) - counts
     for face in np.unique(faces[(doubled * normals[faces]).sum(axis=1) < 0]):
         ring, normal = corners[starts[face] : starts[face] + sizes[face]], unit(normals[face])
         across = perpendicular(normal)

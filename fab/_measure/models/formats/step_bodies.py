@@ -108,17 +108,17 @@ def _bodies_under(label: Any, location: Any, name: str, is_hidden: bool) -> Iter
     XCAFDoc_ShapeTool.GetSubShapes_s(label, inner)
     labels = {hash(XCAFDoc_ShapeTool.GetShape_s(each)): each for each in inner}
     hidden = {key for key, each in labels.items() if _is_hidden(each)}
-    loose = BRepBuilderAPI_Sewing(_SEAM)
     surfaces = [*children(whole, TopAbs_SHELL, TopAbs_SOLID), *children(whole, TopAbs_FACE, TopAbs_SHELL)]
     open_surfaces = [each for each in surfaces if hash(each) not in hidden and not _is_closed(each)]
     for shape in (*children(whole, TopAbs_SOLID), *(each for each in surfaces if each not in open_surfaces)):
         names = printable_names(name, _name_of(labels[hash(shape)]) if hash(shape) in labels else "")
         yield _StepBody(shape, location, names, is_hidden or hash(shape) in hidden)
-    if open_surfaces:  # or their meshes would not meet along curved edges
+    if open_surfaces:  # unless they are sewn, their meshes do not meet along curved edges
+        sewing = BRepBuilderAPI_Sewing(_SEAM)
         for surface in open_surfaces:
-            loose.Add(surface)
-        loose.Perform()
-        yield _StepBody(loose.SewedShape(), location, printable_names(name), is_hidden)
+            sewing.Add(surface)
+        sewing.Perform()
+        yield _StepBody(sewing.SewedShape(), location, printable_names(name), is_hidden)
 
 
 def _is_closed(surface: Any) -> bool:
@@ -147,9 +147,8 @@ def mesh_of(shape: Any) -> Mesh:
     BRepTools.Clean_s(shape)  # drops any stored mesh of a face that has a true surface
     box = Bnd_Box()
     BRepBndLib.Add_s(shape, box)
-    BRepMesh_IncrementalMesh(
-        shape, _DEVIATION * box.SquareExtent() ** 0.5, False, _ANGLE, True
-    )  # on all cores
+    deviation = _DEVIATION * box.SquareExtent() ** 0.5
+    BRepMesh_IncrementalMesh(shape, deviation, False, _ANGLE, True)  # on all cores
     faces = [_face_mesh(TopoDS.Face_s(face)) for face in children(shape, TopAbs_FACE)]
     points, corners = joined(faces) if any(len(face.triangles) for face in faces) else _NO_MESH
     # Each face comes with its own copy of its edges.

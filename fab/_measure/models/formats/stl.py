@@ -1,5 +1,6 @@
 """Reads STL. Mesh libraries take a file that is cut short for a whole one, which a measurement must not."""
 
+import math
 import re
 from array import array
 
@@ -40,7 +41,7 @@ def read_binary_stl(data: bytes) -> tuple[Mesh, list[Finding]]:
             f"its header promises {count:,} triangles but it has room for {room:,}, so it is cut short, "
             f"damaged or no STL. {_AGAIN}"
         )
-    filled = -(-max(len(data.rstrip(_PADDING)) - _HEADER, 0) // _FACET.itemsize)
+    filled = math.ceil(max(len(data.rstrip(_PADDING)) - _HEADER, 0) / _FACET.itemsize)
     if count == room or filled <= count <= room:
         return _read_facets(data, count), []
     if filled <= room and _is_closed(mesh := _read_facets(data, filled)):

@@ -107,9 +107,8 @@ class _Package:
         if any(self._scale(path) != scale for path in models):
             message = "its documents state different units, and the first was used for all. Check the sizes."
             findings.append(Finding("units", "warning", message))
-        for name in printable_names(
-            *sorted({name for key in used for name in objects[key].unread_extensions})
-        ):
+        extensions = {name for key in used for name in objects[key].unread_extensions}
+        for name in printable_names(*sorted(extensions)):
             message = (
                 f"it uses the 3MF extension '{name}', which dicefab cannot read, so the figures are of its "
                 "plain meshes alone. If that adds to a die or cuts it, export the die as an STL."
@@ -123,14 +122,16 @@ class _Package:
             _instance_of(element, _Instance(item, self._main, "", np.eye(4), marked_role(element), ""))
             for item, element in enumerate(self._file(self._main).root.iter("item"))
         ][::-1]
-        count, size = len(waiting), 0
+        count, corners = len(waiting), 0
         while waiting:
             instance = waiting.pop()
             target = self._file(instance.path).objects[instance.object_id]
             settings = self._in_slicer.get((instance.path, instance.object_id), SlicerObject())
             components = target.element.findall("component")
-            check_part_count(count := count + len(components))
-            check_triangle_count((size := size + max(len(target.corners), len(target.coordinates) // 3)) // 3)
+            count += len(components)
+            corners += max(len(target.corners), len(target.coordinates) // 3)
+            check_part_count(count)
+            check_triangle_count(corners // 3)
             instance = instance._replace(
                 group=instance.group or settings.name or target.element.get("name", "")
             )

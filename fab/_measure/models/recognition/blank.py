@@ -7,7 +7,7 @@ import numpy as np
 from fab._base.arrays import Floats, unit
 from fab._base.errors import InputError
 from fab._measure.models.bodies import Solid
-from fab._measure.models.shells import triangle_areas
+from fab._measure.models.mesh_arrays import triangle_areas
 from fab._shapes.catalog import cached_shape, find_shape
 from fab._shapes.curved import ball_reach
 from fab._shapes.customising import proportions_of
@@ -86,7 +86,10 @@ class RecoveredBlank:
 
 
 def with_blunt_points(blank: RecoveredBlank, solid: Solid) -> RecoveredBlank:
-    """Return a d4, d6 or d8 whose points are cut as the blunt shape that it is, or else with a `clip`."""
+    """Return the blank of a d4, d6 or d8 with cut points as the shape in `BLUNTED` that it is.
+
+    Where no such shape fits, any flat cut becomes its `clip`. Other blanks are returned as they are.
+    """
     pointed, inradius = blank.shape, blank.inradius
     if pointed.name not in BLUNTED:
         return blank

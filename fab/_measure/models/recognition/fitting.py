@@ -14,6 +14,7 @@ from fab._base.arrays import Floats, Ints, Mesh, unit
 from fab._mass.moments import mesh_moments
 from fab._measure.models.bodies import Solid
 from fab._measure.models.convex import face_areas
+from fab._measure.models.mesh_arrays import thinned
 from fab._measure.models.recognition.alignment import alignments, classic_alignment
 from fab._measure.models.recognition.blank import RecoveredBlank, with_blunt_points
 from fab._measure.models.recognition.face_sets import ASKEW, face_sets
@@ -55,7 +56,9 @@ def recover_blank(solid: Solid) -> RecoveredBlank | None:
     for faces in sorted(sets, key=lambda faces: (-fitter.marked_share(faces), -_total_area(faces))):
         if best and best.score > fitter.highest_possible_score(faces):
             break
-        for fit in fitter.fits(faces) if _total_area(faces) > least_area else ():
+        if _total_area(faces) <= least_area:
+            continue
+        for fit in fitter.fits(faces):
             if best is None or fit.score > best.score:
                 best, least_area = fit, _LEAST_AREA * _total_area(faces)
     return with_blunt_points(best.blank, solid) if best else None
@@ -100,8 +103,9 @@ class _ShapeFitter:
             if fit := self._fit(shape, rotation, [faces[place] for place in order]):
                 is_exact = fit.angle_error < _EXACT
                 yield fit
-        for shape in () if is_exact else isohedra_like(normals):
-            yield from self._first_fit(shape, faces)
+        if not is_exact:
+            for shape in isohedra_like(normals):
+                yield from self._first_fit(shape, faces)
         rim = rim_height(faces, self._radius)
         for shape, resting in long_dice_like(faces, self.flats, self._corners, rim):
             yield from self._first_fit(shape, resting)
@@ -116,6 +120,7 @@ class _ShapeFitter:
 
     def _fit(self, shape: Shape, rotation: Floats, faces: list[FlatArea]) -> ShapeFit | None:
         """Score `shape`, turned by `rotation`, with its outcomes on `faces` in order; or return None."""
+        # A shape's faces are its outcomes', then any flat caps, and then the facets of any curve.
         sides, flat_faces = shape.sides, shape.first_facet or len(shape.solid.faces)
         ideal = shape.solid.normals @ rotation.T
         caps = self._flats_along(ideal[sides:flat_faces])
@@ -150,10 +155,7 @@ class _ShapeFitter:
         if not ((is_explained and has_caps and is_filled) or self._is_rounded(shape, normals, offsets)):
             return None
         angle_error = float(np.linalg.norm(normals - ideal, axis=1).max())
-        # A shape with proportions to choose can follow any small error, so it must fit plainly better.
-        flaws = angle_error + np.ptp(scales[:flat_faces]) / scale
-        flaws += 0 if _is_classic(shape) else angle_error + _EXACT
-        flaws += _EXACT * (shape is not shape.usual) + 1e-4 * (shape.stretch != 1)
+        flaws = _flaws(shape, angle_error, float(np.ptp(scales[:flat_faces]) / scale))
         score = face_share + _CAP_WEIGHT * cap_share + _BEVEL_WEIGHT * bevel_share
         score += _MARK_WEIGHT * self.marked_share(faces)
         centre = centre + self._origin
@@ -177,7 +179,7 @@ class _ShapeFitter:
         if is_ball or shape.first_facet or not 0 < radius < offsets.min():
             return False
         core = from_planes(normals, offsets - radius).vertices
-        directions = unit(self._corners[:: len(self._corners) // 200 + 1])
+        directions = unit(thinned(self._corners, 200))
         errors = (core @ directions.T).max(axis=0) + radius - (self._corners @ directions.T).max(axis=0)
         return bool(np.quantile(np.abs(errors), 0.7) < _OFF_CURVE / 2 * self._radius)
 
@@ -214,6 +216,15 @@ class _ShapeFitter:
         full = (2 * setback * cosines * lengths * scale) @ is_alike / self._hull.area
         # One facet of a rounded edge is narrower than a chamfer that is as deep.
         return (setback, share) if share > min(0.5 * full, 0.3) else (0.0, 0.0)
+
+
+def _flaws(shape: Shape, angle_error: float, unevenness: float) -> float:
+    """Return what counts against a fit, in radians. `unevenness` is the relative range of its heights."""
+    flaws = angle_error + unevenness
+    # A shape with proportions to choose can follow any small error, so it must fit plainly better.
+    flaws += 0 if _is_classic(shape) else angle_error + _EXACT
+    flaws += _EXACT * (shape is not shape.usual) + 1e-4 * (shape.stretch != 1)
+    return flaws
 
 
 def _is_classic(shape: Shape) -> bool:

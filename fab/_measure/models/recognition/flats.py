@@ -9,11 +9,10 @@ from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats, Mesh, cross, perpendicular, unit
 from fab._measure.models.hulls import spread_over
+from fab._measure.models.mesh_arrays import indices_by_label, sums_by_label, triangle_areas, unit_or_zero
 from fab._measure.models.roughness import surface_normals
-from fab._measure.models.shells import indices_by_label, triangle_areas
 
-PARALLEL = np.cos(np.radians(0.8))
-
+_PARALLEL = np.cos(np.radians(0.8))
 _CELL = 2e-3  # radians
 _MOST_CELLS, _MOST_FLATS = 20_000, 500
 # In radii of the die.
@@ -66,19 +65,20 @@ def find_flats(mesh: Mesh, radius: float) -> list[FlatArea]:
     areas = triangle_areas(corners)
     is_outer = (normals * corners[:, 0]).sum(axis=1) > 0.02 * radius
     corners, normals, areas = corners[is_outer], normals[is_outer], areas[is_outer]
+    # Triangles are put in cells by their normals. The fullest cell then takes in those parallel to it.
     keys = np.round(normals / _CELL).astype(np.int64) @ (2048 ** np.arange(3))
     cells = np.unique(keys, return_inverse=True)[1]
     members = indices_by_label(cells)
-    sums = np.column_stack([np.bincount(cells, areas * part) for part in normals.T])
+    sums = sums_by_label(cells, areas[:, None] * normals)
     waiting = np.argsort(-np.linalg.norm(sums, axis=1), kind="stable")[:_MOST_CELLS]
-    directions = sums[waiting] / (np.linalg.norm(sums[waiting], axis=1, keepdims=True) + 1e-300)
+    directions = unit_or_zero(sums[waiting])
     points = spread_over(mesh)
     flats: list[FlatArea] = []
     for _ in range(3 * _MOST_FLATS):
         if not len(waiting) or not directions[0].any() or len(flats) == _MOST_FLATS:
             break
         normal = directions[0]
-        is_parallel = directions @ normal > PARALLEL
+        is_parallel = directions @ normal > _PARALLEL
         found = np.concatenate([members[cell] for cell in waiting[is_parallel]])
         waiting, directions = waiting[~is_parallel], directions[~is_parallel]
         outside = np.sort(points @ normal)[-len(points) // 25]  # a spike or a sprue does not move it
@@ -136,7 +136,8 @@ def rim_height(faces: list[FlatArea], radius: float) -> float:
     if len(floors) < len(faces):
         return 0.0
     outer, inner = [face.surface.outline for face in faces], [floor.outline for floor in floors]
-    widths = 2 * (shapely.area(outer) - shapely.area(inner)) / (shapely.length(outer) + shapely.length(inner))
+    rim_areas = shapely.area(outer) - shapely.area(inner)
+    widths = 2 * rim_areas / (shapely.length(outer) + shapely.length(inner))
     heights = np.array([face.offset - floor.offset for face, floor in zip(faces, floors, strict=True)])
     is_narrow = widths.max() < 0.1 * radius + 1.5 * heights.min()
     # The floor of a label does not follow the face's edges into its corners.
@@ -144,7 +145,7 @@ def rim_height(faces: list[FlatArea], radius: float) -> float:
     fills_corners = shapely.contains(inner, shapely.buffer(outer, -1.35 * widths))
     follows = (np.abs(corners[0] - corners[1]) <= 1) | fills_corners
     # A cut border or pattern does follow them, but leaves most of the face standing within it.
-    standing = sum(face.surface.area for face in faces) - (shapely.area(outer) - shapely.area(inner)).sum()
+    standing = sum(face.surface.area for face in faces) - rim_areas.sum()
     is_sunk = standing < sum(floor.area for floor in floors)
     is_rim = is_narrow and is_sunk and follows.all() and np.ptp(heights) < 2 * _SAME_LEVEL * radius
     return float(np.median(heights)) if is_rim else 0.0

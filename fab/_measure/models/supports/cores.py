@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 from scipy.spatial import ConvexHull, QhullError
 
-from fab._base.arrays import Floats, Ints
+from fab._base.arrays import Bools, Floats, Ints
+from fab._measure.models.mesh_arrays import component_labels, plane_distances, thinned, triangle_areas
 from fab._measure.models.roughness import surface_normals
-from fab._measure.models.shells import ClosedShell, component_labels, neighbours_across, triangle_areas
+from fab._measure.models.shells import ClosedShell, neighbours_across
 from fab._solids.mesh.manifolds import to_solid_or_empty
 
 # Heights above a core are in units of its `scale`.
@@ -32,8 +33,8 @@ _USUAL_RADIUS = 9.0  # mm; the marks and supports of a larger die are hardly lar
 _LEVEL = 0.9995
 
 
-class PatchedShell:
-    """A shell facing outwards. `across[t, s]` is the triangle beyond side s of triangle t, or t itself."""
+class CreasedShell:
+    """A shell facing outwards, with the `patches` into which its hollow creases divide it."""
 
     def __init__(self, shell: ClosedShell) -> None:
         self.shell = shell
@@ -49,13 +50,14 @@ class PatchedShell:
 
     @cached_property
     def across(self) -> Ints:
+        """For each side of each triangle (n, 3), the triangle beyond it, or else the triangle itself."""
         return neighbours_across(self.triangles)
 
     @cached_property
-    def is_no_sliver(self) -> Any:
+    def is_no_sliver(self) -> Bools:
         """Whether each triangle is wide enough for its normal to be trusted."""
         longest = np.linalg.norm(self.corners - np.roll(self.corners, 1, axis=1), axis=2).max(axis=1)
-        return 2 * self.areas > _SLIVER * np.abs(self.vertices).max() * longest
+        return np.asarray(2 * self.areas > _SLIVER * np.abs(self.vertices).max() * longest)
 
     @cached_property
     def bends(self) -> Ints:
@@ -79,7 +81,7 @@ class PatchedShell:
     def patch_areas(self) -> Floats:
         return np.bincount(self.patches, self.areas).astype(np.float64)
 
-    def regions(self, is_member: Any) -> Ints:
+    def regions(self, is_member: Bools) -> Ints:
         """Label the triangles, so that those for which `is_member` holds share a label if they are joined."""
         return component_labels(self.links[is_member[self.links].all(axis=1)], len(is_member))
 
@@ -90,7 +92,7 @@ class Core:
     `radius` is that of a ball with as much volume for its area. `scale` is the same, but less on a large die.
     """
 
-    def __init__(self, surface: PatchedShell, is_member: Any) -> None:
+    def __init__(self, surface: CreasedShell, is_member: Bools) -> None:
         self.surface, self.is_member = surface, is_member
         hull = self.hull = ConvexHull(surface.vertices[np.unique(surface.triangles[is_member])])
         self.points: Floats = hull.points[hull.vertices]
@@ -127,27 +129,23 @@ class Core:
         found = (np.linalg.norm(points - self.centre, axis=1) - self.reach) / self.scale
         near = np.flatnonzero(found < 1)
         for batch in np.array_split(near, len(near) // 10_000 + 1):
-            found[batch] = self._plane_distances(points[batch]).max(axis=1) / self.scale
+            found[batch] = plane_distances(points[batch], self._planes).max(axis=1) / self.scale
         return np.asarray(found)
 
-    def lies_level(self, points: Floats, normals: Floats) -> Any:
+    def lies_level(self, points: Floats, normals: Floats) -> Bools:
         """Whether each point, with its normal, could be on a face or on the top or floor of a mark."""
         found = np.zeros(len(points), dtype=bool)
         near = np.flatnonzero(np.abs(self.heights(points)) < MARK_DEPTH)
         for batch in np.array_split(near, len(near) // 10_000 + 1):
-            is_beside = np.abs(self._plane_distances(points[batch])) < MARK_DEPTH * self.scale
+            is_beside = np.abs(plane_distances(points[batch], self._planes)) < MARK_DEPTH * self.scale
             found[batch] = (is_beside & (normals[batch] @ self._planes[:, :3].T > _LEVEL)).any(axis=1)
         return found
-
-    def _plane_distances(self, points: Floats) -> Floats:
-        """Return (points, planes) how many mm each point lies outside each plane of the hull."""
-        return np.asarray(points @ self._planes[:, :3].T + self._planes[:, 3])
 
 
 def find_cores(shells: list[ClosedShell]) -> list[Core]:
     """Return the thickest lump in these shells, and any others that are too thick to be supports."""
     largest = sorted(shells, key=lambda shell: -shell.volume)[:_MOST_TRIED]
-    surfaces = [PatchedShell(shell) for shell in largest if shell.volume > largest[0].volume / 100]
+    surfaces = [CreasedShell(shell) for shell in largest if shell.volume > largest[0].volume / 100]
     patches = [
         (float(surface.patch_areas[patch]), surface, int(patch))
         for surface in surfaces
@@ -161,9 +159,8 @@ def find_cores(shells: list[ClosedShell]) -> list[Core]:
             core = Core(surface, surface.patches == patch)
         except QhullError:  # it is flat
             continue
-        if (not cores or core.bulk > _least_bulk(cores)) and core.share_filled_by(
-            surface.solid
-        ) > _LEAST_FILLED:
+        is_thick = not cores or core.bulk > _least_bulk(cores)
+        if is_thick and core.share_filled_by(surface.solid) > _LEAST_FILLED:
             cores.append(core)
     kept: list[Core] = []
     for core in sorted(cores, key=lambda core: (core.is_folded, -core.bulk)):
@@ -184,7 +181,7 @@ def _with_enclosed_faces(core: Core) -> Core:
         is_large = ~core.is_member & (patch_areas[surface.patches] > 0.003 * core.hull.area)
         others = np.flatnonzero(is_large)[np.argsort(-surface.areas[is_large])[:5000]]
         normals, corners = surface.normals[others], surface.corners[others]
-        points = core.points[:: len(core.points) // 2000 + 1]
+        points = thinned(core.points, 2000)
         gaps = ((normals * corners[:, 0]).sum(axis=1) - (points @ normals.T).max(axis=0)) / core.scale
         # The top of a raised label looks the same way as a face that the core has already.
         known = np.unique(surface.normals[core.is_member & (surface.areas > 1e-4 * core.hull.area)], axis=0)

@@ -9,12 +9,13 @@ from scipy.spatial import ConvexHull
 
 from fab._base.arrays import Floats, Ints, unit
 from fab._measure.models.hulls import deepest_hollow
-from fab._measure.models.shells import ClosedShell, component_labels, indices_by_label
+from fab._measure.models.mesh_arrays import component_labels, indices_by_label
+from fab._measure.models.shells import ClosedShell
 from fab._measure.models.supports.cores import (
     BEYOND_MARKS,
     MARK_DEPTH,
     Core,
-    PatchedShell,
+    CreasedShell,
     find_cores,
     heights_above,
 )
@@ -82,7 +83,7 @@ def _separate(cluster: list[ClosedShell], cores: list[Core]) -> _Separation | No
     loose = _loose_supports([shell for shell in cluster if shell not in surfaces], cores)
     changes: dict[ClosedShell, list[ClosedShell]] = {shell: [] for shell in loose}
     points = [shell.mesh.vertices for shell in loose]
-    held = np.concatenate([np.empty((0, 3)), *points])
+    loose_points = np.concatenate([np.empty((0, 3)), *points])
     for shell, surface in surfaces.items():
         its_cores = [core for core in cores if core.surface is surface]
         is_far = heights_above(its_cores, surface.vertices) > BEYOND_MARKS
@@ -91,7 +92,7 @@ def _separate(cluster: list[ClosedShell], cores: list[Core]) -> _Separation | No
                 return None
             changes[shell] = [replace(die, was_supported=True) for die in dice]
             points.append(surface.vertices[is_far])
-        elif (heights_above(its_cores, held) < BEYOND_MARKS).any():
+        elif (heights_above(its_cores, loose_points) < BEYOND_MARKS).any():
             changes[shell] = [replace(shell, was_supported=True)]
     is_any_held = any(changes.values())
     return _Separation(changes, np.concatenate(points)) if is_any_held else None
@@ -116,7 +117,7 @@ def _loose_supports(shells: list[ClosedShell], cores: list[Core]) -> list[Closed
 
 def _is_label(shell: ClosedShell, cores: list[Core]) -> bool:
     """Whether the shell has a top that is level with a die's face, as an inlay or a raised label has."""
-    surface = PatchedShell(shell)
+    surface = CreasedShell(shell)
     areas, middles = surface.areas, surface.corners.mean(axis=1)
     return any(areas @ core.lies_level(middles, surface.normals) > 0.1 * areas.sum() for core in cores)
 
@@ -128,12 +129,13 @@ def _are_supports(separation: _Separation, cores: list[Core]) -> bool:
     held = sum(core.volume for core in cores)
     room = ConvexHull(np.concatenate([dice, separation.points])).volume - held
     width = np.ptp(separation.points, axis=0).max() / min(_LARGEST_RADIUS, *(core.radius for core in cores))
-    if max(width, heights_above(cores, separation.points).max()) < _LEAST_SIZE or held < _LEAST_HELD * room:
+    heights = heights_above(cores, separation.points)
+    if max(width, heights.max()) < _LEAST_SIZE or held < _LEAST_HELD * room:
         return False
     if volume >= _DENSEST * room:  # loose ones overlap, and what they share has been counted twice
         loose = [old for old, new in separation.changes.items() if not new]
         united = union([to_solid_or_empty(old.outward) for old in loose])
         volume += united.volume() - sum(old.volume for old in loose)
-    far = separation.points[heights_above(cores, separation.points) > BEYOND_MARKS]
+    far = separation.points[heights > BEYOND_MARKS]
     sidedness = np.linalg.norm(unit(far - dice.mean(axis=0)).mean(axis=0))
     return bool(volume < _DENSEST * room and (len(cores) > 1 or sidedness > _LEAST_ONE_SIDED))

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 from scipy.spatial import ConvexHull, HalfspaceIntersection, KDTree, QhullError
 
-from fab._base.arrays import Floats, Ints, Mesh
+from fab._base.arrays import Bools, Floats, Ints, Mesh
 from fab._measure.models.hulls import hull_mesh
-from fab._measure.models.shells import ClosedShell, closed_shell, component_labels, triangle_areas
-from fab._measure.models.supports.cores import BEYOND_MARKS, Core, PatchedShell, heights_above
+from fab._measure.models.mesh_arrays import component_labels, indices_by_label, triangle_areas
+from fab._measure.models.shells import ClosedShell, closed_shell
+from fab._measure.models.supports.cores import BEYOND_MARKS, Core, CreasedShell, heights_above
 from fab._solids.mesh.manifolds import to_mesh, to_solid_or_empty, union
 
 # In radii of the die.
@@ -21,7 +22,7 @@ _ROUNDING = 2e-4
 _SAME_WAY = 0.004  # radians
 
 
-def cut_off_supports(surface: PatchedShell, cores: list[Core]) -> list[ClosedShell] | None:
+def cut_off_supports(surface: CreasedShell, cores: list[Core]) -> list[ClosedShell] | None:
     """Return a shell without supports for each core of this surface, or None if they will not come off."""
     radius = min(core.radius for core in cores)
     is_support = _find_support_triangles(surface, cores)
@@ -35,9 +36,8 @@ def cut_off_supports(surface: PatchedShell, cores: list[Core]) -> list[ClosedShe
     pieces = [piece for piece in solid.decompose() if piece.volume() > radius**3 / 10] or [surface.solid]
     dice = []
     for core in cores:
-        cut = max(pieces, key=core.share_filled_by) ^ union(
-            [_extended_hull(core), *_raised_marks(core, is_support)]
-        )
+        piece = max(pieces, key=core.share_filled_by)
+        cut = piece ^ union([_extended_hull(core), *_raised_marks(core, is_support)])
         if cut.is_empty():
             return None
         largest = max(cut.decompose(), key=lambda piece: piece.volume())
@@ -61,16 +61,14 @@ def _extended_hull(core: Core) -> Any:
     return _convex_solid(corners)
 
 
-def _raised_marks(core: Core, is_support: Any) -> list[Any]:
+def _raised_marks(core: Core, is_support: Bools) -> list[Any]:
     """Return a convex manifold round each part of the die that stands out of its core."""
     surface = core.surface
     is_mark = ~is_support & ~core.is_member
     tops = core.heights(surface.vertices)[surface.triangles].max(axis=1)
     is_mark &= (tops > 10 * _ROUNDING) & (tops <= BEYOND_MARKS)
-    regions = surface.regions(is_mark)
-    marks = (
-        surface.vertices[np.unique(surface.triangles[regions == at])] for at in np.unique(regions[is_mark])
-    )
+    triangles, regions = surface.triangles[is_mark], surface.regions(is_mark)[is_mark]
+    marks = (surface.vertices[np.unique(triangles[group])] for group in indices_by_label(regions))
     return [_convex_solid(points + 0.002 * (points - points.mean(axis=0))) for points in marks]
 
 
@@ -83,7 +81,7 @@ def _convex_solid(points: Floats) -> Any:
     return to_solid_or_empty(hull_mesh(hull))
 
 
-def _detach_at(surface: PatchedShell, is_support: Any, is_detached: Any) -> Any:
+def _detach_at(surface: CreasedShell, is_support: Bools, is_detached: Bools) -> Any:
     """Return the manifold, with the supports pulled free at the marked vertices and each hole closed."""
     is_copied = is_support[:, None] & is_detached[surface.triangles]
     triangles = surface.triangles + len(surface.vertices) * is_copied
@@ -96,28 +94,26 @@ def _in_place_of(shell: ClosedShell, die: Mesh) -> ClosedShell:
     return replace(cut, part=shell.part, open_edges=shell.open_edges)
 
 
-def _contact_rings(surface: PatchedShell, is_support: Any) -> list[Ints]:
+def _contact_rings(surface: CreasedShell, is_support: Bools) -> list[Ints]:
     """Return the indices of the vertices round each place where a support meets a die."""
     beside, side = np.nonzero(~is_support[:, None] & is_support[surface.across])
     edges = np.column_stack([surface.triangles[beside, side], surface.triangles[beside, (side + 1) % 3]])
     places = component_labels(edges, len(surface.vertices))[edges[:, 0]]
-    return [np.unique(edges[places == place]) for place in np.unique(places)]
+    return [np.unique(edges[group]) for group in indices_by_label(places)]
 
 
-def _find_support_triangles(surface: PatchedShell, cores: list[Core]) -> Any:
+def _find_support_triangles(surface: CreasedShell, cores: list[Core]) -> Bools:
     """Return a mask (n,) of the supports: triangles off the dice that connect to one far from any core."""
     tops = heights_above(cores, surface.vertices)[surface.triangles].max(axis=1)
     is_far = tops > BEYOND_MARKS
-    lies_level = np.any(
-        [core.lies_level(surface.corners.mean(axis=1), surface.normals) for core in cores], axis=0
-    )
+    middles = surface.corners.mean(axis=1)
+    lies_level = np.any([core.lies_level(middles, surface.normals) for core in cores], axis=0)
     is_of_die = np.bincount(surface.patches, surface.areas * lies_level) > 0.1 * surface.patch_areas
     is_of_die &= np.bincount(surface.patches, is_far) == 0
     # The rings of a pip are sunken and have no ridges. A tip within a mark is sunken too, but bulges.
-    has_ridge = ((surface.bends > 0) & (surface.patches[surface.across] == surface.patches[:, None])).any(
-        axis=1
-    )
+    is_within_patch = surface.patches[surface.across] == surface.patches[:, None]
+    has_ridge = ((surface.bends > 0) & is_within_patch).any(axis=1)
     is_of_die |= np.bincount(surface.patches, has_ridge | (tops > _ROUNDING)) == 0
     is_other = ~is_of_die[surface.patches] & ~np.any([core.is_member for core in cores], axis=0)
     groups = surface.regions(is_other)
-    return is_other & np.isin(groups, groups[is_far & is_other])
+    return np.asarray(is_other & np.isin(groups, groups[is_far & is_other]))
