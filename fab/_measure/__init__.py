@@ -1,1 +1,1 @@
-"""Reads anyone's model of a die, and recovers the blank that it was made from."""
+"""Reads what is known of a real die: its model, its calliper readings or a log of its rolls."""

@@ -7,7 +7,8 @@ from fab._mass.bias.patterns import sanding_patterns
 from fab._mass.bias.sensitivity import lowered_log_odds
 from fab._measure.callipers.gauges import Gauges
 
-_GAIN_ERRORS = {True: 0.1, False: 0.3}  # with parallel faces, and without, where a tilt goes unseen
+# The share by which a stored gain may be out. Without parallel faces it is more, as a tilt goes unseen.
+_GAIN_ERROR_OF_PAIRS, _GAIN_ERROR_OF_HEIGHTS = 0.1, 0.3
 
 
 def without_calliper_scatter(gauges: Gauges, lengths: Floats, error: float) -> Floats:
@@ -20,14 +21,15 @@ def without_calliper_scatter(gauges: Gauges, lengths: Floats, error: float) -> F
 
 def change_hidden_by_error(gauges: Gauges, even: Floats, error: float) -> tuple[float, float]:
     """Return the least and the most by which one reading out by `error` mm could change a face's chance."""
-    changes = _worst_changes(possible_log_odds(gauges, even - error * (np.arange(len(even)) == 0)))
+    misread = np.array([even[0] - error, *even[1:]])
+    changes = _worst_changes(possible_log_odds(gauges, misread))
     return float(changes.min()), float(changes.max())
 
 
 def possible_log_odds(gauges: Gauges, lengths: Floats) -> Floats:
     """Return (ways, surfaces, outcomes) the least and the most that these readings may do to the log odds."""
     even, one_sided = _shortfalls(gauges, lengths)[gauges.places], _one_sided_lowering(gauges, lengths)
-    error = _GAIN_ERRORS[gauges.are_pairs]
+    error = _GAIN_ERROR_OF_PAIRS if gauges.are_pairs else _GAIN_ERROR_OF_HEIGHTS
     ways = [even * (1 - error), *(even + np.vstack([one_sided, -one_sided])) * (1 + error)]
     return lowered_log_odds(gauges.die.shape, np.array(ways))
 
@@ -41,14 +43,13 @@ def can_hide_a_flaw(gauges: Gauges) -> bool:
     """Whether a biased die could give perfect readings. Only a cube's or a tetrahedron's sizes tell all."""
     if gauges.are_pairs:
         return can_be_one_sided(gauges)
-    return len(gauges.die.shape.solid.faces) != 4
+    return not gauges.is_tetrahedron
 
 
 def one_sided_change(gauges: Gauges, lengths: Floats) -> float:
     """Return the most that a face could still be off, unseen, once each pair is sanded evenly."""
-    return float(
-        _worst_changes(lowered_log_odds(gauges.die.shape, _one_sided_lowering(gauges, lengths))).max()
-    )
+    log_odds = lowered_log_odds(gauges.die.shape, _one_sided_lowering(gauges, lengths))
+    return float(_worst_changes(log_odds).max())
 
 
 def _shortfalls(gauges: Gauges, lengths: Floats) -> Floats:

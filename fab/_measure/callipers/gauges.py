@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from string import ascii_lowercase
 
 import numpy as np
@@ -29,7 +30,10 @@ class Gauge:
 
 @dataclass(frozen=True, eq=False)
 class Gauges:
-    """`spellings` has the outcomes that each way of writing a face may mean, in lower case."""
+    """The readings that a die needs, in `each`. It `has_twins` if faces that look alike were given letters.
+
+    `spellings` has the outcomes that each way of writing a face may mean, in lower case.
+    """
 
     die: Die
     each: tuple[Gauge, ...]
@@ -47,6 +51,10 @@ class Gauges:
         return all(len(gauge.outcomes) == 2 for gauge in self.each)
 
     @property
+    def is_tetrahedron(self) -> bool:
+        return len(self.die.shape.solid.faces) == 4
+
+    @cached_property
     def places(self) -> list[int]:
         """The index of each outcome's gauge."""
         found = {outcome: place for place, gauge in enumerate(self.each) for outcome in gauge.outcomes}
@@ -113,7 +121,9 @@ def _with_letters(written: list[str], groups: list[tuple[int, ...]]) -> list[str
     names = list(written)
     for label in set(map(spelling, written)):
         holders = [each for group in groups if (each := [o for o in group if spelling(written[o]) == label])]
-        for place, outcomes in enumerate(holders if len(holders) > 1 else ()):
+        if len(holders) < 2:
+            continue
+        for place, outcomes in enumerate(holders):
             for outcome in outcomes:
                 names[outcome] += ascii_lowercase[place % 26] * (1 + place // 26)
     return names

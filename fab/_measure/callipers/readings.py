@@ -69,6 +69,18 @@ def _from_table(path: Path, lines: list[Line]) -> list[Reading]:
     """Read a table with one column or row of lengths and one of faces. Returns none for anything else."""
     if any(len(line.text) > _LONGEST_ROW or re.search(r"(=|: )\s*[\d.]", line.text) for line in lines):
         return []
+    rows, titles = _rows_and_titles(lines)
+    columns = [column for column in zip(*rows, strict=True) if any(cell.text for cell in column)]
+    for series in (columns, list(zip(*columns, strict=True))):
+        if pairs := _faces_and_lengths(series):
+            headings = [*titles, *(each[0].text for each in series)]
+            unit = _last_unit_in([heading for heading in headings if not re.search(r"\d", heading)])
+            return [Reading(face.text, length.text, path, length.number, unit) for face, length in pairs]
+    return []
+
+
+def _rows_and_titles(lines: list[Line]) -> tuple[list[list[Line]], list[str]]:
+    """Return a table's rows of cells, padded to one width, and the text of its lines of titles or units."""
     delimiter = find_delimiter([line.text for line in lines])
     rows: list[list[Line]] = []
     titles = []
@@ -80,14 +92,7 @@ def _from_table(path: Path, lines: list[Line]) -> list[Reading]:
         else:
             rows.append([Line(line.number, cell) for cell in cells])
     width = max(map(len, rows), default=0)
-    rows = [row + [Line(row[0].number, "")] * (width - len(row)) for row in rows]
-    columns = [column for column in zip(*rows, strict=True) if any(cell.text for cell in column)]
-    for series in (columns, list(zip(*columns, strict=True))):
-        if pairs := _faces_and_lengths(series):
-            headings = [*titles, *(each[0].text for each in series)]
-            unit = _last_unit_in([heading for heading in headings if not re.search(r"\d", heading)])
-            return [Reading(face.text, length.text, path, length.number, unit) for face, length in pairs]
-    return []
+    return [row + [Line(row[0].number, "")] * (width - len(row)) for row in rows], titles
 
 
 def _faces_and_lengths(series: Sequence[Sequence[Line]]) -> list[tuple[Line, Line]]:
@@ -160,6 +165,7 @@ def _from_line(line: str) -> Reading:
     while len(cells) > 2 and not re.search(r"\d", cells[-1]):
         note = cells.pop()
         cells[-1] += note if note.lower() in _UNITS else ""
-    if not 2 <= len(cells) <= 3 + ("to" in line):
+    most_cells = 4 if "to" in line else 3  # a pair of faces, any `to` between them, and the length
+    if not 2 <= len(cells) <= most_cells:
         raise InputError(f"'{line[:60]}' is not a reading. {FORM}")
     return Reading(" ".join(cell.strip('"') for cell in cells[:-1]), cells[-1])

@@ -22,11 +22,14 @@ class SandingPlan(NamedTuple):
 
 def can_be_sanded(gauges: Gauges) -> bool:
     """Whether sanding can even its readings: they are of parallel faces, or it is a tetrahedron."""
-    return gauges.are_pairs or len(gauges.die.shape.solid.faces) == 4
+    return gauges.are_pairs or gauges.is_tetrahedron
 
 
 def least_sanding(gauges: Gauges, lengths: Floats, is_good_enough: Callable[[Floats], bool]) -> SandingPlan:
-    """Return the plan that leaves the widest spread of `lengths` that `is_good_enough`, or else no spread."""
+    """Return the plan with the least sanding after which the readings in mm pass `is_good_enough`.
+
+    If none passes, it is the plan that makes `lengths` even.
+    """
     plan_for = _sand_pairs if gauges.are_pairs else _sand_on_a_slant
     spread = np.ptp(lengths / gauges.nominal) * gauges.nominal.mean()
     spreads = [step * _STEP for step in range(math.ceil(spread / _STEP), -1, -1)]

@@ -106,8 +106,10 @@ def _gauge_of(gauges: Gauges, typed: str) -> Gauge:
     """Return the gauge that one face, or a pair such as `1 to 6`, names."""
     whole = re.sub(r"\.0$", "", spelling(typed))
     words = re.sub(r"\b(to|and|face(?= ))\b|[-\u2013/+&,]", " ", whole).split()
+    if not words or whole in gauges.spellings:
+        words = [whole]
     places = []
-    for word in words if words and whole not in gauges.spellings else [whole]:
+    for word in words:
         if word not in gauges.spellings:
             names = (name for gauge in gauges.each for name in gauge.names)
             advice = FORM if re.search(r"\d\.\d", word) else suggest(word, names)

@@ -1,5 +1,6 @@
 """Splits a log's rolls among the dice that its other columns, labels, headings or speakers tell apart."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from fab._base.errors import InputError
@@ -16,7 +17,10 @@ _NOT_DICE = (*headings.NOTE_NAMES, *headings.MODIFIER_NAMES, *headings.THROW_NAM
 
 
 class _Grouping:
-    """The name that a column gives each row. An empty cell repeats the one above, as a merged cell does."""
+    """The name that a column gives each row. An empty cell repeats the one above, as a merged cell does.
+
+    `kinds` are the dice that its `names` mention. It `names_dice` if it surely tells dice apart.
+    """
 
     def __init__(self, column: Column, rows: int) -> None:
         spellings: dict[str, str] = {}
@@ -28,7 +32,7 @@ class _Grouping:
         for row in range(rows):
             name = filled.get(row, "" if column.name in headings.NOTE_NAMES else name)
             self.names.append(f"{column.heading or 'die'} {name}" if is_numeric(name) else name)
-        self.kinds = set(filter(None, map(dice_named_in, set(self.names))))
+        self.kinds = _kinds_named_in(set(self.names))
         is_headed = column.name in headings.DIE_NAMES and not column.has_numbers
         self.names_dice = is_headed or (len(self.kinds) > 1 and column.name not in _NOT_DICE)
 
@@ -36,7 +40,7 @@ class _Grouping:
         return group_cells(log.cells, lambda cell: self.names[cell.row])
 
     def may_tell_dice_apart(self, log: DieLog, options: ReadOptions) -> bool:
-        """Whether its names may be those of dice. Labels and notes are only where their rolls differ."""
+        """Whether its names may be those of dice. Labels and notes count only if their rolls differ."""
         column, groups = self.column, self.cells_by_name(log)
         if len(groups) < 2:
             return False
@@ -73,9 +77,11 @@ def split_by_die(table: Table, logs: list[DieLog], options: ReadOptions) -> list
     for grouping in sorted(varied, key=lambda grouping: not grouping.names_dice):
         if grouping.names_dice or any(grouping.may_tell_dice_apart(log, options) for log in logs):
             if not (grouping.names_dice or options.each or options.each_sheet):
-                cause = f"{grouping.column.title} may tell dice apart"
-                by_label = "The rolls differ from one label or heading to another"
-                raise _one_die_or_several(by_label if grouping.column.is_label else cause, grouping.names)
+                if grouping.column.is_label:
+                    cause = "The rolls differ from one label or heading to another"
+                else:
+                    cause = f"{grouping.column.title} may tell dice apart"
+                raise _one_die_or_several(cause, grouping.names)
             logs = [part for log in logs for part in grouping.split(log)]
     if options.each and len(logs) == 1 and (labels := [each for each in varied if each.column.is_label]):
         logs = labels[0].split(logs[0])
@@ -96,7 +102,7 @@ def split_by_speaker(log: DieLog, speakers: list[str], options: ReadOptions) -> 
 
 
 def _groupings(table: Table, logs: list[DieLog], options: ReadOptions) -> list[_Grouping]:
-    """Return one for each column that was not read, but for totals and for dice that were not picked."""
+    """Return a grouping for each column that was not read, except totals and dice that were not picked."""
     if any(log.counted and log.value_cells[0].row != log.cells[0].row for log in logs):
         return []  # each row of counts is a die already
     cells = [cell for log in logs for cell in (*log.cells, *log.value_cells)]
@@ -122,12 +128,15 @@ def _one_die_or_several(cause: str, names: list[str]) -> InputError:
     )
 
 
+def _kinds_named_in(texts: Iterable[str]) -> set[Thrown]:
+    """Return the kinds of dice that any of these texts name, as `blue d20` does."""
+    return set(filter(None, map(dice_named_in, texts)))
+
+
 def _mentioned_die(table: Table, groupings: list[_Grouping], log: DieLog) -> Thrown | None:
     """Return the one kind of die that the log's heading, the names on its rows or else the titles mention."""
     places = {cell.place for cell in log.cells}
     texts = [column.heading for column in table.columns if column.place in places]
     texts += [name for grouping in groupings for name in grouping.cells_by_name(log)]
-    kinds = set(filter(None, map(dice_named_in, texts))) or set(
-        filter(None, map(dice_named_in, table.titles))
-    )
+    kinds = _kinds_named_in(texts) or _kinds_named_in(table.titles)
     return kinds.pop() if len(kinds) == 1 else None

@@ -71,14 +71,20 @@ def likely_sum(counts: Mapping[Value, int]) -> str | None:
     if rolls < _FEWEST_ROLLS or min(counts) < 2 or sum(map(bool, counts.values())) < 3:
         return None
     mean = sum(value * count for value, count in counts.items()) / rolls
+    # Fits are log likelihoods. A sum must beat that of one die with just enough sides.
     best, name = _LIKELIER - rolls * math.log(max(counts)), None
-    for dice, chances in ((thrown.name, thrown.chances) for thrown in _usual_sums()):
+    for thrown in _usual_sums():
+        chances = thrown.chances
         middle = (min(chances) + max(chances)) / 2
         for modifier in {0, max(math.floor(mean - middle), 0), max(math.ceil(mean - middle), 0)}:
-            if all(value - modifier in chances for value in counts):
-                fit = sum(count * math.log(chances[value - modifier]) for value, count in counts.items())
-                if (fit := fit - 2 * _LIKELIER * bool(modifier)) > best:
-                    best, name = fit, f"{dice}+{modifier}" if modifier else dice
+            if not all(value - modifier in chances for value in counts):
+                continue
+            fit = sum(count * math.log(chances[value - modifier]) for value, count in counts.items())
+            if modifier:
+                fit -= 2 * _LIKELIER
+            if fit > best:
+                best = fit
+                name = f"{thrown.name}+{modifier}" if modifier else thrown.name
     return name
 
 

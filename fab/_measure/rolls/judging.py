@@ -35,7 +35,7 @@ class _ChiSquareTest(NamedTuple):
 
 
 def judge_dice(dice: Sequence[tuple[DieLog, Thrown]]) -> list[Rolls]:
-    """Return a result for each log of the die beside it, allowing for how many are tested at once."""
+    """Return a result for each pair of a log and its die, allowing for how many are tested at once."""
     tests = [_test_against_fair(log, thrown) for log, thrown in dice]
     p_values = holm_adjusted([min([test.p_value, *test.missing.values()]) for test in tests])
     return [
@@ -118,23 +118,25 @@ def _judge_die(log: DieLog, thrown: Thrown, test: _ChiSquareTest, p_value: float
     rolls, freedom, uneven = sum(test.tally), len(test.starts) - 1, p_value < SIGNIFICANCE
     is_even_die = len(set(thrown.chances.values())) == 1
     fewest = FEWEST_EXPECTED * (len(thrown.faces) if is_even_die else min(len(thrown.faces), 6))
-    changes = _effects_of_doubling(thrown)
+    effects = _effects_of_doubling(thrown)
 
     def rolls_needed(at: float) -> float:
         """Return the rolls that would reveal a value off by 100 %, with the classes of `at` rolls."""
         starts = _class_starts(thrown, at)
         chances = np.add.reduceat(list(thrown.chances.values()), starts)
-        distance = (np.add.reduceat(changes, starts, axis=1) ** 2 / chances).sum(axis=1).min()
+        distance = (np.add.reduceat(effects, starts, axis=1) ** 2 / chances).sum(axis=1).min()
         return noticeable_excess(len(starts), level) / max(float(distance), 1e-9)
 
     def more_to_reveal(change: float) -> int:
         """Return how many more rolls would reveal a value whose chance is off by this share."""
-        return _round_up(rolls_needed(rolls_needed(10_000) / change**2) / change**2 - rolls)
+        roughly = rolls_needed(10_000) / change**2  # the classes depend on the answer, so it is found twice
+        return _round_up(rolls_needed(roughly) / change**2 - rolls)
 
     detectable = (rolls_needed(rolls) / rolls) ** 0.5
     verdict: Literal["biased", "suspect", "even", "too-few"]
     if not uneven:
-        verdict, more_rolls = "even" if detectable <= len(thrown.dice) else "too-few", more_to_reveal(FINE)
+        verdict = "even" if detectable <= len(thrown.dice) else "too-few"
+        more_rolls = more_to_reveal(FINE)
     elif p_value < _BEYOND_DOUBT and rolls >= fewest:
         verdict, more_rolls = "biased", 0
     else:  # chance alone adds the degrees of freedom to the statistic
@@ -173,10 +175,12 @@ def _effects_of_doubling(thrown: Thrown) -> Floats:
     places = {total - thrown.modifier: place for place, total in enumerate(thrown.faces)}
     rows = []
     for die in set(thrown.dice):
+        if len(set(die)) == 1:
+            continue
         others = list(thrown.dice)
         others.remove(die)
         rest = total_chances(others)
-        for value in set(die) if len(set(die)) > 1 else ():
+        for value in set(die):
             given = np.zeros(len(fair))
             given[[places[total + value] for total in rest]] = list(rest.values())
             rows.append((given - fair) * die.count(value) / (len(die) - die.count(value)))

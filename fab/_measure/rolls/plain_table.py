@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import groupby
+from typing import NamedTuple
 
 from fab._base.errors import InputError
 from fab._measure.rolls.cells import (
@@ -48,7 +49,11 @@ _KEYED = r"[^:=,;]{0,20}\d[\"']?\s?(?:: |= ?)\d+"
 _AMOUNT = r"(?i:[\d,]+ (?:rolls|throws|tosses|dice|mm)\b)"
 
 
-_RowShape = tuple[str, tuple[bool, ...]]  # a label's style, and runs of numbers (True) and words (False)
+class _RowShape(NamedTuple):
+    """The `style` of a row's label, and its `runs` of fields: True for numbers and False for words."""
+
+    style: str
+    runs: tuple[bool, ...]
 
 
 class _Row:
@@ -59,10 +64,8 @@ class _Row:
     def __init__(self, line: Line, label: str, style: str, fields: list[str]) -> None:
         self.line, self.label, self.style, self.fields = line, label, style, fields
         self.numbers = list(filter(_looks_like_number, fields))
-        self.shape: _RowShape = (
-            style,
-            tuple(kind for kind, _ in groupby(filter(None, fields), _looks_like_number)),
-        )
+        runs = tuple(is_number for is_number, _ in groupby(filter(None, fields), _looks_like_number))
+        self.shape = _RowShape(style, runs)
 
 
 def _looks_like_number(field: str) -> bool:
@@ -112,9 +115,8 @@ def _split_rows(lines: list[Line], skipped: Skipped) -> list[_Row]:
     has_tight_colons = 2 * sum(bool(re.fullmatch(r"\D*\d+:\d+\s*", line.text)) for line in lines) > len(lines)
     parts = []
     for line in lines:
-        text = (
-            line.text.replace(":", ": ") if has_tight_colons else line.text
-        )  # `1:12` is then no time of day
+        # Where most lines are like `1:12`, that is no time of day.
+        text = line.text.replace(":", ": ") if has_tight_colons else line.text
         for stamp in _DATE_TIME_OR_SHARE.findall(text):
             skipped.add(line.number, stamp, "in a date, time or share")
         text = _DATE_TIME_OR_SHARE.sub("", text)
@@ -130,9 +132,10 @@ def _split_rows(lines: list[Line], skipped: Skipped) -> list[_Row]:
     rows = []
     for line, label, style, rest in parts:
         is_count = _VALUE_LABEL.fullmatch(label) and THOUSANDS.fullmatch(rest.strip())  # `1: 53,222`
-        fields = (
-            [rest.strip()] if is_count or rest.isdecimal() else _split_fields(line.number, rest, delimiter)
-        )
+        if is_count or rest.isdecimal():
+            fields = [rest.strip()]
+        else:
+            fields = _split_fields(line.number, rest, delimiter)
         if len(fields) > 1 and fields[-1].casefold() == "total":  # it heads the last number of the rows below
             fields.pop()
         rows.append(_Row(line, label, style, fields))
@@ -174,7 +177,7 @@ def _classify_rows(rows: list[_Row], skipped: Skipped) -> tuple[list[_Row], list
             skipped.add(row.line.number, text, "in a total")
         elif size and is_data:
             data.append(row)
-        elif not data and not (may_be_fact and usual and usual[0] == "named") and _is_title(text, size):
+        elif not data and not (may_be_fact and usual and usual.style == "named") and _is_title(text, size):
             titles.append(row.line.text)
             skipped.add(row.line.number, text, TITLE)
         elif not size and (not is_one_a_line or row.line.text in titles or _is_heading(row)):
@@ -194,13 +197,13 @@ def _usual_shape(rows: list[_Row]) -> _RowShape | None:
     """Return the shape of row that holds the most numbers. One with words among them needs three rows."""
     rows_of, numbers_in = Counter(row.shape for row in rows), Counter[_RowShape]()
     for row in reversed(rows):  # in a tie, the first line is the title
-        numbers_in[row.shape] += len(row.numbers) if all(row.shape[1]) or rows_of[row.shape] > 2 else 0
+        numbers_in[row.shape] += len(row.numbers) if all(row.shape.runs) or rows_of[row.shape] > 2 else 0
     return max(+numbers_in, key=numbers_in.__getitem__, default=None)
 
 
 def _is_plainly_rolls(row: _Row, has_begun: bool) -> bool:
     """Whether a row that is unlike the rest holds only rolls. `has_begun` if there is data above it."""
-    if row.shape[1] != (True,):
+    if row.shape.runs != (True,):
         return False
     if row.style == "named":
         return len(row.numbers) > 1 or plain_name(row.label).split(" ")[0] in PART_NAMES

@@ -10,9 +10,10 @@ from fab._measure.rolls.thrown import Thrown, Value
 _MINUSES = "-\u2013\u2014\u2796\u229f"
 _PLUSES = "+\u2795\u229e"
 _MARK = rf"[{_MINUSES}{_PLUSES}0_\u25a1\u2610\u2b1c]"
-_SIGN = re.compile(rf"(?i)\[ ?{_MARK}? ?\]|\( ?{_MARK}? ?\)|plus(?:es)?|minus(?:es)?|blanks?|[bo]|{_MARK}")
+_ONE_SIGN = rf"\[ ?{_MARK}? ?\]|\( ?{_MARK}? ?\)|plus(?:es)?|minus(?:es)?|blanks?|[bo]|{_MARK}"
+_SIGN = re.compile(rf"(?i){_ONE_SIGN}")
 # Signs stand clear of words and figures, though they may touch one another.
-_TOUCHING = rf"(?<![^\s,;|:=\"'\[(])(?>(?:{_SIGN.pattern[4:]})+)(?![^\s,;|:=\"'\])])"
+_TOUCHING = rf"(?<![^\s,;|:=\"'\[(])(?>(?:{_ONE_SIGN})+)(?![^\s,;|:=\"'\])])"
 _CLUSTER = re.compile(rf"(?i){_TOUCHING}")
 _RUN = re.compile(
     rf"(?i)\[??{_TOUCHING}(?>(?:[ ,;|\t]{{1,4}}{_TOUCHING})*)\]?(?P<total>[ ,;|\t=]+[+-]?\d\b)?"
@@ -44,9 +45,8 @@ def as_figures(text: str, thrown: Thrown | None, skipped: Skipped) -> str:
         text = _without_rerolls(text, skipped)
     if thrown.is_fate:
         return _replace_signs(text, len(thrown.dice), skipped)
-    return (
-        _with_decimal_points(text, thrown) if any(value.denominator > 1 for value in thrown.faces) else text
-    )
+    has_fractions = any(value.denominator > 1 for value in thrown.faces)
+    return _with_decimal_points(text, thrown) if has_fractions else text
 
 
 def _replace_labels(text: str, labels: dict[str, Value]) -> str:
@@ -74,32 +74,40 @@ def _is_fate_log(text: str) -> bool:
 
 def _replace_signs(text: str, dice: int, skipped: Skipped) -> str:
     """Write each throw of `dice` Fate signs as its total. A log of figures is returned as it is."""
-    lines = [re.split(r"(?=#|//)", line, maxsplit=1) for line in text.split("\n")]
-    clusters = {cluster for line in lines for cluster in _CLUSTER.findall(line[0])} - {"+0", "-0"}
+    lines = [_split_off_remark(line) for line in text.split("\n")]
+    clusters = {cluster for line, _ in lines for cluster in _CLUSTER.findall(line)} - {"+0", "-0"}
     # A log of figures may have dashes and noughts too, but never a plus by itself.
     has_plus = any(1 in map(sign_value, _SIGN.findall(cluster)) for cluster in clusters)
     if not has_plus and re.search("[1-9]", text):
         return text
     seen: list[int] = []
-    for number, line in enumerate(lines, start=1):
-        if re.fullmatch(r"[|:\s-]*", line[0]) and re.search(r"\| ?:?---", line[0]):
-            continue  # the rule under a Markdown table's header
-        if re.fullmatch(r"\s*-{6,}\s*", line[0]):
+    written = []
+    for number, (line, remark) in enumerate(lines, start=1):
+        if re.fullmatch(r"\s*-{6,}\s*", line):
             raise InputError(
                 f"line {number}: are these dashes minuses? Space them out, or put # before them."
             )
-        if (
-            not seen
-            and re.search(r"[^\W\d]", _CLUSTER.sub("", line[0]))
-            and not re.search(r"[\d:+]", line[0])
-        ):
-            continue  # a title or a header, where B and Blank are names
-        line[0] = _replace_signs_in_line(number, line[0], dice, seen, skipped)
+        is_table_rule = re.fullmatch(r"[|:\s-]*", line) and re.search(r"\| ?:?---", line)  # as in Markdown
+        if is_table_rule or (not seen and _is_title(line)):
+            written.append(line + remark)
+        else:
+            written.append(_replace_signs_in_line(number, line, dice, seen, skipped) + remark)
     if len(seen) >= _FEWEST_FOR_A_BLANK and 0 not in seen:
         raise InputError(
             "it has no blanks. If empty cells, lines or spaces stand for them, write 0 for each."
         )
-    return "\n".join(map("".join, lines))
+    return "\n".join(written)
+
+
+def _split_off_remark(line: str) -> tuple[str, str]:
+    """Return a line up to any # or //, and the rest of it."""
+    before, *remark = re.split(r"(?=#|//)", line, maxsplit=1)
+    return before, "".join(remark)
+
+
+def _is_title(line: str) -> bool:
+    """Whether a line could be a title or a header, in which B and Blank are names and not signs."""
+    return bool(re.search(r"[^\W\d]", _CLUSTER.sub("", line))) and not re.search(r"[\d:+]", line)
 
 
 def _replace_signs_in_line(number: int, line: str, dice: int, seen: list[int], skipped: Skipped) -> str:

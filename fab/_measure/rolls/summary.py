@@ -144,7 +144,6 @@ def _next_step(die: Rolls) -> str:
         more = f"About {die.more_rolls:,} more would settle it to {FINE * 100:g} %."
     else:
         more = "That settles it."
-    hidden = (
-        " Totals hide much, so it is quicker to log each die." if is_of_totals(die) and die.more_rolls else ""
-    )
-    return f"{rolls} {reach} {more}{hidden}"
+    if is_of_totals(die) and die.more_rolls:
+        more += " Totals hide much, so it is quicker to log each die."
+    return f"{rolls} {reach} {more}"

@@ -1,9 +1,7 @@
 """What was thrown for each entry of a log: one die, or several whose values are added."""
 
-import math
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,6 +10,7 @@ from typing import TypeAlias
 
 from fab._base.errors import InputError
 from fab._numbering.die_kind import die_name
+from fab._numbering.odds import sum_odds
 from fab._shapes.shape import Shape
 
 MAX_DICE = 20
@@ -61,20 +60,12 @@ def int_if_whole(value: Value) -> Value:
     return int(value) if value.denominator == 1 else value
 
 
-def total_chances(dice: Sequence[Iterable[Value]]) -> dict[Value, float]:
+def total_chances(dice: Sequence[Sequence[Value]]) -> dict[Value, float]:
     """Return the chance of each total, in order, for dice with these equally likely values."""
-    listed = [tuple(die) for die in dice]
-    scale = math.lcm(*(value.denominator for die in listed for value in die))  # whole numbers add faster
-    ways = {0: 1}
-    for die in listed:
-        added: defaultdict[int, int] = defaultdict(int)
-        for step in (int(value * scale) for value in die):
-            for total, count in ways.items():
-                added[total + step] += count
-        if len(ways := added) > MAX_TOTALS:
-            raise InputError(f"these dice have over {MAX_TOTALS} totals. Log each die by itself.")
-    throws = sum(ways.values())
-    return {int_if_whole(Fraction(total, scale)): ways[total] / throws for total in sorted(ways)}
+    odds = sum_odds(dice)
+    if odds is None or len(odds) > MAX_TOTALS:
+        raise InputError(f"these dice have over {MAX_TOTALS} totals. Log each die by itself.")
+    return {int_if_whole(total): float(chance) for total, chance in odds.items()}
 
 
 def from_notation(typed: str) -> Thrown:
@@ -108,4 +99,7 @@ def dice_named_in(heading: str) -> Thrown | None:
 
 
 def _values_of(die: str) -> Sequence[int]:
-    return FATE if die == "dF" else range(10, 101, 10) if die == "d00" else range(1, int(die[1:]) + 1)
+    """Return the values of one die, by its name. A d00's 00 counts as 100."""
+    if die == "dF":
+        return FATE
+    return range(10, 101, 10) if die == "d00" else range(1, int(die[1:]) + 1)

@@ -51,7 +51,10 @@ _MORE_DICE = re.compile(r"(?i)!|(?<![a-z])(?:i?e(?![a-z])|r[aor])")  # explosion
 
 
 class _Term(NamedTuple):
-    """`dice` is such as `2d6`, or empty if the bot does not say. `shown` is empty if it hides them."""
+    """One group of like dice in a roll. `dice` is such as `2d6`, or empty if the bot does not say.
+
+    `shown` has what each die showed, or only their sum if `is_total`. It is empty if the bot hides them.
+    """
 
     dice: str
     shown: list[str]
@@ -83,9 +86,8 @@ def read_chat(text: str, thrown: Thrown | None, skipped: Skipped) -> list[DieLog
         lines[span.start : span.stop] = [" ".join(lines[span.start : span.stop]), *[""] * (len(span) - 1)]
         for term in terms:
             if (term.dice or not are_named) and (found := _die_and_values(term, thrown)):
-                cells.setdefault(found[0], []).extend(
-                    Cell(span.start + 1, 0, 0, str(each)) for each in found[1]
-                )
+                name, values = found
+                cells.setdefault(name, []).extend(Cell(span.start + 1, 0, 0, str(value)) for value in values)
                 taken[span.start] += sum(shown[-1:].isdecimal() for shown in term.shown)
             else:
                 reasons[span.start] = "in a roll that hides a die or does not fit its formula"
@@ -96,7 +98,7 @@ def read_chat(text: str, thrown: Thrown | None, skipped: Skipped) -> list[DieLog
             "its rolls do not show each die as it fell, or do not fit their formulas. Paste plain rolls, "
             "such as 1d20+5."
         )
-    return [DieLog(values, SOURCE, name=name) for name, values in cells.items()]
+    return [DieLog(of_die, SOURCE, name=name) for name, of_die in cells.items()]
 
 
 def speaker_of_each_line(text: str) -> list[str]:

@@ -31,9 +31,8 @@ def read_counts_beside_values(table: Table, options: ReadOptions) -> list[DieLog
         return []
     is_headed = any(column.name in headings.COUNT_NAMES for column in table.columns)
     are_unnamed = len(columns) > 1 and (picked or is_headed or not table.has_header)
-    if not (
-        is_stated or values.name in headings.FACE_NAMES or _cannot_be_rolls(values.cells, counts, options)
-    ):
+    is_named = is_stated or values.name in headings.FACE_NAMES
+    if not (is_named or _cannot_be_rolls(values.cells, counts, options)):
         if picked or (are_unnamed and not (len(values.cells) > 4 and is_consecutive(values.cells))):
             return []
         raise InputError(_COUNTS_OR_ROLLS)
