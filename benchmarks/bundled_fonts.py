@@ -1,6 +1,6 @@
 """Builds the default set in every bundled font, and draws the manual's picture.
 
-python benchmarks/bundled_fonts.py     rewrites docs/fonts.png
+python benchmarks/bundled_fonts.py     rewrites docs/pictures/fonts.png
 """
 
 import io
@@ -33,7 +33,7 @@ def main():
                 )
         name = f"{font.name.removesuffix(' Regular')} ({font.look})"
         ImageDraw.Draw(sheet).text((left + 16, top + CAPTION - 6), name, (40, 44, 52), caption, "lm")
-    sheet.quantize(255, dither=Image.Dither.NONE).save(ROOT / "docs/fonts.png", optimize=True)
+    sheet.quantize(255, dither=Image.Dither.NONE).save(ROOT / "docs/pictures/fonts.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Draws every shape in the gallery, for the manual's page.
 
-python benchmarks/shape_gallery.py     rewrites docs/shapes.png
+python benchmarks/shape_gallery.py     rewrites docs/pictures/shapes.png
 """
 
 import io
@@ -30,7 +30,7 @@ def main():
         sheet.paste(Image.open(io.BytesIO(die_picture(sprite_of(die_view(made), CELL)))), (left, top))
         caption = f"{die} {shape.partition(':')[0]}"
         ImageDraw.Draw(sheet).text((left + CELL / 2, top + CELL), caption, (40, 44, 52), font, "mm")
-    sheet.quantize(255, dither=Image.Dither.NONE).save(ROOT / "docs/shapes.png", optimize=True)
+    sheet.quantize(255, dither=Image.Dither.NONE).save(ROOT / "docs/pictures/shapes.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -38,5 +38,5 @@ def draw_dice(path):
 
 
 if __name__ == "__main__":
-    draw_icons(ROOT / "docs/icons.png")
-    draw_dice(ROOT / "docs/games.png")
+    draw_icons(ROOT / "docs/pictures/icons.png")
+    draw_dice(ROOT / "docs/pictures/games.png")

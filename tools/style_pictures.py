@@ -40,9 +40,9 @@ def main() -> None:
     sheet = Image.new("RGB", (1600, height * -(-len(rows) // 2)), rows[0].getpixel((0, 0)))
     for place, row in enumerate(rows):
         sheet.paste(row, (place % 2 * 800, place // 2 * height))
-    sheet.save(ROOT / "docs/styles.webp", quality=85)
+    sheet.save(ROOT / "docs/pictures/styles.webp", quality=85)
     leading = pictured([{"die": die, "style": style} for die, style in _IN_THE_README], "set")
-    leading.save(ROOT / "docs/ornate.webp", quality=90)
+    leading.save(ROOT / "docs/pictures/ornate.webp", quality=90)
 
 
 if __name__ == "__main__":
