@@ -32,6 +32,8 @@ from fab._numbering.die_kind import STANDARD_SET
 
 BASELINES = Path(__file__).resolve().parent / "baselines"
 BUILD = [sys.executable, "-m", "fab", "build"]
+GCODE = [*BUILD, "--format", "gcode"]
+REFUSAL = "d20, a V-bit refused with advice"
 UNIT = "import numpy, shapely, manifold3d"
 OURS_STEP, CADQUERY, OPENSCAD = (
     "set, STL and STEP",
@@ -77,9 +79,10 @@ def check_baseline(folder, dice):
         assert np.isclose(cut, blank - die_moments(described.die).total, rtol=0.1), described.die.name
 
 
-def seconds(command, **how):
+def seconds(name, command, **how):
     start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True, **how)
+    run = subprocess.run(command, capture_output=True, **how)
+    assert run.returncode == (2 if name == REFUSAL else 0), run.stderr
     return time.perf_counter() - start
 
 
@@ -116,7 +119,10 @@ def main():
             "set, balanced by weight": [*BUILD, "--compensate", "centroid", "--vary", "weight"],
             "set, with cap moulds": [*BUILD, "--mould", "cap"],
             "set, with a slab": [*BUILD, "--mould", "slab"],
-            "set, G-code": [*BUILD, "--format", "gcode", "--tool", "endmill:0.4", "--material", "brass"],
+            "set, STL, PNG and HTML": [*BUILD, "--format", "stl,png,html"],
+            "set, G-code for an end mill": [*GCODE, "--tool", "endmill:0.4", "--material", "brass"],
+            "set, G-code for a V-bit": [*GCODE, "--tool", "vbit:30:0.2", "--depth", "0.3"],
+            REFUSAL: [*GCODE, "--tool", "vbit:30:0.8", "d20"],
             **{
                 f"set, {style} style": [*BUILD, "--style", style] for style in ("enamel", "harbour", "dragon")
             },
@@ -140,10 +146,10 @@ def main():
         }
         how = {"cwd": folder, "env": environment}
         for name, command in commands.items():
-            seconds(command, **how)  # compiles the bytecode
+            seconds(name, command, **how)  # compiles the bytecode
             if name in (CADQUERY, OPENSCAD):
                 check_baseline(folder, dice)
-        rounds = [[seconds(command, **how) for command in commands.values()] for _ in range(runs)]
+        rounds = [[seconds(*each, **how) for each in commands.items()] for _ in range(runs)]
         times = dict(zip(commands, map(statistics.median, zip(*rounds, strict=True)), strict=True))
         print(f"{'':36} seconds   units  peak MB   shared")
         for name, command in commands.items():

@@ -1,6 +1,6 @@
 """Fits the formula for the chance of stopping on a chamfer or a cut point, and says how far it errs.
 
-python benchmarks/stray_rests.py     prints the constants for fab/_mass/bias/strays.py
+python benchmarks/stray_rests.py     prints the constants for fab/_mass/bias/stray_rests.py
 """
 
 from dataclasses import replace
