@@ -46,8 +46,10 @@ class MedialAxis:
         return float(self.nodes[:, 2].max(initial=0.0))
 
     @cached_property
-    def without_twigs(self) -> Ints:
-        """The links (m, 2), each once, but for the branches into corners too blunt to need a cut."""
+    def trunk(self) -> Ints:
+        """The links (m, 2), each once and from its lower node, without the *twigs*: the branches into corners
+        that are too blunt to need a cut. A disc's is one link, from its centre to itself.
+        """
         return _pruned(self, 1.0)
 
 
@@ -89,7 +91,7 @@ def medial_axis(outline: Outline) -> MedialAxis:
 
 
 def nearest_on_sides(points: Floats, sides: Floats) -> Floats:
-    """Return, for both ends of each link (m, 2, 2), the nearest point on the line of its side (m, 2, 2)."""
+    """Return, for each row of points (m, k, 2), the nearest points on the line of its side (m, 2, 2)."""
     start, along = sides[:, :1], sides[:, 1:] - sides[:, :1]
     share = ((points - start) * along).sum(axis=2) / np.maximum((along * along).sum(axis=2), 1e-30)
     nearest: Floats = start + along * share[..., None]
@@ -126,7 +128,10 @@ def _voronoi(whole: Ints, after: Ints) -> tuple[Floats, Ints, Ints, Ints]:
 def _divide_curved_links(
     nodes: Floats, links: Ints, left: Ints, right: Ints
 ) -> tuple[Floats, Ints, Ints, Ints]:
-    """Divide the links that swing round an inward corner, along which the clearance is not linear."""
+    """Divide the links that swing round an inward corner, along which the clearance is not linear.
+
+    `left` and `right` (m, 2) are the sites on each side of the links. All four are returned, with the new.
+    """
     corner_on_left = (left[:, 0] == left[:, 1])[:, None]
     focus, other = np.where(corner_on_left, left, right), np.where(corner_on_left, right, left)
     places = nodes[:, 0] + 1j * nodes[:, 1]
@@ -168,7 +173,7 @@ def split_at(ends: Floats, clearance: float) -> tuple[Floats, Ints]:
 def carving_links(outline: Outline) -> Floats:
     """Return links (m, 2, 3) of x, y and clearance, whose circles between them fill the outline."""
     axis = medial_axis(outline)
-    return axis.nodes[axis.without_twigs]
+    return axis.nodes[axis.trunk]
 
 
 @lru_cache(maxsize=256)
@@ -216,7 +221,7 @@ def _pruned(axis: MedialAxis, taper: float) -> Ints:
             del neighbours[tip]
             neighbours[inner].remove(tip)
             if there > here:
-                break  # its own turn is still to come
+                break  # the outer loop has yet to reach that node
             tip = inner
     kept = [(a, b) for a, others in neighbours.items() for b in sorted(others) or [a] if a <= b]
     return np.array(kept, dtype=np.int64).reshape(-1, 2)

@@ -7,18 +7,19 @@ import numpy as np
 from fab._base.arrays import Bools, Floats, Ints, expand
 from fab._outline.medial import MedialAxis, nearest_on_sides
 
-_APART = 0.0005  # mm; a cut any nearer to a node or to another cut is left out
+_APART = 0.0005  # mm; nodes any nearer count as one, and a cut any nearer to a node or a cut is left out
+_AT_CORNER = 1e-7  # mm
 
 
 class Rays(NamedTuple):
     """Rays in their order round the outline, with the figure on the right.
 
-    Ray i runs from `centres[starts[i]]` to `brinks[ends[i]]`, which is on the outline's ring `rings[i]`.
-    `centres` (n, 3) are x, y and the clearance. `brinks` (b, 2) begin with the outline's own corners.
+    Ray i runs from `on_axis[starts[i]]` to `on_outline[ends[i]]`, and `rings[i]` numbers the ring that it
+    ends on. `on_axis` (n, 3) are x, y and the clearance, and `on_outline` (b, 2) are x and y.
     """
 
-    centres: Floats
-    brinks: Floats
+    on_axis: Floats
+    on_outline: Floats
     starts: Ints
     ends: Ints
     rings: Ints
@@ -26,7 +27,7 @@ class Rays(NamedTuple):
 
     @property
     def following(self) -> Ints:
-        """The index of the next ray round the same ring."""
+        """For each ray, the index of the next round the same ring."""
         following = np.arange(1, len(self.rings) + 1)
         is_last = np.diff(self.rings, append=-1) != 0
         following[is_last] = np.searchsorted(self.rings, self.rings[is_last])
@@ -35,92 +36,123 @@ class Rays(NamedTuple):
     def only(self, is_kept: Bools) -> "Rays":
         """Return the rays that a mask keeps."""
         starts, ends, rings = self.starts[is_kept], self.ends[is_kept], self.rings[is_kept]
-        return Rays(self.centres, self.brinks, starts, ends, rings, self.ends_at_corner[is_kept])
+        return Rays(self.on_axis, self.on_outline, starts, ends, rings, self.ends_at_corner[is_kept])
 
 
 def rays_of(axis: MedialAxis, cuts: Floats) -> Rays:
-    """Return the rays from the nodes of the axis `without_twigs`, and from `cuts` along its links.
+    """Return the rays from the nodes of the axis's `trunk`, and from further points along its links.
 
-    `cuts` (m, k) are shares of the length of each of those links. Any that is not between 0 and 1 is ignored.
+    `cuts` (m, k) gives those points, as shares of the length of each of the trunk's links. Any that is not
+    between 0 and 1 is ignored. The axis must not be empty.
     """
-    count, trunk = len(axis.nodes), axis.without_twigs
-    order, lengths = _walk(axis)
+    order, rings = _walk(axis)
     links, sites = axis.links[order], axis.sites[order]
-    # A twig gives one ray, from where it leaves the trunk to its corner of the outline.
-    is_on_trunk = np.isin(links[:, 0], trunk)
-    is_kept = is_on_trunk | (links[:, 0] < sum(map(len, axis.rings)))
-    ring = expand(lengths)[0]
-    roots = _next_marked(is_on_trunk, ring)
+    cut_points, cut_counts = _cut_points(axis.nodes[axis.trunk], cuts)
+    on_axis = np.concatenate([axis.nodes, cut_points])
+    link, origins = _points_passed(axis, links, cut_counts)
 
-    new_centres, first_cut, cut_counts = _cut_links(axis.nodes[trunk], cuts)
-    keys = links.min(axis=1) * count + links.max(axis=1)
-    trunk_keys = trunk[:, 0] * count + trunk[:, 1]
-    by_key = np.argsort(trunk_keys)
-    of_trunk = by_key[np.searchsorted(trunk_keys, keys, sorter=by_key) % len(trunk)]
-    extra = np.where(trunk_keys[of_trunk] == keys, cut_counts[of_trunk], 0)
-    link, place = expand((1 + extra) * is_kept)
-    nth_cut = np.where(links[link, 0] < links[link, 1], place - 1, extra[link] - place)
-    cut = count + first_cut[of_trunk[link]] + nth_cut
-    starts = np.where(place > 0, cut, _untangled(axis)[links[roots[link], 0]])
+    # A twig gives just one ray, from where it leaves the trunk to its corner of the outline.
+    is_cut = origins >= len(axis.nodes)
+    is_on_trunk = is_cut | np.isin(origins, axis.trunk)
+    is_kept = is_on_trunk | (origins < sum(map(len, axis.rings)))
+    roots = origins[_next_marked(is_on_trunk, rings[link])]
+    starts = _merged_points(axis, len(on_axis))[roots[is_kept]]
+    link, origins = link[is_kept], origins[is_kept]
 
-    centres = np.concatenate([axis.nodes, new_centres])
-    own = centres[np.where(place > 0, cut, links[link, 0]), None, :2]
-    sides = axis.nodes[sites[link], :2]
-    feet = nearest_on_sides(own, sides)[:, 0]
-    ends = count + np.arange(len(link))
-    for end in (0, 1):
-        is_at_corner = np.linalg.norm(feet - sides[:, end], axis=1) < 1e-7
-        ends[is_at_corner] = sites[link[is_at_corner], end]
-    return Rays(centres, np.concatenate([axis.nodes[:, :2], feet]), starts, ends, ring[link], ends < count)
+    on_outline, ends = _ray_ends(axis, on_axis[origins, :2], sites[link])
+    return Rays(on_axis, on_outline, starts, ends, rings[link], ends_at_corner=ends < len(axis.nodes))
 
 
 def _walk(axis: MedialAxis) -> tuple[Ints, Ints]:
-    """Return the indices of the links in the order of a walk round each ring, and each walk's length.
+    """Return the indices of the links in the order of a walk round each ring, and a number for their ring.
 
-    A link runs against the side on its left, so the next has the same site, or the corner or the side before.
+    A link runs against the side on its left. So the next has on its left the same side, or the corner where
+    that side starts, or the side before.
     """
     before = {
         int(end): int(start) for ring in axis.rings for start, end in zip(np.roll(ring, 1), ring, strict=True)
     }
     rows = np.hstack([axis.links, axis.sites]).tolist()
-    leaving = {(start, first, last): index for index, (start, _, first, last) in enumerate(rows)}
+    unwalked = {(start, first, last): index for index, (start, _, first, last) in enumerate(rows)}
     order: list[int] = []
     lengths = []
-    while leaving:
-        begun, index = len(order), leaving.popitem()[1]
+    while unwalked:
+        begun, index = len(order), unwalked.popitem()[1]
         while index >= 0:
             order.append(index)
             _, node, first, last = rows[index]
             onward = (node, first, last), (node, first, first), (node, before[first], first)
-            index = next((leaving.pop(key) for key in onward if key in leaving), -1)
+            index = next((unwalked.pop(key) for key in onward if key in unwalked), -1)
         lengths.append(len(order) - begun)
-    return np.array(order), np.array(lengths)
+    return np.array(order), np.repeat(np.arange(len(lengths)), lengths)
 
 
-def _untangled(axis: MedialAxis) -> Ints:
-    """Return the node that stands for each node. Those in a knot of tiny links all share one."""
-    trunk, stand_ins = axis.without_twigs, np.arange(len(axis.nodes))
-    ends = axis.nodes[trunk]
-    tiny = trunk[(np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) < _APART) & ends[:, :, 2].all(axis=1)]
-    while (stand_ins[tiny[:, 0]] != stand_ins[tiny[:, 1]]).any():
-        np.minimum.at(stand_ins, tiny, stand_ins[tiny].min(axis=1, keepdims=True))
-    return stand_ins
-
-
-def _cut_links(ends: Floats, cuts: Floats) -> tuple[Floats, Ints, Ints]:
-    """Return the points (c, 3) at these shares (m, k) of links (m, 2, 3), and each link's first and count."""
-    lengths = np.linalg.norm(ends[:, 1, :2] - ends[:, 0, :2], axis=1, keepdims=True)
+def _cut_points(links: Floats, cuts: Floats) -> tuple[Floats, Ints]:
+    """Return the points (c, 3) at these shares (m, k) of links (m, 2, 3), in order, and each link's count."""
+    lengths = np.linalg.norm(links[:, 1, :2] - links[:, 0, :2], axis=1, keepdims=True)
     shares = np.sort(np.clip(cuts, 0, 1), axis=1)
     is_apart = (np.diff(shares, axis=1, prepend=0) * lengths > _APART) & ((1 - shares) * lengths > _APART)
-    cut, counts = ends[np.nonzero(is_apart)[0]], is_apart.sum(axis=1)
+    cut = links[np.nonzero(is_apart)[0]]
     points = cut[:, 0] + (cut[:, 1] - cut[:, 0]) * shares[is_apart][:, None]
-    return points, np.cumsum(counts) - counts, counts
+    return points, is_apart.sum(axis=1)
 
 
-def _next_marked(is_marked: Bools, ring: Ints) -> Ints:
+def _points_passed(axis: MedialAxis, links: Ints, cut_counts: Ints) -> tuple[Ints, Ints]:
+    """List the points that a walk along `links` (n, 2) passes: each link's first node, and then its cuts.
+
+    Return for each the index of its link, and its own index. `cut_counts` (m,) are of the trunk's links, and
+    the cuts are numbered after the axis's nodes, as `_cut_points` orders them.
+    """
+    row = _rows_in_trunk(axis, links)
+    counts = np.where(row >= 0, cut_counts[row], 0)
+    first_cuts = len(axis.nodes) + np.cumsum(cut_counts) - cut_counts
+    link, place = expand(1 + counts)
+    runs_as_in_trunk = links[link, 0] < links[link, 1]
+    nth_cut = np.where(runs_as_in_trunk, place - 1, counts[link] - place)
+    return link, np.where(place == 0, links[link, 0], first_cuts[row[link]] + nth_cut)
+
+
+def _rows_in_trunk(axis: MedialAxis, links: Ints) -> Ints:
+    """Return the row of the trunk that each link (n, 2) lies along, either way; -1 for one of a twig."""
+    keys = links.min(axis=1) * len(axis.nodes) + links.max(axis=1)
+    trunk_keys = axis.trunk[:, 0] * len(axis.nodes) + axis.trunk[:, 1]
+    by_key = np.argsort(trunk_keys)
+    rows = by_key[np.searchsorted(trunk_keys, keys, sorter=by_key) % len(by_key)]
+    return np.where(trunk_keys[rows] == keys, rows, -1)
+
+
+def _next_marked(is_marked: Bools, rings: Ints) -> Ints:
     """Return for each item the index of the first marked one at or after it, going round its own ring."""
     marked = np.flatnonzero(is_marked)
-    after = marked[np.searchsorted(marked, np.arange(len(ring))) % len(marked)]
-    first = marked[np.searchsorted(ring[marked], ring)]
-    found: Ints = np.where(ring[after] == ring, after, first)
+    after = marked[np.searchsorted(marked, np.arange(len(rings))) % len(marked)]
+    first_in_ring = marked[np.searchsorted(rings[marked], rings)]
+    found: Ints = np.where(rings[after] == rings, after, first_in_ring)
     return found
+
+
+def _merged_points(axis: MedialAxis, count: int) -> Ints:
+    """Return the index that stands for each of `count` points, of which the axis's nodes are the first.
+
+    It is the point's own, but nodes that tiny links of the trunk join all take the lowest of theirs.
+    """
+    ends = axis.nodes[axis.trunk]
+    is_inside = (ends[:, :, 2] != 0).all(axis=1)
+    tiny = axis.trunk[is_inside & (np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) < _APART)]
+    merged = np.arange(count)
+    while (merged[tiny[:, 0]] != merged[tiny[:, 1]]).any():
+        np.minimum.at(merged, tiny, merged[tiny].min(axis=1, keepdims=True))
+    return merged
+
+
+def _ray_ends(axis: MedialAxis, points: Floats, sites: Ints) -> tuple[Floats, Ints]:
+    """Find the nearest place to each point (n, 2) on its side of the outline, one of `sites` (n, 2).
+
+    Return the axis's nodes followed by those places, and each place's index. A corner keeps its node's.
+    """
+    sides = axis.nodes[sites, :2]
+    nearest = nearest_on_sides(points[:, None], sides)[:, 0]
+    indices = len(axis.nodes) + np.arange(len(points))
+    for end in (0, 1):
+        is_at_corner = np.linalg.norm(nearest - sides[:, end], axis=1) < _AT_CORNER
+        indices[is_at_corner] = sites[is_at_corner, end]
+    return np.concatenate([axis.nodes[:, :2], nearest]), indices

@@ -64,10 +64,11 @@ def test_a_square_is_carved_as_a_pyramid():
     assert np.diag(found.second) == pytest.approx([4 / 15, 4 / 15, 2 / 15])
 
 
-def test_nothing_is_carved_from_an_empty_outline():
+@pytest.mark.parametrize("profile", [Vee(60), Vee(60, tip=0.2)], ids=["pointed", "flat tip"])
+def test_nothing_is_carved_from_an_empty_outline(profile):
     empty = Outline.of_polygon(shapely.Polygon())
-    assert vee_moments(empty, 0.8, Vee(60)).total == 0
-    assert vee_solid(empty, 0.8, Vee(60), 0.05).is_empty()
+    assert vee_moments(empty, 0.8, profile).total == 0
+    assert sloping_solid(empty, 0.8, profile, 0.05).is_empty()
 
 
 def swept_depths(figure, bit, depth, step):

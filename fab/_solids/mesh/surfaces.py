@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from fab._base.arrays import Ints, Mesh
+from fab._base.arrays import Bools, Floats, Ints, Mesh
 
 _SHORTEST_EDGE = 0.0002  # mm; the ends of a shorter one could fuse in a float32 file
 
@@ -17,21 +17,28 @@ def sliced(mesh: Mesh, level: float) -> Mesh:
     vertices, triangles = mesh
     is_above = (vertices[:, 2] > level)[triangles]
     crossed = is_above.any(axis=1) & ~is_above.all(axis=1)
-    odd_corner = (is_above[crossed] == (is_above[crossed].sum(axis=1) == 1)[:, None]).argmax(axis=1)
-    tip, left, right = np.take_along_axis(
-        triangles[crossed], (odd_corner[:, None] + np.arange(3)) % 3, axis=1
-    ).T
-    sides = np.sort(np.column_stack([tip, left, tip, right]).reshape(-1, 2), axis=1)
-    keys, numbers = np.unique(sides @ [len(vertices), 1], return_inverse=True)
+    # Each crossed triangle is turned to start at its `tip`: the corner that is alone on its side.
+    is_tip_above = is_above[crossed].sum(axis=1, keepdims=True) == 1
+    from_tip = ((is_above[crossed] == is_tip_above).argmax(axis=1)[:, None] + np.arange(3)) % 3
+    tip, left, right = np.take_along_axis(triangles[crossed], from_tip, axis=1).T
+    added, crossings = _crossings(vertices, np.column_stack([tip, left, tip, right]).reshape(-1, 2), level)
+    one, other = crossings.reshape(-1, 2).T
+    split = np.column_stack([tip, one, other, one, left, right, one, right, other]).reshape(-1, 3)
+    return Mesh(np.concatenate([vertices, added]), np.concatenate([triangles[~crossed], _proper(split)]))
+
+
+def _crossings(vertices: Floats, edges: Ints, level: float) -> tuple[Floats, Ints]:
+    """Return new vertices where the edges (n, 2) cross the height `level`, and the index (n,) of each edge's.
+
+    The new ones are numbered after the old. An edge that is listed twice, either way, gets just one.
+    """
+    keys, numbers = np.unique(np.sort(edges, axis=1) @ [len(vertices), 1], return_inverse=True)
     first, last = np.divmod(keys, len(vertices))
     start, end = vertices[first], vertices[last]
     added = start + (end - start) * ((level - start[:, 2]) / (end[:, 2] - start[:, 2]))[:, None]
     added[:, 2] = level
     new = len(vertices) + np.arange(len(added))
-    crossings = np.where(start[:, 2] == level, first, np.where(end[:, 2] == level, last, new))
-    one, other = crossings[numbers].reshape(-1, 2).T
-    split = np.column_stack([tip, one, other, one, left, right, one, right, other]).reshape(-1, 3)
-    return Mesh(np.concatenate([vertices, added]), np.concatenate([triangles[~crossed], _proper(split)]))
+    return added, np.where(start[:, 2] == level, first, np.where(end[:, 2] == level, last, new))[numbers]
 
 
 def clipped(mesh: Mesh, bottom: float, top: float) -> Mesh:
@@ -42,41 +49,51 @@ def clipped(mesh: Mesh, bottom: float, top: float) -> Mesh:
 
 
 def without_short_edges(mesh: Mesh, shortest: float = 0.0) -> Mesh:
-    """Return the mesh with its tiniest edges, and any under `shortest` mm, collapsed where that tears
-    nothing.
+    """Collapse the edges that are under `shortest` mm, or too short for a file, wherever that tears nothing.
 
     An edge closes up at its upper end, unless that would move an open border. Where many sides are about
-    equally near, as at a circle's centre, a medial axis has a knot of tiny links, and `Manifold.simplify`
+    equally near, as at a circle's centre, a medial axis has a cluster of tiny links, and `Manifold.simplify`
     leaves some of them.
     """
     vertices, triangles = mesh
-    count = len(vertices)
     while True:
-        starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
-        steps = vertices[ends] - vertices[starts]
+        edges = np.column_stack([triangles.ravel(), triangles[:, [1, 2, 0]].ravel()])
+        steps = vertices[edges[:, 1]] - vertices[edges[:, 0]]
         is_short = np.einsum("ij,ij->i", steps, steps) < max(shortest, _SHORTEST_EDGE) ** 2
-        if not is_short.any():
+        collapses = _safe_collapses(edges, is_short & (steps[:, 2] <= 0)) if is_short.any() else {}
+        if not collapses:
             return Mesh(vertices, triangles)
-        is_near = np.zeros(count, dtype=np.bool_)
-        is_near[starts[is_short]] = is_near[ends[is_short]] = True
-        after: dict[int, set[int]] = defaultdict(set)
-        before: dict[int, set[int]] = defaultdict(set)
-        for start, end in np.column_stack([starts, ends])[is_near[starts] | is_near[ends]].tolist():
-            after[start].add(end)
-            before[end].add(start)
-        becomes = np.arange(count)
-        disturbed: set[int] = set()
-        for kept, lost in sorted(np.column_stack([starts, ends])[is_short & (steps[:, 2] <= 0)].tolist()):
-            is_border = kept not in after[lost]
-            if kept in disturbed or lost in disturbed or (not is_border and after[lost] != before[lost]):
-                continue
-            ours, theirs = after[kept] | before[kept], after[lost] | before[lost]
-            if len(ours & theirs) == (1 if is_border else 2) and len(ours) + len(theirs) > 4:
-                becomes[lost] = kept
-                disturbed |= ours | theirs
-        if not disturbed:
-            return Mesh(vertices, triangles)
+        becomes = np.arange(len(vertices))
+        becomes[list(collapses)] = list(collapses.values())
         triangles = _proper(becomes[triangles])
+
+
+def _safe_collapses(edges: Ints, is_wanted: Bools) -> dict[int, int]:
+    """Return the end and the start of as many wanted edges as can all lose their ends at once.
+
+    `edges` (n, 2) are the sides of all the triangles. So an inner edge is there each way, and a border once.
+    """
+    is_near = np.zeros(edges.max() + 1, dtype=np.bool_)
+    is_near[edges[is_wanted]] = True
+    after: dict[int, set[int]] = defaultdict(set)
+    before: dict[int, set[int]] = defaultdict(set)
+    for start, end in edges[is_near[edges[:, 0]] | is_near[edges[:, 1]]].tolist():
+        after[start].add(end)
+        before[end].add(start)
+
+    collapses = {}
+    disturbed: set[int] = set()  # their neighbours have changed, so they wait for the next round
+    for kept, lost in sorted(edges[is_wanted].tolist()):
+        is_border = kept not in after[lost]
+        moves_border = not is_border and after[lost] != before[lost]
+        if moves_border or kept in disturbed or lost in disturbed:
+            continue
+        # The ends may share only the far corners of the edge's own triangles, and a lone triangle must stay.
+        round_kept, round_lost = after[kept] | before[kept], after[lost] | before[lost]
+        if len(round_kept & round_lost) == (1 if is_border else 2) and len(round_kept) + len(round_lost) > 4:
+            collapses[lost] = kept
+            disturbed |= round_kept | round_lost
+    return collapses
 
 
 def _proper(triangles: Ints) -> Ints:
