@@ -44,13 +44,11 @@ def plug_moments(die: Die) -> Moments:
     """Return the moments of the drains' plugs, with the glue round them, if the die is plugged."""
     if not (die.cavity and die.cavity.is_plugged):
         return NOTHING
-    plugs = (
-        prism_moments(drain.pocket.outline.rings, -die.cavity.wall, 0).moved(
-            die.faces[drain.face].frame.matrix
-        )
-        for drain in die.cavity.drains
-    )
-    return sum(plugs, NOTHING)
+    total = NOTHING
+    for drain in die.cavity.drains:
+        plug = prism_moments(drain.pocket.outline.rings, -die.cavity.wall, 0)
+        total += plug.moved(die.faces[drain.face].frame.matrix)
+    return total
 
 
 def _within_cavity(die: Die, drain: Drain) -> Moments:
@@ -100,9 +98,7 @@ def _rounding_moments(core: Polytope, radius: float) -> Moments:
         wedge = _wedge_moments(radius, math.acos(left @ right), float(np.linalg.norm(end - start)))
         total += wedge.moved(Frame((start + end) / 2, unit(end - start), unit(left + right)).matrix)
     for vertex, faces in zip(core.vertices, core.vertex_faces, strict=True):
-        total += _ball_sector_moments(core.normals[list(faces)], radius).moved(
-            np.column_stack([np.eye(3), vertex])
-        )
+        total += _ball_sector_moments(core.normals[list(faces)], radius).shifted(vertex)
     return total
 
 

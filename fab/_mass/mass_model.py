@@ -49,7 +49,8 @@ class MassModel:
         """Return what one face's regions add to `of_body`, in the die's frame."""
         if self.fill is None:
             return face_moments(face)
-        pockets, filled = face_moments(_filled(face).pockets), face_moments(_filled(face))
+        fillable = _fillable(face)
+        pockets, filled = face_moments(fillable.pockets), face_moments(fillable)
         ratio = self.fill.density / self.material.density
         return face_moments(face) - filled + pockets * (1 - ratio) + (filled - pockets) * ratio
 
@@ -57,12 +58,9 @@ class MassModel:
         """Return the volume in mm3 of all in the finished die that is not air."""
         marks = sum(face_moments(face).total for face in die.faces)
         if self.fill and self.fill.density:
-            marks -= sum(face_moments(_filled(face).pockets).total for face in die.faces)
-        return (
-            blank_moments(die.blank.finished).total
-            + marks
-            - _missing_from_hollow(die, bool(self.core and self.core.density)).total
-        )
+            marks -= sum(face_moments(_fillable(face).pockets).total for face in die.faces)
+        filling = 1.0 if self.core and self.core.density else 0.0
+        return blank_moments(die.blank.finished).total + marks - _missing_from_hollow(die, filling).total
 
     def check_inclusions(self, die: Die) -> None:
         """Refuse a ball that does not lie wholly in solid material, since its moments would not then add."""
@@ -76,11 +74,10 @@ class MassModel:
                 for other in self.inclusions[:index]
             ]
             for face in (face.pockets for face in die.faces):
-                x, y, z = face.frame.to_face(centre)
                 if face.regions:
-                    gaps.append(
-                        float(np.hypot(face.artwork.distance(shapely.Point(x, y)), max(-face.depth - z, 0)))
-                    )
+                    x, y, z = face.frame.to_face(centre)
+                    beside, below = face.artwork.distance(shapely.Point(x, y)), max(-face.depth - z, 0)
+                    gaps.append(float(np.hypot(beside, below)))
             if min(gaps) < radius:
                 raise InputError(
                     f"a ball {ball.diameter:g} mm across at {', '.join(f'{part:g}' for part in ball.centre)} "
@@ -89,7 +86,7 @@ class MassModel:
                 )
 
 
-def _filled(face: Face) -> Face:
+def _fillable(face: Face) -> Face:
     """Return the face with only the regions that a fill goes into."""
     return replace(face, regions=tuple(region for region in face.regions if region.takes_fill))
 

@@ -33,6 +33,10 @@ class Moments:
         second = linear @ self.second @ linear.T + mixed + mixed.T + self.total * np.outer(shift, shift)
         return Moments(self.total, first + self.total * shift, second) * abs(float(np.linalg.det(linear)))
 
+    def shifted(self, by: Floats) -> "Moments":
+        """Return the moments of the solid after it has moved `by` (3,), without turning."""
+        return self.moved(np.column_stack([np.eye(3), by]))
+
     def ignoring(self, directions: Floats) -> "Moments":
         """Return these moments with no first moment along `directions` (k, 3), which are orthonormal."""
         return Moments(self.total, self.first - self.first @ directions.T @ directions, self.second)

@@ -67,7 +67,7 @@ def _dome_moments(dome: Dome, depth: float) -> Moments:
     centred = Moments(
         float(volumes.sum()), np.array([0, 0, volumes @ z]), np.diag([radial, radial, volumes @ z**2])
     )
-    return centred.moved(np.column_stack([np.eye(3), [*dome.centre, 0]]))
+    return centred.shifted(np.array([*dome.centre, 0]))
 
 
 def _pointed_vee_moments(outline: Outline, depth: float, profile: Vee) -> Moments:

@@ -37,18 +37,24 @@ class CatalogRow(NamedTuple):
 
 
 def _fixed(
-    name: str, usual_size: float, title: str, build: Callable[[str, float], Shape] = isohedron
+    name: str,
+    usual_size: float,
+    title: str,
+    build: Callable[[str, float], Shape] = isohedron,
+    stretches: bool = False,
 ) -> tuple[str, CatalogRow]:
     """Return the name and row of an isohedron that has one face count and no proportions."""
-    counts, stretches = [len(DIRECTIONS[name])], name == "octahedron"
-    return name, CatalogRow(lambda name, _: build(name, float(usual_size)), counts, title, (), stretches)
+    row = CatalogRow(
+        lambda name, _: build(name, float(usual_size)), [len(DIRECTIONS[name])], title, stretches=stretches
+    )
+    return name, row
 
 
 # fmt: off
 CLASSIC = dict([
     _fixed("tetrahedron", 20, "Pyramid", tetrahedron),
     _fixed("cube", 16, "Cube"),
-    _fixed("octahedron", 15, "Octahedron"),
+    _fixed("octahedron", 15, "Octahedron", stretches=True),
     _fixed("dodecahedron", 18, "Dodecahedron"),
     _fixed("rhombic-dodecahedron", 18, "Rhombic d12"),
     _fixed("icosahedron", 20, "Icosahedron"),

@@ -58,12 +58,16 @@ def nearest_proportion(shape: Shape, suits: Callable[[Shape], bool]) -> Measures
             return trial is not None and suits(trial)
 
         for end in (proportion.least, proportion.most):
-            for number in passing(_steps_between(present, end, proportion.step), works)[:1]:
+            if working := passing(_steps_between(present, end, proportion.step), works):
+                number = working[0]
                 # The width and a twist are what the maker came for, so they are changed last.
                 sets_size = shape.size.is_width and proportion.key == shape.proportions[0][0]
                 change = abs(number - present) / max(present, proportion.default, proportion.step)
                 found.append((sets_size or not proportion.unit, change, proportion.key, number))
-    return (min(found)[2:],) if found else None
+    if not found:
+        return None
+    _, _, key, number = min(found)
+    return ((key, number),)
 
 
 def _steps_between(start: float, end: float, step: float) -> list[float]:

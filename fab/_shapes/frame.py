@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from fab._base.arrays import Floats, cross
+from fab._base.arrays import Floats, cross, perpendicular
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,3 +39,8 @@ class Frame:
         """Return this face's frame with Y turned anticlockwise by `angle` radians."""
         up = math.cos(angle) * self.up - math.sin(angle) * self.rotation[:, 0]
         return Frame(self.origin, up, self.normal)
+
+
+def rotation_to_stand(down: Floats) -> Floats:
+    """Return a rotation (3, 3) that takes the unit vector `down` to -Z."""
+    return Frame(np.zeros(3), perpendicular(down), -down).rotation.T

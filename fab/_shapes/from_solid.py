@@ -57,16 +57,31 @@ def shape_of(
     ups = _snapped(ups @ pose)
     outcomes = tuple(RestingPose(-posed.normals[rest], (rest,)) for rest in rests)
     sites = _sites(posed, ups, outcomes, [shown[rest] for rest in rests], at_points)
-    heights = posed.vertices @ posed.normals[0]
-    opposite = {1: "point", 2: "edge"}.get(int((heights < heights.min() + 1e-7).sum()), "face")
-    span = width / height if width else float(np.ptp(heights))
-    size = SizeRule(span, f"the opposite {opposite}", usual, is_width=width is not None)
+    size = _size_rule(posed, usual, None if width is None else width / height)
     posed_axis = None if axis is None else _snapped(axis @ pose)
-    furthest = solid.vertices[np.round(np.linalg.norm(solid.vertices, axis=1), 6).argmax()]
-    down, fin_ends = stand or (furthest if axis is None else axis, np.empty((0, 3)))
-    stand = Stand(unit(down @ pose), fin_ends @ pose / height)
-    shape = Shape(name, posed, ups, outcomes, sites, size, posed_axis)
-    return replace(shape, first_facet=first_facet, centres_labels=True, stand=stand)
+    if stand is None:  # on the end of its axis, or else on its furthest corner
+        furthest = solid.vertices[np.round(np.linalg.norm(solid.vertices, axis=1), 6).argmax()]
+        stand = Stand(furthest if axis is None else axis, np.empty((0, 3)))
+    return Shape(
+        name,
+        posed,
+        ups,
+        outcomes,
+        sites,
+        size,
+        posed_axis,
+        first_facet=first_facet,
+        centres_labels=True,
+        stand=Stand(unit(stand.down @ pose), stand.fin_ends @ pose / height),
+    )
+
+
+def _size_rule(solid: Polytope, usual: float | None, width: float | None) -> SizeRule:
+    """Return how a solid is measured: by its `width` in its own unit, or else from face 0 across."""
+    heights = solid.vertices @ solid.normals[0]
+    opposite = {1: "point", 2: "edge"}.get(int((heights < heights.min() + 1e-7).sum()), "face")
+    span = width or float(np.ptp(heights))
+    return SizeRule(span, f"the opposite {opposite}", usual, is_width=width is not None)
 
 
 def _check_is_die(solid: Polytope, sides: int) -> None:
@@ -169,7 +184,7 @@ def _sites(
         uphill = unit(uphill)
         for index, (outcome, up) in enumerate(zip(here, uphill, strict=True)):
             borders = unit(np.delete(uphill, index, axis=0) - up) @ Frame(normal, up, normal).rotation
-            sector = Sector(borders[:, :2], _SECTOR_SHARES.get(len(here), 0.55)) if here[1:] else None
+            sector = Sector(borders[:, :2], _SECTOR_SHARES.get(len(here), 0.55)) if len(here) > 1 else None
             sites.append(Site(face, outcome, up, sector))
     return tuple(sites)
 

@@ -65,7 +65,7 @@ DIRECTIONS: dict[str, Floats] = {
 }
 
 
-_THIRD = Sector(np.array([[0.5, -math.sqrt(0.75)], [-0.5, -math.sqrt(0.75)]]), share=0.62)
+_THIRD_OF_A_FACE = Sector(np.array([[0.5, -math.sqrt(0.75)], [-0.5, -math.sqrt(0.75)]]), share=0.62)
 
 
 def isohedron(name: str, usual_size: float) -> Shape:
@@ -79,7 +79,7 @@ def tetrahedron(name: str, usual_size: float) -> Shape:
     solid, ups = _posed(DIRECTIONS[name])
     outcomes = tuple(RestingPose(-normal, (face,)) for face, normal in enumerate(solid.normals))
     sites = tuple(
-        Site(face, outcome, unit(3 * outcomes[outcome].top - normal), _THIRD)
+        Site(face, outcome, unit(3 * outcomes[outcome].top - normal), _THIRD_OF_A_FACE)
         for face, normal in enumerate(solid.normals)
         for outcome in solid.neighbours[face]
     )

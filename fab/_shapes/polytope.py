@@ -45,6 +45,12 @@ class Polytope:
         return tuple(Edge(a, b, left, face_of[b, a]) for (a, b), left in face_of.items() if a < b)
 
     @cached_property
+    def directed_edges(self) -> Ints:
+        """All the `edges`, and then all of them reversed, as four rows: start, end, left and right."""
+        edges = np.array(self.edges)
+        return np.concatenate([edges, edges[:, [1, 0, 3, 2]]]).T
+
+    @cached_property
     def neighbours(self) -> tuple[tuple[int, ...], ...]:
         """The faces that share an edge with each face."""
         found: list[list[int]] = [[] for _ in self.faces]
@@ -74,6 +80,11 @@ class Polytope:
         fans = [(face[0], face[i], face[i + 1]) for face in self.faces for i in range(1, len(face) - 1)]
         return np.array(fans, dtype=np.int64)
 
+    @property
+    def triangle_faces(self) -> Ints:
+        """The face (n,) that each of the `triangles` lies in."""
+        return np.repeat(np.arange(len(self.faces)), [max(len(face) - 2, 0) for face in self.faces])
+
     def scaled(self, factor: float) -> "Polytope":
         return Polytope(self.normals, self.offsets * factor, self.vertices * factor, self.faces)
 
@@ -94,6 +105,7 @@ def from_polygons(polygons: Sequence[Floats]) -> Polytope:
     following[starts + sizes - 1] = starts
     normals = unit(np.add.reduceat(cross(points, points[following]), starts))
     offsets = (normals * points[starts]).sum(axis=1)
+    # Points in one cell of a grid are one vertex. The odd shift keeps round numbers off the cells' borders.
     cells = np.round(points / (100 * _SAME_POINT * np.abs(points).max()) + 0.123).astype(np.int64)
     _, first, index = np.unique(cells, axis=0, return_index=True, return_inverse=True)
     corners = index.ravel().tolist()
@@ -155,14 +167,13 @@ def tipping_tangents(solid: Polytope, centroid: Floats, first_facet: int | None 
 
     Rocking from one facet of a curve to another as low is no way off: a thick coin stays on its rim.
     """
-    start, end, left, right = np.array(solid.edges).T
-    faces = np.concatenate([left, right])
-    starts, ends = (solid.vertices[np.concatenate(pair)] for pair in ((start, end), (end, start)))
+    start, end, faces, beyond = solid.directed_edges
+    starts, ends = solid.vertices[start], solid.vertices[end]
     inside = (unit(cross(ends - starts, solid.normals[faces])) * (starts - centroid)).sum(axis=1)
     heights = solid.offsets - solid.normals @ centroid
     if first_facet is not None:
-        is_level = (np.minimum(left, right) >= first_facet) & np.isclose(heights[left], heights[right], 1e-9)
-        inside[np.tile(is_level, 2) & (inside > 0)] = np.inf
+        is_on_curve = np.minimum(faces, beyond) >= first_facet
+        inside[is_on_curve & np.isclose(heights[faces], heights[beyond], 1e-9) & (inside > 0)] = np.inf
     least = np.where([bool(face) for face in solid.faces], np.inf, -np.inf)
     np.minimum.at(least, faces, inside)
     tangents: Floats = least / heights

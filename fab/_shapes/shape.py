@@ -177,6 +177,11 @@ class Shape:
         """The direction (sides, 3) that points up in each outcome."""
         return np.array([outcome.top for outcome in self.outcomes])
 
+    @property
+    def faces_below(self) -> list[int]:
+        """A face that the die lies on in each outcome."""
+        return [outcome.rests[0] for outcome in self.outcomes]
+
     @cached_property
     def graph(self) -> OutcomeGraph:
         return OutcomeGraph(self.name, self.solid, self.sides, self.axis)

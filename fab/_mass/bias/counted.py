@@ -12,6 +12,7 @@ from fab._mass.bias.estimate import (
     Bias,
     Limits,
     ValueOdds,
+    ValueTable,
     extremes,
     percent_range,
     rolls_to_notice,
@@ -38,10 +39,24 @@ class Tally(NamedTuple):
     throws: int
 
 
+class _CountedOdds(NamedTuple):
+    """For each row of counts, each value's share (rows x values) and that share's standard error.
+
+    `changes` are relative to the fair chances, and shrunk for sampling noise; otherwise the luckiest of many
+    faces would fail a fair body. `p_values` (rows,) say how often a fair die would be so uneven.
+    """
+
+    odds: Floats
+    errors: Floats
+    changes: Floats
+    p_values: Floats
+
+
 def tally_throws(body: "Body", outcomes: Ints, values: Sequence[Fraction | None], limits: Limits) -> Tally:
     """Throw the body on each surface until its verdict is clear. `outcomes` has each rest's, or -1."""
     from fab._mass.rolling.simulator import count_rests
 
+    table = value_table(values)
     shows = outcomes[:, None] == np.arange(len(values))
     tally = Tally(np.zeros((len(SURFACES), len(values)), dtype=np.int64), 0)
     for throws in _ROUNDS:
@@ -50,11 +65,9 @@ def tally_throws(body: "Body", outcomes: Ints, values: Sequence[Fraction | None]
             for place, surface in enumerate(SURFACES.values())
         ]
         tally = Tally(tally.counts + np.array(rests) @ shows, throws)
-        counts = tally.counts.astype(np.float64) + _NO_THROWS
-        odds, errors, fair = _value_odds(counts, values)
-        surely_fails = (np.abs(odds - fair) - _SURELY * errors > limits.fail * fair).any()
+        odds, errors, _, p_values = _counted_odds(tally.counts.astype(np.float64) + _NO_THROWS, table)
+        surely_fails = (np.abs(odds - table.fair) - _SURELY * errors > limits.fail * table.fair).any()
         often_shows_nothing = tally.counts.sum() < (1 - _OFTEN) * len(SURFACES) * throws
-        _, p_values = _shrunk_changes(odds, fair, counts @ value_table(values).shows)
         looks_even = throws > _ROUNDS[0] and p_values.min() > _SUSPICIOUS
         if surely_fails or often_shows_nothing or looks_even:
             break
@@ -75,13 +88,13 @@ def counted_bias(
     added to the log odds. Only a body that `is_symmetric` can pass, and then only if the throws rule out
     anything over the limit.
     """
-    counts = (tally.counts + _NO_THROWS) * np.exp(np.zeros((1, 1, 1)) if size_errors is None else size_errors)
-    counts = counts.reshape(-1, len(values))
-    distinct = value_table(values).distinct
-    odds, errors, fair = _value_odds(counts, values)
+    counts = tally.counts.astype(np.float64) + _NO_THROWS
+    if size_errors is not None:
+        counts = (counts * np.exp(size_errors)).reshape(-1, len(values))
+    distinct, _, fair = table = value_table(values)
+    odds, errors, changes, p_values = _counted_odds(counts, table)
     low, high = (np.clip(odds + sign * _STANDARD_ERRORS * errors, 0, 1) for sign in (-1, 1))
     at_most = float(np.maximum(high / fair - 1, 1 - low / fair).max())
-    changes, p_values = _shrunk_changes(odds, fair, counts @ value_table(values).shows)
     is_uneven = p_values < _BY_LUCK
     worst = np.abs(changes).max(axis=1)
     shown = float(worst[is_uneven].max(initial=0))
@@ -136,23 +149,15 @@ def counted_findings(bias: Bias, reason: str) -> list[Finding]:
     return [Finding("cannot-tell", "warning", message)]
 
 
-def _value_odds(counts: Floats, values: Sequence[Fraction | None]) -> tuple[Floats, Floats, Floats]:
-    """Return each value's share of the `counts`, its standard error (rows x values), and its fair chance."""
-    _, shows, fair = value_table(values)
-    by_value = counts @ shows
-    totals = by_value.sum(axis=1, keepdims=True)
-    odds = by_value / totals
-    return odds, np.sqrt(np.maximum(odds * (1 - odds), fair * (1 - fair)) / totals), fair
-
-
-def _shrunk_changes(odds: Floats, fair: Floats, counts: Floats) -> tuple[Floats, Floats]:
-    """Return each value's relative change (rows, values), shrunk for sampling noise, and each row's p-value.
-
-    Otherwise the luckiest of many faces would fail a fair body.
-    """
+def _counted_odds(counts: Floats, table: ValueTable) -> _CountedOdds:
+    """Return what the outcomes' `counts` (rows x outcomes) say of the values."""
     from scipy.special import chdtrc
 
+    by_value, fair = counts @ table.shows, table.fair
+    totals = by_value.sum(axis=1)
+    odds = by_value / totals[:, None]
+    errors = np.sqrt(np.maximum(odds * (1 - odds), fair * (1 - fair)) / totals[:, None])
     freedom = max(len(fair) - 1, 1)
-    chi_squares = np.maximum(counts.sum(axis=1) * ((odds - fair) ** 2 / fair).sum(axis=1), 1e-30)
+    chi_squares = np.maximum(totals * ((odds - fair) ** 2 / fair).sum(axis=1), 1e-30)
     kept = np.maximum(1 - freedom / chi_squares, 0)
-    return (odds / fair - 1) * kept[:, None], chdtrc(freedom, chi_squares)
+    return _CountedOdds(odds, errors, (odds / fair - 1) * kept[:, None], chdtrc(freedom, chi_squares))

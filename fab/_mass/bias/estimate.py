@@ -15,7 +15,7 @@ from fab._base.findings import Finding, offering, sharing
 from fab._base.units import apart, value_text
 from fab._base.wording import span_text
 from fab._mass.bias.landings import landings
-from fab._mass.bias.patterns import has_uneven_faces, shift_patterns, squash_patterns
+from fab._mass.bias.patterns import has_uneven_faces, shift_patterns, squash_patterns, squashes_along
 from fab._mass.bias.power import noticeable_excess
 from fab._mass.bias.sensitivity import sensitivities
 from fab._shapes.shape import Shape
@@ -198,9 +198,10 @@ def estimate_bias(
         most = np.minimum(most + slack, fair * (1 + high))
     distance = ((odds - fair) ** 2 / fair).sum(axis=1)
 
-    short = size_tolerance * (1.0 / shape.thickness) / scale
-    squashes = short * shape.tops[:, :, None] * shape.tops[:, None, :]
-    often_strays = stray_rests[bool(shape.stray_faces)] > limits.warn  # a finish gets the benefit of doubt
+    _, to_squash, _ = sensitivities(shape)
+    squashes = squashes_along(shape.tops, size_tolerance * (1.0 / shape.thickness) / scale)
+    # Where only a finish makes the stray faces, their chance is rough, so the low estimate counts.
+    often_strays = stray_rests[1 if shape.stray_faces else 0] > limits.warn
     is_doubtful = high > limits.warn or of_shape[1] > 0 or often_strays
     return Bias(
         verdict="fail" if len(unstable) or high > limits.fail else "warn" if is_doubtful else "pass",
@@ -219,7 +220,7 @@ def estimate_bias(
         unstable_faces=tuple(unstable.tolist()),
         outcome_relative=_rounded(outcomes[worst.argmax()] * shape.sides - 1),
         size_tolerance_mm=size_tolerance,
-        size_tolerance_relative=worst_span(sensitivities(shape)[1] @ squash_patterns(shape, squashes)),
+        size_tolerance_relative=worst_span(to_squash @ squash_patterns(shape, squashes)),
         limits=limits,
         stray_rests=stray_rests,
         shape_relative=of_shape,
@@ -323,9 +324,8 @@ def _unstable_outcomes(shape: Shape, centroid: Floats) -> Ints:
 @lru_cache(maxsize=256)
 def _tipping_edges(shape: Shape) -> tuple[Floats, Floats, Ints]:
     """Return, for each edge of each face that it rests on, an outward vector, its offset and the outcome."""
-    start, end, left, right = np.array(shape.solid.edges).T
-    faces = np.concatenate([left, right])
-    starts, ends = (shape.solid.vertices[np.concatenate(pair)] for pair in ((start, end), (end, start)))
+    start, end, faces, _ = shape.solid.directed_edges
+    starts, ends = shape.solid.vertices[start], shape.solid.vertices[end]
     outward = cross(ends - starts, shape.solid.normals[faces])
     outcomes = np.array([shape.resting.get(face, -1) for face in faces.tolist()])
     return outward[outcomes >= 0], (outward * starts).sum(axis=1)[outcomes >= 0], outcomes[outcomes >= 0]

@@ -15,6 +15,7 @@ from scipy.optimize import minimize
 from scipy.special import chdtrc, softmax, xlogy
 
 from fab._base.arrays import Floats
+from fab._mass.bias.patterns import squashes_along
 from fab._shapes.shape import Shape
 
 _SURE = 0.01  # how often a flaw that is not there may be named
@@ -49,7 +50,7 @@ def find_flaw(shape: Shape, placed: Sequence[Fraction | None], counts: Mapping[F
     shows = np.array([[shown == value for shown in placed] for value in values], dtype=np.float64)
     seen = np.array([counts.get(value, 0) for value in values], dtype=np.float64)
     linear = shape.tops
-    square = (linear[:, :, None] * linear[:, None, :]).reshape(-1, 9)
+    square = squashes_along(shape.tops).reshape(-1, 9)
     heavy, short = _fit_terms(linear, shows, seen), _fit_terms(square, shows, seen)
     both = _fit_terms(np.hstack([linear, square]), shows, seen)
     if _p_value(both.deviance, len(values) - 1 - both.rank) < _POOR_FIT:

@@ -63,8 +63,8 @@ def fit_hull(
     )
     if (footprints < _LEAST_FOOTPRINT * barrier * sharp_footprints).any():
         return HullFit(barrier, _NOT_FLAT)
-    to_squash = max(float(np.abs(sensitivities(shape)[1]).max()), 1.0)
-    allowed = _UNEVEN_EDGES * scale / to_squash + hull_error
+    _, to_squash, _ = sensitivities(shape)
+    allowed = _UNEVEN_EDGES * scale / max(float(np.abs(to_squash).max()), 1.0) + hull_error
     if barrier < _LEAST_BARRIER:
         mismatch = "little is left of its edges"
     elif not _is_finished_alike(shape, allowed, sharp, hull, sharp_heights - heights):
@@ -119,8 +119,7 @@ def _number_equal_rows(measures: Floats) -> Ints:
 def _resting_edges(shape: Shape) -> _RestingEdges:
     """List the edges over which the shape can tip, and number those that are alike."""
     solid = shape.solid
-    listed = np.array(solid.edges)
-    start, end, faces, beyond = np.concatenate([listed, listed[:, [1, 0, 3, 2]]]).T
+    start, end, faces, beyond = solid.directed_edges
     measures = np.column_stack(
         [
             solid.offsets[faces],

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from fab._base.arrays import Floats, cross
+from fab._base.arrays import Floats, doubled_areas
 from fab._shapes.shape import Shape
 
 
@@ -29,6 +29,11 @@ def squash_patterns(shape: Shape, squash: Floats) -> Floats:
     return np.stack([square, slanting], axis=-2)
 
 
+def squashes_along(directions: Floats, share: float = 1.0) -> Floats:
+    """Return the squashes (n, 3, 3) of a die that is short by `share` along each unit direction (n, 3)."""
+    return share * directions[:, :, None] * directions[:, None, :]
+
+
 @lru_cache(maxsize=32)
 def sanding_patterns(shape: Shape) -> Floats:
     """Return (outcomes, outcomes) how much lower the centroid rests in each, as a share of its height.
@@ -36,10 +41,10 @@ def sanding_patterns(shape: Shape) -> Floats:
     Column j is for sanding that share off the face under outcome j. The centroid retreats from that
     face, so it comes nearer to those across from it.
     """
-    solid, below = shape.solid, [outcome.rests[0] for outcome in shape.outcomes]
+    solid, below = shape.solid, shape.faces_below
     corners = solid.vertices[solid.triangles]
-    areas = np.linalg.norm(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) / 2
-    faces = np.repeat(np.arange(len(solid.faces)), [len(face) - 2 for face in solid.faces])
+    areas = np.linalg.norm(doubled_areas(corners), axis=1) / 2
+    faces = solid.triangle_faces
     volume = areas @ solid.offsets[faces] / 3
     retreats = (np.equal.outer(below, faces) * areas) @ corners.mean(axis=1) / volume
     heights = solid.offsets[below]

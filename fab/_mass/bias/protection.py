@@ -15,7 +15,7 @@ import numpy as np
 from fab._base.arrays import Floats, unit
 from fab._mass.bias.estimate import largest_change, value_table
 from fab._mass.bias.landings import landings
-from fab._mass.bias.patterns import shift_patterns, squash_patterns
+from fab._mass.bias.patterns import shift_patterns, squash_patterns, squashes_along
 from fab._mass.bias.responses import Defect, response_terms, stored_response
 from fab._mass.bias.sensitivity import sensitivities
 from fab._mass.rolling.surfaces import DEFAULT_SURFACE, SURFACES
@@ -88,17 +88,16 @@ def usual_defects(shape: Shape, size: float) -> Defects:
 def protection_of(shape: Shape, values: Sequence[Fraction | None], defects: Defects) -> Protection:
     """Return a layout's protection. `values` has one entry an outcome, and None for a re-roll."""
     distinct, shows, fair = value_table(values)
+    numbers = np.array(distinct, dtype=float)
 
     def effect(defect: Defect) -> DefectEffect:
         chances, throws = face_chances(shape, defect, defects.at_unit_scale(shape, defect))
         odds = chances @ shows
         odds /= np.maximum(odds.sum(axis=1, keepdims=True), 1e-12)
-        mean_change = np.abs((odds - fair) @ np.array(distinct, dtype=float)).max()
-        luck = _LUCK * np.std(np.array(distinct, dtype=float)) / _THROWS**0.5 if throws else 0.0
-        mean_change, worst, luck = (
-            round(float(each), 6) for each in (mean_change, np.abs(odds / fair - 1).max(), luck)
-        )
-        return DefectEffect(mean_change, worst, throws, luck)
+        mean_change = float(np.abs((odds - fair) @ numbers).max())
+        worst = float(np.abs(odds / fair - 1).max())
+        luck = float(_LUCK * numbers.std() / _THROWS**0.5) if throws else 0.0
+        return DefectEffect(round(mean_change, 6), round(worst, 6), throws, round(luck, 6))
 
     percent = round(defects.squash * 100, 10)
     return Protection(effect("shift"), effect("squash"), defects.size, defects.shift, percent)
@@ -138,8 +137,7 @@ def _log_odds(shape: Shape, defect: Defect, size: float) -> Floats:
     to_shift, to_squash, _ = sensitivities(shape)[:, _SURFACE]
     if defect == "shift":
         return np.array([to_shift @ shift_patterns(shape, size * direction) for direction in directions])
-    squashes = size * directions[:, :, None] * directions[:, None, :]
-    return np.asarray(to_squash @ squash_patterns(shape, squashes))
+    return np.asarray(to_squash @ squash_patterns(shape, squashes_along(directions, size)))
 
 
 def _thrown(shape: Shape, defect: Defect, size: float, direction: Floats) -> Floats:

@@ -16,7 +16,7 @@ import numpy as np
 from fab._base.arrays import Floats
 from fab._base.resources import cache_folder
 from fab._base.writing import write_cached
-from fab._mass.bias.patterns import has_two_cones, squash_patterns
+from fab._mass.bias.patterns import has_two_cones, squash_patterns, squashes_along
 from fab._shapes.polytope import tipping_tangents
 from fab._shapes.shape import Shape
 
@@ -32,10 +32,10 @@ def sensitivities(shape: Shape) -> Floats:
     if shape is not shape.usual:
         return _gains_in_other_proportions(shape)
     stored = json.loads(STORED.read_text(encoding="utf-8"))["shapes"]
-    family = shape.name.partition(":")[0] + ":"
-    members = {int(name.removeprefix(family)): row for name, row in stored.items() if name.startswith(family)}
     if shape.name in stored:
         return _gains_in(stored[shape.name])
+    family = shape.name.partition(":")[0] + ":"
+    members = {int(name.removeprefix(family)): row for name, row in stored.items() if name.startswith(family)}
     if not members:
         return _cached_gains(shape)
     # A family's figures are interpolated between the members that were rolled.
@@ -92,7 +92,8 @@ def lowered_log_odds(shape: Shape, lowering: Floats) -> Floats:
     squash, left = _squash_and_remainder(shape, lowering)
     patterns = squash_patterns(shape, squash)
     patterns[..., 0, :] += left * (1 + _WIDENING / _tipping_tangent_and_radius(shape)[0] ** _WIDENING_POWER)
-    return np.asarray(sensitivities(shape)[1] @ patterns)
+    _, to_squash, _ = sensitivities(shape)
+    return np.asarray(to_squash @ patterns)
 
 
 def best_squash(shape: Shape, heights: Floats) -> Floats:
@@ -103,11 +104,11 @@ def best_squash(shape: Shape, heights: Floats) -> Floats:
 def _lowering(shape: Shape, heights: Floats) -> Floats:
     """Return how much lower than the mean each outcome rests, as a share, given the faces' `heights`."""
     heights = heights / shape.solid.offsets[: len(heights)]
-    return np.asarray(1 - heights[[outcome.rests[0] for outcome in shape.outcomes]] / heights.mean())
+    return np.asarray(1 - heights[shape.faces_below] / heights.mean())
 
 
 def _squash_and_remainder(shape: Shape, lowering: Floats) -> tuple[Floats, Floats]:
     """Split `lowering` (..., outcomes) into a squash (..., 3, 3) and what that leaves unexplained."""
-    terms = (shape.tops[:, :, None] * shape.tops[:, None, :]).reshape(-1, 9)
+    terms = squashes_along(shape.tops).reshape(-1, 9)
     squash = np.linalg.lstsq(terms, lowering.T, rcond=1e-9)[0].T.astype(np.float64)
     return squash.reshape(*lowering.shape[:-1], 3, 3), lowering - squash @ terms.T

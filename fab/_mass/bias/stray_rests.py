@@ -73,10 +73,9 @@ def face_measures(solid: Polytope, centroid: Floats, faces: list[int]) -> Floats
     """Return (faces, 3) the logarithms of the angle that tips each face, its solid angle and its height."""
     a, b, c = np.moveaxis(unit(solid.vertices - centroid)[solid.triangles], 1, 0)
     halves = np.arctan2((a * cross(b, c)).sum(axis=1), 1 + (a * b + b * c + c * a).sum(axis=1))
-    owners = np.repeat(np.arange(len(solid.faces)), [max(len(face) - 2, 0) for face in solid.faces])
     measures = (
         np.arctan(tipping_tangents(solid, centroid)),
-        2 * np.bincount(owners, halves, len(solid.faces)),
+        2 * np.bincount(solid.triangle_faces, halves, len(solid.faces)),
         solid.offsets - solid.normals @ centroid,
     )
     return np.log(np.maximum(np.column_stack(measures)[faces], 1e-12))

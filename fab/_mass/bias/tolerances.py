@@ -10,7 +10,7 @@ from fab._base.arrays import Floats
 from fab._base.units import round_down
 from fab._mass.bias.estimate import Bias, log_odds_of, value_table
 from fab._mass.bias.judging import FinishedDie
-from fab._mass.bias.patterns import has_uneven_faces, sanding_patterns, squash_patterns
+from fab._mass.bias.patterns import has_uneven_faces, sanding_patterns, squash_patterns, squashes_along
 from fab._mass.bias.sensitivity import lowered_log_odds, sensitivities
 from fab._mass.moments import Moments
 from fab._shapes.shape import Shape
@@ -40,8 +40,7 @@ class Tolerances:
 
 
 def tolerances_of(die: FinishedDie, bias: Bias, errors: Sequence[Moments], depth: float) -> Tolerances:
-    """Return the tolerances of a die whose odds as drawn are `bias`, and whose shallowest label is `depth`
-    mm.
+    """Return the tolerances of a die, given its `bias` as drawn and its shallowest label's `depth` in mm.
 
     `errors` has what each mistake in a label or a hollow adds to the moments, for each mm of tolerance on
     depth. Its shape must be fair by symmetry, and the stored gains must hold for it.
@@ -58,6 +57,7 @@ def tolerances_of(die: FinishedDie, bias: Bias, errors: Sequence[Moments], depth
             return None, None
 
         def most(used: Floats | float, rates: Floats, easy: float) -> float:
+            """Return the tolerance, up to `easy` mm, that takes what is spare and not `used`."""
             return min(float(((spare - used) / np.maximum(rates, 1e-9)).min()), easy)
 
         easy_depth = min(_EASY_DEPTH, depth / 4)
@@ -77,15 +77,14 @@ def size_effects(shape: Shape, to_values: Floats) -> Floats:
 
     The unit is the shape's. `to_values` (outcomes, values) turns the outcomes' changes into the values'.
     """
-    below = [outcome.rests[0] for outcome in shape.outcomes]
-    by_face = (
-        lowered_log_odds(shape, sanding_patterns(shape).T / shape.solid.offsets[below, None]) @ to_values
-    )
+    lowering = sanding_patterns(shape).T / shape.solid.offsets[shape.faces_below, None]
+    by_face = lowered_log_odds(shape, lowering) @ to_values
     faces_each = max(len(outcome.rests) for outcome in shape.outcomes)
     of_places = np.abs(by_face).sum(axis=0) / 2 * faces_each
     # A face may also slant within its zone, and only so can a tetrahedron be out of true.
-    squashes = shape.tops[:, :, None] * shape.tops[:, None, :] * 2 / shape.thickness
-    of_slants = np.abs(sensitivities(shape)[1] @ squash_patterns(shape, squashes) @ to_values).max(axis=0)
+    _, to_squash, _ = sensitivities(shape)
+    squashes = squashes_along(shape.tops) * 2 / shape.thickness
+    of_slants = np.abs(to_squash @ squash_patterns(shape, squashes) @ to_values).max(axis=0)
     return np.asarray(np.maximum(of_places, of_slants).max(axis=0))
 
 
