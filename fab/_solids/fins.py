@@ -6,11 +6,11 @@ import numpy as np
 import shapely
 from manifold3d import Manifold
 
-from fab._base.arrays import Floats, Mesh, cross, doubled_areas, perpendicular, unit
+from fab._base.arrays import Floats, Mesh, cross, doubled_areas, unit
 from fab._base.errors import InputError
 from fab._die.die import SUPPORT, Die
 from fab._outline.outline import Outline
-from fab._shapes.frame import Frame
+from fab._shapes.frame import Frame, rotation_to_stand
 from fab._shapes.shape import Stand
 from fab._solids.mesh.blanks import convex_solid
 from fab._solids.mesh.manifolds import prism, to_mesh, union
@@ -38,7 +38,7 @@ class Fins:
 def finned_pose(die: Die, scale: float, fins: Fins) -> Floats:
     """Return the 3 x 4 transform that enlarges the die by `scale` and stands it on its point above z = 0."""
     down = fins.stand.down
-    linear = Frame(np.zeros(3), perpendicular(down), -down).rotation.T * scale
+    linear = rotation_to_stand(down) * scale
     core, radius = die.blank.body
     return np.column_stack([linear, [0, 0, fins.lift + scale * ((core.vertices @ down).max() + radius)]])
 
@@ -59,7 +59,8 @@ def on_fins(solid: Manifold, die: Die, pose: Floats, fins: Fins, aside: float = 
     supports = union([*pieces, prism(Outline.of_polygon(raft).rings, 0, _RAFT_HEIGHT)])
     _check_clear_of_artwork(die, pose, supports)
     fused = solid + supports.as_original(SUPPORT)
-    if _count_voids(fused) > bool(die.cavity and not die.cavity.drains):
+    own_voids = 1 if die.cavity and not die.cavity.drains else 0
+    if _count_voids(fused) > own_voids:
         raise InputError(
             "the fins would seal in a pocket of resin. Use a thinner <<fin_body>>, or a larger die."
         )
@@ -136,18 +137,19 @@ def _fin(underside: _Underside, start: Floats, end: Floats, fins: Fins, neck: fl
         profile = Outline.of_polygon(shapely.Polygon(corners).simplify(0.005))
         return prism(profile.rings, -thickness / 2, thickness / 2).transform(frame.matrix)
 
-    def across(stations: Floats, thickness: float) -> Floats:
+    def heights(stations: Floats, thickness: float) -> Floats:
+        """Return the die's heights (3, n) over a plate's one side, its middle and its other side."""
         return np.array(
             [underside.heights(stations + frame.normal * side * thickness) for side in (-0.5, 0, 0.5)]
         )
 
     blade = plate(
-        stations, fins.contact, across(stations, fins.contact).max(axis=0) + _OVERLAP, _RAFT_HEIGHT / 2
+        stations, fins.contact, heights(stations, fins.contact).max(axis=0) + _OVERLAP, _RAFT_HEIGHT / 2
     )
     if fins.body <= fins.contact:
         return [blade]
     longer = np.vstack([stations[0] - along * 0.1, stations[1:-1], stations[-1] + along * 0.1])
-    tops = np.maximum(across(longer, fins.body).min(axis=0) - neck, _RAFT_HEIGHT * 0.7)
+    tops = np.maximum(heights(longer, fins.body).min(axis=0) - neck, _RAFT_HEIGHT * 0.7)
     return [blade, plate(longer, fins.body, tops, _RAFT_HEIGHT / 3)]
 
 
@@ -157,9 +159,8 @@ def _check_clear_of_artwork(die: Die, pose: Floats, supports: Manifold) -> None:
         if face.regions and (pose[:, :3] @ face.frame.normal)[2] < 0:
             bottom, top = -face.pocket_depth, max(face.height, die.blank.stock) + 0.05
             rings = Outline.of_polygon(face.artwork.buffer(0.03, quad_segs=1)).rings
-            if not (
-                prism(rings, bottom, top).transform(face.frame.matrix).transform(pose) ^ supports
-            ).is_empty():
+            label = prism(rings, bottom, top).transform(face.frame.matrix).transform(pose)
+            if not (label ^ supports).is_empty():
                 raise InputError(
                     f"a fin would touch the label on face {die.face_name(index)}. Use a thinner "
                     "<<fin_contact>>, or a wider <<margin>>."

@@ -43,8 +43,7 @@ class Hole(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Fixture:
-    """A block with `count` sockets, `pitch` mm apart, centred on X0 Y0 between the heights `bottom` and
-    `top`.
+    """A block with `count` sockets, `pitch` mm apart about X0 Y0, from the height `bottom` to `top`.
 
     `faces` are those that a socket brings to the top, and `clearance` is the gap in mm at each of its walls.
     """
@@ -76,11 +75,8 @@ class Fixture:
         """Return the fixture made wide enough for a bolt at each corner, with a thread `bolt` mm across."""
         fixture = replace(self, bolt=bolt)
         socket = shapely.MultiPoint(self.socket.vertices[:, :2]).convex_hull
-        while (
-            bolt
-            and shapely.distance(socket, shapely.points(fixture.bolt_places)).min()
-            < _BOLT_HEAD * bolt / 2 + _BOLT_WALL + _RELIEF
-        ):
+        least = _BOLT_HEAD * bolt / 2 + _BOLT_WALL + _RELIEF
+        while bolt and shapely.distance(socket, shapely.points(fixture.bolt_places)).min() < least:
             fixture = replace(fixture, pitch=fixture.pitch + 2)
         return fixture
 
@@ -134,9 +130,10 @@ def measured_blank(die: Die, measured: float | None) -> Blank:
 
 def fixtures(die: Die, blank: Blank, clearance: float) -> list[Fixture]:
     """Return a fixture for each way that the blank must lie. Faces that are mirror images need one each."""
+    solid = die.shape.solid
     kinds: list[tuple[Floats, list[int]]] = []
     for index, face in enumerate(die.faces):
-        solid = die.shape.solid
+        # A pole is a point that stands for a plane. The blank lies alike under faces that see the same ones.
         poles = solid.normals @ face.frame.rotation / solid.offsets[:, None]
         for known, faces in kinds:
             squares = (poles**2).sum(axis=1)[:, None] + (known**2).sum(axis=1) - 2 * poles @ known.T

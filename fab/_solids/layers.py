@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fab._base.arrays import Floats, perpendicular
+from fab._base.arrays import Floats
 from fab._die.die import Die
-from fab._shapes.frame import Frame
+from fab._shapes.frame import rotation_to_stand
 from fab._solids.mesh.blanks import convex_solid
 from fab._solids.mesh.dice import die_solid
 from fab._solids.mesh.manifolds import prism
@@ -52,7 +52,7 @@ def largest_islands(die: Die, pose: Floats) -> Floats:
 def sealed_cup(die: Die, down: Floats) -> Cup:
     """Return the cup that a drained die makes with `down` towards the plate, which seals a drain on it."""
     assert die.cavity
-    upright = np.column_stack([Frame(np.zeros(3), perpendicular(down), -down).rotation.T, np.zeros(3)])
+    upright = np.column_stack([rotation_to_stand(down), np.zeros(3)])
     cavity = convex_solid(die.blank, -die.cavity.wall).transform(upright)
     _, _, floor, _, _, opens = cavity.bounding_box()
     for drain in die.cavity.drains:

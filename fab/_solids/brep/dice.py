@@ -14,7 +14,6 @@ from OCP.BRepAdaptor import BRepAdaptor_Surface
 from OCP.BRepAlgoAPI import BRepAlgoAPI_Cut
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge
 from OCP.BRepCheck import BRepCheck_Analyzer
-from OCP.BRepGProp import BRepGProp
 from OCP.BRepOffset import BRepOffset_Skin
 from OCP.BRepOffsetAPI import BRepOffsetAPI_MakeOffsetShape
 from OCP.BRepPrimAPI import BRepPrimAPI_MakeCylinder, BRepPrimAPI_MakePrism
@@ -22,7 +21,6 @@ from OCP.BRepTools import BRepTools
 from OCP.Geom import Geom_BezierCurve
 from OCP.GeomAbs import GeomAbs_Arc, GeomAbs_Plane
 from OCP.gp import gp_Ax2, gp_Circ, gp_Dir, gp_Pnt, gp_Vec
-from OCP.GProp import GProp_GProps
 from OCP.TColgp import TColgp_Array1OfPnt
 from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_SOLID, TopAbs_VERTEX
 from OCP.TopoDS import TopoDS
@@ -48,6 +46,7 @@ from fab._solids.brep.topology import (
     plane_face,
     solid_of,
     vertex_at,
+    volume_and_centroid,
     wire_of,
 )
 from fab._solids.mesh.planes import border_loops, plane_faces
@@ -55,7 +54,7 @@ from fab._solids.mesh.sloping import sloping_surface
 from fab._solids.mesh.soundness import check_mass
 
 _SHORTEST_EDGE = 0.012  # mm; CAD programs fail to fillet or offset a face with shorter ones
-_ARC_TOLERANCES = (0.006, 0.0015)  # mm; the finer is tried if the mass disagrees
+_COARSE_ARCS, _FINE_ARCS = 0.006, 0.0015  # mm off an outline; the finer are tried if the mass disagrees
 _FACET_TOLERANCE = 1e-5  # mm; the triangles of one facet are coplanar only so nearly
 
 _Loops: TypeAlias = list[tuple[Polygon, Any]]  # where a region meets its face: each area, and its wire
@@ -88,13 +87,13 @@ def die_brep(die: Die, scale: float, expected: Moments) -> DieBrep:
 
     Its labels have true curves wherever that works, and polylines otherwise.
     """
-    has_drawings = all(region.outline.drawing for face in die.faces for region in face.regions)
-    attempts = [(tolerance, _SHORTEST_EDGE) for tolerance in _ARC_TOLERANCES[has_drawings:]]
-    for tolerance, shortest in (*attempts, (_ARC_TOLERANCES[-1], 0.0)):
+    attempts = [(_FINE_ARCS, _SHORTEST_EDGE), (_FINE_ARCS, 0.0)]
+    if not all(region.outline.drawing for face in die.faces for region in face.regions):
+        attempts.insert(0, (_COARSE_ARCS, _SHORTEST_EDGE))
+    for tolerance, shortest in attempts:
+        builder = _ShellBuilder(scale, partial(_curved_contours, tolerance), shortest)
         with suppress(InputError):
-            return _checked(
-                _ShellBuilder(scale, partial(_curved_contours, tolerance), shortest).build(die), expected
-            )
+            return _checked(builder.build(die), expected)
     return _checked(_ShellBuilder(scale, straight_parts, 0.0).build(die), expected)
 
 
@@ -119,9 +118,7 @@ def _checked(brep: DieBrep, expected: Moments) -> DieBrep:
     """Return the B-rep, or refuse it if the kernel finds it invalid or its mass is not as `expected`."""
     if not BRepCheck_Analyzer(brep.solid, True, True).IsValid():  # its geometry too, on all cores
         raise InputError("the CAD kernel finds this solid invalid. Use STL or 3MF, or another font.")
-    properties = GProp_GProps()
-    BRepGProp.VolumeProperties_s(brep.solid, properties)
-    check_mass(properties.Mass(), np.array(properties.CentreOfMass().Coord()), expected)
+    check_mass(*volume_and_centroid(brep.solid), expected)
     return brep
 
 
@@ -193,13 +190,11 @@ class _ShellBuilder:
                     self._add_plane(frame, region.level, [border, top.Reversed()])
                     border = foot
                 case Flat():
-                    self._add_prism(region, frame, height, holes, islands)
+                    holes, islands = self._add_prism(region, frame, height)
                 case Dome() as dome:
-                    holes.append(
-                        (Polygon(region.outline.points), self._add_dome(region, dome, frame, height))
-                    )
+                    holes = [(Polygon(region.outline.points), self._add_dome(region, dome, frame, height))]
                 case Vee() as vee:
-                    self._add_leaning_walls(region, vee, frame, height, holes, islands)
+                    holes, islands = self._add_leaning_walls(region, vee, frame, height)
                 case Round():
                     raise InputError(
                         "the grooves that a ball mill leaves cannot be made in STEP. Build the STEP "
@@ -220,8 +215,10 @@ class _ShellBuilder:
         if panel_ink:
             self._panels.setdefault(panel_ink, []).extend(panel)
 
-    def _add_prism(self, region: Region, frame: Frame, height: float, holes: _Loops, islands: _Loops) -> None:
-        """Add a region with upright walls. Its openings go into `holes`, and its counters into `islands`."""
+    def _add_prism(self, region: Region, frame: Frame, height: float) -> tuple[_Loops, _Loops]:
+        """Add a region with upright walls. Return the holes that it makes in the face, and the islands."""
+        holes: _Loops = []
+        islands: _Loops = []
         for outer, *inner in self._parts_of(region.outline):
             openings, floors = zip(
                 *(self._add_walls(c, frame, height, region.level) for c in (outer, *inner)), strict=True
@@ -231,19 +228,26 @@ class _ShellBuilder:
             islands += [
                 (Polygon(flatten(c)), wire.Reversed()) for c, wire in zip(inner, openings[1:], strict=True)
             ]
+        return holes, islands
 
     def _add_leaning_walls(
-        self, region: Region, vee: Vee, frame: Frame, height: float, holes: _Loops, islands: _Loops
-    ) -> None:
-        """Add a V-walled region from its mesh's facets, since the kernel's tapered sweep crashes on a 6."""
+        self, region: Region, vee: Vee, frame: Frame, height: float
+    ) -> tuple[_Loops, _Loops]:
+        """Add a V-walled region, and return its holes and islands as `_add_prism` does.
+
+        It is made from its mesh's facets, since the kernel's tapered sweep crashes on a 6.
+        """
         local, triangles = sloping_surface(region.outline, region.depth, vee, height, self._shortest)
         points = frame.to_die(local * [1, 1, -1 if region.raised else 1]) * self._scale
         edges, triangles = Wireframe(points, _FACET_TOLERANCE), triangles[:, ::-1]
         for normal, loops in plane_faces(Mesh(points, triangles)):
             self._faces.append(plane_face(points[loops[0][0]], normal, list(map(edges.wire, loops))))
+        holes: _Loops = []
+        islands: _Loops = []
         for loop in border_loops(triangles) or ():
             ring, wire = Polygon(local[loop, :2]), edges.wire(loop[::-1])
             (holes if ring.exterior.is_ccw else islands).append((ring, wire))
+        return holes, islands
 
     def _add_plane(self, frame: Frame, height: float, wires: list[Any]) -> None:
         """Add a level face at `height`, bounded by an outer wire and those of its holes."""

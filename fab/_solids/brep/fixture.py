@@ -5,16 +5,14 @@ from typing import Any
 import numpy as np
 from OCP.BRepAlgoAPI import BRepAlgoAPI_Cut
 from OCP.BRepCheck import BRepCheck_Analyzer
-from OCP.BRepGProp import BRepGProp
 from OCP.BRepPrimAPI import BRepPrimAPI_MakeBox, BRepPrimAPI_MakeCylinder, BRepPrimAPI_MakePrism
 from OCP.gp import gp_Ax2, gp_Dir, gp_Pnt, gp_Vec
-from OCP.GProp import GProp_GProps
 from OCP.TopAbs import TopAbs_SOLID
 
 from fab._base.errors import InputError
 from fab._solids.brep.parts import BrepPart
 from fab._solids.brep.step import step_bytes
-from fab._solids.brep.topology import Wireframe, children, plane_face, solid_of
+from fab._solids.brep.topology import Wireframe, children, plane_face, solid_of, volume_and_centroid
 from fab._solids.fixture import JAW_GAP, Fixture, fixture_solid
 
 _VOLUME_TOLERANCE = 2e-3  # the mesh's holes are polygons
@@ -32,7 +30,7 @@ def jaws_step(fixture: Fixture) -> bytes:
         gp_Pnt(-width, -JAW_GAP / 2, fixture.bottom - height), 2 * width, JAW_GAP, 3 * height
     )
     parted = BRepAlgoAPI_Cut(_block(fixture), gap.Shape()).Shape()
-    jaws = sorted(children(parted, TopAbs_SOLID), key=lambda jaw: _mass(jaw).CentreOfMass().Y())
+    jaws = sorted(children(parted, TopAbs_SOLID), key=lambda jaw: volume_and_centroid(jaw)[1][1])  # by Y
     names = (
         ["front jaw", "back jaw"] if len(jaws) == 2 else [f"jaw {place + 1}" for place in range(len(jaws))]
     )
@@ -49,7 +47,8 @@ def _block(fixture: Fixture) -> Any:
     ]
     for hollow in (_socket(fixture), _arrow(fixture), *holes):
         solid = BRepAlgoAPI_Cut(solid, hollow).Shape()
-    error = abs(_mass(solid).Mass() / fixture_solid(fixture).volume() - 1)
+    volume, _ = volume_and_centroid(solid)
+    error = abs(volume / fixture_solid(fixture).volume() - 1)
     if not BRepCheck_Analyzer(solid).IsValid() or error > _VOLUME_TOLERANCE:
         raise InputError(
             "the CAD kernel could not make a sound fixture. Change <<fixture_clearance>> a little, "
@@ -75,10 +74,3 @@ def _arrow(fixture: Fixture) -> Any:
     normal = np.cross(points - points[0], np.roll(points, -1, axis=0) - points[0]).sum(axis=0)
     bottom = plane_face(points[0], normal, [Wireframe(points).wire(range(len(points)))])
     return BRepPrimAPI_MakePrism(bottom, gp_Vec(0, 0, -floor)).Shape()
-
-
-def _mass(solid: Any) -> Any:
-    """Return the kernel's record of a solid's volume and centre."""
-    properties = GProp_GProps()
-    BRepGProp.VolumeProperties_s(solid, properties)
-    return properties

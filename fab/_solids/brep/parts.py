@@ -72,9 +72,8 @@ def _solids_of(mark: Mark) -> list[Any]:
     ]
     outward, inward = (mark.faces, lids) if mark.region.raised else (lids, mark.faces)
     pieces = _joined_by_edges([*outward, *(face.Reversed() for face in inward)])
-    solids = [
-        BRepBuilderAPI_Copy(solid_of(faces)).Shape() for faces in pieces
-    ]  # shares nothing with the body
+    # They are copied, so that they share nothing with the body.
+    solids = [BRepBuilderAPI_Copy(solid_of(faces)).Shape() for faces in pieces]
     if not all(BRepCheck_Analyzer(solid).IsValid() for solid in solids):
         raise InputError(
             "the CAD kernel finds this inlay invalid. Use 3MF or another font, or leave out <<fill>>.",

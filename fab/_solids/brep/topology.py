@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from OCP.BRep import BRep_Builder, BRep_Tool
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge, BRepBuilderAPI_MakeVertex, BRepBuilderAPI_Transform
+from OCP.BRepGProp import BRepGProp
 from OCP.BRepLib import BRepLib
 from OCP.GC import GC_MakeArcOfCircle
 from OCP.Geom import Geom_Plane, Geom_SphericalSurface
 from OCP.gp import gp_Ax3, gp_Dir, gp_Pnt, gp_Trsf
+from OCP.GProp import GProp_GProps
 from OCP.ShapeFix import ShapeFix_Edge
 from OCP.TopAbs import TopAbs_EDGE, TopAbs_SHAPE
 from OCP.TopExp import TopExp_Explorer
@@ -120,6 +123,13 @@ def children(shape: Any, kind: Any, outside: Any = TopAbs_SHAPE) -> list[Any]:
         found.append(explorer.Current())
         explorer.Next()
     return found
+
+
+def volume_and_centroid(solid: Any) -> tuple[float, Floats]:
+    """Return a solid's volume in mm3, and its centroid (3,)."""
+    properties = GProp_GProps()
+    BRepGProp.VolumeProperties_s(solid, properties)
+    return properties.Mass(), np.array(properties.CentreOfMass().Coord())
 
 
 def moved_copy(shape: Any, rotation: Floats, shift: Floats) -> Any:

@@ -12,7 +12,7 @@ import shapely
 from manifold3d import Manifold
 
 from fab._base.arrays import Floats, Mesh
-from fab._outline.outline import Outline
+from fab._outline.outline import Outline, mitred
 from fab._shapes.convex_area import ConvexArea
 from fab._solids.mesh.manifolds import prism, union
 from fab._solids.mesh.soundness import sound_mesh
@@ -42,7 +42,9 @@ class Box:
         """The volume of each pour. The first also runs into the labels, which the hulls cover over."""
         pairs = zip(self.masters, self.plan.masters, strict=True)
         into_labels = sum(hull.volume() - master.volume for hull, master in pairs)
-        return [(pour.volume() + into_labels * (not place)) / 1000 for place, pour in enumerate(self.pours)]
+        volumes = [pour.volume() for pour in self.pours]
+        volumes[0] += into_labels
+        return [volume / 1000 for volume in volumes]
 
     @property
     def resin_ml(self) -> float:
@@ -75,9 +77,8 @@ def box(plan: BoxPlan) -> Box:
         ]
     )
     marks = union([mark for master in plan.masters if is_lidded for mark in _placing_marks(master)])
-    sleeve = _sleeve_interior(plan, -PLINTH, plan.depth, wall) - _sleeve_interior(
-        plan, -PLINTH - _THROUGH, plan.depth + _THROUGH
-    )
+    bore = _sleeve_interior(plan, -PLINTH - _THROUGH, plan.depth + _THROUGH)
+    sleeve = _sleeve_interior(plan, -PLINTH, plan.depth, wall) - bore
     parts = {"base": floor - marks + standing, "sleeve": sleeve}
     pours = [_sleeve_interior(plan, 0, plan.depth) - standing - union(masters)]
     above_floor = standing.trim_by_plane((0, 0, 1), 0)
@@ -143,9 +144,7 @@ def _sprue(plan: BoxPlan, master: Manifold) -> Manifold:
 def _placing_marks(master: Master) -> list[Manifold]:
     """Return cutters for a groove round the face that a master stands on, and for its name if that fits."""
     face = shapely.orient_polygons(master.shadow(0.01))
-    groove = face.buffer(_MARK_GAP + _MARK_WIDTH, join_style="mitre") - face.buffer(
-        _MARK_GAP, join_style="mitre"
-    )
+    groove = mitred(face, _MARK_GAP + _MARK_WIDTH) - mitred(face, _MARK_GAP)
     outlines = [Outline.of_polygon(groove)]
     room = ConvexArea.of_polygon(shapely.get_coordinates(face.simplify(0.05))[:-1]).inset(_MARK_WIDTH)
     height, at = room.largest(room.reach(master.lettering.hull), np.eye(2))

@@ -61,12 +61,12 @@ class Master:
     def shadow(self, below: float) -> Polygon:
         """Return the outline from above of all that lies below this height, or a little more."""
         low, high = self.points[self.points[:, 2] <= below], self.points[self.points[:, 2] > below]
-        crossings = []
-        if len(high) and below > 0.1:
+        points = low
+        if len(high) and below > 0.1:  # add where lines between a sample of each pass that height
             low, high = (end[:: len(end) // 60 + 1] for end in (low, high))
             shares = (below - low[:, None, 2:]) / (high[:, 2:] - low[:, None, 2:])
-            crossings = [(low[:, None] + shares * (high - low[:, None])).reshape(-1, 3)]
-        points = np.concatenate([self.points[self.points[:, 2] <= below], *crossings])
+            crossings = low[:, None] + shares * (high - low[:, None])
+            points = np.concatenate([points, crossings.reshape(-1, 3)])
         hull: Polygon = shapely.multipoints(points[:, :2]).convex_hull  # type: ignore[assignment, union-attr]
         return hull
 
@@ -122,7 +122,8 @@ def plans(copies: Mapping[Master, int], sizes: BoxSizes) -> Counter[BoxPlan]:
     for left in [sum(groups, ())] if sizes.mould == "slab" else groups:
         while left:
             found = _first_box(left, planned, sizes.pot)
-            boxes[found], left = boxes[found] + 1, left[len(found.masters) :]
+            boxes[found] += 1
+            left = left[len(found.masters) :]
     return boxes
 
 
@@ -149,21 +150,22 @@ def plan(masters: Sequence[Master], sizes: BoxSizes) -> BoxPlan:
     )
     spare = 0.0
     while True:
-        radii = [
-            (master.circle[1] + sizes.silicone + spare) / math.cos(math.pi / 4 / _ARC_STEPS)
-            for master in masters
-        ]
-        discs = shapely.union_all(
-            shapely.buffer(shapely.points(centres), radii, quad_segs=_ARC_STEPS)
-        ).convex_hull
-        corners = shapely.get_coordinates(discs)
-        corner = corners[corners[:, 1].argmax()] + [0, _CORNER]
-        outline = shapely.MultiPoint([*corners, corner]).convex_hull
-        assert isinstance(outline, Polygon)
+        outline = _outline_round(centres, [master.circle[1] + sizes.silicone + spare for master in masters])
         keys = () if sizes.mould == "sprue" else _key_centres(outline, placed, sizes.key_size)
         if keys is not None:
             return BoxPlan(sizes, placed, outline, keys)
         spare += 0.5
+
+
+def _outline_round(centres: Floats, radii: Sequence[float]) -> Polygon:
+    """Return a convex outline round the circles at these `centres` (n, 2), with one corner that juts out."""
+    to_corners = np.array(radii) / math.cos(math.pi / 4 / _ARC_STEPS)  # so that no chord cuts into a circle
+    discs = shapely.buffer(shapely.points(centres), to_corners, quad_segs=_ARC_STEPS)
+    corners = shapely.get_coordinates(shapely.union_all(discs).convex_hull)
+    jutting = corners[corners[:, 1].argmax()] + [0, _CORNER]
+    outline = shapely.MultiPoint([*corners, jutting]).convex_hull
+    assert isinstance(outline, Polygon)
+    return outline
 
 
 def _packed_circles(radii: Sequence[float]) -> Floats:
