@@ -22,8 +22,7 @@ _GENTLE = 0.99  # the cosine of the angle between facets that stand for one smoo
 
 @dataclass(frozen=True)
 class Blank:
-    """An unmarked die. All lengths are in mm, and its finished faces lie at the shape's offsets times
-    `scale`.
+    """An unmarked die, in mm. Its finished faces lie at the shape's offsets times `scale`.
 
     `rounding` is the radius of its edges, `chamfer` is their setback along each face, and `clip` is what
     every point loses. `stock` lies on all faces until it is sanded off. A `rim` stands that high above the
@@ -137,11 +136,14 @@ class Blank:
 
     @property
     def _sharp_edges(self) -> Ints:
-        """The indices of the shape's edges, without the creases between the facets of a curve."""
+        """The two faces (n, 2) at each of the shape's edges, without the creases between a curve's facets."""
         solid = self.shape.solid
-        left, right = np.array(solid.edges)[:, 2:].T
+        faces = np.array(solid.edges)[:, 2:]
+        left, right = faces.T
         is_gentle = (solid.normals[left] * solid.normals[right]).sum(axis=1) > _GENTLE
-        return np.flatnonzero(~is_gentle | (np.maximum(left, right) < (self.shape.first_facet or np.inf)))
+        is_on_curve = faces.max(axis=1) >= (self.shape.first_facet or np.inf)
+        sharp: Ints = faces[~(is_gentle & is_on_curve)]
+        return sharp
 
     @cached_property
     def _is_even(self) -> bool:
@@ -166,7 +168,7 @@ class Blank:
         solid = self.shape.solid
         normals, offsets = [solid.normals], [self.heights]
         if self.chamfer:
-            left, right = np.array(solid.edges)[self._sharp_edges, 2:].T
+            left, right = self._sharp_edges.T
             normals.append(unit(solid.normals[left] + solid.normals[right]))
             cosine = (normals[-1] * solid.normals[left]).sum(axis=1)
             to_edge = (self.heights[left] + self.heights[right]) / 2 / cosine

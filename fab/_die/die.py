@@ -155,18 +155,18 @@ class Die:
     @property
     def highest(self) -> int:
         """The index of the first face with the highest value."""
-        numbered = [(face.value, -index) for index, face in enumerate(self.faces) if face.value is not None]
-        return -max(numbered)[1]
+        values = {index: face.value for index, face in enumerate(self.faces) if face.value is not None}
+        return max(values, key=values.__getitem__)
 
     @property
     def highest_marked(self) -> int:
         """The index of the face that pictures show: the highest that is not blank, if any is not."""
-        marked = [
-            (face.value, -index)
+        values = {
+            index: face.value
             for index, face in enumerate(self.faces)
             if face.label and face.value is not None
-        ]
-        return -max(marked)[1] if marked else self.highest
+        }
+        return max(values, key=values.__getitem__) if values else self.highest
 
     @property
     def hull(self) -> tuple[Floats, Floats]:

@@ -5,9 +5,8 @@ from functools import cache
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
-from fab._base.arrays import Floats
+from fab._base.arrays import Bools, Floats
 from fab._die.blank import WALL
 from fab._die.clearance import keeps_apart, stays_inside
 from fab._die.die import Die, Drain
@@ -62,9 +61,11 @@ def _best_pair(
     )
     points /= die.blank.inradius
     idle = die.shape.idle_directions
-    felt, squares = points - points @ idle.T @ idle, (points**2).sum(axis=1)
+    felt = points - points @ idle.T @ idle  # the part of each that can favour an outcome
+    squares = (points**2).sum(axis=1)
     shifts = np.linalg.norm(felt[:split, None] + felt[split:], axis=2)
     harm = _SHIFT_MATTERS * shifts + squares[:split, None] + squares[split:]
+    # The two need different faces, and where both come from one list, each pair counts only once.
     is_barred = np.greater_equal if firsts is seconds else np.equal
     harm[is_barred(faces[:split, None], faces[split:])] = np.inf
     is_clear = cache(lambda index: _is_clear(die, drains[index]))
@@ -169,7 +170,7 @@ def _free_depths(die: Die, index: int, wall: float, radius: float, points: Float
     return depths
 
 
-def _is_free(die: Die, index: int, radius: float, points: Floats, margin: float) -> NDArray[np.bool_]:
+def _is_free(die: Die, index: int, radius: float, points: Floats, margin: float) -> Bools:
     """Return whether a hole at each point (n, 2) is clear of the label, and `margin` mm inside the face."""
     face = die.faces[index]
     room = die.blank.room(index, face.frame, 0, margin + radius)

@@ -30,6 +30,8 @@ _TALLEST = {"numeral": 1.2, "word": 1.2, "art": 1.5, "pips": 0.53}
 _WORTH_TURNING = 1.15  # a label lies on its side only if it gains this much
 _AS_DRAWN = 1e-4  # mm; a face from a maker's own file is symmetric only this nearly
 _SECTOR_GAP = 0.4  # mm between labels that share a face and the line that parts them
+# The directions in which a label may move from its face's centre, to grow larger.
+_NOWHERE, _UP_AND_DOWN, _ANYWHERE = np.empty((0, 2)), np.array([[0.0, 1.0]]), np.eye(2)
 
 
 def fit_labels(
@@ -48,31 +50,31 @@ def fit_labels(
         return LabelFit(lead, math.inf, tuple(_whole_face_labels(blank, inscriptions, style)))
     leading = _LeadingLabels(leaders, style.wide if lead == "numeral" else "same")
 
-    alike: dict[bytes, SiteRoom] = {}
-    areas = []
+    alike: dict[bytes, _SiteRoom] = {}
+    rooms = []
     for site in label_sites(blank):
         if (key := _room_key(blank, site)) not in alike:
-            alike[key] = SiteRoom(blank, site, style, leading.hull)
-        areas.append((site, alike[key]))
+            alike[key] = _SiteRoom(blank, site, style, leading.hull)
+        rooms.append((site, alike[key]))
     largest = _largest(leading.setting_hull, alike.values())
     if scale is None:
-        scale = min(largest, *(area.tallest(lead, leading.hull) for area in alike.values()))
+        scale = min(largest, *(room.tallest(lead, leading.hull) for room in alike.values()))
     elif scale > largest + 1e-9:
         return LabelFit(lead, largest, ())
 
     shared = leading.placements(scale, alike.values()) if lead != "art" else {}
     placements = []
-    for site, area in areas:
+    for site, room in rooms:
         inscription = inscriptions[site.outcome]
         if not inscription.motif or inscriptions[site.face].whole_face:
             continue
         matched = scale if (lead, inscription.motif.sizing) == ("numeral", "word") else math.inf
-        placement = shared.get((inscription, area)) or _sized_alone(inscription, area, matched)
+        placement = shared.get((inscription, room)) or _sized_alone(inscription, room, matched)
         placements.append(PlacedLabel(site, inscription, placement))
     return LabelFit(lead, scale, (*placements, *_whole_face_labels(blank, inscriptions, style)))
 
 
-class SiteRoom:
+class _SiteRoom:
     """The room in one kind of site, and the `turn` in radians that suits the leading labels there.
 
     A `hull` (n, 2) is the convex outline of a label at scale 1.
@@ -82,9 +84,7 @@ class SiteRoom:
         corners = blank.flat_corners(site.face, site.frame)
         flat = ConvexArea.of_polygon(corners)
         self._radius = flat.inradius
-        usual = max(0.3 if blank.rim or blank.rounding or blank.chamfer else 0.5, 0.11 * self._radius)
-        usual = max(0.28, 0.07 * self._radius) if blank.border_inset else usual
-        margin = usual if style.margin is None else style.margin
+        margin = _usual_margin(blank, self._radius) if style.margin is None else style.margin
         self._room = _usable_area(blank, site, style, margin).inset(style.inset)
 
         mirrored = abs(flat.clearance(corners * [-1, 1])) < _AS_DRAWN
@@ -92,13 +92,13 @@ class SiteRoom:
         if site.sector:
             borders = site.sector.normals
             is_even = mirrored and _as_key(borders) == _as_key(borders * [-1, 1])
-            self._freedom, turns = np.eye(2)[1:] if is_even else np.eye(2), [0.0]
+            self._freedom, turns = _UP_AND_DOWN if is_even else _ANYWHERE, [0.0]
         elif np.abs(corners.mean(axis=0)).max() < _AS_DRAWN:
-            self._freedom = np.eye(2)[:0]
+            self._freedom = _NOWHERE
         elif mirrored:
-            self._freedom = np.eye(2)[1:]
+            self._freedom = _UP_AND_DOWN
         else:  # a scalene triangle has no upright, so labels stand on one of its sides
-            self._freedom, turns = np.eye(2), [math.atan2(x, -y) for x, y in flat.normals]
+            self._freedom, turns = _ANYWHERE, [math.atan2(x, -y) for x, y in flat.normals]
         favour = [_WORTH_TURNING if mirrored and not turn else 1.0 for turn in turns]
         scales = [
             round(self._fit(hull, turn).scale * bonus, 6) for turn, bonus in zip(turns, favour, strict=True)
@@ -106,7 +106,7 @@ class SiteRoom:
         self.turn = turns[scales.index(max(scales))]
         self._slides = bool(site.sector) and not style.read_bottom
         self._radius *= site.sector.share if site.sector else 1
-        self._centres = blank.shape.centres_labels and len(self._freedom) == 2 and not site.sector
+        self._centres = blank.shape.centres_labels and self._freedom is _ANYWHERE and not site.sector
         self._growth, self._share = blank.shape.label_growth, style.share
 
     def largest(self, hull: Floats) -> LabelPose:
@@ -115,15 +115,12 @@ class SiteRoom:
 
     def placed(self, hull: Floats, scale: float) -> LabelPose:
         """Return the hull's pose at `scale`: where the largest would stand, or nearer the point to read."""
-        anchor = self.largest(hull).anchor
+        room, anchor = self._room, self.largest(hull).anchor
         if self._centres:
-            room = self._room
-            leeway = ConvexArea(
-                room.normals, room.offsets - scale * room.reach(hull @ turning(self.turn))
-            ).corners
+            reach = scale * room.reach(hull @ turning(self.turn))
+            leeway = ConvexArea(room.normals, room.offsets - reach).corners
             anchor = (leeway.min(axis=0) + leeway.max(axis=0)) / 2 if len(leeway) else anchor
         if self._slides:
-            room = self._room
             rising = room.normals[:, 1] > 1e-6
             slack = room.offsets - room.normals @ anchor - scale * room.reach(hull)
             anchor = anchor + np.array([0, 0.8 * (slack[rising] / room.normals[rising, 1]).min()])
@@ -160,9 +157,11 @@ class _LeadingLabels:
         self._has_usual_typeface = any(label.other_typeface is None for label in leaders)
         # A label in its own typeface leaves the others as they would be without that.
         self._usual = [
-            replace(label, motif=label.usual_motif) if self._type(label) and label.usual_motif else label
+            replace(label, motif=label.usual_motif)
+            if self._own_typeface(label) and label.usual_motif
+            else label
             for label in leaders
-            if label.usual_motif or not self._type(label)
+            if label.usual_motif or not self._own_typeface(label)
         ]
         shortest = min(map(self._length, self._usual))
         self.hull = np.concatenate([label.hull(self._widths(label)[-1]) for label in self._usual])
@@ -171,52 +170,52 @@ class _LeadingLabels:
         )
 
     def placements(
-        self, scale: float, areas: Collection[SiteRoom]
-    ) -> dict[tuple[Inscription, SiteRoom], LabelPose]:
+        self, scale: float, rooms: Collection[_SiteRoom]
+    ) -> dict[tuple[Inscription, _SiteRoom], LabelPose]:
         """Return the pose of each label in each kind of site, at `scale` wherever that fits."""
         plain = {
             length: self._sized_together(
-                [label for label in self._usual if self._length(label) == length], scale, areas
+                [label for label in self._usual if self._length(label) == length], scale, rooms
             )
             for length in set(map(self._length, self._usual))
         }
         groups: dict[tuple[Hashable, int], list[Inscription]] = {}
         for label in self._leaders:
-            groups.setdefault((self._type(label), self._length(label)), []).append(label)
-        found: dict[tuple[Inscription, SiteRoom], LabelPose] = {}
+            groups.setdefault((self._own_typeface(label), self._length(label)), []).append(label)
+        found: dict[tuple[Inscription, _SiteRoom], LabelPose] = {}
         for (other_typeface, length), group in groups.items():
             placed = plain.get(length, {})
             fits = bool(placed) and all(
-                area.holds(label.hull(placed[area].width), placed[area])
+                room.holds(label.hull(placed[room].width), placed[room])
                 for label in group
-                for area in areas
+                for room in rooms
                 if other_typeface
             )
             if not fits:
                 tallest = min((placement.scale for placement in placed.values()), default=scale)
-                placed = self._sized_together(group, tallest, areas)
-            found |= {(label, area): placed[area] for label in group for area in areas}
+                placed = self._sized_together(group, tallest, rooms)
+            found |= {(label, room): placed[room] for label in group for room in rooms}
         return found
 
     def _sized_together(
-        self, group: Sequence[Inscription], scale: float, areas: Collection[SiteRoom]
-    ) -> dict[SiteRoom, LabelPose]:
+        self, group: Sequence[Inscription], scale: float, rooms: Collection[_SiteRoom]
+    ) -> dict[_SiteRoom, LabelPose]:
         """Return the group's pose in each site: at `scale` and as little narrowed as can be, or smaller."""
 
         def hull(width: float) -> Floats:
             return np.concatenate([label.hull(width) for label in group])
 
         def fits(width: float) -> bool:
-            return _largest(hull(width), areas) >= scale - 1e-9
+            return _largest(hull(width), rooms) >= scale - 1e-9
 
         widths = self._widths(group[0])
         width = widths[bisect_left(widths, True, hi=len(widths) - 1, key=fits)]
         points = hull(width)
-        largest = _largest(points, areas)
+        largest = _largest(points, rooms)
         size = scale if largest >= scale - 1e-9 else largest
-        return {area: replace(area.placed(points, size), width=width) for area in areas}
+        return {room: replace(room.placed(points, size), width=width) for room in rooms}
 
-    def _type(self, label: Inscription) -> Hashable:
+    def _own_typeface(self, label: Inscription) -> Hashable:
         """Return the label's typeface if that sets it apart from the others, or else None."""
         return label.other_typeface if self._has_usual_typeface else None
 
@@ -229,16 +228,16 @@ class _LeadingLabels:
         return _WIDTHS if self._wide == "condense" and label.digits > 1 else _WIDTHS[:1]
 
 
-def _largest(hull: Floats, areas: Collection[SiteRoom]) -> float:
+def _largest(hull: Floats, rooms: Collection[_SiteRoom]) -> float:
     """Return the largest scale at which the points `hull` (n, 2) fit in every one of the sites."""
-    return min(area.largest(hull).scale for area in areas)
+    return min(room.largest(hull).scale for room in rooms)
 
 
-def _sized_alone(inscription: Inscription, area: SiteRoom, most: float = math.inf) -> LabelPose:
+def _sized_alone(inscription: Inscription, room: _SiteRoom, most: float = math.inf) -> LabelPose:
     """Return the pose of a label that is as large as suits its site, up to the scale `most`."""
     hull, motif = inscription.hull(), inscription.motif
-    return area.placed(
-        hull, min(area.largest(hull).scale, most, motif.share * area.tallest(motif.sizing, hull))
+    return room.placed(
+        hull, min(room.largest(hull).scale, most, motif.share * room.tallest(motif.sizing, hull))
     )
 
 
@@ -250,21 +249,22 @@ def _whole_face_labels(
     for face, inscription in enumerate(inscriptions):
         if (whole_face := inscription.whole_face) and whole_face.motif:
             site = whole_face_site(blank, face)
-            found.append(
-                PlacedLabel(
-                    site,
-                    whole_face,
-                    _sized_alone(whole_face, SiteRoom(blank, site, style, whole_face.hull())),
-                )
-            )
+            room = _SiteRoom(blank, site, style, whole_face.hull())
+            found.append(PlacedLabel(site, whole_face, _sized_alone(whole_face, room)))
     return found
 
 
 def _room_key(blank: Blank, site: LabelSite) -> bytes:
     """Return bytes that are equal for sites of the same shape and size."""
-    return _as_key(blank.flat_corners(site.face, site.frame)) + (
-        _as_key(site.sector.normals) if site.sector else b""
-    )
+    sector = _as_key(site.sector.normals) if site.sector else b""
+    return _as_key(blank.flat_corners(site.face, site.frame)) + sector
+
+
+def _usual_margin(blank: Blank, radius: float) -> float:
+    """Return the margin in mm on a face that holds a circle of this radius, unless the maker gives one."""
+    if blank.border_inset:
+        return max(0.28, 0.07 * radius)
+    return max(0.3 if blank.rim or blank.rounding or blank.chamfer else 0.5, 0.11 * radius)
 
 
 def _usable_area(blank: Blank, site: LabelSite, style: LabelStyle, margin: float) -> ConvexArea:

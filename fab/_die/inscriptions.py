@@ -150,10 +150,9 @@ def inscribe(
     for placed in fit.placements:
         face, label = placed.site.face, placed.inscription
         with about(f"face {' '.join(label.label.split())}", face=face_key(label.value)):
-            labels.append(
-                LabelRegions(face, label, _regions(placed, frames[face], style, inscriptions[face]))
-            )
-        regions[face] += labels[-1].regions
+            found = _regions(placed, frames[face], style, inscriptions[face])
+        labels.append(LabelRegions(face, label, found))
+        regions[face] += found
     faces = (
         Face(frame, label.value, label.label, tuple(cut), label.whole_face is not None)
         for frame, label, cut in zip(frames, inscriptions, regions, strict=True)
@@ -185,16 +184,8 @@ def _regions(placed: PlacedLabel, frame: Frame, style: LabelStyle, host: Inscrip
     at, turn = frame.to_face(site.frame.to_die(anchor))[:2], float(np.arctan2(-up[0], up[1]))
     motif, scale = inscription.motif, placement.scale * inscription.scale
     centres = np.array(motif.dots).reshape(-1, 2) @ turning(turn) * scale + at
-    found = [
-        dot(
-            (x, y),
-            inscription.pip_radius or motif.dot_radius * scale,
-            level,
-            inscription.ink,
-            domed=style.domed,
-        )
-        for x, y in centres.tolist()
-    ]
+    radius = inscription.pip_radius or motif.dot_radius * scale
+    found = [dot((x, y), radius, level, inscription.ink, domed=style.domed) for x, y in centres.tolist()]
     if motif.drawing:
         outline = Outline.of_drawing(motif.drawing.stretched(placement.width).placed(scale, turn, at))
         if outline.polygon.is_empty:

@@ -1,6 +1,5 @@
 """Measures the finest details of a face's artwork: its strokes, its counters and the walls between."""
 
-from collections.abc import Callable
 from functools import lru_cache
 
 import shapely
@@ -14,12 +13,7 @@ _LONG_ENOUGH = 1.5
 @lru_cache(maxsize=128)
 def thinnest_stroke(artwork: BaseGeometry, limit: float) -> float:
     """Return the width in mm of the artwork's thinnest stroke, or `limit` if none is thinner."""
-    return min(
-        [
-            _narrowest(lambda width: _unreached(artwork, width), limit),
-            *map(widest, shapely.get_parts(artwork)),
-        ]
-    )
+    return min([_narrowest(artwork, limit), *map(widest, shapely.get_parts(artwork))])
 
 
 @lru_cache(maxsize=128)
@@ -36,7 +30,7 @@ def thinnest_wall(artwork: BaseGeometry, limit: float) -> float:
     near = shapely.STRtree(parts).query(parts, "dwithin", limit)
     gaps = [parts[one].distance(parts[other]) for one, other in near.T if one < other]
     land = artwork.envelope.buffer(2 * limit, join_style="mitre").difference(artwork)
-    return min([_narrowest(lambda width: _unreached(land, width), limit), *gaps])
+    return min([_narrowest(land, limit), *gaps])
 
 
 def widest(polygon: Polygon) -> float:
@@ -44,17 +38,15 @@ def widest(polygon: Polygon) -> float:
     return 2 * float(shapely.maximum_inscribed_circle(polygon, 0.002).length)
 
 
-def _unreached(figure: BaseGeometry, width: float) -> BaseGeometry:
-    """Return the parts of a figure that a round brush `width` mm wide cannot reach."""
-    return figure.difference(figure.buffer(-width / 2).buffer(width / 2 + 0.01))
-
-
-def _narrowest(lost: Callable[[float], BaseGeometry], limit: float) -> float:
-    """Return the largest brush width up to `limit` mm for which `lost` has no long piece, to within 5 %."""
+def _narrowest(figure: BaseGeometry, limit: float) -> float:
+    """Return the widest round brush, up to `limit` mm, that misses no long piece of the figure; to 5 %."""
     width = limit
-    while (
-        width > limit / 20
-        and shapely.area(shapely.get_parts(lost(width))).max(initial=0) > _LONG_ENOUGH * width**2
-    ):
+    while width > limit / 20 and _largest_missed(figure, width) > _LONG_ENOUGH * width**2:
         width *= 0.95
     return width
+
+
+def _largest_missed(figure: BaseGeometry, width: float) -> float:
+    """Return the area of the largest piece of a figure that a round brush `width` mm wide cannot reach."""
+    missed = figure.difference(figure.buffer(-width / 2).buffer(width / 2 + 0.01))
+    return float(shapely.area(shapely.get_parts(missed)).max(initial=0))
