@@ -65,9 +65,9 @@ class EndMill(Mill):
 
     def leaves(self, region: Region) -> Region:
         """Return the pocket with its corners rounded to the tool's radius. A pip that it enters is whole."""
-        opened = reachable(region.outline, self.diameter / 2)
-        stays_round = region.disc and not opened.polygon.is_empty
-        return replace(region, outline=region.outline if stays_round else opened, profile=self.profile)
+        rounded = reachable(region.outline, self.diameter / 2)
+        stays_round = region.disc and not rounded.polygon.is_empty
+        return replace(region, outline=region.outline if stays_round else rounded, profile=self.profile)
 
     def stepover(self, asked: float | None, depth: float) -> float:
         """Return the distance between passes, or refuse one that would leave islands."""

@@ -18,6 +18,7 @@ _PROMPT = re.compile(r"(?i)\((?:MSG, )?(?:Tool (\d)|(Turn|Length))\b")
 _LETTERS = frozenset("GMXYZABCIJFSPTHLO")
 _NEEDED_MODES = {17, 40, 54, 80, 90, 94}  # G codes that choose the modes assumed here
 _HARMLESS = {49, 61, 64, 91.1}
+_DWELL, _SET_Z, _PROBE, _APPLY_LENGTH = 4, 10, 38.2, 43
 _HOME = "G91 G28 Z0."
 _SAG = 0.0005  # mm between an arc and the chords that stand for it
 _ARC_MISMATCH = 0.005  # mm between an arc's two radii, at which GRBL stops
@@ -72,8 +73,16 @@ def read_moves(program: str) -> Moves:
     feeds, setting = rows[1:][known, 3:].T
     places = np.vstack([np.where(np.isfinite(rows[:, :3]), rows[:, :3], np.nan), [np.nan] * 3])
     reach = np.array([np.fmin.reduce(places), np.fmax.reduce(places)])
-    totals = list(control.settings), control.stops, reach, control.blocks, control.idle
-    return Moves(ends[known], feeds, setting.astype(np.int64), *totals)
+    return Moves(
+        ends=ends[known],
+        feeds=feeds,
+        setting=setting.astype(np.int64),
+        settings=list(control.settings),
+        stops=control.stops,
+        reach=reach,
+        blocks=control.blocks,
+        idle=control.idle,
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -133,13 +142,13 @@ class _Control:
             self._run_m_code(given["M"], given)
         if self._length_from in codes:
             self._length_from = None
-        if 4 in codes:  # dwell
+        if _DWELL in codes:
             if "P" not in given:
                 raise unsafe("dwells without P, which not every control takes")
             self.idle += given["P"] / (60_000 if self._is_fanuc else 60)
-        elif 10 in codes:  # set Z, after a probe
+        elif _SET_Z in codes:
             self._set_z(given["Z"] * self._unit)
-        elif 38.2 in codes:  # probe
+        elif _PROBE in codes:
             self._check_spindle_is_off()
             self.rows.append((math.nan, math.nan, given["Z"] * self._unit, 0, 0))
         elif not given.keys().isdisjoint("ABC"):
@@ -155,7 +164,7 @@ class _Control:
             self._unit = 25.4 if code == 20 else 1.0
         elif code in _NEEDED_MODES:
             self._modes.add(code)
-        elif code not in _HARMLESS and code not in (4, 10, 38.2, 43):
+        elif code not in _HARMLESS and code not in (_DWELL, _SET_Z, _PROBE, _APPLY_LENGTH):
             raise unsafe(f"uses G{code:g}, which is not simulated")
 
     def _run_m_code(self, code: float, given: dict[str, float]) -> None:
@@ -164,10 +173,12 @@ class _Control:
             self._check_spindle_is_off()
             self.stops.append(self._at[2])
             if code == 6:
-                self._tool, self._length_from = int(given["T"]), 43
+                self._tool, self._length_from = int(given["T"]), _APPLY_LENGTH
             elif "tool" in self._asked:
-                self._tool, self._length_from = self._next_tool, None if "length" in self._asked else 38.2
-            self._hand_turns += "turn" in self._asked and code == 0
+                self._tool = self._next_tool
+                self._length_from = None if "length" in self._asked else _PROBE
+            if code == 0 and "turn" in self._asked:
+                self._hand_turns += 1
             self._asked.clear()
         elif code in (2, 3, 5, 30):
             self._is_spinning = code == 3
@@ -201,7 +212,7 @@ class _Control:
             raise unsafe("moves before its modes, its feed and the spindle are set")
         if not end[2] > 0 and not math.isfinite(sum(start)):
             raise unsafe("moves before it has lifted clear of the face")
-        if self._length_from == 38.2 or (self._length_from and "Z" in given):
+        if self._length_from == _PROBE or (self._length_from and "Z" in given):
             raise unsafe("moves a new tool before its length is known")
         if start[2] == math.inf and "Z" in given and math.isnan(start[0] + start[1]):
             raise unsafe("comes down from home before it is over the work")

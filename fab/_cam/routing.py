@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
 from fab._cam.tool import StepDown, Tool
+from fab._outline.contours import distances_along
 
 _WORTH_STAYING_DOWN = 2.0  # mm; over a longer way it is quicker to lift
 _SKIM = 0.1  # mm above the face, for a short hop at the cutting feed
@@ -45,13 +46,15 @@ def _joined(groups: Iterable[PathGroup], pocket: BaseGeometry, tool: Tool) -> li
     walls = pocket.boundary
     shapely.prepare(walls)
     runs: list[list[Floats]] = []
+    at = np.zeros(3)
     for paths, (above, _, _) in groups:
-        for path in _nearest_first(paths, runs[-1][-1][-1] if runs else np.zeros(3)):
-            link = _link_move(runs[-1][-1][-1], path[0], walls, tool, above) if runs else None
+        for path in _nearest_first(paths, at):
+            link = _link_move(at, path[0], walls, tool, above) if runs else None
             if link is None:
                 runs.append([_ramp(path, -above), path])
             else:
                 runs[-1] += [link, _ramp(path, min(link[-1, 2], -above)), path]
+            at = path[-1]
     return [np.concatenate(run) for run in runs]
 
 
@@ -60,7 +63,7 @@ def _ramp(path: Floats, top: float) -> Floats:
     drop = top - path[0, 2]
     if drop < _WORTH_A_RAMP:
         return path[:0]
-    along = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path[:, :2], axis=0), axis=1))])
+    along = distances_along(path[:, :2])
     reach = min(drop / _RAMP_SLOPE / 2, along[-1])
     if reach < drop / 2:  # too short to be gentler than a plunge
         return path[:0]
@@ -91,8 +94,8 @@ def _nearest_first(paths: list[Floats], at: Floats) -> Iterator[Floats]:
         index = int(distances(at).argmin())
         entries[index] = np.inf
         path = _entered_near(paths[index], at)
-        dead_end = distances(path[-1]).min() > 0 == distances(path[0]).min()
-        if dead_end and _length(path) < _WORTH_STAYING_DOWN / 2:
+        is_dead_end = distances(path[-1]).min() > 0 and distances(path[0]).min() == 0
+        if is_dead_end and _length(path) < _WORTH_STAYING_DOWN / 2:
             path = np.concatenate([path, path[::-1]])
         at = path[-1]
         yield path
@@ -124,9 +127,9 @@ def _entered_near(path: Floats, at: Floats) -> Floats:
 
 
 def _link_move(start: Floats, end: Floats, walls: BaseGeometry, tool: Tool, above: float) -> Floats | None:
-    """Return the ends (2, 3) of a level move from one path to the next, or None if lifting is quicker. It
-    runs at the shallower of the two depths, or at the depth `above`, or just over the face, as the walls
-    allow.
+    """Return the ends (2, 3) of a level move from one path to the next, or None if lifting is quicker.
+
+    As the walls allow, it runs at the shallower of the two depths, at the depth `above`, or over the face.
     """
     level, length = max(start[2], end[2]), math.dist(start[:2], end[:2])
     if length >= _WORTH_STAYING_DOWN * (1 - 2 * level):  # the deeper it is, the longer the way back down

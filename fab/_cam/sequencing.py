@@ -34,12 +34,14 @@ def by_hand(
     Every tool finishes a face while it is seated, since it would never seat quite the same again.
     """
     post, height = POSTS[machining.post], max(machining.park, machining.safe_height)
-    names_tools, loaded = len(passes) > 1 or bool(post.home), None
+    names_tools = len(passes) > 1 or bool(post.home)
+    loaded: Pass | None = None
     for place, face in enumerate(faces):
         name = f"face {noted_name(die, face)}"
         asked = [Note("Turn", f"bring up {name}, as in step {place + 1} of the setup sheet")] if place else []
+        # A blank face still has its turn, with whatever tool is loaded.
         for cutting in [each for each in passes if each.runs[face]] or [loaded or passes[0]]:
-            fit = [_fitting(cutting, name)] if names_tools else []
+            fit = [_tool_note(cutting, name)] if names_tools else []
             if asked or (loaded and machining.probe is None):
                 yield Park(height, 0.0, machining.park)
             if fit and cutting is not loaded and machining.probe is None:
@@ -52,7 +54,7 @@ def by_hand(
             yield Cut(cutting.runs[face], cutting.feeds)
 
 
-def _fitting(cutting: Pass, use: str) -> Note:
+def _tool_note(cutting: Pass, use: str) -> Note:
     """Return the note that asks for a pass's tool. `use` says what it is to cut."""
     return Note(f"Tool {cutting.number}", f"for {use}, fit the {cutting.tool.description}")
 
@@ -104,7 +106,7 @@ def indexed(
         if cutting is not work[0]:
             yield Park(height, 0.0, 0.0)
         if len(passes) > 1 or post.change:  # which also applies the tool's length
-            fit = _fitting(cutting, "each face")
+            fit = _tool_note(cutting, "each face")
             yield from _loading(cutting, [fit], post, height, is_first=cutting is work[0])
         for face in (face for face in faces if cutting.runs[face]):
             angles, top = mounting.angles(die.faces[face].frame), mounting.height_of(die.faces[face])
@@ -131,9 +133,10 @@ def setups(die: Die, mounting: Mounting, max_tilt: float) -> list[tuple[Mounting
             option="max_tilt",
             remedies=[{"max_tilt": least}],
         )
+    within = [index for index, tilt in tilts.items() if tilt <= max_tilt + 1e-6]
+    beyond = [index for index in tilts if index not in within]
     found = []
-    for lying, is_first in ((mounting, True), (mounting.turned_over(), False)):
-        faces = [index for index, tilt in tilts.items() if (tilt <= max_tilt + 1e-6) == is_first]
+    for lying, faces in ((mounting, within), (mounting.turned_over(), beyond)):
         angles = {index: lying.angles(die.faces[index].frame) for index in faces}
         if faces:
             found.append((lying, sorted(faces, key=lambda index: (angles[index].tilt, angles[index].table))))

@@ -37,7 +37,8 @@ def finishing_runs(drawn: Face, machining: MachiningOptions, tool: Tool, feeds: 
             continue
         levels = _levels(cut.depth, tool, feeds)
         widest = 0.0 if machining.single_line else medial_axis(outline).widest
-        _check_moves(moves := moves + _estimated_moves(outline, widest, tool, levels))
+        moves += _estimated_moves(outline, widest, tool, levels)
+        _check_moves(moves)
         passes: Iterable[list[Floats]]
         if machining.single_line:
             passes = (at_depth(level.depth, centre_lines(outline)) for level in levels)
@@ -54,10 +55,14 @@ def roughing_runs(cut: Face, finisher: Tool, tool: Tool, feeds: Feeds) -> list[F
     """Return the runs (n, 3) in which `tool` clears the floors of a face, ahead of the `finisher`."""
     runs, moves = [], 0.0
     for region in cut.regions:
-        if not (area := roughed(region, finisher, tool)).polygon.is_empty:
-            floor, levels = roughing_floor(region, finisher), _levels(region.depth, tool, feeds)
-            _check_moves(moves := moves + _estimated_moves(floor, medial_axis(floor).widest, tool, levels))
-            runs += route(_grouped(tool.passes(floor, levels), levels), area.polygon, tool)
+        floor = roughing_floor(region, finisher)
+        cleared = reachable(floor, tool.flat).polygon
+        if cleared.is_empty:
+            continue
+        levels = _levels(region.depth, tool, feeds)
+        moves += _estimated_moves(floor, medial_axis(floor).widest, tool, levels)
+        _check_moves(moves)
+        runs += route(_grouped(tool.passes(floor, levels), levels), cleared, tool)
     return runs
 
 

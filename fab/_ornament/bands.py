@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -11,6 +12,7 @@ from fab._base.arrays import Floats, unit
 from fab._ornament.areas import alike_at_each_turn, disc, without_slivers
 from fab._ornament.borders import Border, repeated
 from fab._ornament.face_forms import FaceForm
+from fab._outline.contours import distances_along
 from fab._outline.outline import mitred
 
 _CORNER = np.cos(np.radians(20))  # a lesser turn is part of a curve
@@ -28,9 +30,10 @@ def border_area(border: Border, form: FaceForm, edge: float, width: float, line:
     cosines = (before * after).sum(axis=1)
     mitres = (before + after) / (1 + cosines)[:, None]
     sharp = np.flatnonzero(cosines < _CORNER).tolist()
+    starts = sharp or [0]  # a round face has one run, all the way round
 
     pieces = []
-    for start, end in zip(sharp or [0], [*sharp[1:], (sharp or [0])[0] + len(corners)], strict=True):
+    for start, end in pairwise([*starts, starts[0] + len(corners)]):
         run = np.arange(start, end + 1) % len(corners)
         outward, ends = mitres[run], run[[0, -1]]
         spare = np.zeros(2)
@@ -53,15 +56,17 @@ def _run(
     border: Border, points: Floats, outward: Floats, spare: Floats, width: float, line: float, multiple: int
 ) -> BaseGeometry:
     """Return the border between two corners. Its inner edge follows `points` (n, 2), and it widens along
-    `outward` (n, 2). `spare` (2,) mm are left bare at its ends, and its repeats are a `multiple`.
+    `outward` (n, 2). `spare` (2,) mm are left bare at its ends, and its count of repeats is a
+    multiple of `multiple`.
     """
-    distances = np.concatenate([[0], np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()])
+    distances = distances_along(points)
     length, pitch = distances[-1] - spare.sum(), border.pitch * line
     if length < pitch and border.has_studs:
         return shapely.Polygon()
     count = max(int(length / pitch / multiple), 1) * multiple
 
     def placed(in_strip: Floats) -> Floats:
+        """Take points (n, 2) of a straight strip along X to their places on the face."""
         along, across = in_strip[:, 0] + spare[0], in_strip[:, 1:]
         foot, way = (
             np.column_stack([np.interp(along, distances, each) for each in rows.T])
@@ -69,12 +74,12 @@ def _run(
         )
         return np.asarray(foot + way * across)
 
-    is_too_short = length < min(0.8 * pitch, 4 * line)
-    strip = (
-        shapely.MultiPolygon([shapely.box(0, low, length, high) for low, high in _ends(border, width, line)])
-        if is_too_short
-        else repeated(border, count, length, width, line)
-    )
+    strip: BaseGeometry
+    if length < min(0.8 * pitch, 4 * line):  # too short for a repeat, so its lines just run on
+        spans = _spans_at_ends(border, width, line)
+        strip = shapely.MultiPolygon([shapely.box(0, low, length, high) for low, high in spans])
+    else:
+        strip = repeated(border, count, length, width, line)
     return shapely.transform(strip.segmentize(line) if len(points) > 2 else strip, placed)
 
 
@@ -87,11 +92,11 @@ def _corner_pieces(
     if border.has_studs:
         x, y = corner + ways[1] * width / 2
         yield disc(x, y, width / 2)
-    for low, high in _ends(border, width, line):
+    for low, high in _spans_at_ends(border, width, line):
         yield shapely.Polygon([*(corner + ways * low), *(corner + ways[::-1] * high)]).buffer(0)
 
 
-def _ends(border: Border, width: float, line: float) -> list[tuple[float, float]]:
+def _spans_at_ends(border: Border, width: float, line: float) -> list[tuple[float, float]]:
     """Return the spans across the border, in mm from its inner edge, that a repeat's end cuts through."""
     one = repeated(border, 1, border.pitch * line, width, line)
     cut = shapely.get_parts(one & shapely.box(0, 0, _JOIN, width))

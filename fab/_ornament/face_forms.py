@@ -52,16 +52,23 @@ def face_forms(faces: Sequence[Floats]) -> list[FormOnFace]:
     for corners in faces:
         centre = shapely.get_coordinates(shapely.Polygon(corners).centroid)[0]
         points = corners - centre
-        matches = ((form, ways[0]) for form, own in forms.items() if (ways := _ways_to_lie(own, points)))
-        if not (match := next(matches, None)):
+        for form, own in forms.items():
+            if ways := _ways_to_lie(own, points):
+                found.append(FormOnFace(form, ways[0], centre))
+                break
+        else:
             matrix = _upright(points)
             own = (points @ matrix.T).round(9)
-            turns = sum(np.linalg.det(way) > 0 for way in _ways_to_lie(own, own))
-            turns = max(count for count in range(1, _MOST_TURNS + 1) if turns % count == 0)
-            match = FaceForm(shapely.Polygon(own), turns), matrix
-            forms[match[0]] = own
-        found.append(FormOnFace(*match, centre))
+            form = FaceForm(shapely.Polygon(own), _count_turns(own))
+            forms[form] = own
+            found.append(FormOnFace(form, matrix, centre))
     return found
+
+
+def _count_turns(corners: Floats) -> int:
+    """Return the most equal turns, up to `_MOST_TURNS`, that each leave the corners (n, 2) as they were."""
+    turns = sum(np.linalg.det(way) > 0 for way in _ways_to_lie(corners, corners))
+    return max(count for count in range(1, _MOST_TURNS + 1) if turns % count == 0)
 
 
 def _ways_to_lie(own: Floats, points: Floats) -> list[Floats]:

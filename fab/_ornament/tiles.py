@@ -18,7 +18,7 @@ _HEIGHTS = np.arange(2, 40.1, 0.5).tolist()  # in lines
 _USUAL_HEIGHT = 4.5  # lines; a figure that could be made smaller would not be recognised
 _LEAST_KEPT = 0.8  # of a figure that stands alone; less is no longer that figure
 _MOST_CHANGE = 0.12  # of a tile's area, once its finest details are gone
-_WHOLE = 0.99
+_WHOLE = 0.99  # of its bounding box; a tile that fills so much is a plain bar
 _MOST_ASPECT = 12
 _WORKING_HEIGHT = 10.0  # mm
 _AT_EDGE = 0.004  # of the height; ink so near to an edge touches it
@@ -64,7 +64,7 @@ def _tile(drawing: Drawing, *, keeps_corners: bool) -> tuple[BaseGeometry, float
 
 def _joins(tile: BaseGeometry, axis: int) -> bool:
     """Return whether a tile's ink runs on into the next along X (0) or Y (1): if both ends cut it alike."""
-    if tile.area > _WHOLE * tile.envelope.area:  # a plain bar would join up into nothing
+    if tile.area > _WHOLE * tile.envelope.area:  # it would join up into nothing
         return False
     turned = mapped(tile, np.eye(2)[::-1]) if axis else tile
     _, _, length, height = turned.bounds
@@ -77,9 +77,7 @@ def _joins(tile: BaseGeometry, axis: int) -> bool:
 
 
 def _is_square_cut(tile: BaseGeometry) -> bool:
-    """Return whether the tile's left edge cuts through its ink, rather than touching a curve such as a
-    disc's.
-    """
+    """Return whether the tile's left edge cuts through its ink, and does not just touch a curve."""
     near, far = (
         (tile & shapely.LineString([(x, 0), (x, tile.bounds[3])])).length for x in (_AT_EDGE, 4 * _AT_EDGE)
     )

@@ -36,7 +36,8 @@ def fit_arcs(points: Floats, tolerance: float, fixed: Bools | None = None) -> Ar
     steps = np.diff(places)
     is_corner = np.ones(len(places), dtype=np.bool_)
     is_corner[1:-1] = np.abs(np.angle(steps[1:] * steps[:-1].conj())) > _CORNER
-    is_corner |= False if fixed is None else fixed
+    if fixed is not None:
+        is_corner |= fixed
     centres, turns = np.zeros(len(places), dtype=np.complex128), np.zeros(len(places))
     corners = np.flatnonzero(is_corner)
     first, last = corners[:-1], corners[1:]

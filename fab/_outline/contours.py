@@ -91,6 +91,11 @@ def cross_2d(a: Floats | Ints, b: Floats | Ints) -> Floats:
     return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])
 
 
+def distances_along(points: Floats) -> Floats:
+    """Return the distance (n,) along a polyline (n, 2) from its start to each of its points."""
+    return np.concatenate([[0], np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()])
+
+
 def straight(contour: Contour) -> Bools:
     """Return a mask of the contour's segments that are straight lines."""
     chord = contour[:, 3] - contour[:, 0]

@@ -29,13 +29,12 @@ def curved_parts(outline: Outline) -> list[list[Contour]]:
 
     Curves are used only where they prove to bound the same figure as the polygon.
     """
-    if outline.drawing is not None:
-        layers = outline.drawing.layers
-        as_drawn = [contour for layer in layers for contour in layer.contours]
-        parts = None if outline.weight else _as_parts_of(as_drawn, outline)
-        if parts := parts or _as_parts_of(_merged(outline.drawing, outline.weight), outline):
-            return parts
-    return straight_parts(outline)
+    if outline.drawing is None:
+        return straight_parts(outline)
+    as_drawn = [contour for layer in outline.drawing.layers for contour in layer.contours]
+    if not outline.weight and (parts := _as_parts_of(as_drawn, outline)):
+        return parts
+    return _as_parts_of(_merged(outline.drawing, outline.weight), outline) or straight_parts(outline)
 
 
 def straight_parts(outline: Outline) -> list[list[Contour]]:

@@ -29,7 +29,7 @@ def fit_contour(ring: Floats, scatter: float) -> Contour:
         return _fit_spline(np.vstack([points, points[:1]]), scatter, closed=True)
     ends = [*corners.tolist(), int(corners[0]) + len(points)]
     runs = [points[np.arange(start, end + 1) % len(points)] for start, end in pairwise(ends)]
-    sides = [run[trim : len(run) - trim] for run in runs for trim in [min(_ROUNDED, (len(run) - 2) // 3)]]
+    sides = [_without_rounded_ends(run) for run in runs]
     tips = [_tip(sides[at - 1], sides[at], runs[at][0], scatter) for at in range(len(runs))]
     between_tips = zip(tips, sides, [*tips[1:], tips[0]], strict=True)
     return np.concatenate([_fit_side(np.vstack(side), scatter) for side in between_tips])
@@ -77,6 +77,12 @@ def _corners(points: Floats, scatter: float) -> Ints:
     found = np.flatnonzero(is_sharpest & is_corner)
     corners: Ints = found[np.diff(found, append=found[:1] + len(points)) > _ROUNDED]
     return corners
+
+
+def _without_rounded_ends(points: Floats) -> Floats:
+    """Return the points (n, 2) from one corner to the next, less those at each end that the blur moved."""
+    trim = min(_ROUNDED, (len(points) - 2) // 3)
+    return points[trim : len(points) - trim]
 
 
 def _best_line(points: Floats) -> tuple[Floats, Floats]:

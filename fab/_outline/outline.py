@@ -47,7 +47,12 @@ class Outline:
         ink: BaseGeometry = Polygon()
         for erases, layers in groupby(drawing.layers, key=lambda layer: layer.erases):
             paint = shapely.union_all([fill(flattened_rings(layer), layer.even_odd) for layer in layers])
-            ink = ink.difference(paint) if erases else paint if ink.is_empty else ink.union(paint)
+            if erases:
+                ink = ink.difference(paint)
+            elif ink.is_empty:
+                ink = paint
+            else:
+                ink = ink.union(paint)
         return Outline(_cleaned(ink), drawing)
 
     @staticmethod
