@@ -46,28 +46,28 @@ def as_measured(
     Unless the die `is_from_design`, its size and its marks are unknown.
     """
     lengths, findings = screen_readings(gauges, readings, unit=unit, error=error, size_known=is_from_design)
-    judge = _odds_of_lengths(design, gauges, is_from_design)
-    even = gauges.nominal * (lengths / gauges.nominal).mean()
-    bias, at_best = judge(without_calliper_scatter(gauges, lengths, error)), judge(even)
-    limit = bias.limits.warn
+    odds_of = _odds_of_lengths(design, gauges, is_from_design)
+    likely = without_calliper_scatter(gauges, lengths, error)
+    even = gauges.nominal * (lengths / gauges.nominal).mean()  # as if it had its true proportions
+    bias, at_best = odds_of(likely), odds_of(even)
+    limit, least_error = bias.limits.warn, at_best.worst_value_relative[1]
 
     plan = SandingPlan((), lengths)
-    if bias.worst_value_relative[1] > max(limit, at_best.worst_value_relative[1] + limit / 10):
+    if bias.worst_value_relative[1] > max(limit, least_error + limit / 10):
         if obstacle := _why_not_to_sand(design, gauges):
             findings.append(Finding("cannot-sand", "warning", obstacle))
         else:
-            aim = max(
-                limit * (_AIM if gauges.are_pairs else _AIM_ON_A_SLANT), at_best.worst_value_relative[1]
-            )
-            plan = least_sanding(gauges, lengths, lambda left: judge(left).worst_value_relative[1] <= aim)
-    sanded = judge(without_calliper_scatter(gauges, plan.lengths, error))
+            aim = max(limit * (_AIM if gauges.are_pairs else _AIM_ON_A_SLANT), least_error)
+            plan = least_sanding(gauges, lengths, lambda left: odds_of(left).worst_value_relative[1] <= aim)
+    sanded = odds_of(without_calliper_scatter(gauges, plan.lengths, error))
     hidden = change_hidden_by_error(gauges, even, error)
     findings += _sanding_findings(design, plan, at_best, is_from_design)
-    findings += _calliper_error_findings(bias, judge(lengths), error)
-    findings += _one_sided_findings(gauges, without_calliper_scatter(gauges, lengths, error), limit)
+    findings += _calliper_error_findings(bias, odds_of(lengths), error)
+    findings += _one_sided_findings(gauges, likely, limit)
     findings += _beyond_range_findings(gauges, lengths)
     if unseen := _hidden_flaw_text(gauges, hidden, error, limit):
-        findings += [Finding("cannot-tell", "warning", unseen)] if bias.verdict == "pass" else []
+        if bias.verdict == "pass":
+            findings.append(Finding("cannot-tell", "warning", unseen))
         bias, sanded = _with_pass_unsettled(bias), _with_pass_unsettled(sanded)
     elif not bias.settled:
         message = (
@@ -146,18 +146,18 @@ def _sanding_findings(
     findings = []
     if at_best.verdict != "pass" and at_best.settled:
         cause = "no symmetry makes its shape fair"
-        if any(map(design.die.stands_on, design.die.faces)):
+        if design.rests_on_raised_marks:
             cause = "it leans on its raised labels. Give the next one a rim, by building it with <<bumpers>>"
         elif is_from_design and design.die.shape.fair_by == "symmetry":
             is_balanced = design.settings.compensate != "none"
             cure = "shallower labels or another numbering" if is_balanced else "<<compensate auto>>"
-            error = worst_range(at_best)
-            cause = f"its uneven weight puts a value off by {error}. Build the next one with {cure}"
+            off_by = worst_range(at_best)
+            cause = f"its uneven weight puts a value off by {off_by}. Build the next one with {cure}"
         message = f"No sanding can make it pass: even at its exact size, {cause}."
         findings.append(Finding("beyond-sanding", "warning", message))
-    depths = [region.depth for face in design.die.faces for region in face.regions]
-    depth = min(depths, default=None)
-    if depth and (most := max((step.mm for step in plan.steps), default=0.0)) > depth / 2:
+    depth = min((region.depth for face in design.die.faces for region in face.regions), default=0.0)
+    most = max((step.mm for step in plan.steps), default=0.0)
+    if depth and most > depth / 2:
         message = (
             f"Up to {most:g} mm comes off a face, which is much of a mark {depth:.2g} mm deep. It may be "
             "better to make the die again."

@@ -1,7 +1,7 @@
 """The stage for `compensate auto`: the least change that makes a die fair, in a way that nobody sees."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -27,10 +27,14 @@ from fab._mass.closed_form import blank_moments
 from fab._mass.moments import Moments
 from fab._mass.rolling.hull import Hull
 
-_AIM, _NEAR_THE_AIM, _WELL_INSIDE = 0.5, 0.6, 0.8  # of the limit to warn
-_HEADROOMS = (1.2, 1.4, 1.7)  # times the depth
-_SHARE_AT_A_TIME = 0.5  # of a symbol's area
-_UNSEEN = 0.1  # of a stroke's width, or of a dot's
+# Errors of the worst value, as shares of the limit to warn.
+_AIM = 0.5  # what the solver is asked for
+_NEAR_THE_AIM = 0.6  # above this, labels are moved in from the edges to go deeper
+_WELL_INSIDE = 0.8  # above this, labels may also become shallower; smaller symbols aim for it
+
+_HEADROOMS = (1.2, 1.4, 1.7)  # times their depth, for which labels are given room in turn
+_LEAST_KEPT_A_TRY = 0.5  # of a symbol's area
+_UNSEEN_CHANGE = 0.1  # of a stroke's width, or of a dot's
 
 
 class _Attempt(NamedTuple):
@@ -38,7 +42,7 @@ class _Attempt(NamedTuple):
 
     error: float
     die: Die
-    varied: list[tuple[str, float]]
+    varied: Sequence[tuple[str, float]]
 
 
 def auto_balanced(design: Design, hollow: Callable[[Design], Design]) -> Design:
@@ -53,9 +57,11 @@ def auto_balanced(design: Design, hollow: Callable[[Design], Design]) -> Design:
     balanced, error = _least_change(design)
     if not 0 < design.settings.warn_above < error:
         return balanced
-    one_side, every = most_engraved_side(balanced.drawn), range(len(design.die.faces))
-    shrunk = partial(_shrunk_until_fair, design, hollow, error)
-    return shrunk(one_side, tries=2) or shrunk(every, tries=5) or balanced
+    return (
+        _shrunk_until_fair(design, hollow, error, most_engraved_side(balanced.drawn), tries=2)
+        or _shrunk_until_fair(design, hollow, error, range(len(design.die.faces)), tries=5)
+        or balanced
+    )
 
 
 def _shrunk_until_fair(
@@ -67,7 +73,7 @@ def _shrunk_until_fair(
     """
     limit, share = design.settings.warn_above, 1.0
     for _ in range(tries):
-        share *= max(_WELL_INSIDE * limit / error, _SHARE_AT_A_TIME)
+        share *= max(_WELL_INSIDE * limit / error, _LEAST_KEPT_A_TRY)
         if not (smaller := with_smaller_symbols(design, share, outcomes)):
             break
         smaller, error = _least_change(hollow(smaller))
@@ -85,7 +91,7 @@ def _least_change(design: Design) -> tuple[Design, float]:
     change only in weight. A bubble or an inclusion is not in the files, so it is not balanced.
     """
     drawn, limit = design.drawn, design.settings.warn_above
-    if any(map(drawn.stands_on, drawn.faces)):  # it leans, and no balancing mends that
+    if design.rests_on_raised_marks:  # it leans, and no balancing mends that
         return design, 0.0
     balancer = Balancer(design, replace(design.mass_model, inclusions=()))
     odds = _Odds(design, balancer)
@@ -94,11 +100,11 @@ def _least_change(design: Design) -> tuple[Design, float]:
         return design, best.error
 
     def attempt(die: Die, variables: list[Variable]) -> _Attempt:
+        """Return the die with these variables changed just enough to bring its errors within the aim."""
         free, errors = balancer.usable(die, variables), partial(odds.errors, aim=_AIM * limit)
         die, settings = bring_within(die, free, balancer.body, balancer.weigh, errors, design.settings.layer)
-        return _Attempt(
-            odds.worst(die), die, [(each.kind, at) for each, at in zip(free, settings, strict=True)]
-        )
+        varied = [(variable.kind, setting) for variable, setting in zip(free, settings, strict=True)]
+        return _Attempt(odds.worst(die), die, varied)
 
     def depths(die: Die) -> list[Variable]:
         marked = (index for index, face in enumerate(die.faces) if face.regions)
@@ -106,7 +112,8 @@ def _least_change(design: Design) -> tuple[Design, float]:
 
     if design.settings.vary != "weight" and not design.settings.has_level_labels:
         for die in chain([drawn], _with_more_room(design)):
-            best = _better(best, attempt(die, [replace(depth, low=depth.start) for depth in depths(die)]))
+            only_deeper = [replace(depth, low=depth.start) for depth in depths(die)]
+            best = _better(best, attempt(die, only_deeper))
             if best.error <= _NEAR_THE_AIM * limit:
                 break
         if best.error > _WELL_INSIDE * limit:
@@ -115,7 +122,8 @@ def _least_change(design: Design) -> tuple[Design, float]:
         restyled = attempt(best.die, variables)
         if restyled.error <= limit:  # the lettering is touched only to make the die fair
             best = restyled._replace(varied=[*best.varied, *restyled.varied])
-    return balancer.design_with(best.die, best.varied) if best.varied else design, best.error
+    balanced = balancer.design_with(best.die, best.varied) if best.varied else design
+    return balanced, best.error
 
 
 def _better(earlier: _Attempt, later: _Attempt) -> _Attempt:
@@ -129,12 +137,11 @@ class _Odds:
         die, blank = design.drawn, design.drawn.blank.finished
         self._shape, self._scale, self._balancer = die.shape, blank.scale, balancer
         self._blank, self._values = blank_moments(blank), die.shown_values
-        self._table = value_table(self._values)
+        _, self._shows, self._fair = value_table(self._values)
         self._limits = Limits(design.settings.warn_above, design.settings.fail_above)
         sharp = Hull.of_points(die.shape.solid.vertices * blank.scale)
-        self._barrier = fit_hull(
-            die.shape, blank.scale, die.shape.solid.normals, sharp, Hull(*die.hull)
-        ).barrier
+        fit = fit_hull(die.shape, blank.scale, die.shape.solid.normals, sharp, Hull(*die.hull))
+        self._barrier = fit.barrier
 
     def worst(self, die: Die) -> float:
         """Return the worst value's relative error on the worst table, as far as it comes from the mass."""
@@ -156,12 +163,10 @@ class _Odds:
 
     def errors(self, moments: Moments, aim: float) -> Floats:
         """Return each value's relative error on each table, to the first order and in units of `aim`."""
-        _, shows, fair = self._table
-        log_odds = log_odds_of(
-            self._shape, moments.centroid / self._scale, moments.felt_unevenness(self._blank)
-        )
-        by_value = log_odds @ shows / shows.sum(axis=0)
-        errors: Floats = (by_value - (by_value @ fair)[:, None]).ravel() / self._barrier / aim
+        uneven = moments.felt_unevenness(self._blank)
+        log_odds = log_odds_of(self._shape, moments.centroid / self._scale, uneven)
+        by_value = log_odds @ self._shows / self._shows.sum(axis=0)
+        errors: Floats = (by_value - (by_value @ self._fair)[:, None]).ravel() / self._barrier / aim
         return errors
 
 
@@ -208,9 +213,8 @@ def _takes_draft(face: Face, depth: float, degrees: float) -> bool:
         return False
     if draft_that_keeps_floors(deeper, degrees) >= degrees:
         return True
-    return (
-        draft_that_keeps_floors(face, degrees) < degrees <= most_draft(deeper)
-    )  # its hairlines close anyway
+    # Walls that meet in a thin stroke are no objection if they meet at the face's own depth too.
+    return draft_that_keeps_floors(face, degrees) < degrees <= most_draft(deeper)
 
 
 def _stroke_variables(design: Design, balancer: Balancer, die: Die) -> list[Variable]:
@@ -224,7 +228,7 @@ def _stroke_variables(design: Design, balancer: Balancer, die: Die) -> list[Vari
     if is_asked or settings.has_level_labels:  # level labels have no other way to balance
         return variables
     # A weight's span is half a stroke, and it is added to both sides. A dot's size is a factor.
-    reaches = [_UNSEEN * (each.span if each.kind == "weight" else 1.0) for each in variables]
+    reaches = [_UNSEEN_CHANGE * (each.span if each.kind == "weight" else 1.0) for each in variables]
     return [
         replace(each, low=max(each.low, each.start - reach), high=min(each.high, each.start + reach))
         for each, reach in zip(variables, reaches, strict=True)

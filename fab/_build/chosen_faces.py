@@ -2,7 +2,6 @@
 
 from fab._base.errors import InputError
 from fab._build.design import Design
-from fab._build.shown_labels import shown_labels
 from fab._job.die_job import face_value
 from fab._shapes.shape import Stand
 
@@ -24,13 +23,15 @@ def named_outcome(design: Design, option: str) -> int:
 def pictured_faces(design: Design) -> list[int]:
     """Return the faces that carry a picture, from the highest value to the lowest."""
     values = design.layout.values
-    outcomes = [index for index, label in enumerate(shown_labels(design.job, values)) if label.pictures]
+    outcomes = [index for index, label in enumerate(design.labels) if label.pictures]
     outcomes.sort(key=lambda index: (values[index] is not None, values[index] or 0), reverse=True)
     return [face for outcome in outcomes for face in _faces_showing(design, outcome)]
 
 
 def spared_faces(design: Design) -> list[int]:
-    """Return the best face, then the highest, then any others with pictures; none if no face is best."""
+    """Return the faces to keep free of drains and fins, the most important first: the best face, the
+    highest, and any others with pictures. There are none if no face is best.
+    """
     if (best := design.settings.best_face) is None:
         return []
     pictured, highest = pictured_faces(design), _faces_showing(design, design.die.highest)[:1]

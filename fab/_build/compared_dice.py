@@ -11,9 +11,7 @@ from fab._job.label_kinds import Label, number_shown, short_name_of
 from fab._numbering.comparison import ComparedDie
 
 _WORTH_NOTHING = {"miss", "nothing", "none", "fail", "failure"}
-_NO_THING = re.compile(
-    r"[-+/.,&\d \N{MINUS SIGN}\N{EN DASH}\N{EM DASH}]+"
-)  # a number, or a sign between things
+_ONLY_FIGURES_AND_SIGNS = re.compile(r"[-+/.,&\d \N{MINUS SIGN}\N{EN DASH}\N{EM DASH}]+")
 _COUNT = r"[-+]?\d{1,6}"
 _COUNTED_WORD = re.compile(rf"(?:(?P<before>{_COUNT})x? )?(?P<word>.+?)(?: x(?P<after>\d{{1,6}}))?")
 
@@ -26,7 +24,8 @@ def compared_die(job: DieJob, times_rolled: int = 1) -> ComparedDie:
     symbols.
     """
     labels = shown_labels(job, job.kind.values)
-    numbers, symbols = list(map(number_shown, labels)), _with_singulars(list(map(_symbols_in, labels)))
+    numbers = [number_shown(label) for label in labels]
+    symbols = _with_singulars([_symbols_in(label) for label in labels])
     has_numbers = True
     if shows_its_values(job):
         values = job.kind.values
@@ -46,6 +45,7 @@ def compared_die(job: DieJob, times_rolled: int = 1) -> ComparedDie:
 
 
 def _worth(symbols: Counter[str]) -> Fraction:
+    """Return how many symbols a face has, leaving out words such as "miss"."""
     return Fraction(sum(count for name, count in symbols.items() if name.casefold() not in _WORTH_NOTHING))
 
 
@@ -53,18 +53,20 @@ def _symbols_in(label: Label) -> Counter[str]:
     """Return how many of each symbol, picture or word a label has. A number before one multiplies it."""
     found, times = Counter[str](), 1
     for part in filter(None, (label.art, label.text, *label.parts)):
-        if not isinstance(part, str):
+        if isinstance(part, str):
+            for word, count in _words_in(part):
+                found[word] += count
+            times = int(part) if re.fullmatch(_COUNT, part) else 1
+        else:
             found[short_name_of(part)] += times
-        times = int(part) if isinstance(part, str) and re.fullmatch(_COUNT, part) else 1
-        for word, count in _words_in(part) if isinstance(part, str) else ():
-            found[word] += count
+            times = 1
     return found
 
 
 def _words_in(text: str) -> Iterator[tuple[str, int]]:
     """Yield each thing that a text names, and how many, as in "2 Hits" or "Wood + Stone"."""
     for item in " ".join(text.split()).split(" + "):
-        if (match := _COUNTED_WORD.fullmatch(item)) and not _NO_THING.fullmatch(match["word"]):
+        if (match := _COUNTED_WORD.fullmatch(item)) and not _ONLY_FIGURES_AND_SIGNS.fullmatch(match["word"]):
             yield match["word"], int(match["before"] or match["after"] or 1)
 
 

@@ -14,9 +14,9 @@ from fab._compensate.solve import NO_SHIFT_UM, balance
 from fab._compensate.variables import (
     Variable,
     face_at_depth,
-    limited_to_avoid_collisions,
+    kept_apart,
+    kept_printable,
     plunge_variable,
-    printable,
     variable_for,
     weight_variables,
 )
@@ -31,20 +31,22 @@ from fab._mass.moments import Moments
 
 _NO_INERTIA_ERROR_PPM = 100.0  # changes no value's chance by much over 0.01 %
 _WORTH_A_WARNING = 0.1  # of the limit to warn
-_NEARLY, _COMFORTABLY = 0.95, 0.8  # of the limit to warn
+_MOST_FROM_INERTIA = 0.95  # of the limit to warn: an error from uneven inertia that calls for a second solve
+_AIM_FROM_INERTIA = 0.8  # and what that solve aims for
 
 
 def compensated(design: Design) -> Design:
     """Return the design with its labels varied until it balances, once any tool or draft has shaped them."""
     balancer, die, settings = Balancer(design, design.mass_model), design.drawn, design.settings
-    if settings.vary == "both":
-        die = _halfway(die, balancer.balanced(die, balancer.face_variables(die)), settings.layer)
-    if settings.vary != "depth":
-        die = balancer.balanced_to_pass(die, balancer.weight_variables(die))
-    if settings.vary == "depth" or (
-        settings.vary == "both" and balancer.imbalance(die).centroid_shift_um > NO_SHIFT_UM
-    ):
+    if settings.vary == "depth":
         die = balancer.balanced(die, balancer.face_variables(die))
+    elif settings.vary == "weight":
+        die = balancer.balanced_to_pass(die, balancer.weight_variables(die))
+    else:  # both: depths do half of the work, weights the rest, and then depths whatever is left
+        die = _halfway(die, balancer.balanced(die, balancer.face_variables(die)), settings.layer)
+        die = balancer.balanced_to_pass(die, balancer.weight_variables(die))
+        if balancer.imbalance(die).centroid_shift_um > NO_SHIFT_UM:
+            die = balancer.balanced(die, balancer.face_variables(die))
     balanced = balancer.design_with(die, balancer.settings_used)
     assert balanced.compensation
     shift = balancer.moments(die).centroid
@@ -52,7 +54,10 @@ def compensated(design: Design) -> Design:
 
 
 class Balancer:
-    """Weighs and balances one design's faces. `settings_used` gathers each variable's kind and setting."""
+    """Weighs and balances one design's faces.
+
+    `body` has the moments of all but its labels. `settings_used` gathers each variable's kind and setting.
+    """
 
     def __init__(self, design: Design, mass_model: MassModel) -> None:
         self._design, self._mass_model = design, mass_model
@@ -79,21 +84,20 @@ class Balancer:
 
     def usable(self, die: Die, variables: Sequence[Variable]) -> list[Variable]:
         """Return those variables that the job leaves free, each kept within what can be made."""
-        beyond_room = {
-            index: die.faces[index] for index in faces_beyond_their_room(die, range(len(die.faces)))
-        }
-        beyond_room |= {
-            -1 - place: die.drilled_face(drain)
-            for place, drain in enumerate(die.cavity.drains if die.cavity else ())
-        }
+        obstacles = {index: die.faces[index] for index in faces_beyond_their_room(die, range(len(die.faces)))}
+        for number, drain in enumerate(die.cavity.drains if die.cavity else (), 1):
+            obstacles[-number] = die.drilled_face(drain)  # no face's index, so its own face avoids it too
         return [
-            printable(limited_to_avoid_collisions(variable, beyond_room), self._settings.finest)
+            kept_printable(kept_apart(variable, obstacles), self._settings.finest)
             for variable in variables
             if not self._is_set_by_job(variable)
         ]
 
     def balanced(self, die: Die, variables: Sequence[Variable], inertia_like: Moments | None = None) -> Die:
-        """Return the die balanced by those of the variables that are `usable`."""
+        """Return the die balanced by those of the variables that are `usable`.
+
+        Its inertia is made a multiple of any `inertia_like`, or with `compensate inertia` of the blank's.
+        """
         variables = self.usable(die, variables)
         like = self._blank if self._settings.compensate == "inertia" else inertia_like
         die, settings = balance(die, variables, self.body, self.weigh, like, self._settings.layer)
@@ -108,30 +112,24 @@ class Balancer:
         `compensate inertia` there is no second solve.
         """
         earlier = list(self.settings_used)
-        balanced, limit = self.balanced(die, variables), self._settings.warn_above
-        moments = self.moments(balanced)
-        bias = estimate_bias(
-            die.shape,
-            die.blank.scale,
-            np.zeros(3),
-            die.shown_values,
-            uneven=moments.felt_unevenness(self._blank),
-        )
-        if self._settings.compensate == "inertia" or bias.inertia_relative[1] <= _NEARLY * limit:
+        balanced = self.balanced(die, variables)
+        if self._settings.compensate == "inertia":
             return balanced
-        kept, self.settings_used = _COMFORTABLY * limit / bias.inertia_relative[1], earlier
-        like = moments * (kept / np.trace(moments.second)) + self._blank * (
-            (1 - kept) / np.trace(self._blank.second)
-        )
-        return self.balanced(die, variables, like * np.trace(moments.second))
+        moments, limit = self.moments(balanced), self._settings.warn_above
+        uneven = moments.felt_unevenness(self._blank)
+        bias = estimate_bias(die.shape, die.blank.scale, np.zeros(3), die.shown_values, uneven=uneven)
+        if bias.inertia_relative[1] <= _MOST_FROM_INERTIA * limit:
+            return balanced
+        self.settings_used = earlier
+        kept = _AIM_FROM_INERTIA * limit / bias.inertia_relative[1]
+        of_die, of_blank = np.trace(moments.second), np.trace(self._blank.second)
+        blend = moments * (kept / of_die) + self._blank * ((1 - kept) / of_blank)
+        return self.balanced(die, variables, blend * of_die)
 
     def face_variables(self, die: Die) -> list[Variable]:
         """Return each face's depth or dot size as a variable. With `vary both`, only the depths."""
-        is_shared = self._settings.vary == "both"
-        variables = (self._face_variable(die, index) for index in range(len(die.faces)))
-        return [
-            variable for variable in variables if variable and (variable.kind == "depth" or not is_shared)
-        ]
+        variables = filter(None, (self._face_variable(die, index) for index in range(len(die.faces))))
+        return [each for each in variables if each.kind == "depth" or self._settings.vary != "both"]
 
     def weight_variables(self, die: Die) -> list[Variable]:
         """Return each label's weight as a variable, and the size of any face's dots."""
@@ -161,15 +159,14 @@ class Balancer:
 
     def _is_set_by_job(self, variable: Variable) -> bool:
         """Return whether the job sets this very depth or weight for a face, so that it must not vary."""
+        outcomes = set()
         for index, face in variable.at(variable.start).items():
-            # A face has one depth, but on a d4 it carries the labels of three other outcomes.
-            labelled = (region.outcome for region in face.regions if variable.kind == "weight")
-            outcomes = {index if outcome is None else outcome for outcome in labelled} or {index}
-            if any(
-                variable.kind in self._face_settings[self._drawn.faces[each].value].given for each in outcomes
-            ):
-                return True
-        return False
+            if variable.kind == "weight":  # on a d4, a face carries the labels of three other outcomes
+                outcomes |= {index if region.outcome is None else region.outcome for region in face.regions}
+            else:
+                outcomes.add(index)
+        values = (self._drawn.faces[outcome].value for outcome in outcomes)
+        return any(variable.kind in self._face_settings[value].given for value in values)
 
     def _face_variable(self, die: Die, index: int) -> Variable | None:
         """Return what may vary on one face, within the job's limits of depth; None if it is blank."""
@@ -224,10 +221,11 @@ def _residual_findings(compensation: Compensation, design: Design, shift: Floats
     effect = largest_change(log_odds_of(design.die.shape, shift / design.die.blank.scale, None))
     could_deepen = settings.vary == "weight" and not (settings.raised or settings.depth_follows_stroke)
     offers = [{"vary": "both"}] if could_deepen and "weight" in compensation.varied else []
-    bounds = "a finer <<layer_height>>" if settings.layer_height else "wider <<min_depth>> and <<max_depth>>"
     ways = ["<<vary both>>"] if offers else []
     if "depth" in compensation.varied:
-        ways.append(bounds)
+        ways.append(
+            "a finer <<layer_height>>" if settings.layer_height else "wider <<min_depth>> and <<max_depth>>"
+        )
     advice = f"For a better balance, try {', or '.join([*ways, 'labels that are more alike in area'])}."
     if after.centroid_shift_um > NO_SHIFT_UM and effect > _WORTH_A_WARNING * settings.warn_above:
         left = f"{after.centroid_shift_um / 1000:.4f} mm (from {before.centroid_shift_um / 1000:.4f})"

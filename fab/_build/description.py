@@ -12,7 +12,7 @@ from fab._base.units import face_key, round_down
 from fab._build.design import Design
 from fab._build.label_refusals import no_room_refusal, overrun_refusal
 from fab._build.labels import inscriptions
-from fab._build.shown_labels import lookalike_values
+from fab._build.shown_labels import lookalike_values, shown_labels
 from fab._build.sizing import Fitter
 from fab._build.type_findings import small_label_findings, weight_findings
 from fab._die.blank import WALL
@@ -25,7 +25,7 @@ from fab._numbering.layout_files import Layout
 from fab._outline.outline import MITRE_LIMIT
 from fab._shapes.shape import FITTED_FROM
 
-_FITTED_HEIGHT = 3.0  # until its numerals are this high
+_FITTED_HEIGHT = 3.0  # mm; a die with no usual size grows until its numerals are this high
 _OVERSHOOT = 0.06  # round digits pass flat ones by up to this share, and still count as that high
 
 
@@ -35,14 +35,13 @@ def describe(job: DieJob, layout: Layout, headroom: float | None = None) -> Desi
     The labels leave room to become `headroom` times as deep; by default, as much as the settings need.
     """
     settings, shape = job.settings, job.kind.shape
-    labels, findings = inscriptions(job, layout.values)
+    shown = shown_labels(job, layout.values)
+    labels, findings = inscriptions(job, layout.values, shown)
     if settings.pips:
         labels = [_with_pip_size(label, job.faces[label.value].pip_size) for label in labels]
     fitter = Fitter(shape, settings, labels, shows_tens=job.die == "d00", headroom=headroom)
-    size = _scaled_size(
-        settings.size or shape.size.usual or fitter.smallest_size(FITTED_FROM, _FITTED_HEIGHT) or FITTED_FROM,
-        settings.scale,
-    )
+    size = settings.size or shape.size.usual or fitter.smallest_size(FITTED_FROM, _FITTED_HEIGHT)
+    size = _scaled_size(size or FITTED_FROM, settings.scale)
     if settings.braille and not settings.size and not fitter.fits(size):
         size = fitter.smallest_size(int(size)) or size
         message = f"Braille has a fixed size, so this die is made {size:g} mm to hold it."
@@ -53,7 +52,7 @@ def describe(job: DieJob, layout: Layout, headroom: float | None = None) -> Desi
     if height:
         findings += small_label_findings(*(heights or (height, height)), settings)
     findings += weight_findings(inscribed)
-    return Design(job, layout, float(size), height, heights, die, die, tuple(findings))
+    return Design(job, layout, shown, float(size), height, heights, die, die, tuple(findings))
 
 
 def _with_pip_size(label: Inscription, size: float | None) -> Inscription:
@@ -86,14 +85,17 @@ def _fitted_die(job: DieJob, fitter: Fitter, size: float) -> tuple[LabelFit, Die
     """
     blank, weight = fitter.blank(size), max(job.settings.weight, 0)
     inscribed = partial(inscribe, job.name, blank, fitter.inscriptions, fitter.style)
-    shrinks = weight and not job.settings.text_height
-    for inset in (0, weight / 2, weight, 1.5 * weight, MITRE_LIMIT * weight) if shrinks else (0,):
-        fit = replace(fitter, inset=inset).fit(blank)
+    may_shrink = weight and not job.settings.text_height
+    insets = (0, weight / 2, weight, 1.5 * weight, MITRE_LIMIT * weight) if may_shrink else (0,)
+    for inset in insets:
+        fitter = replace(fitter, inset=inset)
+        fit = fitter.fit(blank)
         if not fitter.is_enough(fit):
-            raise no_room_refusal(replace(fitter, inset=inset), size)
+            raise no_room_refusal(fitter, size)
         _check_pips_fit(job, fit)
         die, labels = inscribed(fit)
         culprits = [label.inscription for label in overrunning(die, labels)]
+        # A label that overruns by an adjustment of its own is no reason to shrink the rest.
         if all(each.scale != 1 or any(each.offset) or each.weight != weight for each in culprits):
             break
     if culprits:
@@ -127,13 +129,12 @@ def _text_heights(fit: LabelFit) -> tuple[float | None, tuple[float, float] | No
         label.motif.height * placement.scale * label.scale + 2 * label.weight
         for _, label, placement in numerals
     ]
-    plain = [label for _, label, _ in numerals if not label.other_typeface] or [
-        label for _, label, _ in numerals
-    ]
-    usual = median_high(label.motif.height for label in plain)
-    height = fit.scale * (usual if abs(usual - 1) > _OVERSHOOT else 1) + 2 * median_high(
-        label.weight for label in plain
-    )
+    labels = [each.inscription for each in numerals]
+    typical = [label for label in labels if not label.other_typeface] or labels
+    drawn_height = median_high(label.motif.height for label in typical)
+    if abs(drawn_height - 1) <= _OVERSHOOT:
+        drawn_height = 1
+    height = fit.scale * drawn_height + 2 * median_high(label.weight for label in typical)
     return round(height, 3), (round(min(cut), 3), round(max(cut), 3))
 
 

@@ -1,6 +1,6 @@
 """One die on its way through the stages: its design, then its solid, then its files."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -10,6 +10,7 @@ from fab._base.findings import Finding
 from fab._build.results import BuiltDie, Compensation
 from fab._die.die import Die
 from fab._job.die_job import DieJob
+from fab._job.label_kinds import Label
 from fab._job.options import Settings
 from fab._mass.mass_model import MassModel
 from fab._numbering.layout_files import Layout
@@ -25,10 +26,14 @@ Files: TypeAlias = dict[str, list[tuple[str, bytes]]]  # by kind: each file's re
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """A die before it has a mesh. `drawn` has its labels as drawn; `die`, as a tool or draft leaves them."""
+    """A die before it has a mesh. `drawn` has its labels as drawn; `die`, as a tool or draft leaves them.
+
+    `labels` has the text and the picture of each outcome. `size` and the heights are in mm.
+    """
 
     job: DieJob
     layout: Layout
+    labels: Sequence[Label]
     size: float
     text_height: float | None
     numeral_heights: tuple[float, float] | None
@@ -48,9 +53,17 @@ class Design:
         balls = tuple(filter(None, (settings.bubble, settings.inclusion)))
         return MassModel(settings.material, settings.fill, balls, settings.core)
 
+    @property
+    def rests_on_raised_marks(self) -> bool:
+        """Whether any face's raised marks reach the table, so that the die leans on them."""
+        return any(map(self.die.stands_on, self.die.faces))
+
     def with_findings(self, *findings: Finding, **changes: Any) -> "Design":
         """Return the design with these findings added, and any of its other fields changed."""
         return replace(self, findings=(*self.findings, *findings), **changes)
+
+
+Designer: TypeAlias = Callable[[DieJob], Design]  # `stages.design_die`, handed to code that tries remedies
 
 
 @dataclass(frozen=True, eq=False)

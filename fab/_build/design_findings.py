@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fab._base.errors import Remedy
 from fab._base.findings import Finding, offering
-from fab._base.wording import a_shape
+from fab._base.wording import a_shape, capitalised
 from fab._build.design import Design
 from fab._build.printing import prints_fill
 from fab._die.blank import Blank
@@ -19,7 +19,7 @@ from fab._shapes.shape import Shape, measures_text
 
 _PRINTED_BY_LAYER = ("pla", "petg", "abs")
 _LEAST_CONTRAST = 0.25  # in lightness, from 0 to 1
-_SAFELY = 0.004  # of the size; labels move the centroid by less, so a remedy still holds with them
+_MOST_LABEL_SHIFT = 0.004  # of the size; labels move the centroid by less, so a remedy still holds with them
 _Advice = tuple[str, list[Remedy]]
 
 
@@ -31,7 +31,7 @@ def rim_above(die: Die) -> float:
 def setting_findings(design: Design) -> Iterator[Finding]:
     """Yield the findings that follow from a die's settings, such as its material or its inlay."""
     die, settings = design.die, design.settings
-    if any(map(die.stands_on, die.faces)):
+    if design.rests_on_raised_marks:
         rim = rim_above(die)
         remedy = "Raise its rim" if die.blank.rim else "Add a rim"
         message = f"{remedy}, with <<bumpers {rim:g}>>. The die rests on its raised labels, and leans."
@@ -142,11 +142,12 @@ def shape_findings(design: Design, stray_rests: StrayRests) -> Iterator[Finding]
 def _stray_findings(design: Design, stray_rests: StrayRests) -> Iterator[Finding]:
     """Yield a finding if the die can stop with no value up. A finish counts only above the limit to warn."""
     blank = design.die.blank.finished
+    # The shape's own faces are numbered before those of a chamfer or a clip.
     of_shape = any(face < len(blank.heights) for face in stray_rests.faces)
     if not of_shape and stray_rests.likeliest <= design.settings.warn_above:
         return
     advice, remedies = _proportions_advice(design, blank) if of_shape else _finish_advice(blank)
-    message = f"{advice} {stray_rests.wording[0].upper()}{stray_rests.wording[1:]}"
+    message = f"{advice} {capitalised(stray_rests.wording)}"
     is_slight = not remedies and stray_rests.chance[1] <= design.settings.warn_above
     yield offering(Finding("stray-rests", "info" if is_slight else "warning", message), *remedies)
 
@@ -170,7 +171,7 @@ def _proportions_advice(design: Design, blank: Blank) -> _Advice:
         if not changed.has_faces:
             return False
         centroid = blank_moments(changed).centroid
-        nudges = (sign * _SAFELY * scale * way for way in trial.idle_directions for sign in (1, -1))
+        nudges = (sign * _MOST_LABEL_SHIFT * scale * way for way in trial.idle_directions for sign in (1, -1))
         found = (stray_faces(changed, centroid + nudge) for nudge in (0.0, *nudges))
         return not any(face < len(trial.solid.faces) for faces in found for face in faces)
 

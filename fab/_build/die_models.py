@@ -7,7 +7,7 @@ from fab._base.arrays import Floats
 from fab._base.cad import require_cadquery
 from fab._build.design import Design, DieGeometry
 from fab._build.printing import brep_parts, posed_solid
-from fab._build.results import BuiltDie, model_of
+from fab._build.results import BuiltDie
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +39,5 @@ class DesignedModel:
 
 def design_of(die: BuiltDie) -> Design:
     """Return the design that a die was built from."""
-    model = model_of(die)
-    assert isinstance(model, DesignedModel)
-    return model.design
+    assert isinstance(die._model, DesignedModel)
+    return die._model.design

@@ -12,7 +12,6 @@ from fab._die.drafting import deepest_dome, draft_that_keeps_floors, drafted, mo
 def with_draft(design: Design) -> Design:
     """Return the design with its labels' walls leaning, or refuse a draft that they cannot take."""
     die, degrees = design.drawn, design.settings.draft
-    places = range(len(die.faces))
     for index, face in enumerate(die.faces):
         if face.depth > deepest_dome(face, degrees):
             depth = round_down(min(deepest_dome(each, degrees) for each in die.faces))
@@ -21,10 +20,10 @@ def with_draft(design: Design) -> Design:
             )
             raise _refusal(cause, face_key(face.value), "depth", depth)
     kept = [draft_that_keeps_floors(face, degrees) for face in die.faces]
-    worst = min(places, key=kept.__getitem__)
+    worst = kept.index(min(kept))
     findings = []
     if kept[worst] < degrees - 1e-6:
-        most = int(kept[worst] * 2) / 2
+        most = int(kept[worst] * 2) / 2  # rounded down to half a degree
         if (limit := min(map(most_draft, die.faces))) < degrees:
             cause = (
                 f"face {die.face_name(worst)}: with <<draft {degrees:g}>> a label's walls meet before its "

@@ -1,11 +1,11 @@
 """A die's drawing for a factory, with the tolerances that keep it fair, and what would widen those."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,10 +13,9 @@ from fab._base.arrays import Floats
 from fab._base.errors import InputError, Remedy
 from fab._base.findings import Finding, offering, sharing
 from fab._base.wording import a_shape
-from fab._build.design import Design, DieGeometry, DieOutputs
+from fab._build.design import Design, Designer, DieGeometry, DieOutputs
 from fab._build.weighing import finished_die, judged
 from fab._job.clashes import check_die
-from fab._job.die_job import DieJob
 from fab._job.options import MAX_SIZE
 from fab._mass.bias.judging import why_gains_do_not_hold
 from fab._mass.bias.stray_rests import find_stray_rests
@@ -26,23 +25,29 @@ from fab._mass.moments import Moments, prism_moments
 from fab._shapes.catalog import CATALOG, find_shape, offers
 from fab._shapes.shape import Shape
 
-_Designer: TypeAlias = Callable[[DieJob], Design]
-
 _STEP = 0.01  # mm by which a label is deepened, to see what that does
 _WORTH_NAMING = 1.25  # times as wide a tolerance
 
 
-def add_drawing(geometry: DieGeometry, outputs: DieOutputs, design_die: _Designer) -> None:
+class _Widening(NamedTuple):
+    """A change to a die, the same in words, and the tolerance on size that it gives, in mm each way."""
+
+    remedy: Remedy
+    words: str
+    tolerance: float
+
+
+def add_drawing(geometry: DieGeometry, outputs: DieOutputs, design_die: Designer) -> None:
     """Add the die's PDF and its tolerances. `design_die` makes the other dice that its advice is tried on."""
     from fab._report.drawing.pages import DrawnDie, drawing_pdf
 
     design, report = geometry.design, geometry.report
     tolerances = tolerances_for(design)
-    wider = list(_wider_tolerances(design, tolerances, design_die)) if _is_too_tight(tolerances) else []
-    ways = [f"\N{PLUS-MINUS SIGN}{size:g} mm {words}" for _, words, size in wider]
-    if _is_too_tight(tolerances):
-        offered = [remedy for remedy, _, size in wider if size >= TIGHTEST_SIZE]
-        outputs.findings.append(offering(_too_tight_finding(tolerances, wider), *offered))
+    wider: list[_Widening] = []
+    if tolerances.size_mm is not None and not tolerances.can_be_made:
+        wider = list(_widenings(design, tolerances.size_mm, design_die))
+        outputs.findings.append(_too_tight_finding(tolerances.size_mm, wider))
+    ways = [f"\N{PLUS-MINUS SIGN}{each.tolerance:g} mm {each.words}" for each in wider]
     settings = design.settings
     drawn = DrawnDie(
         design.die,
@@ -68,11 +73,11 @@ def tolerances_for(design: Design) -> Tolerances:
         return Tolerances(None, None, None, None, can_be_made=False)
 
     depth = min((region.depth for face in die.faces for region in face.regions), default=0.0)
-    return tolerances_of(finished, judged(design, finished).bias, list(_errors(design)), depth)
+    return tolerances_of(finished, judged(design, finished).bias, list(_error_moments(design)), depth)
 
 
-def _errors(design: Design) -> Iterator[Moments]:
-    """Yield what each way to be out adds to the die's moments, for each mm of tolerance on depth.
+def _error_moments(design: Design) -> Iterator[Moments]:
+    """Yield what each error in making the die adds to its moments, for each mm of tolerance on depth.
 
     Each face's labels, border and pattern may be too deep or out of place, and its panel too deep. All that
     is inside the die may be out of place too.
@@ -97,57 +102,52 @@ def _errors(design: Design) -> Iterator[Moments]:
     yield from misplaced(mass_model.of_body(die) - blank_moments(die.blank.finished), np.eye(3))
 
 
-def _is_too_tight(tolerances: Tolerances) -> bool:
-    return tolerances.size_mm is not None and not tolerances.can_be_made
-
-
-def _too_tight_finding(tolerances: Tolerances, wider: list[tuple[Remedy, str, float]]) -> Finding:
-    """Report a tolerance that a shop cannot hold, with the changes that give a `wider` one."""
+def _too_tight_finding(tolerance: float, wider: list[_Widening]) -> Finding:
+    """Return a note on a `tolerance` in mm that a shop cannot hold, with the changes that widen it."""
     cause = (
         "the tolerance on size that keeps it fair is too tight to make, since a precision shop holds about "
         f"{TIGHTEST_SIZE:g} mm each way. Its drawing also gives a looser one, for a slightly biased die."
     )
-    detail = f"{tolerances.size_mm:g} mm"
-    for remedy, _, size in wider:
-        detail += f"; {size:g} with " + " ".join(
-            f"<<{key} {given}>>" for key, given in remedy.items() if given
-        )
-    return sharing(Finding("tight-tolerance", "info", f"{cause} It is {detail}."), cause, detail)
+    detail = f"{tolerance:g} mm"
+    for each in wider:
+        options = " ".join(f"<<{key} {given}>>" for key, given in each.remedy.items() if given)
+        detail += f"; {each.tolerance:g} with {options}"
+    finding = sharing(Finding("tight-tolerance", "info", f"{cause} It is {detail}."), cause, detail)
+    return offering(finding, *(each.remedy for each in wider if each.tolerance >= TIGHTEST_SIZE))
 
 
-def _wider_tolerances(
-    design: Design, now: Tolerances, design_die: _Designer
-) -> Iterator[tuple[Remedy, str, float]]:
-    """Yield the changes that were seen to widen the tolerance on size: each, in words, with what it gives."""
+def _widenings(design: Design, as_drawn: float, design_die: Designer) -> Iterator[_Widening]:
+    """Yield the changes that were seen to widen the tolerance on size, which is `as_drawn` mm now."""
 
-    def size_tolerance(remedy: Remedy) -> float:
+    def tolerance_with(remedy: Remedy) -> float:
         with suppress(InputError):
             check_die(changed := design.job.changed(remedy))
             return tolerances_for(design_die(changed)).size_mm or 0.0
         return 0.0
 
-    as_drawn = best = now.size_mm or 0.0
+    best = as_drawn
     balanced: Remedy = {}
     if design.settings.compensate in ("auto", "none"):  # these leave some of the limit used up
-        size, goal = max((size_tolerance({"compensate": goal}), goal) for goal in ("centroid", "inertia"))
-        if size > as_drawn:
-            best, balanced = size, {"compensate": goal}
-        if size > _WORTH_NAMING * as_drawn or size >= TIGHTEST_SIZE:
-            yield balanced, "fully balanced", size
+        found, goal = max((tolerance_with({"compensate": goal}), goal) for goal in ("centroid", "inertia"))
+        if found > as_drawn:
+            best, balanced = found, {"compensate": goal}
+        if found > _WORTH_NAMING * as_drawn or found >= TIGHTEST_SIZE:
+            yield _Widening(balanced, "fully balanced", found)
     if best >= TIGHTEST_SIZE:
         return
     also = " and fully balanced" if balanced else ""
     if shape := _least_sensitive_shape(design):
         remedy = {**balanced, "shape": shape.name, "proportions": None, "stretch": None}
-        if (size := size_tolerance(remedy)) > _WORTH_NAMING * best:
-            yield remedy, f"as {a_shape(shape.name)}{also}", size
+        if (found := tolerance_with(remedy)) > _WORTH_NAMING * best:
+            yield _Widening(remedy, f"as {a_shape(shape.name)}{also}", found)
     # The tolerance grows about in step with the size.
-    across, size = design.size, best
-    while size < TIGHTEST_SIZE and across < MAX_SIZE and size:
-        across = min(math.ceil(across * TIGHTEST_SIZE / size * 1.02), MAX_SIZE)
-        size = size_tolerance(remedy := {**balanced, "size": across, "scale": None})
-    if size > best:
-        yield remedy, f"at {across} mm across{also}", size
+    across, found = design.size, best
+    while 0 < found < TIGHTEST_SIZE and across < MAX_SIZE:
+        across = min(math.ceil(across * TIGHTEST_SIZE / found * 1.02), MAX_SIZE)
+        remedy = {**balanced, "size": across, "scale": None}
+        found = tolerance_with(remedy)
+    if found > best:
+        yield _Widening(remedy, f"at {across} mm across{also}", found)
 
 
 def _least_sensitive_shape(design: Design) -> Shape | None:

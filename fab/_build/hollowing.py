@@ -18,9 +18,9 @@ from fab._die.drains import placed_drains
 from fab._solids.layers import LAYER, Cup, sealed_cup
 
 _LEAST_CAVITY = 1.0  # mm from the centre to the nearest wall
-_STEP = 0.25  # mm between the drains that are offered
+_STEP = 0.25  # mm between the widths of drain that are offered
 _HARMLESS_CUP = 1.0  # mm2; a rule of thumb
-_FLAT = np.array([0.0, 0.0, -1.0])
+_DOWN_WITHOUT_FINS = np.array([0.0, 0.0, -1.0])
 
 
 def hollowed(design: Design, wall: float) -> Design:
@@ -57,7 +57,7 @@ def _with_cavity(design: Design, wall: float) -> Die | None:
 
 def _down(design: Design) -> Floats:
     """Return the direction in the die's frame that is towards the plate in its files."""
-    return stand_of(design).down if design.settings.fins else _FLAT
+    return stand_of(design).down if design.settings.fins else _DOWN_WITHOUT_FINS
 
 
 def _spared_findings(design: Design, die: Die) -> Iterator[Finding]:

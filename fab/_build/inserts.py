@@ -21,16 +21,17 @@ def insert_inset(design: Design) -> float:
     """Return how far in mm the insert blank's faces lie below the die's, or refuse one that would vanish."""
     die, settings = design.die, design.settings
     depth = max(face.depth for face in die.faces) or settings.depth
-    if depth + settings.blank_gap > (most := die.blank.inradius - _LEAST_INSERT):
-        key = "blank_gap" if depth < most else "depth"
-        less = round_down(most - (depth if depth < most else settings.blank_gap))
-        advice = f"Use <<{key} {less:g}>> or less." if less >= 0.05 else "Make the die larger."
-        raise InputError(
-            f"nothing would be left of the insert blank. {advice}",
-            option=key,
-            remedies=[{key: less}] if less >= 0.05 else [],
-        )
-    return depth + settings.blank_gap
+    inset, most = depth + settings.blank_gap, die.blank.inradius - _LEAST_INSERT
+    if inset <= most:
+        return inset
+    if depth < most:
+        key, less = "blank_gap", round_down(most - depth)
+    else:
+        key, less = "depth", round_down(most - settings.blank_gap)
+    cause = "nothing would be left of the insert blank."
+    if less < 0.05:
+        raise InputError(f"{cause} Make the die larger.", option=key)
+    raise InputError(f"{cause} Use <<{key} {less:g}>> or less.", option=key, remedies=[{key: less}])
 
 
 def add_blank(geometry: DieGeometry, outputs: DieOutputs) -> None:

@@ -11,6 +11,7 @@ from fab._base.units import round_down
 from fab._base.wording import first_few
 from fab._build.design import Design
 from fab._die.die import Die
+from fab._die.regions import Region
 from fab._solids.layers import largest_islands
 
 _HARMLESS = 1.0  # mm2; a rule of thumb
@@ -52,14 +53,10 @@ def _harmless_depth(design: Design, pose: Floats, largest: float) -> float | Non
 
 
 def _with_depths_scaled(die: Die, factor: float) -> Die:
-    faces = (
-        replace(
-            face,
-            regions=tuple(
-                region.at_depth(region.depth * (1 if region.is_ornament else factor))
-                for region in face.regions
-            ),
-        )
-        for face in die.faces
-    )
+    """Return the die with each label `factor` times as deep. Its ornament stays as it is."""
+
+    def scaled(region: Region) -> Region:
+        return region if region.is_ornament else region.at_depth(region.depth * factor)
+
+    faces = (replace(face, regions=tuple(map(scaled, face.regions))) for face in die.faces)
     return replace(die, faces=tuple(faces))

@@ -42,7 +42,8 @@ def no_room_refusal(fitter: Fitter, size: float) -> RemediableError:
     else:
         culprit, height = fitter.cramped(fit) or (_widest(fitter, fit), fit.scale)
         label, face = " ".join(culprit.label.split()), face_key(culprit.value)
-        option, height = "text_height" if settings.text_height else "size", round_down(max(height, 0))
+        option = "text_height" if settings.text_height else "size"
+        height = round_down(max(height, 0))
         cause = (
             f"face {face}: the label{f' {label}' if label != face else ''} is too large for its face. "
             f"At size {size:g} and depth {fitter.depth:g}, the largest height that fits is {height:g} mm."
@@ -96,10 +97,13 @@ def overrun_refusal(
     advice: dict[str, str] = {}
     remedies: list[Remedy] = []
     for key, wording, values in _lesser_adjustments(culprit):
-        if key != "scale" or given & {"scale", "offset"}:  # a die's scale is another thing
-            for most in passing(values, partial(fits, key))[:1]:
-                advice[key], change = wording.format(most), {key: list(most) if key == "offset" else most}
-                remedies.append({"face": {face: change}} if is_for_face(key) else change)
+        if key == "scale" and not given & {"scale", "offset"}:  # a die's scale is another thing
+            continue
+        if fitting := passing(values, partial(fits, key)):
+            most = fitting[0]
+            advice[key] = wording.format(most)
+            change = {key: list(most) if key == "offset" else most}
+            remedies.append({"face": {face: change}} if is_for_face(key) else change)
     error = InputError(
         "the label runs off its face, or its pocket would meet another. "
         + (" ".join(advice.values()) or "Move it back, or make it smaller."),
@@ -114,6 +118,7 @@ def _smaller_lengths(fitter: Fitter, size: float) -> Iterator[list[Offer]]:
     finish, amount = fitter.settings.edge
 
     def below(present: float, changed: Callable[[float], Fitter]) -> Sequence[float]:
+        """Return the lengths from `present` mm down at which the labels fit, once `changed` applies one."""
         lengths = _steps_down(present + 1e-9, _LENGTH_STEP, _LENGTH_STEP)
         return passing(lengths, lambda less: changed(less).fits(size))
 

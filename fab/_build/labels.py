@@ -15,7 +15,7 @@ import numpy as np
 from fab._base.errors import InputError, about
 from fab._base.findings import Finding
 from fab._base.units import face_key, parse_fraction, value_text
-from fab._build.shown_labels import REROLL_LABEL, shown_labels, usual_labels
+from fab._build.shown_labels import REROLL_LABEL, usual_labels
 from fab._build.type_findings import type_findings
 from fab._die.inscriptions import Inscription
 from fab._job.die_job import DieJob
@@ -46,22 +46,23 @@ _USUAL_HEIGHT = 4  # mm; a mark stands off by enough for bolder strokes on numer
 _SHARE_ALONE, _SHARE_TOGETHER = 0.8, 1.06  # of the size that suits a picture: for one symbol, and for several
 
 
-def inscriptions(job: DieJob, placed: Sequence[Fraction | None]) -> tuple[list[Inscription], list[Finding]]:
-    """Return the label of each outcome, given the value that the layout puts there, and any findings."""
+def inscriptions(
+    job: DieJob, placed: Sequence[Fraction | None], labels: Sequence[Label]
+) -> tuple[list[Inscription], list[Finding]]:
+    """Return each outcome's label drawn, and any findings. `placed` and `labels` have what each shows."""
     shape = job.kind.shape
     faces = [job.faces[value] for value in placed]
-    usual = usual_labels(job.settings, job.kind, placed)
-    shared = {site.face for site in shape.sites if site.sector}
-    covered = {index for index in shared if faces[index].across}
-    chosen = shown_labels(job, placed)
-    shown = [usual[index] if index in covered else label for index, label in enumerate(chosen)]
+    # Where a label goes `across` a shared face, its outcome keeps its usual numerals on the other faces.
+    covered = {site.face for site in shape.sites if site.sector and faces[site.face].across}
+    usual = usual_labels(job.settings, job.kind, placed) if covered else []
+    texts = [(usual[index] if index in covered else label).text for index, label in enumerate(labels)]
     styles = [job.plain_face if index in covered else face for index, face in enumerate(faces)]
-    motifs = _Motifs(job, [label.text for label in shown], styles)
+    motifs = _Motifs(job, texts, styles)
     found = []
     for index, (value, face) in enumerate(zip(placed, faces, strict=True)):
         with about(f"face {face_key(value)}", face=face_key(value)):
-            _check_face(job, face, chosen[index])
-            inscription = motifs.inscription(value, chosen[index], face, index)
+            _check_face(job, face, labels[index])
+            inscription = motifs.inscription(value, labels[index], face, index)
             if index in covered:
                 _check_across(shape, index, covered, face)
                 numerals = motifs.inscription(value, usual[index], job.plain_face, index)
@@ -89,7 +90,8 @@ class _Motifs:
 
     def inscription(self, value: Fraction | None, label: Label, face: Settings, outcome: int) -> Inscription:
         """Return one outcome's label, drawn and with the adjustments that its `face` settings give."""
-        motif, other_typeface, usual_motif = self._motif_without_font(value, label, outcome), None, None
+        motif = self._motif_without_font(value, label, outcome)
+        other_typeface = usual_motif = None
         weight = face.weight if motif is None or label is REROLL_LABEL else 0.0
         if motif is None:
             typeface = self._typeface(face)
@@ -99,7 +101,6 @@ class _Motifs:
                 other_typeface = typeface
                 with suppress(InputError):  # the die's font may lack its characters
                     usual_motif = self._drawn_motif(label, face, self._usual)
-        turn = math.radians(face.turn)
         return Inscription(
             value,
             str(label),
@@ -107,7 +108,7 @@ class _Motifs:
             face.depth,
             face.ink,
             face.scale,
-            turn,
+            math.radians(face.turn),
             face.offset,
             weight,
             other_typeface,

@@ -29,17 +29,17 @@ def add_machining_files(geometry: DieGeometry, outputs: DieOutputs) -> None:
     machining, formats, name = settings.machining, settings.format, design.die.name
     blank = measured_blank(design.die, machining.blank_size)
     holders = fixtures(design.drawn, blank, machining.fixture_clearance)
-    single = _by_file_stem("fixture", [holder.bolted(machining.bolt) for holder in holders])
+    bolted = _by_file_stem("fixture", [holder.bolted(machining.bolt) for holder in holders])
     order = turning_order(blank.shape.graph)
     stems = [_file_stem(design.die, face, order.index(face) + 1) for face in range(len(order))]
     mounting = mounting_of(design, blank, unit(geometry.solid.pose[:, :3]))
     per_face: Files = {}
     shared: Files = {
-        "fixture": _stl_files(single),
+        "fixture": _stl_files(bolted),
         "stock": [("blank.stl", stl_bytes(sound_mesh(die_solid(Die.unmarked(blank)))))],
     }
     if "step" in formats:
-        _add_step_files(shared, single, _by_file_stem("jaws", fixtures(design.drawn, blank, 0.0)), blank)
+        _add_step_files(shared, bolted, _by_file_stem("jaws", fixtures(design.drawn, blank, 0.0)), blank)
 
     passes, written = [], []
     if "gcode" in formats:
@@ -58,11 +58,9 @@ def add_machining_files(geometry: DieGeometry, outputs: DieOutputs) -> None:
         _add_drawings(per_face, shared, geometry, jigs, stems)
 
     times = {program.faces[0]: program.moves.minutes for program in written if machining.program == "faces"}
-    in_jig = shared.get("passes", [])
-    by_face = [
-        *per_face.values(),
-        *(in_jig[at : at + len(order)] for at in range(0, len(in_jig), len(order))),
-    ]
+    # Each list in `by_face` has one file a face. The passes hold such a list for each format, end to end.
+    by_face, in_jig = list(per_face.values()), shared.get("passes", [])
+    by_face += [in_jig[at : at + len(order)] for at in range(0, len(in_jig), len(order))]
     steps = [
         FaceStep(face, stems[face], tuple(files[face][0] for files in by_face), times.get(face))
         for face in order
@@ -78,7 +76,7 @@ def add_machining_files(geometry: DieGeometry, outputs: DieOutputs) -> None:
         [program.moves.reach for program in written],
         blank,
         mounting,
-        single,
+        bolted,
         jigs,
         steps,
         groups,
@@ -95,12 +93,15 @@ def _add_programs(
     per_face: Files, shared: Files, written: Sequence[Program], stems: Sequence[str], kind: str
 ) -> None:
     """Add the G-code files: one for each face if `kind` is "faces", or else one for each setup."""
+
+    def files(names: Sequence[str]) -> list[tuple[str, bytes]]:
+        pairs = zip(names, written, strict=True)
+        return [(f"gcode/{name}.nc", program.text.encode("ascii")) for name, program in pairs]
+
     if kind == "faces":
-        names = [f"gcode/{stem}.nc" for stem in stems]
+        per_face["gcode"] = files(stems)
     else:
-        names = [f"gcode/setup-{number}.nc" for number in (1, 2)] if written[1:] else [f"gcode/{kind}.nc"]
-    files = [(name, program.text.encode("ascii")) for name, program in zip(names, written, strict=True)]
-    (per_face if kind == "faces" else shared)["gcode" if kind == "faces" else "program"] = files
+        shared["program"] = files(["setup-1", "setup-2"] if len(written) > 1 else [kind])
 
 
 def _add_drawings(

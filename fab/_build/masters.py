@@ -81,13 +81,12 @@ def _master(design: Design, pose: Floats, lid: int | None) -> Master:
         below = Frame(np.zeros(3), perpendicular(die.shape.point), die.shape.point)
     else:
         below = die.faces[lid].frame
-    linear = np.diag([-scale, scale, -scale]) @ below.rotation.T
+    linear = np.diag([-scale, scale, -scale]) @ below.rotation.T  # enlarges it, and turns `below` downwards
     raised = (
         face.frame.to_die(face.points) + face.height * face.frame.normal for face in die.faces if face.height
     )
-    points = (
-        np.concatenate([to_mesh(convex_solid(die.blank, die.blank.oversize)).vertices, *raised]) @ linear.T
-    )
+    body = to_mesh(convex_solid(die.blank, die.blank.oversize))
+    points = np.concatenate([body.vertices, *raised]) @ linear.T
     turn = linear @ np.linalg.inv(pose[:, :3])
     standing = Master(
         die.name,

@@ -21,7 +21,10 @@ from fab._solids.moulds.plan import PLATE, PLINTH, plans
 
 
 class Moulds:
-    """A set's boxes. `results`, with relative paths, and each die's `findings` fill as `files` is read."""
+    """A set's mould boxes.
+
+    Reading `files` fills in `results`, which has relative paths, and `findings`, which goes by die's name.
+    """
 
     def __init__(self, casts: Sequence[MouldedDie], settings: Settings) -> None:
         self._casts, self._settings = {cast.master.name: cast for cast in casts}, settings
@@ -34,12 +37,11 @@ class Moulds:
         shown: list[SheetBox] = []
         steps: list[Element] = []
         with progress("Making the moulds", len(self._plans)) as report:
-            for number, (name, mould) in enumerate(zip(self._names(), map(box, self._plans), strict=True), 1):
-                count = self._plans[mould.plan]
+            for number, (name, plan) in enumerate(zip(self._names(), self._plans, strict=True), 1):
+                mould, count = box(plan), self._plans[plan]
                 paths = {part: f"{MOULDS_FOLDER}/{name}-{part}.stl" for part in mould.parts}
-                yield from (
-                    SetFile("mould", path, stl_bytes(mould.printed(part))) for part, path in paths.items()
-                )
+                for part, path in paths.items():
+                    yield SetFile("mould", path, stl_bytes(mould.printed(part)))
                 result = _mould_report(mould, list(paths.values()))
                 self.results += [result] * count
                 self._add_findings(mould)
@@ -91,18 +93,19 @@ def _mould_report(mould: Box, paths: list[str]) -> Mould:
         parts=tuple(map(Path, paths)),
         lifts_mm=tuple(round(mould.bottom(part) - mould.bottom("base"), 6) for part in mould.parts),
         masters=tuple(
-            tuple(map(tuple, (np.round(matrix.pose + onto_base, 9) + 0.0).tolist())) for matrix in masters
+            tuple(map(tuple, (np.round(master.pose + onto_base, 9) + 0.0).tolist())) for master in masters
         ),
     )
 
 
 def _sheet_die(cast: MouldedDie, count: int) -> CastDie:
     """Return a die that a box holds `count` times, as the casting sheet shows it from a folder below."""
-    masters, blanks = (
-        [f"../{path}" for kind in kinds for path in cast.files.get(kind, ())]
-        for kinds in (("stl", "3mf", "cura_3mf", "step"), ("blank",))
-    )
-    return CastDie(cast.master.name, count, masters, blanks, cast.lid_face, cast.raised_lid)
+
+    def paths(*kinds: str) -> list[str]:
+        return [f"../{path}" for kind in kinds for path in cast.files.get(kind, ())]
+
+    masters = paths("stl", "3mf", "cura_3mf", "step")
+    return CastDie(cast.master.name, count, masters, paths("blank"), cast.lid_face, cast.raised_lid)
 
 
 def _sheet_box(name: str, count: int, mould: Box, result: Mould, casts: Sequence[MouldedDie]) -> SheetBox:

@@ -9,7 +9,7 @@ import numpy as np
 from fab._base.arrays import Floats
 from fab._base.errors import InputError, about
 from fab._build.description import describe
-from fab._build.shown_labels import has_few_numerals, lookalike_values, shown_labels
+from fab._build.shown_labels import has_few_numerals, is_numbered, lookalike_values, shown_labels
 from fab._die.die import Die
 from fab._job.die_job import DieJob
 from fab._mass.closed_form import die_moments, face_moments
@@ -26,7 +26,7 @@ def layout_of(job: DieJob) -> Layout:
     """Return which value goes on which face, as the option `layout` asks or else as suits the faces."""
     kind, preset = job.kind, preset_name(job.settings.layout)
     if preset == APART or ("layout" not in job.settings.given and wants_apart(job)):
-        areas = _label_areas(job) if _mostly_shows_symbols(job) and not shares_faces(kind) else None
+        areas = _label_areas(job) if _mostly_shows_symbols(job) and not _shares_faces(kind) else None
         return apart_layout(kind, lookalike_values(job), areas)
     with about(option="layout"):
         layout = find_layout(kind, job.settings.layout)
@@ -39,9 +39,9 @@ def wants_apart(job: DieJob) -> bool:
     A few labels on a numbered die leave its numbering alone.
     """
     values = job.kind.values
-    if 1 < len(set(values)) < len(values) or _mostly_shows_symbols(job):
+    if 1 < len(set(values)) < len(values):
         return True
-    return bool(lookalike_values(job)) and (bool(job.settings.labels) or has_few_numerals(job))
+    return not is_numbered(job) and (_mostly_shows_symbols(job) or bool(lookalike_values(job)))
 
 
 def _mostly_shows_symbols(job: DieJob) -> bool:
@@ -61,9 +61,9 @@ def _layout_with_least_shift(job: DieJob, balanced: Placement) -> Layout:
     from fab._numbering.ties import equally_balanced
 
     start = describe(job, Layout(INK, balanced))
-    is_shared = shares_faces(job.kind)
+    is_shared = _shares_faces(job.kind)
     ties = equally_balanced(replace(job.kind, shape=job.kind.shape.usual), balanced, turned=not is_shared)
-    likely = ties[:_MOST_BUILT] if is_shared else [balanced, min(ties, key=estimated_shift(start.die))]
+    likely = ties[:_MOST_BUILT] if is_shared else [balanced, min(ties, key=_estimated_shift(start.die))]
 
     def shift(placed: Placement) -> float:
         try:
@@ -84,17 +84,17 @@ def engraving_shift(kind: DieKind) -> Callable[[Sequence[Fraction | None]], floa
     def engraved(placed: Sequence[Fraction | None]) -> Die:
         return describe(job, Layout("trial", tuple(placed))).die
 
-    if shares_faces(kind):
+    if _shares_faces(kind):
         return lambda placed: float(np.linalg.norm(die_moments(engraved(placed)).centroid)) * 1000
-    return estimated_shift(engraved(kind.face_values))
+    return _estimated_shift(engraved(kind.face_values))
 
 
-def shares_faces(kind: DieKind) -> bool:
+def _shares_faces(kind: DieKind) -> bool:
     """Return whether a value's label stands on other faces than its own, as on a d4."""
     return any(site.face != site.outcome for site in kind.shape.sites)
 
 
-def estimated_shift(die: Die) -> Callable[[Sequence[Fraction | None]], float]:
+def _estimated_shift(die: Die) -> Callable[[Sequence[Fraction | None]], float]:
     """Return a function from the value on each face to the shift in um, for this die's labels.
 
     Each label is weighed once. Labels are centred by their ink, so on a mirror-image face a label's centre
@@ -105,6 +105,7 @@ def estimated_shift(die: Die) -> Callable[[Sequence[Fraction | None]], float]:
     middles = [(points.min(axis=0) + points.max(axis=0)) / 2 for points in spans]
     centres = np.array([face.frame.to_die(middle) for face, middle in zip(die.faces, middles, strict=True)])
     rotations = np.array([face.frame.rotation for face in die.faces])
+    # Each label's first moment about its centre, in its face's frame, and then its volume.
     moments: dict[Fraction | None, Floats] = {}
     for face, centre in zip(die.faces, centres, strict=True):
         pocket = face_moments(face)

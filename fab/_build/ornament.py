@@ -54,16 +54,16 @@ def ornament_faces(design: Design) -> list[Face]:
     rounding = 1.04 * tool.radius(settings.ornament_depth) if tool else 0.0
 
     def regions(index: int) -> Iterator[Region]:
-        lying, inks = on_faces[index], design.job.faces[die.faces[index].value]
-        pattern = _around_drains(patterns[lying.form], die, index, lying, sizes.line)
+        on_face, inks = on_faces[index], design.job.faces[die.faces[index].value]
+        pattern = _around_drains(patterns[on_face.form], die, index, on_face, sizes.line)
         parts: list[tuple[RegionRole, BaseGeometry, bool, str | None]] = [
-            ("border", borders[lying.form], settings.raises_border, inks.border_ink or settings.ink),
+            ("border", borders[on_face.form], settings.raises_border, inks.border_ink or settings.ink),
             ("pattern", pattern, settings.raises_pattern, inks.pattern_ink),
         ]
         for role, area, is_raised, ink in parts:
             if not area.is_empty:
                 level = settings.ornament_height if is_raised else -settings.ornament_depth
-                outline = _outline(area, lying.key, rounding)
+                outline = _outline(area, on_face.key, rounding)
                 yield Region(outline, level, role=role, ink=ink)
 
     return [replace(face, regions=tuple(regions(index))) for index, face in enumerate(die.faces)]
@@ -94,14 +94,15 @@ def _border_area(form: FaceForm, sizes: OrnamentSizes) -> BaseGeometry:
 
 def _label_hulls(die: Die, on_faces: list[FormOnFace], form: FaceForm) -> Iterator[Floats]:
     """Yield the convex outline (n, 2) of each label on the faces of one form, in the form's frame."""
-    for face, lying in zip(die.faces, on_faces, strict=True):
+    for face, on_face in zip(die.faces, on_faces, strict=True):
+        if on_face.form != form:
+            continue
         by_label: dict[int | None, list[Floats]] = {}
-        for region in face.regions if lying.form == form else ():
+        for region in face.regions:
             by_label.setdefault(region.outcome, []).append(region.outline.points)
         for points in by_label.values():
-            yield lying.to_form(
-                shapely.get_coordinates(shapely.LineString(np.concatenate(points)).convex_hull)
-            )
+            hull = shapely.LineString(np.concatenate(points)).convex_hull
+            yield on_face.to_form(shapely.get_coordinates(hull))
 
 
 def _pattern_area(
@@ -119,11 +120,13 @@ def _pattern_area(
 
 
 def _around_drains(
-    pattern: BaseGeometry, die: Die, index: int, lying: FormOnFace, line: float
+    pattern: BaseGeometry, die: Die, index: int, on_face: FormOnFace, line: float
 ) -> BaseGeometry:
     """Return a pattern, in its form's frame, without what would touch a drain in this face."""
-    for drain in die.cavity.drains if die.cavity and not pattern.is_empty else ():
+    if pattern.is_empty or not die.cavity:
+        return pattern
+    for drain in die.cavity.drains:
         if drain.face == index:
-            hole = shapely.Point(lying.to_form(np.array(drain.centre))).buffer(drain.radius + 2 * line)
+            hole = shapely.Point(on_face.to_form(np.array(drain.centre))).buffer(drain.radius + 2 * line)
             pattern = trimmed(pattern, pattern.envelope - hole, line)
     return pattern

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # Shares of the radius of the circle that a face holds.
 _LINE, _USUAL_BORDER, WIDEST_BORDER = 0.045, 0.26, 0.31
 _FROM_EDGE = 1.25  # lines between a sharp edge and the ornament
-_SPARE = 1.02
+_SPARE = 1.02  # a margin on a width, so that rounding cannot take it past its limit
 
 
 class OrnamentSizes(NamedTuple):
@@ -53,8 +53,7 @@ class OrnamentSizes(NamedTuple):
 
 def ornament_sizes(blank: Blank, settings: Settings) -> OrnamentSizes:
     """Return the sizes of the ornament on a blank that has none yet. They may not have room."""
-    faces = range(1 if blank.shape.is_symmetric else blank.shape.sides)
-    radius = min(_inner_radius(blank, face) for face in faces)
+    radius = _inner_radius(blank)
     least = _finest_line(settings)
     line = max(least, _LINE * radius)
     if blank.rim:  # a gap beside the rim's wall
@@ -64,18 +63,14 @@ def ornament_sizes(blank: Blank, settings: Settings) -> OrnamentSizes:
     else:
         edge = _FROM_EDGE * line
     if depth := settings.ornament_pocket_depth:
-        edge = max(edge, *(_edge_for_pockets(blank, face, depth) for face in faces))
+        edge = max(edge, _edge_for_pockets(blank, depth))
 
     border, width = _border(settings), 0.0
     if border:
-        while (
-            border.narrower
-            and border.lines * least > (settings.border_width or _USUAL_BORDER * radius) * _SPARE
-        ):
+        room = settings.border_width or _USUAL_BORDER * radius
+        while border.narrower and border.lines * least > room * _SPARE:
             border = border.narrower
-        width = settings.border_width or max(
-            min(border.lines * line, _USUAL_BORDER * radius), border.lines * least
-        )
+        width = settings.border_width or max(min(border.lines * line, room), border.lines * least)
     pattern = _pattern(settings)
     pitch = settings.pattern_size or (pattern.lines * line if pattern else 0.0)
     line = max(least, min(line, pitch / pattern.lines)) if pattern else line
@@ -98,15 +93,28 @@ def _finest_line(settings: Settings) -> float:
     return finest / LEAST_SHARE * _SPARE
 
 
-def _inner_radius(blank: Blank, face: int) -> float:
-    """Return the radius in mm of the largest circle on a face's level part."""
-    return round(ConvexArea.of_polygon(blank.flat_corners(face, blank.frame(face))).inradius, 6)
+# Fitting the labels, balancing and decorating each ask for the sizes, so the faces are measured only once.
+@lru_cache(maxsize=16)
+def _inner_radius(blank: Blank) -> float:
+    """Return the radius in mm of the largest circle that the level part of every face holds."""
+    flats = (blank.flat_corners(face, blank.frame(face)) for face in _unlike_faces(blank))
+    return round(min(ConvexArea.of_polygon(corners).inradius for corners in flats), 6)
 
 
-def _edge_for_pockets(blank: Blank, face: int, depth: float) -> float:
+@lru_cache(maxsize=16)
+def _edge_for_pockets(blank: Blank, depth: float) -> float:
     """Return how far in mm from a face's edges a pocket `depth` mm deep is sure to meet no other face's."""
-    frame = blank.frame(face)
-    return -blank.room(face, frame, depth, 0).clearance(blank.flat_corners(face, frame))
+
+    def edge_on(face: int) -> float:
+        frame = blank.frame(face)
+        return -blank.room(face, frame, depth, 0).clearance(blank.flat_corners(face, frame))
+
+    return max(map(edge_on, _unlike_faces(blank)))
+
+
+def _unlike_faces(blank: Blank) -> range:
+    """Return the faces that have to be measured: just one, if a symmetry makes them all alike."""
+    return range(1 if blank.shape.is_symmetric else blank.shape.sides)
 
 
 def _border(settings: Settings) -> Border | None:
@@ -134,4 +142,5 @@ def _art(path: Path) -> "Art":
 
 @lru_cache(maxsize=8)
 def _read_art(path: Path, content: bytes) -> "Art":
+    """Return the picture in a file. Its `content` is only a key for the cache."""
     return read_picture(path)

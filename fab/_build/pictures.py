@@ -53,11 +53,15 @@ def build_summary(dice: Sequence[DieJob]) -> str:
     """Return a sentence on the dice's material, marks and balance, to tell this build from the last."""
 
     def each(fact: Callable[[Settings], str]) -> str:
+        """Return the different answers that the dice give, joined by "or"."""
         return " or ".join(dict.fromkeys(fact(die.settings) for die in dice))
 
     def marks(settings: Settings) -> str:
-        kind = "Braille" if settings.braille else "pips"
-        if not (settings.braille or settings.pips):
+        if settings.braille:
+            kind = "Braille"
+        elif settings.pips:
+            kind = "pips"
+        else:
             kind = f"numerals in {find_font(settings.font).name}"
         return f"{kind}, {settings.depth:g} mm {'high' if settings.raised else 'deep'}"
 

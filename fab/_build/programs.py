@@ -69,16 +69,18 @@ def planned_passes(design: Design) -> list[Pass]:
     drawn, cut, settings = design.drawn, design.die, design.settings
     machining, tool = settings.machining, settings.tool
     assert tool
-    feeds, faces, passes = choose_feeds(machining, tool, settings.material, _shallowest(design)), [], []
+    feeds = choose_feeds(machining, tool, settings.material, _shallowest(design))
+    finishing, passes = [], []
     with progress(f"Planning toolpaths for {drawn.name}", len(drawn.faces)) as report:
         for index, face in enumerate(drawn.faces):
             with about(f"face {drawn.face_name(index)}"):
-                faces.append(finishing_runs(face, machining, tool, feeds))
+                finishing.append(finishing_runs(face, machining, tool, feeds))
             report(index + 1)
     if rough := machining.rough:
-        first = roughing_feeds(machining, rough, settings.material, _shallowest(design))
-        passes.append(Pass(1, rough, first, [roughing_runs(face, tool, rough, first) for face in cut.faces]))
-    return [*passes, Pass(len(passes) + 1, tool, feeds, faces)]
+        rough_feeds = roughing_feeds(machining, rough, settings.material, _shallowest(design))
+        roughing = [roughing_runs(face, tool, rough, rough_feeds) for face in cut.faces]
+        passes.append(Pass(1, rough, rough_feeds, roughing))
+    return [*passes, Pass(len(passes) + 1, tool, feeds, finishing)]
 
 
 def programs(
@@ -89,48 +91,50 @@ def programs(
     tools, post = [each.tool for each in passes], POSTS[machining.post]
 
     def checked(
-        place: int,
-        faces: Sequence[int],
-        steps: Iterator[Step],
-        notes: list[Note],
-        held: Mounting | None = None,
+        place: int, faces: Sequence[int], steps: Iterator[Step], notes: list[Note], held: Mounting | None
     ) -> Program:
-        """Return the program of these steps, or refuse it if the simulator finds that it cuts wrongly."""
-        named = *(Note("Rough", each.description) for each in tools[:-1]), Note("Tool", tools[-1].description)
-        depth = Note("Depth", f"{max((die.faces[face].depth for face in faces), default=0):.3f} mm")
-        caution = Note("Caution", "checked in simulation only. Cut air first."), Note("Seal", NO_CHECKSUM)
-        heading = [Note("Die", die.name), *notes[:1], *named, depth, *notes[1:], *caution]
+        """Return the program of these steps, or refuse it if the simulator finds that it cuts wrongly.
+
+        `place` is its number among the die's programs, and the first of `notes` says which one it is.
+        """
+        heading = [
+            Note("Die", die.name),
+            notes[0],
+            *(Note("Rough", each.description) for each in tools[:-1]),
+            Note("Tool", tools[-1].description),
+            Note("Depth", f"{max((die.faces[face].depth for face in faces), default=0):.3f} mm"),
+            *notes[1:],
+            Note("Caution", "checked in simulation only. Cut air first."),
+            Note("Seal", NO_CHECKSUM),
+        ]
         text = gcode_text(heading, list(steps), post, inches=machining.gcode_units == "in", place=place)
         with about(f"face {die.face_name(faces[0])}" if len(faces) == 1 else ""):
             return Program(faces, text, verify(text, [die.faces[face] for face in faces], tools, held))
 
+    def turned_by_machine(place: int, held: Mounting, faces: Sequence[int]) -> Program:
+        axis = "Y" if machining.rotary == "bc" else "X"
+        lying = "as in its STL" if held is mounting else f"turned over about {axis}"
+        notes = [
+            Note("Setup", f"the die lies {lying}"),
+            Note("Origin", "G54, centre of the die, where the rotary axes cross"),
+            Note("Length", "Z is to the tip, so the length offset must be active"),
+            Note("Angles", f"{'left' if held.way < 0 else 'right'}-handed turns of the die"),
+        ]
+        return checked(place, faces, indexed(die, faces, passes, machining, held), notes, held)
+
+    def turned_by_hand(faces: Sequence[int], heading: str) -> Program:
+        notes = [
+            Note(heading, noted_name(die, faces[0])),
+            Note("Origin", "G54, centre of the face, Z0 on it, label upright to +Y"),
+        ]
+        return checked(order.index(faces[0]), faces, by_hand(die, faces, passes, machining), notes, None)
+
     if machining.program == "indexed":
-        found: list[Program] = []
-        for held, faces in setups(die, mounting, machining.max_tilt):
-            lying = (
-                "as in its STL" if held is mounting else f"turned over about {'XY'[machining.rotary == 'bc']}"
-            )
-            notes = [
-                Note("Setup", f"the die lies {lying}"),
-                Note("Origin", "G54, centre of the die, where the rotary axes cross"),
-                Note("Length", "Z is to the tip, so the length offset must be active"),
-                Note("Angles", f"{'left' if held.way < 0 else 'right'}-handed turns of the die"),
-            ]
-            found.append(
-                checked(len(found), faces, indexed(die, faces, passes, machining, held), notes, held)
-            )
-        return found
-    origin = Note("Origin", "G54, centre of the face, Z0 on it, label upright to +Y")
-    is_single = machining.program == "single"
-    return [
-        checked(
-            order.index(faces[0]),
-            faces,
-            by_hand(die, faces, passes, machining),
-            [Note("First face" if is_single else "Face", noted_name(die, faces[0])), origin],
-        )
-        for faces in ([order] if is_single else [[face] for face in range(len(order))])
-    ]
+        held_ways = setups(die, mounting, machining.max_tilt)
+        return [turned_by_machine(place, held, faces) for place, (held, faces) in enumerate(held_ways)]
+    if machining.program == "single":
+        return [turned_by_hand(order, "First face")]
+    return [turned_by_hand([face], "Face") for face in range(len(order))]
 
 
 def mounting_of(design: Design, blank: Blank, rotation: Floats) -> Mounting:
@@ -186,8 +190,8 @@ def _check_roughing(design: Design, finisher: Tool, rough: Tool) -> None:
         return cleared >= _WORTH_ROUGHING * sum(region.outline.polygon.area for region in regions)
 
     def finer_tools() -> Iterator[Offer]:
-        for tool in passing(rough.smaller()[::-1], helps)[:1]:
-            yield Offer(f"use <<rough {tool}>> or finer", {"rough": str(tool)})
+        if finer := passing(rough.smaller()[::-1], helps):
+            yield Offer(f"use <<rough {finer[0]}>> or finer", {"rough": str(finer[0])})
 
     if not helps(rough):
         raise RemediableError(

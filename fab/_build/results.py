@@ -63,8 +63,10 @@ class Compensation:
 
 def changes_text(compensation: Compensation) -> str:
     """Return what balancing varied as text, such as "depths 0.52 to 0.94 mm"."""
-    spans = ((*_RANGES[kind], *span) for kind, span in compensation.varied.items())
-    changes = (wording.format(span_text(low, high, form)) for wording, form, low, high in spans)
+    changes = []
+    for kind, (low, high) in compensation.varied.items():
+        wording, form = _RANGES[kind]
+        changes.append(wording.format(span_text(low, high, form)))
     return "; ".join(changes) or "no change"
 
 
@@ -212,12 +214,8 @@ class Build(Result):
         return display_of(self.dice)
 
 
-def model_of(die: BuiltDie) -> DieModel:
-    return die._model
-
-
 def display_of(dice: Sequence[BuiltDie]) -> Display:
     """Return what a notebook shows of some built dice."""
     from fab._report.notebook import dice_display
 
-    return dice_display(dice, lambda die: model_of(die).view(die))
+    return dice_display(dice, lambda die: die._model.view(die))

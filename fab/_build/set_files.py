@@ -31,8 +31,8 @@ class SetFiles:
         self.plate_count = 0
         self._casts: list[MouldedDie] = []
         self.moulds: Moulds | None = None
-        self._pictured: Spool[Sprite] = Spool()
-        self._paged: Spool[DieView] = Spool()
+        self._sprites: Spool[Sprite] = Spool()
+        self._views: Spool[DieView] = Spool()
         if sum(die.settings.copies for die in job.dice if "3mf" in die.settings.format) > 1:
             from fab._export import plate
 
@@ -41,11 +41,12 @@ class SetFiles:
     def add(self, outputs: DieOutputs) -> Iterator[SetFile]:
         """Take one die's outputs, and yield the file of any plate that is now full."""
         if outputs.sprite:
-            self._pictured.append(outputs.sprite)
+            self._sprites.append(outputs.sprite)
         if outputs.view:
             names = tuple(name for entries in outputs.die_files.values() for name, _ in entries)
-            self._paged.append(replace(outputs.view, findings=outputs.report.findings, files=names))
-        self._casts += filter(None, [outputs.cast])
+            self._views.append(replace(outputs.view, findings=outputs.report.findings, files=names))
+        if outputs.cast:
+            self._casts.append(outputs.cast)
         if outputs.model and self._plates:
             for _ in range(outputs.report.copies):
                 for plate in self._plates.add(outputs.model):
@@ -60,14 +61,14 @@ class SetFiles:
 
             self.moulds = moulds.Moulds(self._casts, self._settings)
             yield from self.moulds.files()
-        if len(self._pictured) > 1:
+        if len(self._sprites) > 1:
             from fab._report.picture import set_picture
 
-            yield SetFile("png", f"{SET_NAME}.png", set_picture(self._pictured))
+            yield SetFile("png", f"{SET_NAME}.png", set_picture(self._sprites))
 
     def page(self, names: Sequence[str]) -> Iterator[SetFile]:
         """Yield the report, if one was asked for. `names` are the set's other files, which it lists."""
-        if self._paged:
+        if self._views:
             from fab._build.compared_dice import compared_die
             from fab._build.pictures import build_summary
             from fab._job.job_editor import job_text
@@ -77,11 +78,11 @@ class SetFiles:
             from fab._report.view import PageView
 
             file = self._job.job.file
-            title = file.name if file else ", ".join(die.name for die in self._paged)
+            title = file.name if file else ", ".join(die.name for die in self._views)
             settings, about = job_text(self._job.repeating()), build_summary(self._job.dice)
             dice = [die for die in self._job.dice if "html" in die.settings.format][:MOST_COMPARED]
-            comparison = compare_dice(list(map(compared_die, dice))) if dice[1:] else None
-            view = PageView(title, self._paged, settings, tuple(names), about=about, comparison=comparison)
+            comparison = compare_dice([compared_die(die) for die in dice]) if len(dice) > 1 else None
+            view = PageView(title, self._views, settings, tuple(names), about=about, comparison=comparison)
             with progress("Writing the report"):
                 yield SetFile("html", f"{REPORT_NAME}.html", build_page(view))
 
@@ -90,4 +91,4 @@ class SetFiles:
         self.plate_count += 1
         name = SET_NAME if is_only else f"{SET_NAME}-{self.plate_count}"
         has_fill = any(prints_fill(die.settings) for die in self._job.dice)
-        return map(SetFile._make, plate_files(name, plate, self._settings, has_fill))
+        return (SetFile(*file) for file in plate_files(name, plate, self._settings, has_fill))

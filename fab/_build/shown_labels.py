@@ -6,6 +6,7 @@ from fractions import Fraction
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 from fab._base.units import face_key
+from fab._base.wording import on_one_line
 from fab._job.die_job import DieJob
 from fab._job.label_kinds import NO_LABELS, Label, number_shown
 from fab._job.options import Settings
@@ -20,7 +21,7 @@ _DISTINGUISHING_OPTIONS = ("ink", "panel_ink", "border_ink", "pattern_ink", "tur
 def shown_labels(job: DieJob, placed: Sequence[Fraction | None]) -> list[Label]:
     """Return the text and the picture that the job gives to each outcome."""
     usual = usual_labels(job.settings, job.kind, placed)
-    return list(map(_with_face_settings, usual, (job.faces[value] for value in placed)))
+    return [_with_face_settings(label, job.faces[value]) for label, value in zip(usual, placed, strict=True)]
 
 
 def has_few_numerals(job: DieJob) -> bool:
@@ -30,15 +31,17 @@ def has_few_numerals(job: DieJob) -> bool:
     return 2 * kept < len(labels)
 
 
+def is_numbered(job: DieJob) -> bool:
+    """Return whether the die keeps its usual numerals, apart from a few faces with labels of their own."""
+    return not (job.settings.labels or has_few_numerals(job))
+
+
 def shows_its_values(job: DieJob) -> bool:
     """Return whether the faces are worth the die's values, or else those only name its faces.
 
     They are if the values were given, or if it is a blank, or a numbered die with a few labels.
     """
-    settings = job.settings
-    return bool(
-        settings.values or settings.labels == NO_LABELS or not (settings.labels or has_few_numerals(job))
-    )
+    return bool(job.settings.values) or job.settings.labels == NO_LABELS or is_numbered(job)
 
 
 def value_key_findings(job: DieJob, values: Sequence[Fraction | None]) -> list[Finding]:
@@ -46,15 +49,15 @@ def value_key_findings(job: DieJob, values: Sequence[Fraction | None]) -> list[F
 
     `values` has what each of the die's own values is read as.
     """
+    if shows_its_values(job):
+        return []
     shown = dict(zip(values, shown_labels(job, job.kind.values), strict=True))
     key = [
-        f"{face_key(value)} is {' '.join(str(label).split()) or 'blank'}"
+        f"{face_key(value)} is {on_one_line(str(label))}"
         for value, label in shown.items()
         if number_shown(label) != value
     ]
-    if not key or shows_its_values(job):
-        return []
-    return [Finding("value-key", "info", f"In these figures, {', '.join(key)}.")]
+    return [Finding("value-key", "info", f"In these figures, {', '.join(key)}.")] if key else []
 
 
 def lookalike_values(job: DieJob) -> Lookalikes:
@@ -72,7 +75,7 @@ def lookalike_values(job: DieJob) -> Lookalikes:
         face = job.faces[value]
         look = (
             frozenset(shown),
-            face.across and value,
+            face.across and value,  # it keeps its numerals on other faces, so it looks like no other value
             *(getattr(face, key) for key in _DISTINGUISHING_OPTIONS),
         )
         if lowest.setdefault(look, value) != value:

@@ -31,7 +31,10 @@ def largest_advised(shape: Shape, size: float) -> float:
 
 
 def _share_beside_pattern(shape: Shape) -> float:
-    """Return the share of their usual size that labels keep. A rounder face has smaller corners."""
+    """Return the share of their usual size that labels keep beside a pattern.
+
+    A rounder face has smaller corners for the pattern, so its labels give up more.
+    """
     return 0.78 if len(shape.solid.faces[0]) < 5 else 0.66
 
 
@@ -144,9 +147,8 @@ class Fitter:
 
     def is_enough(self, fit: LabelFit, height: float = LEAST_HEIGHT) -> bool:
         """Return whether a fit has the size that was asked for, or else text at least `height` mm high."""
-        if fit.scale < (self._fixed_scale or {"pips": height / 2, "art": 1e-9}.get(fit.lead, height)):
-            return False
-        return self.cramped(fit) is None
+        least_scale = self._fixed_scale or {"pips": height / 2, "art": 1e-9}.get(fit.lead, height)
+        return fit.scale >= least_scale and self.cramped(fit) is None
 
     def smallest_size(self, start: int, height: float = LEAST_HEIGHT) -> int | None:
         """Return the least whole size from `start` mm at which text is `height` mm high; None if none is."""

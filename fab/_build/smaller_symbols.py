@@ -10,7 +10,6 @@ from fab._base.findings import Finding, sharing
 from fab._base.units import face_key, round_down
 from fab._build.description import describe
 from fab._build.design import Design
-from fab._build.shown_labels import shown_labels
 from fab._die.die import Die
 from fab._job.label_kinds import Label
 
@@ -33,13 +32,13 @@ def with_smaller_symbols(design: Design, share: float, outcomes: Iterable[int]) 
     Equal faces shrink together. A picture counts as a symbol if some faces are blank, but not most: a lone
     logo keeps its size.
     """
-    job, values = design.job, design.layout.values
-    labels = shown_labels(job, values)
+    job, values, labels = design.job, design.layout.values, design.labels
     has_few_blanks = 0 < 2 * labels.count(Label()) <= len(labels)
     chosen = {labels[outcome] for outcome in outcomes}
     areas: dict[int | None, float] = defaultdict(float)
-    for region in (region for face in design.drawn.faces for region in face.regions):
-        areas[region.outcome] += region.outline.polygon.area
+    for face in design.drawn.faces:
+        for region in face.regions:
+            areas[region.outcome] += region.outline.polygon.area
     free = [
         outcome
         for outcome, label in enumerate(labels)

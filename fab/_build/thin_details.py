@@ -8,11 +8,9 @@ from fab._base.errors import InputError, Remedy
 from fab._base.findings import Finding, offering, sharing
 from fab._base.units import apart
 from fab._base.wording import first_few
-from fab._build.design import Design
-from fab._build.shown_labels import shown_labels
+from fab._build.design import Design, Designer
 from fab._build.sizing import largest_advised
 from fab._die.thinness import smallest_counter, thinnest_stroke, thinnest_wall
-from fab._job.die_job import DieJob
 from fab._job.options import MAX_SIZE
 from fab._marking.pictures import PICTURE_SUFFIXES
 
@@ -36,23 +34,25 @@ _DETAILS = {
 _Thin = dict[str, dict[int, float]]  # for each kind of detail, the faces where it is too fine, finest first
 
 
-def thin_detail_findings(design: Design, design_die: Callable[[DieJob], Design]) -> Iterator[Finding]:
+def thin_detail_findings(design: Design, design_die: Designer) -> Iterator[Finding]:
     """Yield a warning for each kind of detail too fine for the printer. `design_die` tries the remedies."""
     settings, limit = design.settings, design.settings.finest
     if not limit or not (thin := _thin_details(design)):
         return
     printer = f"a {limit:g} mm nozzle" if settings.process.kind == "fdm" else "resin"
     lettering, cured = _best_lettering(design, thin, design_die)
-    larger = _larger_size(design, 1.02 * limit / max(min(_finest(thin, kind) for kind in thin), 0.005))
+    finest = min(_finest(thin, kind) for kind in thin)
+    larger = _larger_size(design, 1.02 * limit / max(finest, 0.005))
     cause = (
         f"Use bolder, more open or larger labels. Some details are too fine for {printer}, "
         f"which needs {limit:g} mm."
     )
     for kind, widths in thin.items():
         noun, otherwise, _ = _DETAILS[kind]
-        if design.die.faces[face := next(iter(widths))].label.lower().endswith(PICTURE_SUFFIXES):
+        worst_face = next(iter(widths))
+        if design.die.faces[worst_face].label.lower().endswith(PICTURE_SUFFIXES):
             otherwise = "a simpler picture"
-        elif shown_labels(design.job, design.layout.values)[face].parts:
+        elif design.labels[worst_face].parts:
             otherwise = "fewer or plainer symbols"
         offers = [remedy for remedy in (lettering if kind in cured else {}, larger) if remedy]
         ways = list(map(_as_options, offers))
@@ -89,9 +89,7 @@ def _finest(thin: _Thin, kind: str) -> float:
     return next(iter(thin[kind].values()))
 
 
-def _best_lettering(
-    design: Design, thin: _Thin, design_die: Callable[[DieJob], Design]
-) -> tuple[Remedy, set[str]]:
+def _best_lettering(design: Design, thin: _Thin, design_die: Designer) -> tuple[Remedy, set[str]]:
     """Return the changes that leave the fewest kinds of detail too fine, and the kinds that they cure."""
     trial, left = design, thin
     remedy: Remedy = {}
@@ -117,8 +115,7 @@ def _tries(design: Design, thin: _Thin) -> int:
     """
     if design.settings.single_line:
         return 0
-    labels = shown_labels(design.job, design.layout.values)
-    if any(labels[face].parts for faces in thin.values() for face in faces):
+    if any(design.labels[face].parts for faces in thin.values() for face in faces):
         return 0 if "stroke" in thin and len(thin) > 1 else 1
     return _TRIES
 
@@ -126,7 +123,7 @@ def _tries(design: Design, thin: _Thin) -> int:
 def _next_change(design: Design, thin: _Thin, *, may_lighten: bool) -> Remedy:
     """Return the change of weight, mark or spacing that should mend the finest detail, if there is one."""
     settings = design.settings
-    short = {kind: settings.finest - _finest(thin, kind) for kind in thin}
+    short = {kind: settings.finest - _finest(thin, kind) for kind in thin}  # mm too fine
     if "stroke" in thin:
         return {"weight": math.ceil((settings.weight + short["stroke"] / 2) * 100 + 0.5) / 100}
     if "wall" in thin and design.text_height:

@@ -38,15 +38,11 @@ def small_label_findings(least: float, most: float, settings: Settings) -> Itera
 
 def weight_findings(labels: Sequence[LabelRegions]) -> Iterator[Finding]:
     """Yield warnings for labels whose weight has filled a loop, closed a gap or broken a stroke."""
-    spoilt: dict[bool, dict[str, None]] = {}
+    spoilt: dict[bool, set[str]] = {}  # the faces' names, by whether their weight is above 0
     for _, inscription, regions in labels:
-        for outline in (region.outline for region in regions):
-            if (
-                outline.weight
-                and outline.drawing
-                and outline.topology != Outline.of_drawing(outline.drawing).topology
-            ):
-                spoilt.setdefault(outline.weight > 0, {})[face_key(inscription.value)] = None
+        for region in regions:
+            if _is_spoilt_by_weight(region.outline):
+                spoilt.setdefault(region.outline.weight > 0, set()).add(face_key(inscription.value))
     for is_bolder, faces in spoilt.items():
         cause = (
             "Use less <<weight>>, or more <<spacing>>. It fills a loop or closes a gap"
@@ -57,9 +53,20 @@ def weight_findings(labels: Sequence[LabelRegions]) -> Iterator[Finding]:
         yield sharing(finding, f"{cause} on some faces.", _faces_text(faces))
 
 
-def _faces_text(names: Collection[str], most: int = 8) -> str:
-    listed = sorted(names, key=lambda name: (len(name), name))
-    return f"{'faces' if listed[1:] else 'face'} {first_few(listed, most)}"
+def _is_spoilt_by_weight(outline: Outline) -> bool:
+    """Return whether its weight has given an outline other pieces or holes than it was drawn with."""
+    if not (outline.weight and outline.drawing):
+        return False
+    return outline.topology != Outline.of_drawing(outline.drawing).topology
+
+
+def _faces_text(names: set[str]) -> str:
+    return f"{'faces' if len(names) > 1 else 'face'} {_listed(names)}"
+
+
+def _listed(names: set[str]) -> str:
+    """Return the first few names as text, the shortest first, so that 9 comes before 10."""
+    return first_few(sorted(names, key=lambda name: (len(name), name)), 8)
 
 
 def _uneven_digit_findings(
@@ -89,8 +96,7 @@ def _fused_label_findings(labels: Sequence[tuple[str, Typeface]]) -> Iterator[Fi
 
     percents = range(math.floor(labels[0][1].spacing * 100) + 1, 100)
     enough = next(iter(passing(percents, parts_them)), 100) + 1  # one more leaves a wall
-    names = sorted({" ".join(text.split()) for text, _ in labels}, key=lambda name: (len(name), name))
-    which = first_few(names, 8)
+    which = _listed({" ".join(text.split()) for text, _ in labels})
     advice = "Choose another font" if enough > 100 else f"Use <<spacing {enough}>> or more"
     finding = Finding("fused-labels", "warning", f"{advice}. The characters of {which} run together.")
     cause = "Add <<spacing>>. The characters of some labels run together."

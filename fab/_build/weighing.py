@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from fab._base.arrays import Floats, as_vector, unit
+from fab._base.wording import on_one_line
 from fab._build.design import Design
 from fab._build.design_findings import rim_above, shape_findings
 from fab._build.results import BuiltDie, Hollow, Outcome
@@ -95,13 +96,12 @@ def judged(design: Design, die: FinishedDie, size_errors: Floats | None = None) 
     settings = design.settings
     limits = Limits(settings.warn_above, settings.fail_above)
     bias, findings = judge(die, limits, settings.size_tolerance, size_errors)
-    labels: dict[Fraction | None, dict[str, None]] = {}
-    for face in design.die.faces:
-        labels.setdefault(face.value, {})[" ".join(face.label.split()) or "blank"] = None
     if design.die.lookalikes or len(set(settings.labels or ())) > 1:
-        bias = replace(
-            bias, values=tuple(replace(odds, label=" or ".join(labels[odds.value])) for odds in bias.values)
-        )
+        labels: dict[Fraction | None, dict[str, None]] = {}
+        for face in design.die.faces:
+            labels.setdefault(face.value, {})[on_one_line(face.label)] = None
+        labelled = (replace(odds, label=" or ".join(labels[odds.value])) for odds in bias.values)
+        bias = replace(bias, values=tuple(labelled))
     return Judgement(bias, findings)
 
 
@@ -121,7 +121,7 @@ def _hollow_report(die: Die, pose: Floats) -> Hollow | None:
 
 def _bias_advice(design: Design) -> str | None:
     """Return advice for a die whose bias more balancing would not cure, or None if it might."""
-    if any(map(design.die.stands_on, design.die.faces)):
+    if design.rests_on_raised_marks:
         return f"Keep its raised labels off the table, with <<bumpers {rim_above(design.die):g}>>."
     if (cavity := design.die.cavity) and cavity.drains and not cavity.is_plugged:
         return "Use <<plugs>>, or a smaller <<drain>>."

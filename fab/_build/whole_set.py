@@ -6,13 +6,14 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
+from typing import TypeAlias
 
 from fab._base.checksums import Content, with_checksum
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 from fab._base.progress import progress
 from fab._base.workers import can_fork, cores, in_workers
-from fab._build.design import DieGeometry, DieOutputs, SetFile
+from fab._build.design import DieGeometry, DieOutputs, Files, SetFile
 from fab._build.results import Build, BuiltDie, Totals
 from fab._build.set_files import SetFiles
 from fab._build.shown_labels import shown_labels
@@ -23,69 +24,77 @@ from fab._job.migration import FAIRER_AS_NEW, SYMBOLS_AS_NEW
 from fab._job.resolving import SetJob
 from fab._job.unused_options import unused_options
 
-_WORK_FOR_A_COPY, _WORK_FOR_A_NEW_WORKER = 35, 150  # plain faces; fewer are made sooner than a worker starts
-_OWN_LABELS_COST = 2  # times that of numerals; they are mostly balanced, which takes longer
-_SLOW_COST = 10  # likewise, for toolpaths or STEP
-_PICTURE_COST = 40  # plain faces
+# Work is counted in plain faces. A worker is started for each so many, since fewer are made sooner without.
+_WORK_FOR_A_FORKED_WORKER, _WORK_FOR_A_FRESH_WORKER = 35, 150
+_PICTURE_WORK = 40
+_OWN_LABELS_FACTOR = 2  # times the work of numerals; they are mostly balanced, which takes longer
+_SLOW_FACTOR = 10  # likewise, for toolpaths or STEP
 _MOST_WORKERS = 8
 _UNCHANGED = "so nothing was written and earlier files are unchanged"
+_BEST_VERDICT_FIRST = ("pass", "warn", "fail")
+
+Keep: TypeAlias = Callable[[str, Content], Path]  # takes a file's relative name and content; gives its path
 
 
-def make_set(job: SetJob, keep: Callable[[str, Content], Path]) -> Build:
-    """Make every die and the set's files. `keep` takes a file's relative name and content, and gives its
-    path.
+class _KeptFiles:
+    """Hands files to `keep` with their checksums, and remembers their relative names by kind."""
+
+    def __init__(self, keep: Keep) -> None:
+        self._keep = keep
+        self.names: dict[str, list[str]] = {}
+        self.path_of: dict[str, Path] = {}
+
+    def add(self, files: Iterable[SetFile]) -> None:
+        for kind, name, content in files:
+            self.names.setdefault(kind, []).append(name)
+            self.path_of[name] = self._keep(name, with_checksum(name, content))
+
+    def add_by_kind(self, files: Files) -> dict[str, list[Path]]:
+        """Keep the files that came with one die, and return their paths by kind."""
+        self.add(SetFile(kind, *file) for kind, listed in files.items() for file in listed)
+        return {kind: [self.path_of[name] for name, _ in listed] for kind, listed in files.items()}
+
+
+def make_set(job: SetJob, keep: Keep) -> Build:
+    """Make every die and the set's files, hand each file to `keep`, and return the report.
 
     If this raises, whatever was kept must be thrown away.
     """
     reports, mistakes = [], []
     whole = SetFiles(job)
-    names: dict[str, list[str]] = {}  # of the set's files, by kind
-    of_dice: dict[str, list[str]] = {}
-    paths: dict[str, Path] = {}
-
-    def keep_with_checksum(name: str, content: Content) -> Path:
-        return keep(name, with_checksum(name, content))
-
-    def keep_shared(files: Iterable[SetFile]) -> None:
-        for kind, name, content in files:
-            names.setdefault(kind, []).append(name)
-            paths[name] = keep_with_checksum(name, content)
-
+    of_dice, of_set = _KeptFiles(keep), _KeptFiles(keep)
     with progress("Building", len(job.dice)) as report, closing(_outputs_of_each_die(job)) as results:
         for index, (made, unused) in enumerate(zip(results, unused_options(job.dice), strict=True)):
             if isinstance(made, InputError):
                 mistakes.append((index, made))
             elif not mistakes:
-                kept = {
-                    kind: [keep_with_checksum(*file) for file in files]
-                    for kind, files in made.die_files.items()
-                }
-                for kind, files in made.die_files.items():
-                    of_dice.setdefault(kind, []).extend(name for name, _ in files)
+                paths = of_dice.add_by_kind(made.die_files)
                 findings = all_findings(job, index, made.report, unused)
-                made.report = replace(made.report, files=kept, findings=findings)
+                made.report = replace(made.report, files=paths, findings=findings)
                 reports.append(made.report)
-                keep_shared(SetFile(kind, *file) for kind, files in made.set_files.items() for file in files)
-                keep_shared(whole.add(made))
+                of_set.add_by_kind(made.set_files)
+                of_set.add(whole.add(made))
             report(index + 1)
     job.raise_for_dice(mistakes)
-    keep_shared(whole.finish())
-    keep_shared(whole.page([name for listed in names.values() for name in listed]))
+
+    of_set.add(whole.finish())
+    of_set.add(whole.page([name for names in of_set.names.values() for name in names]))
     moulds = []
     if boxes := whole.moulds:
         reports = [replace(die, findings=(*die.findings, *boxes.findings[die.name])) for die in reports]
         moulds = [
-            replace(each, parts=tuple(paths[part.as_posix()] for part in each.parts))
+            replace(each, parts=tuple(of_set.path_of[part.as_posix()] for part in each.parts))
             for each in boxes.results
         ]
-    totals = Totals.of(reports, whole.plate_count or int("3mf" in of_dice))
+    totals = Totals.of(reports, whole.plate_count or int("3mf" in of_dice.names))  # one die is its own plate
     if route := job.dice[0].settings.route:
         from fab._build.next_steps import route_page
 
-        every = {kind: [*of_dice.get(kind, ()), *names.get(kind, ())] for kind in of_dice | names}
-        keep_shared([SetFile("start", START_PAGE, route_page(job, route, reports, every, totals))])
-    by_kind = {kind: [paths[name] for name in listed] for kind, listed in names.items()}
-    return Build(tuple(reports), by_kind, tuple(moulds), totals)
+        kinds = of_dice.names | of_set.names
+        every = {kind: of_dice.names.get(kind, []) + of_set.names.get(kind, []) for kind in kinds}
+        of_set.add([SetFile("start", START_PAGE, route_page(job, route, reports, every, totals))])
+    set_files = {kind: [of_set.path_of[name] for name in names] for kind, names in of_set.names.items()}
+    return Build(tuple(reports), set_files, tuple(moulds), totals)
 
 
 def all_findings(job: SetJob, index: int, die: BuiltDie, unused: Sequence[Finding]) -> tuple[Finding, ...]:
@@ -107,11 +116,10 @@ def _version_findings(job: SetJob, die: BuiltDie) -> list[Finding]:
     if die.bias.verdict == "pass":
         return []
     new = geometry_or_error(as_new)
-    ranks = ("pass", "warn", "fail")
-    is_fairer = isinstance(new, DieGeometry) and ranks.index(new.report.bias.verdict) < ranks.index(
-        die.bias.verdict
-    )
-    return [FAIRER_AS_NEW] if is_fairer else []
+    if isinstance(new, InputError):
+        return []
+    rank = _BEST_VERDICT_FIRST.index
+    return [FAIRER_AS_NEW] if rank(new.report.bias.verdict) < rank(die.bias.verdict) else []
 
 
 def geometries_of(job: SetJob) -> list[DieGeometry]:
@@ -124,8 +132,9 @@ def geometries_of(job: SetJob) -> list[DieGeometry]:
 def _outputs_of_each_die(job: SetJob) -> Generator[DieOutputs | InputError, None, None]:
     """Yield each die's files or its refusal, in order. Workers make them if that is safer or faster."""
     needs_cad = any("step" in die.settings.format for die in job.dice)
-    work = sum(map(_work, job.dice)) // (_WORK_FOR_A_COPY if can_fork() else _WORK_FOR_A_NEW_WORKER)
-    count = max(1, min(int(work), len(job.dice), cores(), _MOST_WORKERS))
+    work_for_one = _WORK_FOR_A_FORKED_WORKER if can_fork() else _WORK_FOR_A_FRESH_WORKER
+    worth_starting = int(sum(map(_work, job.dice)) // work_for_one)
+    count = max(1, min(worth_starting, len(job.dice), cores(), _MOST_WORKERS))
     if count == 1 and not needs_cad:
         return (outputs_or_error(die) for die in job.dice)
     crashed = (
@@ -139,7 +148,11 @@ def _outputs_of_each_die(job: SetJob) -> Generator[DieOutputs | InputError, None
 def _work(die: DieJob) -> float:
     """Return about how long a die takes to make, in units of one plain face."""
     settings, kind = die.settings, die.kind
-    faces = len(kind.shape.sites) * math.sqrt(fmean(map(len, kind.labels)))
-    faces *= _OWN_LABELS_COST if settings.labels else 1
-    is_slow = settings.tool or "step" in settings.format
-    return faces * (_SLOW_COST if is_slow else 1) + _PICTURE_COST * ("png" in settings.format)
+    work = len(kind.shape.sites) * math.sqrt(fmean(map(len, kind.labels)))  # longer numerals take longer
+    if settings.labels:
+        work *= _OWN_LABELS_FACTOR
+    if settings.tool or "step" in settings.format:
+        work *= _SLOW_FACTOR
+    if "png" in settings.format:
+        work += _PICTURE_WORK
+    return work

@@ -29,8 +29,9 @@ _PER_TOLERANCE, _ROUNDED_PER_TOLERANCE = 100.0, 2.0  # the cost of an error that
 _ROUNDS = 10
 _LAST_ROUGH_STEP = 0.005  # of a span; it misses by far less than a rough shape is worth checking for
 _RETRIES = 8
-_MOST_STEPS, _NO_PULL = 20, 1e-7  # for each unknown; and a slope that is only rounding noise
-NO_SHIFT_UM = 0.2
+_MOST_STEPS = 20  # of bounded least squares, for each unknown
+_NO_PULL = 1e-7  # a slope that is only rounding noise
+NO_SHIFT_UM = 0.2  # a die whose centroid is off by no more counts as balanced
 _SAME_SHIFT_UM = 0.005
 
 
@@ -80,8 +81,7 @@ def bring_within(
         exact = _solve_continuous(variables, share, rest, tolerance=_PER_TOLERANCE)
         if not layer:
             return exact
-        reached = sum((share(*pair) for pair in zip(variables, exact.tolist(), strict=True)), rest)
-        aim = np.clip(reached, -_PER_TOLERANCE, _PER_TOLERANCE)
+        aim = np.clip(_errors_at(exact, variables, share, rest), -_PER_TOLERANCE, _PER_TOLERANCE)
         weights = np.full(len(rest), _ROUNDED_PER_TOLERANCE / _PER_TOLERANCE)
         return _solve_in_layers(variables, share, rest - aim, exact, layer, weights)
 
@@ -100,6 +100,8 @@ def _varied(
 
     `imbalance` gives the errors that some labels add to those `of_body`.
     """
+    as_drawn = [variable.at(variable.start) for variable in variables]
+    owned = {index for faces in as_drawn for index in faces}
 
     def share(variable: Variable, setting: float) -> Floats:
         """Return the errors that a variable's faces add at this setting."""
@@ -109,18 +111,16 @@ def _varied(
     def solved(variables: Sequence[Variable]) -> list[float]:
         """Return the best setting of each variable within its bounds."""
         free = [variable for variable in variables if variable.high - variable.low > 1e-9]
-        faces = [
-            *(face for index, face in enumerate(die.faces) if index not in owned),
-            *(face for variable in variables if variable not in free for face in parts[variable.at].values()),
-        ]
-        found = (
-            solve(free, share, of_body + imbalance(sum(map(weigh, faces), NOTHING))).tolist() if free else []
-        )
-        by_variable = dict(zip(free, found, strict=True))
+        if not free:
+            return [variable.start for variable in variables]
+        fixed = [face for index, face in enumerate(die.faces) if index not in owned]
+        for variable, faces in zip(variables, as_drawn, strict=True):
+            if variable not in free:
+                fixed += faces.values()
+        found = solve(free, share, of_body + imbalance(sum(map(weigh, fixed), NOTHING)))
+        by_variable = dict(zip(free, found.tolist(), strict=True))
         return [by_variable.get(variable, variable.start) for variable in variables]
 
-    parts = {variable.at: variable.at(variable.start) for variable in variables}
-    owned = {index for part in parts.values() for index in part}
     settings = _within_slow_checks(variables, solved)
     regions: dict[int, tuple[Region, ...]] = {}
     for variable, setting in zip(variables, settings, strict=True):
@@ -128,6 +128,11 @@ def _varied(
             regions[index] = regions.get(index, ()) + face.regions
     faces = (replace(face, regions=regions.get(index, face.regions)) for index, face in enumerate(die.faces))
     return replace(die, faces=tuple(faces)), settings
+
+
+def _errors_at(settings: Floats, variables: list[Variable], share: Share, rest: Floats) -> Floats:
+    """Return the errors `rest`, with each variable's share at its entry in `settings` (V,) added."""
+    return sum(map(share, variables, settings.tolist()), rest)
 
 
 def _within_slow_checks(
@@ -153,7 +158,6 @@ def _solve_shift_first(variables: list[Variable], share: Share, rest: Floats, la
 
     Evening the inertia never leaves more shift than there would be without it.
     """
-
     weights = np.where(np.arange(len(rest)) < 3, _ROUNDED_PER_MICROMETRE / _PER_MICROMETRE, 1.0)
 
     def solved(share: Share, rest: Floats) -> Floats:
@@ -163,15 +167,15 @@ def _solve_shift_first(variables: list[Variable], share: Share, rest: Floats, la
         )
 
     def shift(settings: Floats) -> float:
-        total = sum((share(*pair) for pair in zip(variables, settings.tolist(), strict=True)), rest)
-        return float(np.linalg.norm(total[:3])) / _PER_MICROMETRE
+        """Return how far off centre these settings leave the centroid, in um."""
+        return float(np.linalg.norm(_errors_at(settings, variables, share, rest)[:3])) / _PER_MICROMETRE
 
     found = solved(share, rest)
-    if len(rest) == 3 or shift(found) <= NO_SHIFT_UM:
+    if len(rest) == 3 or (left := shift(found)) <= NO_SHIFT_UM:  # any errors past the third are of inertia
         return found
     centred = solved(lambda variable, setting: share(variable, setting)[:3], rest[:3])
     allowed = max(shift(centred), NO_SHIFT_UM)
-    if shift(found) <= allowed + _SAME_SHIFT_UM:
+    if left <= allowed + _SAME_SHIFT_UM:
         return found
     return _solve_in_layers(variables, share, rest, centred, layer, weights, allowed) if layer else centred
 
@@ -224,9 +228,8 @@ def _least_squares_within(
         return bounded_least_squares(matrix, wanted, low, high)
     misses = np.full(len(matrix) - len(low), tolerance)  # each is one more unknown, which costs nothing
     widened = np.hstack([matrix, np.eye(len(matrix), len(misses))])
-    return bounded_least_squares(widened, wanted, np.append(low, -misses), np.append(high, misses))[
-        : len(low)
-    ]
+    solved = bounded_least_squares(widened, wanted, np.append(low, -misses), np.append(high, misses))
+    return solved[: len(low)]
 
 
 def bounded_least_squares(matrix: Floats, wanted: Floats, low: Floats, high: Floats) -> Floats:
@@ -267,6 +270,7 @@ def _solve_in_layers(
     Each depth is rounded, and then one or two at a time move by a layer or two for as long as that helps.
     Each error counts by its entry in `weights`. No move may leave a shift above `most_shift` um.
     """
+    # Every setting that may be chosen is one of `levels`, and `owners` has the index of its variable.
     owners, levels = [], []
     for index, (variable, setting) in enumerate(zip(variables, exact.tolist(), strict=True)):
         layers = round((setting - variable.start) / layer)  # a depth starts at a whole layer
@@ -279,10 +283,11 @@ def _solve_in_layers(
     shares = np.array([share(variables[i], level) for i, level in zip(owners, levels, strict=True)]) * weights
     starts, spans = np.array([(variable.start, variable.span) for variable in variables])[owner].T
     effort = ((levels - starts) / spans) ** 2
-    chosen = np.unique(owner, return_index=True)[1]
+    chosen = np.unique(owner, return_index=True)[1]  # each variable's first level, which is its nearest
     while True:
         residual = rest * weights + shares[chosen].sum(axis=0)
         moves = shares - shares[chosen[owner]]
+        # The change of cost on going to one level alone, and to each pair of levels of different variables.
         alone = 2 * moves @ residual + (moves**2).sum(axis=1) + effort - effort[chosen[owner]]
         paired = np.where(
             owner[:, None] == owner, np.diag(alone), alone[:, None] + alone + 2 * moves @ moves.T

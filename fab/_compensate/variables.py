@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -18,11 +18,11 @@ from fab._outline.outline import Outline
 
 FacesByIndex: TypeAlias = dict[int, Face]  # some faces, each with some of its regions
 
-_BELOW_RIM = 0.1  # mm
-_PIP_SIZES = (0.72, 2.5)
+_BELOW_RIM = 0.1  # mm by which a raised label stays under the rim
+_PIP_SIZES = (0.72, 2.5)  # the least and the greatest factor on a dot's size
 _BRAILLE_SIZES = (0.95, 1.08)  # a finger still reads them
-_MOST_WEIGHT = 0.4  # of a stroke's width, gained or lost
-_LIGHTEST, _BOLDEST = 0.4, 0.8  # of a stroke's width, lost and gained
+_MOST_WEIGHT = 0.4  # of a stroke's width, gained or lost by a whole face
+_LIGHTEST, _BOLDEST = 0.4, 0.8  # of a stroke's width, lost and gained by one label
 _SPARE = 1.6  # a label keeps its form at this many times its change, so that nothing ends up a hairline
 
 
@@ -60,7 +60,6 @@ def variable_for(
         return _size_variable(die.blank, index, face, *(_BRAILLE_SIZES if braille else _PIP_SIZES))
     if fixed_depth or face.height:
         return _face_weight_variable(die.blank, index, face)
-
     return depth_variable(die, index, *depths)
 
 
@@ -86,8 +85,10 @@ def face_at_depth(face: Face, depth: float) -> Face:
     return replace(face, regions=tuple(region.at_depth(depth) for region in face.regions))
 
 
-def limited_to_avoid_collisions(variable: Variable, nearby: FacesByIndex) -> Variable:
+def kept_apart(variable: Variable, nearby: FacesByIndex) -> Variable:
     """Return `variable` with its upper bound lowered, so that its pockets cannot meet those `nearby`."""
+    if not nearby:
+        return variable
 
     def is_apart(setting: float) -> bool:
         return all(
@@ -95,12 +96,10 @@ def limited_to_avoid_collisions(variable: Variable, nearby: FacesByIndex) -> Var
             for index, face in variable.at(setting).items()
         )
 
-    return (
-        replace(variable, high=furthest(variable.start, variable.high, is_apart, 6)) if nearby else variable
-    )
+    return replace(variable, high=furthest(variable.start, variable.high, is_apart, halvings=6))
 
 
-def printable(variable: Variable, finest: float) -> Variable:
+def kept_printable(variable: Variable, finest: float) -> Variable:
     """Return `variable`, kept from making a stroke, loop or gap finer than both `finest` mm and its start."""
     if variable.kind == "depth" or not finest:
         return variable
@@ -159,12 +158,10 @@ def _size_variable(blank: Blank, index: int, face: Face, low: float, high: float
     widest = blank.room(index, face.frame, face.pocket_depth, LEAST_MARGIN).clearance(centres)
     for a, b in combinations(centres, 2):
         widest = min(widest, (float(np.linalg.norm(a - b)) - WALL) / 2)
+    dots = [region.outline.polygon for region in face.regions if region.disc]
     others = [region.outline.polygon for region in face.regions if not region.disc]
-    for region in face.regions:
-        if region.disc and others:
-            widest = min(
-                widest, radius + min(region.outline.polygon.distance(other) for other in others) - WALL
-            )
+    for each, other in product(dots, others):
+        widest = min(widest, radius + each.distance(other) - WALL)
     return Variable(
         "size",
         1.0,
@@ -179,7 +176,7 @@ def _face_weight_variable(blank: Blank, index: int, face: Face) -> Variable:
     """Return the mm added to each side of a face's strokes as a variable, while they keep their form."""
 
     def thickened(by: float) -> Face:
-        return replace(face, regions=tuple(replace(f, outline=f.outline.thickened(by)) for f in face.regions))
+        return _with_outlines(face, lambda outline: outline.thickened(by))
 
     room = blank.room(index, face.frame, face.pocket_depth, 0)
     artwork = face.artwork
@@ -187,7 +184,7 @@ def _face_weight_variable(blank: Blank, index: int, face: Face) -> Variable:
     rings = sum(len(region.outline.rings) for region in face.regions)
 
     def keeps_its_form(by: float) -> bool:
-        """With a third to spare, so that no gap or stroke ends up a hairline."""
+        """Return whether a third more than this change would still close no gap and break no stroke."""
         trial = thickened(by * 1.33)
         pieces = sum(len(region.outline.rings) for region in trial.regions)
         apart = trial.artwork.area >= sum(region.outline.polygon.area for region in trial.regions) - 1e-9
@@ -195,6 +192,11 @@ def _face_weight_variable(blank: Blank, index: int, face: Face) -> Variable:
 
     low, high = (furthest(0.0, sign * _MOST_WEIGHT * half_stroke, keeps_its_form, 4) for sign in (-1, 1))
     return Variable("weight", 0.0, low, high, half_stroke, lambda by: {index: thickened(by)})
+
+
+def _with_outlines(face: Face, change: Callable[[Outline], Outline]) -> Face:
+    """Return the face with `change` made to the outline of each of its regions."""
+    return replace(face, regions=tuple(replace(each, outline=change(each.outline)) for each in face.regions))
 
 
 def furthest(start: float, limit: float, allowed: Callable[[float], bool], halvings: int = 10) -> float:
@@ -214,12 +216,12 @@ def weight_variables(die: Die, finest: float, can_be_cut: Callable[[Face], bool]
     """
     by_label: dict[object, FacesByIndex] = {}
     for index, face in enumerate(die.faces):
-        if not any(region.disc for region in face.regions):
-            for outcome in dict.fromkeys(region.outcome for region in face.regions):
-                regions = tuple(region for region in face.regions if region.outcome == outcome)
-                by_label.setdefault(face if outcome is None else outcome, {})[index] = replace(
-                    face, regions=regions
-                )
+        if any(region.disc for region in face.regions):
+            continue
+        for outcome in dict.fromkeys(region.outcome for region in face.regions):
+            regions = tuple(region for region in face.regions if region.outcome == outcome)
+            label = face if outcome is None else outcome  # one that fills a face is on no other
+            by_label.setdefault(label, {})[index] = replace(face, regions=regions)
     return [_label_weight_variable(die, faces, finest, can_be_cut) for faces in by_label.values()]
 
 
@@ -228,13 +230,14 @@ def _label_weight_variable(
 ) -> Variable:
     """Return the mm added to each side of one label's strokes as a variable. `faces` hold just that label."""
 
-    def changed(change: Callable[[Outline, float], Outline], by: float) -> FacesByIndex:
+    sample = next(iter(faces.values())).regions[0].outline
+
+    def at(by: float) -> FacesByIndex:
+        return {index: _with_outlines(face, lambda each: each.thickened(by)) for index, face in faces.items()}
+
+    def rough_at(by: float) -> FacesByIndex:
         return {
-            index: replace(
-                face,
-                regions=tuple(replace(region, outline=change(region.outline, by)) for region in face.regions),
-            )
-            for index, face in faces.items()
+            index: _with_outlines(face, lambda each: each.fast_offset(by)) for index, face in faces.items()
         }
 
     def has_room(index: int, face: Face) -> bool:
@@ -252,26 +255,16 @@ def _label_weight_variable(
         return is_apart and room.clearance(face.points) >= 0
 
     def allows(by: float) -> bool:
-        rough = changed(Outline.fast_offset, by)
+        rough = rough_at(by)
         return (
             sample.fast_offset(by * _SPARE).topology == sample.topology
             and (by < 0 or all(has_room(index, face) for index, face in rough.items()))
             and all(map(can_be_cut, rough.values()))
         )
 
-    sample = next(iter(faces.values())).regions[0].outline
     half_stroke = sample.polygon.area / sample.polygon.length
     lighter, bolder = _LIGHTEST * half_stroke, _BOLDEST * half_stroke
     if finest:
         lighter = min(lighter, max(thinnest_stroke(sample.polygon, finest + 2 * lighter) - finest, 0) / 2.2)
         bolder = min(bolder, max(thinnest_wall(sample.polygon, finest + 2 * bolder) - finest, 0) / 2.2)
-    return Variable(
-        "weight",
-        0.0,
-        -lighter,
-        bolder,
-        half_stroke,
-        lambda by: changed(Outline.thickened, by),
-        lambda by: changed(Outline.fast_offset, by),
-        allows,
-    )
+    return Variable("weight", 0.0, -lighter, bolder, half_stroke, at, rough_at, allows)
