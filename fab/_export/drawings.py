@@ -55,10 +55,11 @@ def face_page(die: Die, index: int, *, centres: bool = False, hatch: float | Non
 
     The marks lie evenly about the origin, so a program that centres the drawing keeps it in place.
     """
-    is_apart = ornament_depth_apart(die) is not None
+    is_apart = ornament_depth_apart(die) is not None  # then the ornament has its own layer
     face = die.faces[index].labels if is_apart else die.faces[index]
     edge = die.blank.flat_corners(index, face.frame)
     reach = math.ceil(np.abs(edge).max() + _GAP - 1e-6)
+    # Each mark is a triangle, as complex numbers. Three point at the face, and the top one points up.
     pointing_in = np.array([reach, reach + _MARK * (1 - 0.5j), reach + _MARK * (1 + 0.5j)])
     pointing_up = 1j * (2 * reach + _MARK - pointing_in)
     marks = [pointing_up, pointing_in, -pointing_in, -1j * pointing_in]
@@ -123,7 +124,7 @@ def jig_page(die: Die, jig: Fixture) -> Page:
     """Return a drawing of where the faces lie in the jig, with its edge and arrow to line it up by."""
     width, depth, _ = jig.size
     edge = die.blank.flat_corners(jig.faces[0], die.faces[jig.faces[0]].frame)
-    block = shapely.get_coordinates(shapely.box(-width / 2, -depth / 2, width / 2, depth / 2))[:-1]
+    block = _loop_of(_block_of(jig))
     loops = {ENGRAVE: [], OUTLINE: [edge + centre for centre in jig.centres], REGISTER: [block, jig.arrow[0]]}
     return Page(f"{die.name}, jig", width + 2 * _GAP, depth + 2 * _GAP, loops)
 
@@ -140,20 +141,30 @@ def pass_page(face: Page, jig_plan: Page, jig: Fixture) -> Page:
 def flat_jig_page(die: Die, jig: Fixture, hole: BaseGeometry, kerf: float) -> Page:
     """Return the drawing of a jig to cut from sheet. The beam runs half its `kerf` off each finished edge."""
     width, depth, _ = jig.size
-    inner, outer = (
-        hole.buffer(-kerf / 2, join_style="mitre"),
-        shapely.box(-width / 2, -depth / 2, width / 2, depth / 2).buffer(kerf / 2, join_style="mitre"),
-    )
-    hole_loop, edge = shapely.orient_polygons(inner, exterior_cw=True), shapely.orient_polygons(outer)
-    holes = [shapely.get_coordinates(hole_loop)[:-1] + centre for centre in jig.centres]
-    loops = {ENGRAVE: [jig.arrow[0]], CUT: [*holes, shapely.get_coordinates(edge)[:-1]]}
+    inner = shapely.orient_polygons(hole.buffer(-kerf / 2, join_style="mitre"), exterior_cw=True)
+    outer = shapely.orient_polygons(_block_of(jig).buffer(kerf / 2, join_style="mitre"))
+    holes = [_loop_of(inner) + centre for centre in jig.centres]
+    loops = {ENGRAVE: [jig.arrow[0]], CUT: [*holes, _loop_of(outer)]}
     return Page(f"{die.name}, jig to cut from sheet", width + 2 * _GAP + kerf, depth + 2 * _GAP + kerf, loops)
+
+
+def _block_of(jig: Fixture) -> shapely.Polygon:
+    """Return the jig's rectangle from above, about the origin."""
+    width, depth, _ = jig.size
+    return shapely.box(-width / 2, -depth / 2, width / 2, depth / 2)
+
+
+def _loop_of(polygon: BaseGeometry) -> Floats:
+    """Return a polygon's corners (n, 2), without the first again at the end."""
+    return shapely.get_coordinates(polygon)[:-1]
 
 
 def as_circle(loop: Floats) -> tuple[float, float, float] | None:
     """Return the x, y and radius of a loop (n, 2) if it is a circle, or else None."""
-    found = circle_of(loop, CHORD_TOLERANCE)
-    return found and (round(found[0].real, 5) + 0.0, round(found[0].imag, 5) + 0.0, round(found[1], 5))
+    if not (circle := circle_of(loop, CHORD_TOLERANCE)):
+        return None
+    centre, radius = circle
+    return round(centre.real, 5) + 0.0, round(centre.imag, 5) + 0.0, round(radius, 5)
 
 
 def is_hole(loop: Floats) -> bool:

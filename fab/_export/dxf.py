@@ -35,15 +35,17 @@ def _written(page: Page) -> str:
     space = document.modelspace()
     for layer, loops in page.loops.items():
         document.layers.add(layer.name, color=layer.colour_index)
+        on_layer = {"layer": layer.name}
         for place, (loop, corners) in enumerate(zip(loops, rounded(loops), strict=True)):
-            circle, on_layer = not layer.is_open and as_circle(loop), {"layer": layer.name}
+            circle = None if layer.is_open else as_circle(loop)
             if not circle:
                 line = space.add_lwpolyline([], close=not layer.is_open, dxfattribs=on_layer)
                 line.lwpoints.extend(np.pad(corners, ((0, 0), (0, 3))))  # one at a time is slow
             elif is_solid(place, loops):
                 space.add_circle(circle[:2], circle[2], dxfattribs=on_layer)
             else:  # a CIRCLE cannot say which way it runs
-                (x, y, radius), way = circle, -1 if is_hole(loop) else 1
+                x, y, radius = circle
+                way = -1 if is_hole(loop) else 1
                 ends = (x + radius, y), (x, y + way * radius), (x - radius, y), (x, y - way * radius)
                 arcs = [(round(x, 5), round(y, 5), way * _QUARTER_TURN) for x, y in ends]
                 space.add_lwpolyline(arcs, "xyb", close=True, dxfattribs=on_layer)

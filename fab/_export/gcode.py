@@ -52,7 +52,9 @@ class _Writer:
     def __init__(self, post: Post, inches: bool) -> None:
         self._post, self.unit = post, 25.4 if inches else 1.0
         self._digits, self._feed_digits = (post.inch_digits, 2) if inches else (3, 0)
-        self._speed, self._is_high, self._is_home = 0.0, False, False
+        self._speed = 0.0  # rpm
+        self._is_high = False  # whether the tool is at the parking height or above
+        self._is_home = False  # whether Z is at the machine's own home
         self._to_park = ""  # the move to where the tool last parked
         self._with_length: list[str] = []  # the lines that bring the loaded tool to the parking height
 
@@ -66,7 +68,9 @@ class _Writer:
                 yield self.comment(step)
             case Park(height, x, y):
                 self._to_park = f"G0 X{self._length(x)} Y{self._length(y)}"
-                yield from ("" if self._is_home else f"G0 Z{self._length(height)}", "M5", self._to_park)
+                if not self._is_home:
+                    yield f"G0 Z{self._length(height)}"
+                yield from ("M5", self._to_park)
                 self._speed, self._is_high = 0, True
             case Pause(notes):
                 yield from (*(self.comment(note, post.prompt) for note in notes), "M0")
@@ -103,6 +107,7 @@ class _Writer:
 
     def _probe(self, step: Probe) -> Iterator[str]:
         """Yield the lines that probe through a touch plate, quickly and then slowly, and set Z0."""
+        # For each touch: how far past the plate's top it may go, and the height to which it then lifts.
         ends = (SHORTER_TOOL, step.plate + _PROBE_BACK), (_PROBE_BACK, step.height)
         for feed, (past, back) in zip(_PROBE_FEEDS, ends, strict=True):
             yield f"G38.2 Z{self._length(step.plate - past)} F{self._feed(feed)}"
@@ -154,7 +159,7 @@ class _Writer:
         """Yield the `arcs` through `points` (n, 3) in mm. None sinks faster than the plunge feed."""
         corners, centres, turns = arcs
         at, *ends = self._rounded(points[corners]).tolist()
-        rate, level = "", self._feed(feeds.feed)
+        last_feed, usual_feed = "", self._feed(feeds.feed)
         for end, centre, turn in zip(ends, (centres / self.unit).tolist(), turns.tolist(), strict=True):
             words = [
                 f"{axis}{_number(new, self._digits)}"
@@ -164,12 +169,12 @@ class _Writer:
             if turn:
                 reach = _equally_far(centre, complex(*at[:2]), complex(*end[:2])) - complex(*at[:2])
                 words += [f"I{_number(reach.real, self._digits)}", f"J{_number(reach.imag, self._digits)}"]
-            drop, typed = at[2] - end[2], level
+            drop, feed = at[2] - end[2], usual_feed
             if drop > 0 and (slowed := feeds.plunge * math.dist(at, end) / drop) < feeds.feed:
-                typed = self._feed(slowed)
-            if typed != rate:
-                words.append(f"F{typed}")
-            at, rate = end, typed
+                feed = self._feed(slowed)
+            if feed != last_feed:
+                words.append(f"F{feed}")
+            at, last_feed = end, feed
             yield " ".join(["G3" if turn > 0 else "G2" if turn else "G1", *words])
 
     def _length(self, millimetres: float) -> str:

@@ -1,6 +1,6 @@
 """What to do at a mill or a laser, in order, as the sentences of a setup sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import htpy as h
 import numpy as np
@@ -9,7 +9,7 @@ from fab._base.wording import as_flag
 from fab._cam.posts import POSTS
 from fab._cam.program import SHORTER_TOOL
 from fab._export.drawings import ornament_depth_apart
-from fab._export.markup import file_link
+from fab._export.markup import file_link, joined
 from fab._export.setup import Setup
 from fab._solids.fixture import blank_height, sheet_socket
 
@@ -21,14 +21,14 @@ def mill_steps(setup: Setup) -> Iterator[h.Node]:
     if not setup.groups:
         yield [
             "Print ",
-            _listed([f"{name}.stl" for name in setup.fixtures], "and"),
+            _links([f"{name}.stl" for name in setup.fixtures], "and"),
             ", socket up. Fix it square to the table with its arrow pointing to +Y. Seat the blank, and hold "
             "it down with tape or glue.",
         ]
     if not setup.passes:
         yield [
             "Open ",
-            _listed(_first_files(setup, ("svg/", "dxf/")), "or"),
+            _links(_first_files(setup, ("svg/", "dxf/")), "or"),
             " in your CAM program, in millimetres. Cut the black ENGRAVE layer with the tool below, to the "
             "depth given for that face, and do the others in the order of turning.",
         ]
@@ -55,7 +55,7 @@ def mill_steps(setup: Setup) -> Iterator[h.Node]:
         in_air = "lay a metal spacer, thicker than the depth, on the face whenever it probes"
     yield [
         "Open ",
-        _listed(_first_files(setup, ("gcode/",))[:1], "or"),
+        _links(_first_files(setup, ("gcode/",))[:1], "or"),
         f" in the program that runs your {post.name} control. Check that the machine has the travel given "
         f"below. To cut air first, {in_air}.",
     ]
@@ -112,16 +112,16 @@ def laser_steps(setup: Setup) -> Iterator[h.Node]:
     yield from (jig_step(setup, name) for name in setup.jigs)
     yield [
         "Open ",
-        _listed(_first_files(setup, ("passes/",)), "or"),
+        _links(_first_files(setup, ("passes/",)), "or"),
         " in your laser's own program, such as LightBurn. It has the first face on every blank in the jig, "
         "so delete the labels over any empty sockets. For one blank with no jig, open ",
-        _listed(_first_files(setup, ("svg/", "dxf/")), "or"),
+        _links(_first_files(setup, ("svg/", "dxf/")), "or"),
         ".",
     ]
     edge = np.ptp(die.blank.flat_corners(first, die.faces[first].frame), axis=0)
     yield (
-        f"Check the size. The green rectangle must be {_by(*jig.size[:2])} mm, and each blue outline "
-        f"{_by(*edge)} mm. If they are not, import the file again in millimetres."
+        f"Check the size. The green rectangle must be {size_text(jig.size[:2])} mm, and each blue outline "
+        f"{size_text(edge)} mm. If they are not, import the file again in millimetres."
     )
     lines = {"the cyan HATCH": machining.hatch, "the magenta CENTRE": machining.centre_lines}
     others = " or ".join(layer for layer, is_drawn in lines.items() if is_drawn)
@@ -172,7 +172,7 @@ def jig_step(setup: Setup, name: str) -> h.Node:
     flats = [path for path in reversed(setup.files) if path.startswith(f"{name}-flat.")]
     return [
         "To make the jig, cut the red CUT layer of ",
-        _listed(flats, "or"),
+        _links(flats, "or"),
         f" from {machining.sheet:g} mm sheet and engrave its black arrow{raised}. It allows for a kerf of "
         f"{machining.kerf:g} mm. Or print ",
         file_link(f"{name}.stl"),
@@ -186,10 +186,11 @@ def _first_files(setup: Setup, folders: tuple[str, ...]) -> list[str]:
     return sorted(paths, key=lambda path: not path.endswith(".svg"))
 
 
-def _listed(paths: list[str], word: str) -> h.Node:
+def _links(paths: list[str], word: str) -> h.Node:
     """Return links to the files, with `word` between each and the next."""
-    return [[f" {word} " if place else "", file_link(path)] for place, path in enumerate(paths)]
+    return joined(map(file_link, paths), f" {word} ")
 
 
-def _by(width: float, depth: float) -> str:
-    return f"{round(width, 1):g} \N{MULTIPLICATION SIGN} {round(depth, 1):g}"
+def size_text(sides: Iterable[float]) -> str:
+    """Return the lengths of a box's sides as text, to one decimal and with a times sign between them."""
+    return " \N{MULTIPLICATION SIGN} ".join(f"{round(side, 1):g}" for side in sides)

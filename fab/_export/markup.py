@@ -1,7 +1,7 @@
 """Turns the elements that htpy builds, and escapes, into the bytes of an HTML or SVG file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from urllib.parse import quote
 
@@ -28,3 +28,8 @@ def svg_file(root: h.Element) -> bytes:
 def file_link(path: str, text: str | None = None) -> h.Element:
     """Return a link to a file beside the page. It is quoted, so that a colon cannot make it an address."""
     return h.a(href=quote(path))[text or path]
+
+
+def joined(elements: Iterable[h.Element], separator: str) -> list[h.Node]:
+    """Return the elements with `separator` between each two."""
+    return [[separator if place else None, element] for place, element in enumerate(elements)]

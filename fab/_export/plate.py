@@ -8,7 +8,7 @@ from fab._base.arrays import Vector, as_vector
 from fab._base.errors import InputError
 from fab._export.threemf import Model, Plate
 
-_GAP = 5.0
+_GAP = 5.0  # mm between models, and round the plate's edge
 
 
 class Plates:
@@ -18,8 +18,8 @@ class Plates:
         self._width, self._depth = width, depth
         self._plate: dict[Model, list[Vector]] = {}
         self._x = self._y = self._row_end = _GAP
-        self._needs = np.zeros(2)
-        self._too_large = ""
+        self._needs = np.zeros(2)  # the least plate that would hold each model so far
+        self._too_large = ""  # the name of the first model that had no room
 
     def add(self, model: Model) -> list[Plate]:
         """Place one copy of a model, and return the plate that is now full if it had to start another."""

@@ -10,7 +10,7 @@ from fab._base.units import duration
 from fab._cam.interpreter import RAPID_RATE
 from fab._cam.posts import POSTS
 from fab._cam.sequencing import Pass
-from fab._export.instructions import jig_step, laser_steps, mill_steps
+from fab._export.instructions import jig_step, laser_steps, mill_steps, size_text
 from fab._export.markup import encoded, file_link
 from fab._export.setup import Setup
 from fab._export.turning import face_symbol, picture_of, placing_of
@@ -61,16 +61,21 @@ def setup_html(setup: Setup) -> bytes:
         h.title[title],
         h.style[Markup(_STYLE)],
     ]
-    caution = _CAUTION if setup.passes else None if is_milled else _LASER_CAUTION
-    steps = mill_steps(setup) if is_milled else laser_steps(setup)
+    settings = other_files = None
+    if is_milled:
+        caution, steps = _CAUTION if setup.passes else None, mill_steps(setup)
+        settings = [h.h2["Settings"], _table(setup, _mill_facts(setup))]
+    else:
+        caution, steps = _LASER_CAUTION, laser_steps(setup)
+        other_files = h.details[h.summary["Other files"], _table(setup, _laser_facts(setup))]
     body = h.body[
         h.h1[title],
         h.p(class_="caution")[caution] if caution else None,
         h.h2["What to do"],
         h.ol(class_="steps")[(h.li[step] for step in steps)],
-        [h.h2["Settings"], _table(setup, _facts(setup))] if is_milled else None,
+        settings,
         None if setup.groups else _order_of_turning(setup),
-        None if is_milled else h.details[h.summary["Other files"], _table(setup, _other_facts(setup))],
+        other_files,
     ]
     return b"".join(encoded(h.html(lang="en")[head, body]))
 
@@ -80,17 +85,17 @@ def _table(setup: Setup, facts: Iterable[tuple[str, h.Node]]) -> h.Element:
     return h.dl[([h.dt[name], h.dd[fact]] for name, fact in facts), h.dt["Files"], h.dd[_links(setup.files)]]
 
 
-def _other_facts(setup: Setup) -> Iterator[tuple[str, h.Node]]:
+def _laser_facts(setup: Setup) -> Iterator[tuple[str, h.Node]]:
     """Yield the rows that a laser's sheet keeps for whoever takes its drawings to a mill."""
     yield from _holding_facts(setup)
     yield (
         "Rotary table",
-        f"rotary.csv has the turns that bring each face to the top. The face is then {_heights(setup)} above "
-        "the die's centre.",
+        "rotary.csv has the turns that bring each face to the top. The face is then "
+        f"{_heights_text(setup)} above the die's centre.",
     )
 
 
-def _facts(setup: Setup) -> Iterator[tuple[str, h.Node]]:
+def _mill_facts(setup: Setup) -> Iterator[tuple[str, h.Node]]:
     """Yield a heading and its text for each row of a mill's table."""
     die, machining = setup.die, setup.machining
     yield (
@@ -100,7 +105,7 @@ def _facts(setup: Setup) -> Iterator[tuple[str, h.Node]]:
     if machining.tool and not setup.passes:
         yield "Tool", machining.tool.description + (", single line" if machining.single_line else "")
     for each in setup.passes:
-        yield f"Tool {each.number}" if setup.passes[1:] else "Tool", _tool(setup, each)
+        yield f"Tool {each.number}" if setup.passes[1:] else "Tool", _tool_text(setup, each)
     if setup.passes:
         yield from _program_facts(setup)
     tilt, axis = ("A", "X") if machining.rotary == "ac" else ("B", "Y")
@@ -111,13 +116,13 @@ def _facts(setup: Setup) -> Iterator[tuple[str, h.Node]]:
             "3+2 angles",
             f"Right-handed turns of the die from its exported pose: C about Z, then {tilt} about {axis}, "
             "then the turn about Z. In place of that last turn, rotate the toolpath by the opposite angle. "
-            f"The face is then {_heights(setup)} above the die's centre.",
+            f"The face is then {_heights_text(setup)} above the die's centre.",
         )
         return
     yield (
         "Origin (G54)",
         f"X0 Y0 Z0 is the die's centre, which must lie where the {tilt} and C axes cross. The face to be "
-        f"cut is then {_heights(setup)} above it. The angles are "
+        f"cut is then {_heights_text(setup)} above it. The angles are "
         f"{'left' if machining.reverse_rotary else 'right'}-handed turns of the die; check their signs in "
         "air. Z is to the tool's tip, so its length offset must be active. The simulator knows nothing of "
         "your clamp.",
@@ -133,7 +138,7 @@ def _facts(setup: Setup) -> Iterator[tuple[str, h.Node]]:
         yield f"Setup {number}", f"{lying}. It cuts {'faces' if faces[1:] else 'face'} {names}."
 
 
-def _tool(setup: Setup, cutting: Pass) -> str:
+def _tool_text(setup: Setup, cutting: Pass) -> str:
     """Return a sentence on one pass's tool and its feeds."""
     feeds, is_inch = cutting.feeds, setup.machining.gcode_units == "in"
 
@@ -188,7 +193,7 @@ def _holding_facts(setup: Setup) -> Iterator[tuple[str, h.Node]]:
             if fixture.bolt
             else ""
         )
-        yield "Mill fixture", f"{name}.stl: {_block(fixture)}.{bolts}"
+        yield "Mill fixture", f"{name}.stl: {_fixture_text(fixture)}.{bolts}"
         sides = ["its left side is ", h.code[f"X-{half:g}"], " and its front ", h.code[f"Y-{half:g}"]]
         yield "Origin", ["X0 Y0 is the middle of the block. With its arrow pointing to +Y, ", sides, "."]
     if any(name.startswith("jaws") for name in setup.files):
@@ -198,7 +203,7 @@ def _holding_facts(setup: Setup) -> Iterator[tuple[str, h.Node]]:
         )
 
 
-def _heights(setup: Setup) -> str:
+def _heights_text(setup: Setup) -> str:
     """Return as text how far the faces are from the die's centre, naming them if they differ."""
     by_height: dict[str, list[str]] = {}
     for face in range(len(setup.die.faces)):
@@ -209,11 +214,10 @@ def _heights(setup: Setup) -> str:
     return " or ".join(f"{height} (face {', '.join(names)})" for height, names in by_height.items())
 
 
-def _block(fixture: Fixture) -> str:
+def _fixture_text(fixture: Fixture) -> str:
     """Return as text a fixture's size, its clearance, and how far the blank stands out of it."""
-    size = " \N{MULTIPLICATION SIGN} ".join(f"{round(side, 1):g}" for side in fixture.size)
     fit = f"{fixture.clearance:g} mm clearance at each wall" if fixture.clearance else "no clearance"
-    return f"{size} mm, with {fit}; the face stands {-fixture.top:.1f} mm above it"
+    return f"{size_text(fixture.size)} mm, with {fit}; the face stands {-fixture.top:.1f} mm above it"
 
 
 def _order_of_turning(setup: Setup) -> h.Node:

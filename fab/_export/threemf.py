@@ -83,11 +83,15 @@ def threemf_bytes(plate: Plate, slicer: str, layer_height: float | None) -> byte
 
     `layer_height` is in mm, or None if the dice were not made for one.
     """
-    is_shared = all(len(model.parts) == 1 for model in plate)
-    if is_shared or slicer != "prusa":
-        entries = _as_volumes(plate, "dicefab") if is_shared else _as_components(plate)
-        return _archive(entries | (_solid_ranges(plate, layer_height) if layer_height else {}))
-    return _archive(_as_volumes(plate, _FOR_PRUSA))
+    if all(len(model.parts) == 1 for model in plate):
+        files = _as_volumes(plate, "dicefab")
+    elif slicer == "prusa":
+        return _archive(_as_volumes(plate, _FOR_PRUSA))
+    else:
+        files = _as_components(plate)
+    if layer_height:
+        files |= _solid_ranges(plate, layer_height)
+    return _archive(files)
 
 
 def _base_materials(plate: Plate) -> dict[tuple[str, str], str]:
@@ -118,10 +122,13 @@ def _as_volumes(plate: Plate, application: str) -> dict[str, str]:
         bambu.append(_bambu_settings(number, model, {number: parts[0]}, colours))
     # Without a version, PrusaSlicer moves only a die's first part to its place on the plate.
     metadata = {"slic3rpe:Version3mf": "1", "Application": application}
-    return {
+    files = {
         "3D/3dmodel.model": _model_element(metadata, resources, items),
         "Metadata/Slic3r_PE_model.config": _element("config", prusa),
-    } | ({} if application == _FOR_PRUSA else {"Metadata/model_settings.config": _element("config", bambu)})
+    }
+    if application != _FOR_PRUSA:
+        files["Metadata/model_settings.config"] = _element("config", bambu)
+    return files
 
 
 def _raised(part: Part, height: float) -> Part:

@@ -16,23 +16,24 @@ from fab._export.svg import path_data
 def placing_of(setup: Setup, place: int) -> str:
     """Return the instruction for seating the blank at step `place`, counted from 0."""
     face = setup.steps[place].face
-    placing = "Seat the blank with any face up."
+    has_choice = len(setup.fixtures) > 1
     if place:
-        last = setup.steps[place - 1].face
-        placing = (
-            f"Bring up the face that lay at {_clock(bearing(setup.die, last, face))}. Seat it with the face "
-            f"just done at {_clock(bearing(setup.die, face, last))}."
-        )
-        if face not in setup.die.shape.graph.neighbours[last]:
-            placing = _turning_over(setup.die, last, face)
-    holders = [name for name, holder in (setup.fixtures | setup.jigs).items() if face in holder.faces]
-    if len(setup.fixtures) > 1:
-        placing = placing.replace("any face up", "any face up that fits") + f" Use {' or '.join(holders)}."
+        placing = _turning(setup.die, setup.steps[place - 1].face, face)
+    else:
+        placing = f"Seat the blank with any face up{' that fits' if has_choice else ''}."
+    if has_choice:
+        holders = [name for name, holder in (setup.fixtures | setup.jigs).items() if face in holder.faces]
+        placing += f" Use {' or '.join(holders)}."
     return placing
 
 
-def _turning_over(die: Die, last: int, face: int) -> str:
-    """Return the instruction for going from face `last` to a face that shares no edge with it."""
+def _turning(die: Die, last: int, face: int) -> str:
+    """Return the instruction for going from face `last` to `face`: a neighbour, its opposite or another."""
+    if face in die.shape.graph.neighbours[last]:
+        return (
+            f"Bring up the face that lay at {_clock(bearing(die, last, face))}. Seat it with the face "
+            f"just done at {_clock(bearing(die, face, last))}."
+        )
     before, after = die.faces[last].frame, die.faces[face].frame
     if before.normal @ after.normal > -1 + 1e-9:
         return (

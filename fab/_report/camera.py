@@ -74,7 +74,8 @@ def _viewpoint(view: DieView, supported: bool) -> tuple[Frame, float, float]:
         text_up, normal = square_to(top, text_up), top
     sides = shape.graph.directions[list(shape.graph.neighbours[best])]
     has_upright_sides = np.abs(sides @ frame.normal).max(initial=0) < 1e-9  # which need a lower eye
-    return Frame(origin, text_up, normal), *((54, 20) if has_upright_sides else (64, 7))
+    elevation, swing = (54, 20) if has_upright_sides else (64, 7)
+    return Frame(origin, text_up, normal), elevation, swing
 
 
 def square_to(axis: Floats, direction: Floats) -> Floats:

@@ -61,13 +61,11 @@ def _contests(result: Comparison) -> h.Node:
     """Return the table of each die against each other one, shaded by which is ahead."""
 
     def cell(one: int, other: int) -> h.Element:
-        win, loss = result.wins[one][other], result.wins[other][one]
         if one == other:
             return h.span
-        shade = {1: "ahead", 0: "", -1: "behind"}[(win > loss) - (win < loss)]
-        return h.span(class_=shade, title=f"exactly {win}; a tie is {result.ties[one][other]}")[
-            chance_text(win)
-        ]
+        win, loss, tie = result.wins[one][other], result.wins[other][one], result.ties[one][other]
+        shade = "ahead" if win > loss else "behind" if win < loss else ""
+        return h.span(class_=shade, title=f"exactly {win}; a tie is {tie}")[chance_text(win)]
 
     places = range(len(result.dice))
     rows = (
@@ -83,11 +81,8 @@ def _contests(result: Comparison) -> h.Node:
 def _distribution(title: str, odds: Sequence[SumChance]) -> h.Node:
     """Return a chart with a bar for each sum, and under it the same in figures."""
     shown = likeliest(odds)
-    most, step, foot = (
-        max(each.probability for each in shown),
-        (_WIDTH - _LEFT) / len(shown),
-        _HEIGHT - _BOTTOM,
-    )
+    most = max(each.probability for each in shown)
+    step, foot = (_WIDTH - _LEFT) / len(shown), _HEIGHT - _BOTTOM
     every = math.ceil((7.5 * max(len(value_text(each.sum)) for each in shown) + 8) / step)
     parts = [
         h.path(class_="grid", d=f"M{_LEFT} {_TOP}H{_WIDTH}M{_LEFT} {foot}H{_WIDTH}"),

@@ -39,7 +39,7 @@ def cutaway(die: Die) -> Cutaway:
     for plug in plugs:
         triangles = np.concatenate([triangles, plug.triangles + len(vertices)])
         vertices = np.concatenate([vertices, plug.vertices])
-    added = 0, len(triangles) - len(half.triangles)
+    added = 0, len(triangles) - len(half.triangles)  # how many entries to pad with, before and after
     coats = np.pad(np.where(is_cut, Coat.CUT, painted.coats), added, constant_values=Coat.SUPPORT)
     faces, level = np.pad(painted.faces, added), np.pad(painted.level & ~is_cut, added)
     painted = Paint(coats, faces, level, np.pad(np.where(is_cut, 0, painted.inks), added), painted.other_inks)

@@ -20,7 +20,7 @@ from fab._shapes.frame import Frame
 
 _LEAST_SHIFT_UM = 0.2
 _LEAST_CHANGE = 0.00005
-_TIED = 0.02  # of the spread
+_TIED = 0.02  # of the spread of the scores: a face this near to the top one ties with it
 _MOST_NAMED = 2
 _KEY = (
     "Each face is seen from outside, with whatever is cut or raised in it dark. Each face has a letter, "
@@ -29,10 +29,9 @@ _KEY = (
 _RESTING_KEY = " Where a face is marked down, the odds are of resting on it."
 
 _PIXELS = 160
-
 _SAMPLES = 2  # along each side of a pixel
-_BORDER = 1.16
-_PARALLEL = 0.9995
+_BORDER = 1.16  # the picture's width over the face's
+_PARALLEL = 0.9995  # a cosine
 # In shares of the face's distance from the centre.
 _DEEPEST_MARK, _SHALLOWEST_MARK = 0.35, 0.004
 _LOWEST_SHOWN = 0.6  # of the same, from the centre

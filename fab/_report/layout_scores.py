@@ -33,11 +33,10 @@ def protection_charts(layouts: Sequence[NamedScores]) -> list[Bars]:
         (f"a {first.squash_percent:g} % squash", [(each.name, each.protection.squash) for each in layouts]),
     ):
         means = [(name, each.mean_change, _figure(each.mean_change)) for name, each in effects]
-        shares = [(name, each.worst_value_relative * 100) for name, each in effects]
+        percents = [(name, each.worst_value_relative * 100) for name, each in effects]
+        worst = [(name, percent, f"{_figure(percent)} %") for name, percent in percents]
         charts.append(Bars(f"{defect} moves the mean roll by", means))
-        charts.append(
-            Bars(f"{defect} puts a value off by", [(*bar, f"{_figure(bar[1])} %") for bar in shares])
-        )
+        charts.append(Bars(f"{defect} puts a value off by", worst))
     return charts
 
 

@@ -28,14 +28,17 @@ _CAPTIONED = ("vertices", "faces", "halves")  # the families under each net, whe
 def layout_nets(kind: DieKind, layouts: Sequence[Layout], defects: Defects, suffix: str) -> bytes:
     """Return the bytes of a file that shows the layouts. `suffix` is `.svg` or `.html`."""
     scored = [
-        NamedScores(name, score_layout(kind.graph, values), protection_of(kind.shape, values, defects))
-        for name, values in ((layout.name, layout.values) for layout in layouts)
+        NamedScores(
+            each.name, score_layout(kind.graph, each.values), protection_of(kind.shape, each.values, defects)
+        )
+        for each in layouts
     ]
     title = f"{kind.name} on the {kind.shape.name}"
     key = ["Seen from outside. #N is the face's place in a layout file's list."]
     if kind.shape.lies_on_own_face(0):
         key.append("A face carries the value that is read when the die rests on it.")
-    return (_as_svg if suffix == ".svg" else _as_page)(kind, layouts, scored, title, key)
+    write = _as_svg if suffix == ".svg" else _as_page
+    return write(kind, layouts, scored, title, key)
 
 
 def _net(kind: DieKind, layout: Layout, drawing: NetDrawing) -> h.Node:
@@ -79,7 +82,8 @@ def _as_svg(
 ) -> bytes:
     """Return an SVG file with the nets in rows, each under its scores, and then the charts.
 
-    `key` explains the nets."""
+    `key` explains the nets.
+    """
     drawing = NetDrawing(kind.shape)
     top, step = 90 + 36 * len(key), drawing.height + _CAPTION + _GAP
     width = min(len(layouts), _COLUMNS) * (WIDTH + _GAP) + _GAP
@@ -97,7 +101,8 @@ def _as_svg(
     chart_width = (WIDTH + _GAP) if len(layouts) > 1 else WIDTH // 2
     for index, chart in enumerate(protection_charts(scored)):
         chart_step = round(chart_height(chart) * chart_width / CHART_WIDTH) + _GAP
-        height += 0 if index % 2 else chart_step
+        if index % 2 == 0:  # there are two charts to a row
+            height += chart_step
         place = {"x": _GAP + index % 2 * chart_width, "y": height - chart_step}
         nets.append(bar_chart(chart, width=chart_width, height=chart_step - _GAP, **place))
     basis = textwrap.wrap(protection_basis(scored[0].protection), width // 15)

@@ -10,9 +10,10 @@ from fab._base.arrays import Bools, Floats, Ints, Singles, cross, expand, perpen
 from fab._report.camera import Camera
 from fab._report.raster import rasterise
 
-_LAMP = unit(np.array([-0.52, 0.62, 0.6]))
+_LAMP = unit(np.array([-0.52, 0.62, 0.6]))  # the direction towards it
 _SKY = unit(np.array([0.1, 0.35, 1.0]))
-_CREASE = math.cos(math.radians(28))
+_CREASE = math.cos(math.radians(28))  # triangles that meet at a sharper bend are not smoothed together
+_DARKEST_SHADOW = 158  # of 255
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
@@ -20,6 +21,7 @@ def corner_normals(triangles: Ints, normals: Floats, areas: Floats, curved: Bool
     """Return a shading normal (T, 3, 3) for each triangle's corners. On a `curved` triangle it is the mean of
     the normals that meet there, short of a crease.
     """
+    # Pair each `corner` of a curved triangle with each of the `others`, the triangles that share its vertex.
     by_vertex = np.argsort(triangles.ravel(), kind="stable") // 3
     degrees = np.bincount(triangles.ravel())
     vertices = triangles[curved].ravel()
@@ -39,13 +41,14 @@ def light(
 ) -> tuple[Singles, Singles]:
     """Return how much of its own colour each surface point (3, n) shows, and the white gloss on top.
 
-    `corners` (T, 3, 3) are the triangles that cast shadows, into maps up to `detail` samples across.
+    `corners` (T, 3, 3) are the triangles that cast shadows, into maps up to `detail` samples across. Vectors
+    are columns of single floats, for speed.
     """
     places, facing = points[:, can_be_shadowed], normals[:, can_be_shadowed]
 
     def reaching(directions: Floats, detail: int) -> Singles:
         """Return the share of the light from these directions that reaches each point."""
-        lifted = places + facing * (3 * camera.radius / detail)
+        lifted = places + facing * (3 * camera.radius / detail)  # or a surface would shadow itself
         weights = np.maximum(directions.astype(np.float32) @ facing, 0) + 1e-4
         seen = [_unshadowed(corners, lifted, direction, camera.radius, detail) for direction in directions]
         shares = np.ones(len(can_be_shadowed), dtype=np.float32)
@@ -66,6 +69,7 @@ def light(
 
 
 def _column(vector: Floats) -> Singles:
+    """Return a vector (3,) as a column (3, 1)."""
     return vector.astype(np.float32)[:, None]
 
 
@@ -78,11 +82,13 @@ def table_shadow(camera: Camera, scale: float) -> tuple[Image.Image, Floats]:
     """Return a mask of the light that the die keeps off the table, at `scale` pixels to the millimetre, and
     the place of its top left corner, in mm from the die's centre.
     """
+    # The die is taken as convex, so its outermost vertices are enough, and each shadow is their hull.
     extremes = [(camera.vertices @ each).argmax() for each in _directions_in_cone(camera.up, math.pi, 400)]
     points = camera.vertices[sorted(set(extremes))]
     heights = points @ camera.up - (camera.vertices @ camera.up).min()
-    overhead, lamp = (camera.up, 0.7, 32), (unit(_LAMP + 2 * camera.up), 0.3, 24)
-    directions = np.concatenate([_directions_in_cone(*overhead), _directions_in_cone(*lamp)])
+    overhead = _directions_in_cone(camera.up, 0.7, 32)
+    from_lamp = _directions_in_cone(unit(_LAMP + 2 * camera.up), 0.3, 24)
+    directions = np.concatenate([overhead, from_lamp])
     slants = directions / (directions @ camera.up)[:, None]
     fallen = camera.project(points - heights[:, None] * slants[:, None])[..., :2]
     blur = camera.radius / 35
@@ -95,7 +101,7 @@ def table_shadow(camera: Camera, scale: float) -> tuple[Image.Image, Floats]:
         lost += np.asarray(mask)
     shadow = Image.fromarray((lost // len(directions)).astype(np.uint8))
     blurred = shadow.filter(ImageFilter.GaussianBlur(blur * scale))
-    return blurred.point(lambda lost: round(158 * (lost / 255) ** 1.5)), corner
+    return blurred.point(lambda level: round(_DARKEST_SHADOW * (level / 255) ** 1.5)), corner
 
 
 def _directions_in_cone(axis: Floats, half_angle: float, count: int) -> Floats:
@@ -114,10 +120,10 @@ def _axes_about(direction: Floats) -> Floats:
 
 def _unshadowed(corners: Floats, points: Singles, direction: Floats, radius: float, detail: int) -> Bools:
     """Return a mask of the points (3, n) that light from `direction` reaches past the triangles `corners`."""
+    # Draw the die as the light sees it. A point is lit if nothing in that picture is nearer.
     extent = np.array([detail, detail, 1.0])
     matrix = _axes_about(direction).T * [1, -1, 1] * extent / (2.1 * radius)
     depths = rasterise((corners.reshape(-1, 3) @ matrix + extent / 2).reshape(-1, 3, 3), detail, detail)
     column, row, nearness = matrix.T.astype(np.float32) @ points + _column(extent / 2)
-    return np.asarray(
-        nearness > depths.nearness_at(row.astype(np.int64), column.astype(np.int64)) - 1 / detail
-    )
+    nearest = depths.nearness_at(row.astype(np.int64), column.astype(np.int64))
+    return np.asarray(nearness > nearest - 1 / detail)

@@ -6,8 +6,8 @@ from importlib import resources
 import htpy as h
 from markupsafe import Markup
 
-from fab._base.wording import as_flag, spelt
-from fab._export.markup import encoded
+from fab._base.wording import as_flag, capitalised, spelt
+from fab._export.markup import encoded, file_link
 
 # The page may load nothing, whatever a label or a file name holds.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:"
@@ -46,8 +46,18 @@ def with_options(wording: str, titles: Mapping[str, str] | None = None) -> list[
         field = f" (\u201c{titles[key]}\u201d in the studio)" if titles and key in titles else ""
         return f"`{as_flag(key, value).strip('`')}`{field}"
 
-    text = spelt(wording[:1].upper() + wording[1:], as_code)
+    text = spelt(capitalised(wording), as_code)
     return [h.code[piece] if place % 2 else piece for place, piece in enumerate(text.split("`"))]
+
+
+def badge(kind: str, text: str) -> h.Element:
+    """Return a few words on a coloured ground. Their `kind`, a verdict or a severity, picks the colour."""
+    return h.span(class_=["badge", kind])[text]
+
+
+def file_list(paths: Sequence[str]) -> h.Element | None:
+    """Return a list of links to files beside the page, or None if there are none."""
+    return bullets([file_link(path) for path in paths])
 
 
 def bullets(items: Sequence[h.Node]) -> h.Element | None:

@@ -30,7 +30,7 @@ _DETAILED_SIDES = 40  # a net of more faces takes the page's whole width
 
 def net_card(view: DieView, paint: Paint, key: str) -> h.Element | None:
     """Return the card of the die unfolded, or None if its shape is unknown. `key` is unique on the page."""
-    shape = view.die.shape if view.die else view.shape
+    shape = view.known_shape
     if shape is None:
         return None
     drawing, colourings = NetDrawing(shape), _colourings(view)

@@ -7,13 +7,14 @@ import htpy as h
 
 import fab
 from fab._base.findings import Finding, FindingGroup, grouped
-from fab._base.units import face_key
-from fab._export.markup import file_link
+from fab._base.units import face_key, rerolls_last
+from fab._base.wording import span_text
+from fab._export.markup import file_link, joined
 from fab._mass.bias.estimate import percent_range, worst_range
 from fab._numbering.scores import score_layout
 from fab._report.charts import odds_chart, sums_table
 from fab._report.comparison import comparison_section
-from fab._report.markup import bullets, card, document, note, table, with_options
+from fab._report.markup import badge, bullets, card, document, file_list, note, table, with_options
 from fab._report.net_card import net_card
 from fab._report.paint import paint
 from fab._report.verdicts import BADGES, explanation, headline, rolls_text, summary, verdict, worst_verdict
@@ -44,7 +45,7 @@ def _page(view: PageView, run: str, noun: str) -> Iterator[bytes]:
     """Return the page in pieces. `run` is the command's name, and `noun` what a roll shows: value or face."""
     is_set = len(view.dice) > 1
     anchors = {die.name: f"#die-{number}" for number, die in enumerate(view.dice, 1)}
-    to_comparison = h.p[h.a(href="#together")["Their odds against each other"]]
+    to_comparison = h.p[h.a(href="#together")["Their odds against each other"]] if view.comparison else None
     content: list[h.Node] = [
         h.header(class_=worst_verdict(view.dice))[
             h.h1[headline(view.dice)],
@@ -59,28 +60,20 @@ def _page(view: PageView, run: str, noun: str) -> Iterator[bytes]:
             ".",
         ],
         note(_BASIS),
-        card(
-            "The dice",
-            [
-                _overview(view.dice, noun),
-                to_comparison if view.comparison else None,
-            ],
-        )
-        if is_set
-        else None,
+        card("The dice", [_overview(view.dice, noun), to_comparison]) if is_set else None,
         (_section(die, f"die-{number}", noun, is_set) for number, die in enumerate(view.dice, 1)),
         comparison_section(view.comparison, len(view.dice)) if view.comparison else None,
         h.div(class_="cards")[
             card("Notes on the whole set", _findings_list(view.findings), "findings wide"),
-            card("Files of the whole set", _file_list(view.files), "files wide"),
+            card("Files of the whole set", file_list(view.files), "files wide"),
             card(f"Settings that repeat this {run}", h.pre(id="settings")[view.settings.rstrip()], "wide"),
         ],
     ]
     return document(f"dicefab {run}: {view.title}", content, ["viewer.js", "net.js"])
 
 
-def _badge(die: DieView) -> h.Element:
-    return h.span(class_=["badge", verdict(die)])[BADGES[verdict(die)]]
+def _verdict_badge(die: DieView) -> h.Element:
+    return badge(verdict(die), BADGES[verdict(die)])
 
 
 def _overview(dice: Sequence[DieView], noun: str) -> h.Element:
@@ -91,14 +84,15 @@ def _overview(dice: Sequence[DieView], noun: str) -> h.Element:
         worst = worst_range(die.bias).replace(" %", "\N{NO-BREAK SPACE}%") if die.bias else ""
         solids = [file for file in die.files if "/" not in file]
         links = [(file_link(file, file.rpartition(".")[2].upper()), " ") for file in solids]
-        rows.append((name, _badge(die), worst, size, links))
+        rows.append((name, _verdict_badge(die), worst, size, links))
     headings = "Die", "Verdict", f"Worst {noun} is off by", "Size", "Files" if dice[0].files else ""
     return table(headings, rows, "dice")
 
 
 def _section(die: DieView, key: str, noun: str, is_one_of_a_set: bool) -> h.Element:
     """Return one die's section, with all its cards. `key` is unique on the page."""
-    painted, numbering, noun = paint(die), die.numbering, "value" if die.values else noun
+    painted, numbering = paint(die), die.numbering
+    noun = "value" if die.values else noun
     weighed = [
         card("Odds", odds_chart(die.bias, noun)) if die.bias else None,
         card("Figures", [table((), _figure_rows(die, noun), "figures"), _inertia_details(die)]),
@@ -113,10 +107,10 @@ def _section(die: DieView, key: str, noun: str, is_one_of_a_set: bool) -> h.Elem
             _findings_list(die.findings) or h.p["None."],
             "findings" if die.files else "findings wide",
         ),
-        card("Files", _file_list(die.files), "files"),
+        card("Files", file_list(die.files), "files"),
     ]
     return h.section(id=key)[
-        h.h2[die.name, " ", _badge(die)],
+        h.h2[die.name, " ", _verdict_badge(die)],
         h.p[explanation(die.bias, noun)] if is_one_of_a_set else None,
         h.div(class_="cards")[cards],
     ]
@@ -137,7 +131,7 @@ def _numbering_cards(numbering: Numbering) -> h.Element:
 
 def _figure_rows(die: DieView, noun: str) -> Iterator[tuple[str, str]]:
     """Yield the (label, text) rows of a die's table of figures, leaving out what is not known."""
-    if shape := die.die.shape if die.die else die.shape:
+    if shape := die.known_shape:
         yield "Shape", f"{shape.name}, {shape.sides} faces"
         if shape.proportions:
             yield "Proportions", ", ".join(f"{key} {number:g}" for key, number in shape.proportions)
@@ -156,8 +150,7 @@ def _figure_rows(die: DieView, noun: str) -> Iterator[tuple[str, str]]:
         if bias.stray_rests[1]:
             yield "Stops with nothing to read", percent_range(bias.stray_rests)
         if noun == "value":
-            changes = (f"{change:+z.4f}" for change in bias.mean_change)
-            yield "Change in the average roll", " to ".join(dict.fromkeys(changes))
+            yield "Change in the average roll", span_text(*bias.mean_change, "+z.4f")
         counts = (rolls_text(count) if count else "never" for count in bias.rolls_to_notice)
         yield "Rolls that a test would need to show it", " to ".join(dict.fromkeys(counts))
         if bias.size_tolerance_mm:
@@ -174,10 +167,6 @@ def _inertia_details(die: DieView) -> h.Element | None:
     return h.details[h.summary["Inertia, for engineers"], table((), rows, "figures")]
 
 
-def _file_list(names: Sequence[str]) -> h.Element | None:
-    return bullets(list(map(file_link, names)))
-
-
 def _what_to_do(view: PageView, anchors: Mapping[str, str], *, is_build: bool) -> h.Node:
     """Return a list with the cause of each warning or error once. `anchors` links to each die's section."""
     pairs = [(die.name, finding) for die in view.dice for finding in die.findings]
@@ -185,7 +174,7 @@ def _what_to_do(view: PageView, anchors: Mapping[str, str], *, is_build: bool) -
     items = []
     for group in grouped((name, finding) for name, finding in pairs if finding.severity != "info"):
         links = [h.a(href=anchors[name])[name] for name in group.dice if name and len(anchors) > 1]
-        dice = [_joined(links, ", "), ": "] if links else None
+        dice = [joined(links, ", "), ": "] if links else None
         items.append(h.li[dice, with_options(group.wording), _line_for_a_job(group) if is_build else None])
     return [h.h2["What to do"], h.ol[items]] if items else None
 
@@ -194,8 +183,9 @@ def _findings_list(findings: Sequence[Finding]) -> h.Element | None:
     """Return a list of the findings with their badges, the gravest first; or None if there are none."""
     items = []
     for severity, word in _SEVERITIES.items():
-        badge = h.span(class_=["badge", severity])[word]
-        items += [(badge, " ", finding.message) for finding in findings if finding.severity == severity]
+        items += [
+            (badge(severity, word), " ", each.message) for each in findings if each.severity == severity
+        ]
     return bullets(items)
 
 
@@ -204,13 +194,8 @@ def _line_for_a_job(group: FindingGroup) -> h.Element | None:
     for remedy in group.remedies:
         if all(isinstance(given, str | float | int) for given in remedy.values()):
             lines = [h.code[f"{key} = {json.dumps(remedy[key], ensure_ascii=False)}"] for key in remedy]
-            return note(["In a job file: ", _joined(lines, " and "), ". The studio has a button for it."])
+            return note(["In a job file: ", joined(lines, " and "), ". The studio has a button for it."])
     return None
-
-
-def _joined(elements: Sequence[h.Element], separator: str) -> list[h.Node]:
-    """Return the elements with `separator` between each two."""
-    return [[separator if place else None, element] for place, element in enumerate(elements)]
 
 
 def _neighbours_card(numbering: Numbering) -> h.Element | None:
@@ -219,7 +204,7 @@ def _neighbours_card(numbering: Numbering) -> h.Element | None:
     names = list(map(face_key, values))
 
     def rank(face: int) -> tuple[bool, object]:
-        return values[face] is None, values[face] or 0
+        return rerolls_last(values[face])
 
     items = []
     for face in sorted(range(graph.sides), key=rank):

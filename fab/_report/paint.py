@@ -23,8 +23,8 @@ class Coat(IntEnum):
     BODY = 0
     INK = 1
     SUPPORT = 2
-    CUT = 3  # these two are only in the studio's views
-    HOLLOW = 4
+    CUT = 3  # where a cutaway is sliced; only in the studio's views
+    HOLLOW = 4  # the cavity's wall; likewise
     ORNAMENT = 5  # a border, a pattern or a panel that has a colour
 
 

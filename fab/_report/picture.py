@@ -16,8 +16,9 @@ PICTURE_PIXELS = 800
 SET_PIXELS = 2000  # the widest that a set's picture gets
 
 _FILL = 0.74  # the share of its picture that a lone die spans
-_TABLE, _SHADOW = (246, 245, 242), (28, 30, 40)
-_LONGEST_SINGLE_ROW = 8
+_TABLE, _SHADOW = (246, 245, 242), (28, 30, 40)  # their colours
+_LONGEST_SINGLE_ROW = 8  # dice
+_COLUMNS_TO_A_ROW = 2.2  # a larger set has about this many times as many columns as rows
 
 
 def sprite_of(view: DieView, pixels: int = PICTURE_PIXELS) -> Sprite:
@@ -35,16 +36,17 @@ def die_picture(sprite: Sprite) -> bytes:
 def set_picture(sprites: Sequence[Sprite]) -> bytes:
     """Return a PNG of the dice in rows, all at one scale."""
     sizes, count = np.array([sprite.size for sprite in sprites]), len(sprites)
-    columns = count if count <= _LONGEST_SINGLE_ROW else math.ceil(count / round(math.sqrt(count / 2.2)))
+    row_count = 1 if count <= _LONGEST_SINGLE_ROW else round(math.sqrt(count / _COLUMNS_TO_A_ROW))
+    columns = math.ceil(count / row_count)
     rows = [sizes[at : at + columns] for at in range(0, count, columns)]
-    largest = sizes.max()
-    gap = 0.2 * float(sizes.max(axis=1).mean())
-    margin = 0.25 * largest
+    # The dice are laid out in mm, and only then scaled to pixels.
+    gap, margin = 0.2 * float(sizes.max(axis=1).mean()), 0.25 * sizes.max()
     width = max(float((row[:, 0] + gap).sum()) for row in rows) - gap + 2 * margin
     middles, top = [], margin
     for row in rows:
         steps, height = row[:, 0] + gap, row[:, 1].max()
-        middles += [(x, top + height / 2) for x in np.cumsum(steps) - steps / 2 + (width - steps.sum()) / 2]
+        indent = (width - steps.sum()) / 2
+        middles += [(x, top + height / 2) for x in np.cumsum(steps) - steps / 2 + indent]
         top += height + gap
     scale = min(SET_PIXELS / width, *(sprite.scale for sprite in sprites))
     size = round(width * scale), round((top - gap + 1.15 * margin) * scale)

@@ -36,7 +36,7 @@ class Raster:
 
 
 def rasterise(corners: Floats, width: int, height: int) -> Raster:
-    """Draw the triangles (T, 3, 3) that face the viewer.
+    """Return the depth buffer, `width` by `height` samples, of the triangles (T, 3, 3) that face the viewer.
 
     A corner is (column, row, nearness from 0 to 1), with rows running down. The sample of a cell
     lies at its middle.
@@ -46,6 +46,7 @@ def rasterise(corners: Floats, width: int, height: int) -> Raster:
     corners, normals = corners[facing], normals[facing]
     owner, row, first, count = _spans(corners, width, height)
 
+    # Nearness changes evenly along a span, so each has a packed key at its first sample, and a step.
     slope = -normals[:, :2] / normals[:, 2:]
     at_origin = corners[:, 0, 2] - (slope * (corners[:, 0, :2] - 0.5)).sum(axis=1)
     start = np.clip(at_origin[owner] + slope[owner, 0] * first + slope[owner, 1] * row, 0, 1)

@@ -6,9 +6,8 @@ from typing import NamedTuple
 import htpy as h
 
 from fab._base.findings import Finding, grouped
-from fab._export.markup import file_link
 from fab._mass.bias.estimate import Bias, worst_range
-from fab._report.markup import bullets, card, document, note, table, with_options
+from fab._report.markup import badge, bullets, card, document, file_list, note, table, with_options
 from fab._report.verdicts import BADGES, headline, verdict, worst_verdict
 
 _BASIS = (
@@ -66,7 +65,7 @@ def _cautions(dice: Sequence[ListedDie], fields: Mapping[str, str]) -> list[h.No
 
 
 def _step(step: Step, fields: Mapping[str, str]) -> h.Element:
-    links = h.div(class_="files")[bullets(list(map(file_link, step.files)))] if step.files else None
+    links = h.div(class_="files")[file_list(step.files)] if step.files else None
     return h.li(class_="card")[h.h3[step.heading], h.p[with_options(step.text, fields)], links]
 
 
@@ -75,7 +74,7 @@ def _dice_table(dice: Sequence[ListedDie]) -> h.Element:
     rows = [
         (
             f"{die.name}, {die.copies} copies" if die.copies > 1 else die.name,
-            h.span(class_=["badge", verdict(die)])[BADGES[verdict(die)]],
+            badge(verdict(die), BADGES[verdict(die)]),
             worst_range(die.bias),
             f"{die.size:g} mm",
             f"{die.grams:.1f} g",

@@ -60,6 +60,11 @@ class DieView:
     files: tuple[str, ...] = ()
     rows: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def known_shape(self) -> Shape | None:
+        """The shape of a built die, or of a checked one if that was recognised."""
+        return self.die.shape if self.die else self.shape
+
 
 @dataclass(frozen=True, eq=False)
 class PageView:

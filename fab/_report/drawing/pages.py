@@ -147,10 +147,8 @@ def _net_sheet(sheet: Sheets, drawn: DrawnDie) -> float:
 def _tolerance_table(sheet: Sheets, drawn: DrawnDie) -> float:
     """Draw each grade's tolerances, and what stands in their way. Return the height at which that ends."""
     tolerances, limits = drawn.tolerances, drawn.bias.limits
-    top = (
-        sheet.paragraph(_NOTES_LEFT, HEIGHT - _BORDER - 4, _NOTES_WIDTH, "TOLERANCES FOR FAIRNESS", bold=True)
-        - 1
-    )
+    top: float = HEIGHT - _BORDER - 4
+    top = sheet.paragraph(_NOTES_LEFT, top, _NOTES_WIDTH, "TOLERANCES FOR FAIRNESS", bold=True) - 1
     grades = (
         ("A: fair", limits.warn, tolerances.size_mm, tolerances.depth_mm),
         ("B: slightly biased", limits.fail, tolerances.loose_size_mm, tolerances.loose_depth_mm),

@@ -126,9 +126,8 @@ class Sheets:
         self.lines([np.array([one - spare, other + spare])])
         for tip, way in ((one, -along), (other, along)):
             self._arrow(tip, -way if is_cramped else way)
-        degrees = (
-            90 - (90 - round(math.degrees(math.atan2(along[1], along[0])), 3)) % 180
-        )  # never upside down
+        slope = round(math.degrees(math.atan2(along[1], along[0])), 3)
+        degrees = 90 - (90 - slope) % 180  # never upside down
         up = np.array([-math.sin(math.radians(degrees)), math.cos(math.radians(degrees))])
         clear = _OVERSHOOT if length < pdfmetrics.stringWidth(text, "Helvetica", TEXT) + 2 else 0.0
         lift = 1 + clear if up @ outward > 0 else -TEXT - clear

@@ -18,8 +18,8 @@ from fab._shapes.frame import Frame
 
 RIGHT, UP = np.eye(2)
 DEGREE = "\N{DEGREE SIGN}"
-
 DIAMETER = "\N{LATIN CAPITAL LETTER O WITH STROKE}"
+
 _SCALES = (20, 10, 5, 4, 3, 2, 1, 0.5, 0.2, 0.1, 0.05, 0.02)
 _DETAIL = 0.02  # mm on the paper by which an outline may be simplified
 _MOST_DIMENSIONED_EDGES = 6
@@ -64,7 +64,8 @@ class View:
         """Draw its outline, its edges and its marks. The line where a rounding meets a face is thin."""
         die, (core, radius) = self._die, self._die.blank.body
         is_seen = core.normals @ self._axes[:, 2] > 1e-6
-        facets = range(die.shape.first_facet or 0, len(die.shape.solid.faces) if die.shape.first_facet else 0)
+        first_facet = die.shape.first_facet
+        facets = range(first_facet, len(die.shape.solid.faces)) if first_facet else ()  # of any curves
         borders = (
             self.on_paper(core.vertices[list(corners)] + core.normals[face] * radius)
             for face, corners in enumerate(core.faces)
@@ -152,7 +153,8 @@ def draw_net(sheet: Sheets, die: Die, corner: Floats, size: Floats) -> float:
     """Draw the die unfolded, with each face's marks and its number, within a box. Return the scale."""
     net, mm = unfold(die.shape), die.blank.scale
     extent = np.concatenate(net.outlines).max(axis=0) * mm
-    scale = math.floor(float((size / extent).min()) * 10) / 10 or float((size / extent).min())
+    largest = float((size / extent).min())
+    scale = math.floor(largest * 10) / 10 or largest
     origin = corner + (size - extent * scale) / 2
     outlines = [outline * mm * scale + origin for outline in net.outlines]
     sheet.lines(outlines[: die.shape.first_facet], THICK * 0.7, closed=True)
@@ -162,9 +164,8 @@ def draw_net(sheet: Sheets, die: Die, corner: Floats, size: Floats) -> float:
 
     for index in range(len(die.faces)):
         # The number stands in the largest circle that the marks leave free.
-        taken = shapely.MultiPoint(
-            _draw_marks(sheet, die, index, scale, partial(on_paper, index))
-        ).convex_hull
+        marks = _draw_marks(sheet, die, index, scale, partial(on_paper, index))
+        taken = shapely.MultiPoint(marks).convex_hull
         (free,) = shapely.maximum_inscribed_circle([shapely.Polygon(outlines[index]) - taken], 0.1)
         height = float(np.clip(free.length * 3.2 / len(f"F{index + 1}"), 1.4, TEXT))
         sheet.text(np.subtract(free.coords[0], [0, 0.35 * height]), f"F{index + 1}", height, align="middle")
