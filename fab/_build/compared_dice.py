@@ -73,12 +73,11 @@ def _words_in(text: str) -> Iterator[tuple[str, int]]:
 def _with_singulars(faces: Sequence[Counter[str]]) -> list[Counter[str]]:
     """Return the faces' counts, with a word such as "Hits" counted as "Hit" if a face has that."""
     names = {name for face in faces for name in face}
-    return [
-        Counter(
-            {
-                name[:-1] if name[-1] == "s" and name[:-1] in names else name: count
-                for name, count in face.items()
-            }
-        )
-        for face in faces
-    ]
+    merged = []
+    for face in faces:
+        counts = Counter[str]()
+        for name, count in face.items():
+            singular = name.removesuffix("s")
+            counts[singular if singular in names else name] += count
+        merged.append(counts)
+    return merged
