@@ -18,7 +18,7 @@ class Finding:
     code: str
     severity: Severity
     message: str
-    # `message` with its options not yet spelt; then what `offering` and `sharing` add.
+    # `message` with its options not yet spelt; then what `with_remedies` and `with_shared_cause` add.
     _wording: str = field(default="", repr=False, compare=False)
     _remedies: tuple[Remedy, ...] = field(default=(), repr=False, compare=False)
     _cause: str = field(default="", repr=False, compare=False)
@@ -43,12 +43,12 @@ class FindingGroup(NamedTuple):
     remedies: list[Remedy]
 
 
-def offering(finding: Finding, *remedies: Remedy) -> Finding:
+def with_remedies(finding: Finding, *remedies: Remedy) -> Finding:
     """Return `finding` with the settings that its message names, any one of which would end it."""
     return replace(finding, _remedies=remedies)
 
 
-def sharing(finding: Finding, cause: str, detail: str = "") -> Finding:
+def with_shared_cause(finding: Finding, cause: str, detail: str = "") -> Finding:
     """Return `finding` fit to be grouped: `cause` is what its group is told, and `detail` is for its die."""
     return replace(finding, _cause=cause, _detail=detail)
 

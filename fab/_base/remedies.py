@@ -17,7 +17,9 @@ class Offer(NamedTuple):
     remedy: Remedy | None = None
 
 
-def passing(candidates: Sequence[Candidate], passes: Callable[[Candidate], object]) -> Sequence[Candidate]:
+def from_first_passing(
+    candidates: Sequence[Candidate], passes: Callable[[Candidate], object]
+) -> Sequence[Candidate]:
     """Return the candidates from the first that passes onwards, or none. The least change comes first.
 
     A test is slow and an early candidate usually passes. So it tries those at 0, 1, 3, 7 and so on, and then
@@ -57,7 +59,7 @@ class RemediableError(InputError):
         """Return the refusal with the least offer of each way for which the die is seen to build."""
 
         def least(offers: Iterable[Offer]) -> Sequence[Offer]:
-            return passing(list(offers), lambda offer: offer.remedy and works(offer.remedy))[:1]
+            return from_first_passing(list(offers), lambda offer: offer.remedy and works(offer.remedy))[:1]
 
         if found := [offer for way in self._ways for offer in least(way)]:
             if self._besides:

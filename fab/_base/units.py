@@ -80,7 +80,7 @@ def round_down(number: float, step: float = 0.01) -> float:
     return round(math.floor(number / step + 1e-9) * step, 9)
 
 
-def apart(number: float, limit: float, digits: int) -> str:
+def decimals_beside_limit(number: float, limit: float, digits: int) -> str:
     """Return `number` to `digits` decimals, or to as many more as show on which side of `limit` it lies."""
     side = (number > limit) - (number < limit)
     for shown in range(digits, 12):

@@ -21,7 +21,7 @@ from fab._compensate.variables import Variable, depth_variable, face_at_depth
 from fab._die.die import Die, Face
 from fab._die.drafting import deepest_dome, draft_that_keeps_floors, most_draft
 from fab._job.options import Settings
-from fab._mass.bias.estimate import Limits, estimate_bias, log_odds_of, value_table
+from fab._mass.bias.estimate import estimate_bias, log_odds_of, value_table
 from fab._mass.bias.hull_fit import fit_hull
 from fab._mass.closed_form import blank_moments
 from fab._mass.moments import Moments
@@ -138,7 +138,7 @@ class _Odds:
         self._shape, self._scale, self._balancer = die.shape, blank.scale, balancer
         self._blank, self._values = blank_moments(blank), die.shown_values
         _, self._shows, self._fair = value_table(self._values)
-        self._limits = Limits(design.settings.warn_above, design.settings.fail_above)
+        self._limits = design.settings.limits
         sharp = Hull.of_points(die.shape.solid.vertices * blank.scale)
         fit = fit_hull(die.shape, blank.scale, die.shape.solid.normals, sharp, Hull(*die.hull))
         self._barrier = fit.barrier

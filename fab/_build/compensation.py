@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from fab._base.arrays import Floats
-from fab._base.findings import Finding, offering, sharing
+from fab._base.findings import Finding, with_remedies, with_shared_cause
 from fab._build.design import Design
 from fab._build.results import Compensation, Imbalance
 from fab._compensate.solve import NO_SHIFT_UM, balance
@@ -232,9 +232,11 @@ def _residual_findings(compensation: Compensation, design: Design, shift: Floats
         finding = Finding(
             "residual-shift", "warning", f"{advice} The centre of gravity is still off by {left}."
         )
-        yield offering(sharing(finding, f"{advice} The centre of gravity is still off.", left), *offers)
+        yield with_remedies(
+            with_shared_cause(finding, f"{advice} The centre of gravity is still off.", left), *offers
+        )
     if compensation.goal == "inertia" and after.inertia_error_ppm > _NO_INERTIA_ERROR_PPM:
         left = f"by {after.inertia_error_ppm:.0f} parts in a million (from {before.inertia_error_ppm:.0f})"
         reason = "Evening out its weight comes first, and leaves its spin uneven"
         finding = Finding("residual-inertia", "info", f"{advice} {reason} {left}.")
-        yield sharing(finding, f"{advice} {reason}.", left)
+        yield with_shared_cause(finding, f"{advice} {reason}.", left)

@@ -5,7 +5,7 @@ from colorsys import rgb_to_yiq
 from dataclasses import replace
 
 from fab._base.errors import Remedy
-from fab._base.findings import Finding, offering
+from fab._base.findings import Finding, with_remedies
 from fab._base.wording import a_shape, capitalised
 from fab._build.design import Design
 from fab._build.printing import prints_fill
@@ -35,7 +35,7 @@ def setting_findings(design: Design) -> Iterator[Finding]:
         rim = rim_above(die)
         remedy = "Raise its rim" if die.blank.rim else "Add a rim"
         message = f"{remedy}, with <<bumpers {rim:g}>>. The die rests on its raised labels, and leans."
-        yield offering(Finding("rests-on-numerals", "warning", message), {"bumpers": rim})
+        yield with_remedies(Finding("rests-on-numerals", "warning", message), {"bumpers": rim})
     if settings.process.kind == "fdm" or settings.material.name in _PRINTED_BY_LAYER:
         message = f"{_infill_advice(settings)} The weight and the odds hold only for a solid print."
         yield Finding("sparse-infill", "info", message)
@@ -67,7 +67,7 @@ def _contrast_findings(settings: Settings) -> Iterator[Finding]:
     if abs(ground - ink) < _LEAST_CONTRAST:
         other = "white" if ground < 0.5 else "black"
         message = f"Use <<ink {other}>>. The style's numerals are hard to read on this colour."
-        yield offering(Finding("faint-ink", "warning", message), {"ink": other})
+        yield with_remedies(Finding("faint-ink", "warning", message), {"ink": other})
 
 
 def _infill_advice(settings: Settings) -> str:
@@ -90,7 +90,7 @@ def _inlay_findings(die: Die, settings: Settings, faces: Iterable[Settings]) -> 
             message = (
                 f"Add <<fill {material}>> to print the labels in the <<ink>>. The 3MF prints in one colour."
             )
-            yield offering(Finding("no-inlay", "info", message), {"fill": material})
+            yield with_remedies(Finding("no-inlay", "info", message), {"fill": material})
     elif not any(face.pocket_depth for face in die.faces):
         return
     elif settings.process.kind == "resin" or settings.fill.name == "paint":
@@ -149,7 +149,7 @@ def _stray_findings(design: Design, stray_rests: StrayRests) -> Iterator[Finding
     advice, remedies = _proportions_advice(design, blank) if of_shape else _finish_advice(blank)
     message = f"{advice} {capitalised(stray_rests.wording)}"
     is_slight = not remedies and stray_rests.chance[1] <= design.settings.warn_above
-    yield offering(Finding("stray-rests", "info" if is_slight else "warning", message), *remedies)
+    yield with_remedies(Finding("stray-rests", "info" if is_slight else "warning", message), *remedies)
 
 
 def _finish_advice(blank: Blank) -> _Advice:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from fab._base.findings import Finding, offering, sharing
+from fab._base.findings import Finding, with_remedies, with_shared_cause
 from fab._base.remedies import Offer, RemediableError
 from fab._base.units import face_key, round_down
 from fab._build.design import Design
@@ -37,7 +37,9 @@ def with_draft(design: Design) -> Design:
         )
         cause = f"Use less <<draft>>, or more <<weight>>. {reason}."
         remedies = [{"draft": most}] if most else []
-        findings.append(offering(sharing(finding, cause, f"up to {most:g} degrees"), *remedies))
+        findings.append(
+            with_remedies(with_shared_cause(finding, cause, f"up to {most:g} degrees"), *remedies)
+        )
     return design.with_findings(
         *findings, die=replace(die, faces=tuple(drafted(face, degrees) for face in die.faces))
     )

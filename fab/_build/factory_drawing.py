@@ -11,7 +11,7 @@ import numpy as np
 
 from fab._base.arrays import Floats
 from fab._base.errors import InputError, Remedy
-from fab._base.findings import Finding, offering, sharing
+from fab._base.findings import Finding, with_remedies, with_shared_cause
 from fab._base.wording import a_shape
 from fab._build.design import Design, Designer, DieGeometry, DieOutputs
 from fab._build.weighing import finished_die, judged
@@ -112,8 +112,8 @@ def _too_tight_finding(tolerance: float, wider: list[_Widening]) -> Finding:
     for each in wider:
         options = " ".join(f"<<{key} {given}>>" for key, given in each.remedy.items() if given)
         detail += f"; {each.tolerance:g} with {options}"
-    finding = sharing(Finding("tight-tolerance", "info", f"{cause} It is {detail}."), cause, detail)
-    return offering(finding, *(each.remedy for each in wider if each.tolerance >= TIGHTEST_SIZE))
+    finding = with_shared_cause(Finding("tight-tolerance", "info", f"{cause} It is {detail}."), cause, detail)
+    return with_remedies(finding, *(each.remedy for each in wider if each.tolerance >= TIGHTEST_SIZE))
 
 
 def _widenings(design: Design, as_drawn: float, design_die: Designer) -> Iterator[_Widening]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fab._base.arrays import Floats
 from fab._base.errors import InputError, Remedy
-from fab._base.findings import Finding, Severity, offering
+from fab._base.findings import Finding, Severity, with_remedies
 from fab._base.remedies import Offer, RemediableError
 from fab._base.units import round_down
 from fab._base.wording import in_a_list
@@ -69,7 +69,7 @@ def _spared_findings(design: Design, die: Die) -> Iterator[Finding]:
             f"There is a drain beside the label on {in_a_list(names)}, since no two plainer faces have room. "
             "A narrower <<drain>> shows less, and <<best_face none>> accepts it."
         )
-        yield offering(Finding("drain-in-best-face", "warning", message), {"best_face": "none"})
+        yield with_remedies(Finding("drain-in-best-face", "warning", message), {"best_face": "none"})
 
 
 def _cup_findings(design: Design, die: Die, wall: float) -> Iterator[Finding]:
@@ -98,7 +98,7 @@ def _cup_findings(design: Design, die: Die, wall: float) -> Iterator[Finding]:
     )
     is_grave = settings.vent or settings.fins or settings.process.kind == "resin"
     finding = Finding("sealed-cup", "warning" if is_grave else "info", message)
-    yield offering(finding, remedy) if remedy else finding
+    yield with_remedies(finding, remedy) if remedy else finding
 
 
 def _harmful_cup(design: Design, die: Die) -> Cup | None:
@@ -140,7 +140,7 @@ def _hollow_findings(design: Design, die: Die) -> list[Finding]:
             "Do not print it in resin without a <<drain>>. It is sealed, so liquid resin would stay inside."
         )
         severity: Severity = "warning" if settings.process.kind == "resin" else "info"
-        found.append(offering(Finding("sealed-hollow", severity, message), {"drain": 2}))
+        found.append(with_remedies(Finding("sealed-hollow", severity, message), {"drain": 2}))
     elif die.cavity.is_plugged:
         message = (
             "Glue in the two plugs, flush with their faces. The weight and the odds are of the plugged die."
@@ -150,7 +150,7 @@ def _hollow_findings(design: Design, die: Die) -> list[Finding]:
         message = (
             "Use <<plugs>> for a fairer die. The weight and the odds are of the die with its drains open."
         )
-        found.append(offering(Finding("unplugged", "info", message), {"plugs": True}))
+        found.append(with_remedies(Finding("unplugged", "info", message), {"plugs": True}))
     if settings.core:
         message = (
             "Fill it completely. The odds take the <<core>> to turn with the die, which a liquid does not "

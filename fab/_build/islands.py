@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fab._base.arrays import Floats
-from fab._base.findings import Finding, offering, sharing
+from fab._base.findings import Finding, with_remedies, with_shared_cause
 from fab._base.units import round_down
 from fab._base.wording import first_few
 from fab._build.design import Design
@@ -27,7 +27,7 @@ def island_findings(design: Design, pose: Floats) -> Iterator[Finding]:
     if largest <= _HARMLESS:
         cause = "Small islands start in mid-air in the downward labels, and may print a little blunt."
         detail = f"The largest is {largest:.2f} mm2."
-        yield sharing(Finding("label-islands", "info", f"{cause} {detail}"), cause, detail)
+        yield with_shared_cause(Finding("label-islands", "info", f"{cause} {detail}"), cause, detail)
         return
     cause = (
         "Parts of the downward labels start in mid-air, and may break away and stay on the film. Put a "
@@ -37,8 +37,8 @@ def island_findings(design: Design, pose: Floats) -> Iterator[Finding]:
     detail = f"Islands reach {largest:.1f} mm2, on face{'s' * (len(names) > 1)} {first_few(names, 4)}."
     depth = _harmless_depth(design, pose, largest)
     detail += f" With <<depth {depth:g}>> none is over {_HARMLESS:g} mm2." if depth else ""
-    finding = sharing(Finding("label-islands", "warning", f"{cause} {detail}"), cause, detail)
-    yield offering(finding, {"depth": depth}) if depth else finding
+    finding = with_shared_cause(Finding("label-islands", "warning", f"{cause} {detail}"), cause, detail)
+    yield with_remedies(finding, {"depth": depth}) if depth else finding
 
 
 def _harmless_depth(design: Design, pose: Floats, largest: float) -> float | None:

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from fab._base.errors import InputError, Remedy, placed
-from fab._base.remedies import Offer, RemediableError, passing
+from fab._base.remedies import Offer, RemediableError, from_first_passing
 from fab._base.units import face_key, round_down
 from fab._build.sizing import LEAST_HEIGHT, Fitter, largest_advised
 from fab._die.clearance import overrunning
@@ -99,7 +99,7 @@ def overrun_refusal(
     for key, wording, values in _lesser_adjustments(culprit):
         if key == "scale" and not given & {"scale", "offset"}:  # a die's scale is another thing
             continue
-        if fitting := passing(values, partial(fits, key)):
+        if fitting := from_first_passing(values, partial(fits, key)):
             most = fitting[0]
             advice[key] = wording.format(most)
             change = {key: list(most) if key == "offset" else most}
@@ -120,7 +120,7 @@ def _smaller_lengths(fitter: Fitter, size: float) -> Iterator[list[Offer]]:
     def below(present: float, changed: Callable[[float], Fitter]) -> Sequence[float]:
         """Return the lengths from `present` mm down at which the labels fit, once `changed` applies one."""
         lengths = _steps_down(present + 1e-9, _LENGTH_STEP, _LENGTH_STEP)
-        return passing(lengths, lambda less: changed(less).fits(size))
+        return from_first_passing(lengths, lambda less: changed(less).fits(size))
 
     def at_depth(depth: float) -> Fitter:
         return replace(fitter, inscriptions=[replace(each, depth=depth) for each in fitter.inscriptions])

@@ -9,7 +9,7 @@ import numpy as np
 
 from fab._base.arrays import Floats, perpendicular
 from fab._base.errors import InputError
-from fab._base.findings import Finding, offering
+from fab._base.findings import Finding, with_remedies
 from fab._base.units import face_key
 from fab._build.chosen_faces import named_outcome, pictured_faces
 from fab._build.design import Design, DieGeometry, DieOutputs, MouldedDie
@@ -71,7 +71,7 @@ def _lid_findings(design: Design) -> Iterator[Finding]:
     if plain and named_outcome(design, "lid") in pictured:
         other = face_key(min(plain))
         message = f"Use <<lid {other}>> to spare the picture. The face under the lid needs the most sanding."
-        yield offering(Finding("lid-on-picture", "warning", message), {"lid": other})
+        yield with_remedies(Finding("lid-on-picture", "warning", message), {"lid": other})
 
 
 def _master(design: Design, pose: Floats, lid: int | None) -> Master:

@@ -8,9 +8,9 @@ import numpy as np
 from fab._base.arrays import Floats
 from fab._base.checksums import NO_CHECKSUM
 from fab._base.errors import InputError, about
-from fab._base.findings import Finding, sharing
+from fab._base.findings import Finding, with_shared_cause
 from fab._base.progress import progress
-from fab._base.remedies import Offer, RemediableError, passing
+from fab._base.remedies import Offer, RemediableError, from_first_passing
 from fab._base.units import duration
 from fab._build.design import Design
 from fab._cam.feeds import Feeds, choose_feeds, excessive_feed_findings, roughing_feeds
@@ -20,7 +20,7 @@ from fab._cam.posts import POSTS
 from fab._cam.program import Note, Step
 from fab._cam.sequencing import Pass, by_hand, indexed, noted_name, setups
 from fab._cam.tool import Tool
-from fab._cam.toolpaths import finishing_runs, roughed, roughing_runs
+from fab._cam.toolpaths import finishing_runs, roughed_area, roughing_runs
 from fab._cam.verify import verify
 from fab._die.blank import Blank
 from fab._export.gcode import gcode_text
@@ -153,7 +153,9 @@ def program_findings(design: Design, passes: Sequence[Pass], written: Sequence[P
         f"<<material>>), at {feeds.spindle:g} rpm and {feeds.feed:g} mm/min"
     )
     time = f"about {duration(sum(program.moves.minutes for program in written))}"
-    yield sharing(Finding("cut-air-first", "info", f"{cause}, and take {time} in all."), f"{cause}.", time)
+    yield with_shared_cause(
+        Finding("cut-air-first", "info", f"{cause}, and take {time} in all."), f"{cause}.", time
+    )
     yield from _ridge_findings(design, passes[-1].tool, feeds)
     yield from excessive_feed_findings(machining, passes[-1].tool, material, _shallowest(design))
     if machining.program == "indexed" and (second := [program for program in written if program.faces][1:]):
@@ -162,7 +164,7 @@ def program_findings(design: Design, passes: Sequence[Pass], written: Sequence[P
             f"{machining.max_tilt:g} degrees"
         )
         faces = ", ".join(map(design.die.face_name, second[0].faces))
-        yield sharing(Finding("second-setup", "info", f"{cause}: {faces}."), f"{cause}.", faces)
+        yield with_shared_cause(Finding("second-setup", "info", f"{cause}: {faces}."), f"{cause}.", faces)
     post = POSTS[machining.post]
     if machining.rough and machining.probe is None and (post.asks_for_lengths or not post.change):
         or_probe = ", or use <<probe>>" if machining.program != "indexed" else ""
@@ -186,11 +188,11 @@ def _check_roughing(design: Design, finisher: Tool, rough: Tool) -> None:
     regions = [region for face in design.die.faces for region in face.regions]
 
     def helps(tool: Tool) -> bool:
-        cleared = sum(roughed(region, finisher, tool).polygon.area for region in regions)
+        cleared = sum(roughed_area(region, finisher, tool).polygon.area for region in regions)
         return cleared >= _WORTH_ROUGHING * sum(region.outline.polygon.area for region in regions)
 
     def finer_tools() -> Iterator[Offer]:
-        if finer := passing(rough.smaller()[::-1], helps):
+        if finer := from_first_passing(rough.smaller()[::-1], helps):
             yield Offer(f"use <<rough {finer[0]}>> or finer", {"rough": str(finer[0])})
 
     if not helps(rough):
@@ -218,4 +220,6 @@ def _ridge_findings(design: Design, tool: Tool, feeds: Feeds) -> Iterator[Findin
             f"{feeds.stepover:g} mm the tool leaves ridges on the floors, which the odds leave out"
         )
         extent = f"up to about {min(share, 1):.0%} of a face's pockets"
-        yield sharing(Finding("floor-ridges", "warning", f"{cause}: {extent}."), f"{cause}.", extent)
+        yield with_shared_cause(
+            Finding("floor-ridges", "warning", f"{cause}: {extent}."), f"{cause}.", extent
+        )

@@ -79,7 +79,7 @@ class SetFiles:
 
             file = self._job.job.file
             title = file.name if file else ", ".join(die.name for die in self._views)
-            settings, about = job_text(self._job.repeating()), build_summary(self._job.dice)
+            settings, about = job_text(self._job.as_standalone_job()), build_summary(self._job.dice)
             dice = [die for die in self._job.dice if "html" in die.settings.format][:MOST_COMPARED]
             comparison = compare_dice([compared_die(die) for die in dice]) if len(dice) > 1 else None
             view = PageView(title, self._views, settings, tuple(names), about=about, comparison=comparison)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fab._base.remedies import passing
+from fab._base.remedies import from_first_passing
 from fab._die.blank import Blank
 from fab._die.fitting import fit_labels
 from fab._die.inscriptions import UPRIGHT_OR_SIDEWAYS, Inscription, LabelFit, LabelStyle
@@ -152,7 +152,9 @@ class Fitter:
 
     def smallest_size(self, start: int, height: float = LEAST_HEIGHT) -> int | None:
         """Return the least whole size from `start` mm at which text is `height` mm high; None if none is."""
-        return next(iter(passing(range(start, MAX_SIZE + 1), lambda size: self.fits(size, height))), None)
+        return next(
+            iter(from_first_passing(range(start, MAX_SIZE + 1), lambda size: self.fits(size, height))), None
+        )
 
     @property
     def _fixed_scale(self) -> float | None:

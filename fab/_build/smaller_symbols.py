@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from fab._base.findings import Finding, sharing
+from fab._base.findings import Finding, with_shared_cause
 from fab._base.units import face_key, round_down
 from fab._build.description import describe
 from fab._build.design import Design
@@ -61,4 +61,4 @@ def with_smaller_symbols(design: Design, share: float, outcomes: Iterable[int]) 
         "symbols-smaller", "info", f"To make the die fair, it has {detail} of the usual size. {_ADVICE}"
     )
     cause = f"Some symbols are smaller than usual, to make the dice fair. {_ADVICE}"
-    return describe(smaller, design.layout).with_findings(sharing(finding, cause, detail))
+    return describe(smaller, design.layout).with_findings(with_shared_cause(finding, cause, detail))

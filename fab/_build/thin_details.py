@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from fab._base.errors import InputError, Remedy
-from fab._base.findings import Finding, offering, sharing
-from fab._base.units import apart
+from fab._base.findings import Finding, with_remedies, with_shared_cause
+from fab._base.units import decimals_beside_limit
 from fab._base.wording import first_few
 from fab._build.design import Design, Designer
 from fab._build.sizing import largest_advised
@@ -60,7 +60,7 @@ def thin_detail_findings(design: Design, design_die: Designer) -> Iterator[Findi
             ways.append(otherwise)
         names = list(dict.fromkeys(map(design.die.face_name, widths)))
         others = f" (also on {first_few(names[1:], 7)})" if names[1:] else ""
-        found = f"{noun} {apart(_finest(thin, kind), limit, 2)} mm wide"
+        found = f"{noun} {decimals_beside_limit(_finest(thin, kind), limit, 2)} mm wide"
         advice = f"Use {', or '.join(ways)}. " if ways else ""
         finding = Finding(
             f"thin-{kind}",
@@ -69,7 +69,7 @@ def thin_detail_findings(design: Design, design_die: Designer) -> Iterator[Findi
         )
         best = lettering if cured == thin.keys() else larger
         detail = f"use {_as_options(best)}; {found}" if best and kind == next(iter(thin)) else found
-        yield offering(sharing(finding, cause, detail), *offers)
+        yield with_remedies(with_shared_cause(finding, cause, detail), *offers)
 
 
 def _thin_details(design: Design) -> _Thin:

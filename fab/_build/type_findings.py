@@ -4,8 +4,8 @@ import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from fab._base.findings import Finding, offering, sharing
-from fab._base.remedies import passing
+from fab._base.findings import Finding, with_remedies, with_shared_cause
+from fab._base.remedies import from_first_passing
 from fab._base.units import face_key
 from fab._base.wording import first_few
 from fab._die.inscriptions import LabelRegions
@@ -33,7 +33,7 @@ def small_label_findings(least: float, most: float, settings: Settings) -> Itera
         advice += ", or try <<fit condense>>"
     message = f"{advice}. The labels fit only at {least:.1f} mm high."
     cause = f"{advice}. Labels under {_SMALL_HEIGHT:g} mm high are hard to read."
-    yield sharing(Finding("small-labels", "warning", message), cause, f"{least:.1f} mm")
+    yield with_shared_cause(Finding("small-labels", "warning", message), cause, f"{least:.1f} mm")
 
 
 def weight_findings(labels: Sequence[LabelRegions]) -> Iterator[Finding]:
@@ -50,7 +50,7 @@ def weight_findings(labels: Sequence[LabelRegions]) -> Iterator[Finding]:
             else "Use a <<weight>> nearer to 0. It breaks a thin stroke"
         )
         finding = Finding("weight-spoils", "warning", f"{cause} on {_faces_text(faces)}.")
-        yield sharing(finding, f"{cause} on some faces.", _faces_text(faces))
+        yield with_shared_cause(finding, f"{cause} on some faces.", _faces_text(faces))
 
 
 def _is_spoilt_by_weight(outline: Outline) -> bool:
@@ -83,7 +83,7 @@ def _uneven_digit_findings(
             message = (
                 f"Use <<figures even>> for digits of one height. Those of {typeface.font.name} rise and fall."
             )
-            yield offering(Finding("uneven-digits", "info", message), {"figures": "even"})
+            yield with_remedies(Finding("uneven-digits", "info", message), {"figures": "even"})
 
 
 def _fused_label_findings(labels: Sequence[tuple[str, Typeface]]) -> Iterator[Finding]:
@@ -95,10 +95,10 @@ def _fused_label_findings(labels: Sequence[tuple[str, Typeface]]) -> Iterator[Fi
         return not any(runs_together(text, replace(face, spacing=percent / 100)) for text, face in labels)
 
     percents = range(math.floor(labels[0][1].spacing * 100) + 1, 100)
-    enough = next(iter(passing(percents, parts_them)), 100) + 1  # one more leaves a wall
+    enough = next(iter(from_first_passing(percents, parts_them)), 100) + 1  # one more leaves a wall
     which = _listed({" ".join(text.split()) for text, _ in labels})
     advice = "Choose another font" if enough > 100 else f"Use <<spacing {enough}>> or more"
     finding = Finding("fused-labels", "warning", f"{advice}. The characters of {which} run together.")
     cause = "Add <<spacing>>. The characters of some labels run together."
     remedies = [{"spacing": enough}] if enough <= 100 else []
-    yield offering(sharing(finding, cause, f"{advice}, for {which}"), *remedies)
+    yield with_remedies(with_shared_cause(finding, cause, f"{advice}, for {which}"), *remedies)

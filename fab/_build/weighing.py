@@ -11,7 +11,7 @@ from fab._build.design import Design
 from fab._build.design_findings import rim_above, shape_findings
 from fab._build.results import BuiltDie, Hollow, Outcome
 from fab._die.die import Die
-from fab._mass.bias.estimate import Limits, bias_findings
+from fab._mass.bias.estimate import bias_findings
 from fab._mass.bias.judging import FinishedDie, Judgement, judge
 from fab._mass.bias.stray_rests import StrayRests, find_stray_rests
 from fab._mass.closed_form import blank_moments, grown_moments
@@ -94,7 +94,7 @@ def finished_die(die: Die, weighted: Moments, stray: StrayRests) -> FinishedDie:
 def judged(design: Design, die: FinishedDie, size_errors: Floats | None = None) -> Judgement:
     """Return the judge's verdict on the die, by the design's limits and with each value's label."""
     settings = design.settings
-    limits = Limits(settings.warn_above, settings.fail_above)
+    limits = settings.limits
     bias, findings = judge(die, limits, settings.size_tolerance, size_errors)
     if design.die.lookalikes or len(set(settings.labels or ())) > 1:
         labels: dict[Fraction | None, dict[str, None]] = {}

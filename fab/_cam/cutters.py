@@ -9,7 +9,7 @@ import numpy as np
 
 from fab._base.arrays import Floats
 from fab._base.errors import InputError, about, suggest
-from fab._base.findings import Finding, sharing
+from fab._base.findings import Finding, with_shared_cause
 from fab._base.kinds import Length, Number
 from fab._base.units import round_down
 from fab._base.wording import span_text
@@ -225,7 +225,10 @@ class VBit(Tool):
         )
         cause = f"{advice}The {self.description} goes only as deep as a stroke's width lets it."
         missed = super().findings(drawn, cut) if self.tip else []
-        return [sharing(finding, cause, f"{span} mm"), *(each for each in missed if each.severity != "info")]
+        return [
+            with_shared_cause(finding, cause, f"{span} mm"),
+            *(each for each in missed if each.severity != "info"),
+        ]
 
     def stepover(self, asked: float | None, depth: float) -> float:
         """Return the stepover `asked`, or else the widest that keeps the floor's ridges low."""

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import shapely
 
-from fab._base.findings import Finding, sharing
-from fab._base.remedies import Offer, RemediableError, passing
+from fab._base.findings import Finding, with_shared_cause
+from fab._base.remedies import Offer, RemediableError, from_first_passing
 from fab._base.units import face_key
 from fab._base.wording import with_article
 from fab._cam.feeds import MachiningOptions
@@ -59,7 +59,7 @@ def cut_die(die: Die, machining: MachiningOptions) -> tuple[Die, list[Finding]]:
         advice = "Check that the tool's flutes are long enough, or lower <<depth>>."
         reach = f"{deepest:.2f} mm is {deepest / (2 * tool.radius(deepest)):.1f} times its diameter"
         finding = Finding("tool-reach", "warning", f"{advice} A depth of {reach}.")
-        findings.append(sharing(finding, advice, reach))
+        findings.append(with_shared_cause(finding, advice, reach))
     return cut, findings
 
 
@@ -102,7 +102,9 @@ def _refusal(die: Die, machining: MachiningOptions, tool: Tool, index: int, faul
         otherwise = "make the die larger"
 
     def finer_tools() -> Iterator[Offer]:
-        for finer in passing(tool.smaller()[::-1], lambda other: not _first_fault(die, machining, other)):
+        for finer in from_first_passing(
+            tool.smaller()[::-1], lambda other: not _first_fault(die, machining, other)
+        ):
             words = f"the largest tool that can cut every label is <<tool {finer}>>. Use that"
             if (machining.stepover or 0) > finer.radius(0) > 0:
                 yield Offer(f"{words} without <<stepover>>", {"tool": str(finer), "stepover": None})

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from fab._base.findings import Finding, offering
+from fab._base.findings import Finding, with_remedies
 from fab._base.wording import with_article
 from fab._cam.tool import Tool
 from fab._mass.materials import Material
@@ -114,5 +114,5 @@ def excessive_feed_findings(
                 f"times the preset for {with_article(tool.description)} in {material.name} at "
                 f"{usual.spindle:g} rpm, and may break it."
             )
-            findings.append(offering(Finding("rash-feed", "warning", message), {key: preset}))
+            findings.append(with_remedies(Finding("rash-feed", "warning", message), {key: preset}))
     return findings

@@ -11,7 +11,7 @@ import numpy as np
 from shapely import Polygon
 
 from fab._base.arrays import Floats
-from fab._base.findings import Finding, sharing
+from fab._base.findings import Finding, with_shared_cause
 from fab._die.die import Die, Face
 from fab._die.regions import Profile, Region
 from fab._outline.medial import medial_axis
@@ -125,7 +125,7 @@ class Tool(ABC):
         share = f"up to {shares[worst]:.1%} of face {drawn.face_name(worst)}"
         message = f"{start} {share} uncut. The model and the odds show what it cuts."
         finding = Finding("tool-misses", "warning" if is_much else "info", message)
-        return [sharing(finding, f"{start} some of the labels uncut.", share)]
+        return [with_shared_cause(finding, f"{start} some of the labels uncut.", share)]
 
 
 @dataclass(frozen=True)

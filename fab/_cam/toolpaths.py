@@ -46,7 +46,7 @@ def finishing_runs(drawn: Face, machining: MachiningOptions, tool: Tool, feeds: 
             passes = tool.passes(outline, levels)
         groups = _grouped(passes, levels)
         if machining.rough:
-            groups = _without_roughed(groups, roughed(cut, tool, machining.rough), tool, cut.depth)
+            groups = _without_roughed(groups, roughed_area(cut, tool, machining.rough), tool, cut.depth)
         runs += route(groups, cut.outline.polygon, tool)
     return runs
 
@@ -72,7 +72,7 @@ def roughing_floor(cut: Region, finisher: Tool) -> Outline:
     return Outline.of_polygon(offset(cut.outline.polygon, -wall))
 
 
-def roughed(cut: Region, finisher: Tool, tool: Tool) -> Outline:
+def roughed_area(cut: Region, finisher: Tool, tool: Tool) -> Outline:
     """Return the part of a pocket that the roughing `tool` really clears."""
     return reachable(roughing_floor(cut, finisher), tool.flat)
 

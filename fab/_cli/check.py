@@ -10,7 +10,7 @@ from fab._commands.checking.options import SHARED_OPTIONS
 from fab._commands.checking.results import MISMATCH, Check, CheckedDie
 from fab._mass.bias.estimate import percent_range, worst_range
 from fab._measure.models.open_model import KINDS
-from fab._report.verdicts import BADGES, PREDICATES, explanation, standing
+from fab._report.verdicts import BADGES, PREDICATES, explanation, verdict_of_odds
 
 EXAMPLES = (
     "dicefab check out/d20.stl",
@@ -52,7 +52,7 @@ def _print_summary(result: Check) -> None:
     if others := _not_of_the_job(result):
         print(wrapped(f"The job has no die like the {in_a_list(others)}: see the error below.") + "\n")
     for verdict in BADGES:
-        if dice := [die for die in result.dice if standing(die.bias) == verdict]:
+        if dice := [die for die in result.dice if verdict_of_odds(die.bias) == verdict]:
             print(wrapped(f"The {in_a_list([die.name for die in dice])} {PREDICATES[verdict]}."))
     least_fair = max(result.dice, key=lambda die: die.bias.worst_value_relative[1])
     print(wrapped(_worst_face_text(least_fair, is_alone=len(result.dice) == 1)) + "\n")
@@ -67,7 +67,7 @@ def _print_summary(result: Check) -> None:
                 f"{die.mass.mass_g:.2f}",
                 f"{die.mass.centroid_shift_um / 1000:.3f}",
                 worst_range(die.bias),
-                BADGES[standing(die.bias)].lower(),
+                BADGES[verdict_of_odds(die.bias)].lower(),
             )
             for die in result.dice
         ),

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from fab._base.units import apart, value_text
+from fab._base.units import decimals_beside_limit, value_text
 from fab._cli.flags import add_flags, given_flags
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
 from fab._mass.rolling.surfaces import DEFAULT_SURFACE, SURFACES
@@ -72,7 +72,7 @@ def _print_summary(result: "Simulation") -> None:
         summary += f" The mean roll is {result.mean:.3f}; a fair die's is {fair_mean:.5g}."
     if result.p_value is not None:
         is_close = 0.045 < result.p_value < 0.055
-        p_value = apart(result.p_value, 0.05, 3) if is_close else f"{result.p_value:.2g}"
+        p_value = decimals_beside_limit(result.p_value, 0.05, 3) if is_close else f"{result.p_value:.2g}"
         summary += f" Against a fair die's chances, p = {p_value}; under 0.05 suggests that they differ."
     print("\n" + wrapped(summary))
 

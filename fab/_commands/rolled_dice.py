@@ -24,7 +24,14 @@ from fab._job.resolving import resolve
 from fab._job.sources import job_of_file
 from fab._measure.rolls.cells import is_numeric, normalised
 from fab._measure.rolls.die_log import DieLog
-from fab._measure.rolls.thrown import MAX_DICE, Thrown, Value, dice_named_in, from_notation, int_if_whole
+from fab._measure.rolls.thrown import (
+    MAX_DICE_IN_A_SUM,
+    Thrown,
+    Value,
+    dice_named_in,
+    from_notation,
+    int_if_whole,
+)
 from fab._numbering.die_kind import Placement, die_name
 from fab._numbering.layout_files import is_layout, read_layout_fields, written_values
 
@@ -112,8 +119,8 @@ def rolled_dice(die: str | Path | None, only: str | Iterable[str] | None, layout
 def _pick_dice(dice: Sequence[DieJob], names: Sequence[str]) -> RolledDice:
     """Pick the job's dice that have these `names`. A die that is named twice is thrown twice."""
     by_name = {die.name.casefold(): die for die in dice}
-    if not 1 <= len(names) <= MAX_DICE:
-        raise InputError(f"name from 1 to {MAX_DICE} dice.")
+    if not 1 <= len(names) <= MAX_DICE_IN_A_SUM:
+        raise InputError(f"name from 1 to {MAX_DICE_IN_A_SUM} dice.")
     wanted = list(map(comparable_name, names))
     for typed, name in zip(names, wanted, strict=True):
         if name not in by_name:

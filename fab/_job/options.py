@@ -55,6 +55,7 @@ from fab._job.styles import STYLES
 from fab._marking.fonts.files import Axes, Features, FontSource
 from fab._marking.fonts.names import DEFAULT_FONT
 from fab._marking.motif import BRAILLE_HEIGHT, MARKS
+from fab._mass.bias.estimate import Limits
 from fab._mass.mass_model import Inclusion
 from fab._mass.materials import Material
 from fab._measure.models.in_memory import ModelInMemory
@@ -512,6 +513,11 @@ class Settings:
     def size_for(self, finished: float) -> float:
         """The `size` to ask for, so that the die comes out at least this large at its `scale`."""
         return finished if self.scale == 1 else math.ceil(finished / self.scale * 10 - 1e-9) / 10
+
+    @property
+    def limits(self) -> Limits:
+        """The limits between the verdicts. A pair in the wrong order is refused."""
+        return Limits(self.warn_above, self.fail_above)
 
     @property
     def machining(self) -> "MachiningOptions":

@@ -139,7 +139,7 @@ class SetJob:
         lines = (self.job.line_of((*keys, option or ""), or_its_table=False) for keys in strongest_first)
         return next(filter(None, lines), None) or self.job.line_of(next(iter(faces), table))
 
-    def repeating(self) -> Job:
+    def as_standalone_job(self) -> Job:
         """Return a job that builds the same dice with no flags. It may be shown to others, so a file that
         lies outside the job's folder is named without its path, and numbered if another has its name.
         """

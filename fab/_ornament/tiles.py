@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.errors import InputError
-from fab._base.remedies import passing
+from fab._base.remedies import from_first_passing
 from fab._ornament.areas import mapped, moved, without_slivers
 from fab._ornament.borders import Border
 from fab._ornament.patterns import Field, Pattern
@@ -57,7 +57,7 @@ def _tile(drawing: Drawing, *, keeps_corners: bool) -> tuple[BaseGeometry, float
         cleaned = without_slivers(tile, 1 / lines, keeps_corners=keeps_corners)
         return bool(cleaned.symmetric_difference(tile).area < _MOST_CHANGE * tile.area)
 
-    if not (enough := passing(_HEIGHTS, keeps_details)):
+    if not (enough := from_first_passing(_HEIGHTS, keeps_details)):
         raise InputError("its details are too fine to repeat on a die. Use a simpler or bolder picture.")
     return tile, enough[0]
 

@@ -3,7 +3,7 @@
 from fab._base.wording import in_a_list
 from fab._mass.bias.estimate import Bias, ValueOdds
 from fab._measure.callipers.results import MeasuredDie
-from fab._report.verdicts import PREDICATES, explanation, standing
+from fab._report.verdicts import PREDICATES, explanation, verdict_of_odds
 
 _MOST_NAMED = 4
 
@@ -29,7 +29,7 @@ def reason_text(die: MeasuredDie) -> str:
 def sanding_advice(die: MeasuredDie) -> str:
     """Return how to sand a die that needs it, in words that go above its `sanding_rows`."""
     aims = {"pass": "To make it fair", "unknown": "To make its sizes agree"}
-    aim = aims.get(standing(die.sanded), "To get as near to fair as it can")
+    aim = aims.get(verdict_of_odds(die.sanded), "To get as near to fair as it can")
     if die.sand[0].corner:
         return (
             f"{aim}, sand these faces on a slant: that much at the corner, and nothing along the far edge. "

@@ -8,7 +8,7 @@ from fab._base.results import Display
 from fab._mass.bias.estimate import Bias, worst_range
 from fab._mass.properties import Mass
 from fab._report.picture import set_picture, sprite_of
-from fab._report.verdicts import BADGES, standing
+from fab._report.verdicts import BADGES, verdict_of_odds
 from fab._report.view import DieView
 
 _MOST_PICTURED = 24
@@ -45,7 +45,7 @@ def dice_display(
             f"{die.mass.mass_g:.2f}",
             f"{die.mass.centroid_shift_um:.1f}",
             worst_range(die.bias),
-            BADGES[standing(die.bias)].lower(),
+            BADGES[verdict_of_odds(die.bias)].lower(),
         )
         for die in dice
     ]

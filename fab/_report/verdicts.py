@@ -30,10 +30,10 @@ class Judged(Protocol):
 
 def verdict(die: Judged) -> str:
     """Return a die's verdict as a key of `BADGES`: `unknown` if it has no odds, or they are not settled."""
-    return standing(die.bias) if die.bias else "unknown"
+    return verdict_of_odds(die.bias) if die.bias else "unknown"
 
 
-def standing(bias: Bias) -> str:
+def verdict_of_odds(bias: Bias) -> str:
     """Return the verdict of some odds, or `unknown` if it was not settled."""
     return bias.verdict if bias.settled else "unknown"
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from fab._base.errors import InputError, wording_of
-from fab._base.remedies import passing
+from fab._base.remedies import from_first_passing
 from fab._base.wording import with_article
 from fab._shapes.catalog import build_shape, cached_shape, kind_and_count, row_of
 from fab._shapes.polytope import tipping_tangents
@@ -58,7 +58,7 @@ def nearest_proportion(shape: Shape, suits: Callable[[Shape], bool]) -> Measures
             return trial is not None and suits(trial)
 
         for end in (proportion.least, proportion.most):
-            if working := passing(_steps_between(present, end, proportion.step), works):
+            if working := from_first_passing(_steps_between(present, end, proportion.step), works):
                 number = working[0]
                 # The width and a twist are what the maker came for, so they are changed last.
                 sets_size = shape.size.is_width and proportion.key == shape.proportions[0][0]

@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fab
-from fab._base.units import apart
+from fab._base.units import decimals_beside_limit
 
 
 @settings(derandomize=True, database=None)
 @given(st.integers(1, 500), st.floats(1e-9, 0.1), st.sampled_from([-1, 1]), st.integers(0, 3))
 def test_rounding_never_crosses_a_limit(hundredths, gap, side, digits):
     limit = hundredths / 100
-    assert (float(apart(limit + side * gap, limit, digits)) - limit) * side > 0
+    assert (float(decimals_beside_limit(limit + side * gap, limit, digits)) - limit) * side > 0
 
 
 @pytest.mark.parametrize("nearly", [0.9999, 0.99])

@@ -136,5 +136,5 @@ def test_a_report_names_files_from_elsewhere_without_their_folders_and_apart(tmp
         "3": {"art": "art/../logo.svg"},
     }
     job = Job({"version": 2, "dice": [{"die": "d6", "face": faces}]}, file=tmp_path / "dice/job.toml")
-    shown = resolve(job).repeating().document["dice"][0]["face"]
+    shown = resolve(job).as_standalone_job().document["dice"][0]["face"]
     assert [each["art"] for each in shown.values()] == ["star.svg", "star-2.svg", "logo.svg"]

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import fab
-from fab._base.findings import Finding, offering
+from fab._base.findings import Finding, with_remedies
 from fab._job.options import OPTIONS
 from fab._studio import catalogue, vocabulary
 from fab._studio.messages import error_text, shown_finding
@@ -96,5 +96,5 @@ def test_every_kind_of_file_and_every_numbering_has_a_hint():
 
 
 def test_a_switch_is_turned_on_rather_than_set_to_a_number():
-    shown = shown_finding(offering(Finding("unplugged", "info", "Use <<plugs>>."), {"plugs": True}))
+    shown = shown_finding(with_remedies(Finding("unplugged", "info", "Use <<plugs>>."), {"plugs": True}))
     assert shown.remedies[0].label == "Turn on \u201cPlug the drains\u201d"

@@ -81,5 +81,5 @@ def _repeated(job, folder):
     original = Job(job, file=saved)
     for path in files_named_in(original):
         shutil.copy(path, folder)
-    saved.write_text(job_text(resolve(original).repeating()), encoding="utf-8")
+    saved.write_text(job_text(resolve(original).as_standalone_job()), encoding="utf-8")
     return saved

@@ -18,7 +18,7 @@ from fab._commands.checking.weighing import WeighedSolid
 from fab._die.blank import Blank
 from fab._job.options import Settings
 from fab._mass.bias.counted import counted_bias, counted_findings, tally_throws
-from fab._mass.bias.estimate import Bias, Limits, estimate_bias, percent_range
+from fab._mass.bias.estimate import Bias, estimate_bias, percent_range
 from fab._mass.bias.judging import FinishedDie, judge
 from fab._mass.bias.sensitivity import best_squash, log_odds_of_heights
 from fab._mass.bias.stray_rests import StrayRests, find_stray_rests
@@ -60,7 +60,7 @@ def judge_known_shape(
             f"<<size_tolerance>> is too large for so small a die, so {in_figures(tolerance, 2)} mm was used."
         )
         findings.append(Finding("size-tolerance", "info", message))
-    bias, judge_findings = judge(die, Limits(settings.warn_above, settings.fail_above), tolerance)
+    bias, judge_findings = judge(die, settings.limits, tolerance)
     findings += judge_findings
     if stray.faces and (shape.stray_faces or stray.likeliest > bias.limits.warn):
         findings.append(stray_finding(stray.wording, bias))
@@ -92,7 +92,7 @@ def judge_by_throwing(solid: Solid, options: CheckOptions, model: LoadedModel) -
     body, settings = weighed.body, weighed.settings
     values = weighed.known.values or face_numbers(len(faces.tops))
     outcomes = same_outcomes(plain.body, faces.outcomes, body)
-    limits = Limits(settings.warn_above, settings.fail_above)
+    limits = settings.limits
     tally = tally_throws(body, outcomes, values, limits)
     if not tally.counts.any(axis=1).all():
         raise InputError("it never came to rest on one of its flat faces.")

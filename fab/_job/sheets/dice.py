@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from fab._base.errors import InputError
-from fab._base.findings import Finding, Severity, sharing
+from fab._base.findings import Finding, Severity, with_shared_cause
 from fab._base.units import parse_fraction, value_text
 from fab._job.label_kinds import Label, Labels, Symbol, number_shown
 from fab._job.options import OPTIONS
@@ -66,7 +66,7 @@ def guessed_kind_findings(kind: str, name: str, texts: Sequence[str]) -> Iterato
             "sheet-sides", severity, f"Its row ends in empty cells, and is read as {read}. {advice}"
         )
         cause = f"Empty cells at a row's end are read as {'blank faces' if blanks else 'no faces'}. {advice}"
-        yield sharing(finding, cause, f"read as {read}")
+        yield with_shared_cause(finding, cause, f"read as {read}")
 
 
 def _last_filled(texts: Sequence[str]) -> int:
@@ -101,7 +101,9 @@ def reading_findings(labels: Sequence[Label]) -> Iterator[Finding]:
     lists = (("the symbols", list(symbols)), ("the words", list(filter(None, words))))
     if read := "; ".join(f"{noun} {', '.join(found)}" for noun, found in lists if found):
         advice = "A word that names a symbol is cut as that symbol, unless it is in quotes or in capitals."
-        yield sharing(Finding("sheet-symbols", "info", f"{advice} This die has {read}."), advice, read)
+        yield with_shared_cause(
+            Finding("sheet-symbols", "info", f"{advice} This die has {read}."), advice, read
+        )
     if "+" not in words and (dashes := [word for word in words if word.casefold() in _MAY_MEAN_BLANK]):
         message = f"'{dashes[0]}' is cut as it stands. For a blank face, leave its cell empty or write blank."
         yield Finding("sheet-not-blank", "warning", message)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from fab._base.arrays import Floats, Ints
-from fab._base.findings import Finding, sharing
+from fab._base.findings import Finding, with_shared_cause
 from fab._mass.bias.estimate import (
     Bias,
     Limits,
@@ -139,7 +139,7 @@ def counted_findings(bias: Bias, reason: str) -> list[Finding]:
     cause = f"{reason}, so it was judged by throwing it on {len(SURFACES)} simulated tables"
     if bias.settled:
         throws = f"{bias.throws:,} times on each"
-        return [sharing(Finding("simulated", "info", f"{cause}, {throws}."), f"{cause}.", throws)]
+        return [with_shared_cause(Finding("simulated", "info", f"{cause}, {throws}."), f"{cause}.", throws)]
     at_most = percent_range((bias.worst_value_relative[1],) * 2)
     message = (
         f"dicefab cannot tell whether it is fair: {cause}, {bias.throws:,} times on each. No bias showed, "

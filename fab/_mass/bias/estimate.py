@@ -11,8 +11,8 @@ import numpy as np
 
 from fab._base.arrays import Floats, Ints, cross
 from fab._base.errors import InputError
-from fab._base.findings import Finding, offering, sharing
-from fab._base.units import apart, value_text
+from fab._base.findings import Finding, with_remedies, with_shared_cause
+from fab._base.units import decimals_beside_limit, value_text
 from fab._base.wording import span_text
 from fab._mass.bias.landings import landings
 from fab._mass.bias.patterns import has_uneven_faces, shift_patterns, squash_patterns, squashes_along
@@ -260,8 +260,10 @@ def bias_findings(bias: Bias, *, goal: str = "none", remedy: str | None = None) 
         f"the limit to {bias.verdict} is {limit}."
     )
     cause = f"{remedy} A value's chance is off by over {limit} (simulated)."
-    finding = sharing(Finding(code, "error" if failed else "warning", message), cause, worst_range(bias))
-    return [offering(finding, *offers)]
+    finding = with_shared_cause(
+        Finding(code, "error" if failed else "warning", message), cause, worst_range(bias)
+    )
+    return [with_remedies(finding, *offers)]
 
 
 def is_shown_biased(bias: Bias) -> bool:
@@ -283,7 +285,7 @@ def worst_range(bias: Bias) -> str:
 def percent_range(span: tuple[float, float], limits: Sequence[float] = ()) -> str:
     """Word two shares as `0.14 to 0.24 %`, with no more digits than they deserve and the `limits` need."""
     usual = 2 if span[1] < 0.01 else 1 if span[1] < 0.1 else 0
-    shown = (apart(round(span[1] * 100, 9), round(limit * 100, 9), usual) for limit in limits)
+    shown = (decimals_beside_limit(round(span[1] * 100, 9), round(limit * 100, 9), usual) for limit in limits)
     digits = max((len(figure.partition(".")[2]) for figure in shown), default=usual)
     return f"{span_text(span[0] * 100, span[1] * 100, f'.{digits}f')} %"
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from fab._base.errors import InputError
+from fab._base.wording import capitalised
 from fab._measure.rolls import headings
 from fab._measure.rolls.cells import Cell, is_numeric
 from fab._measure.rolls.columns import ENOUGH_ROWS, Column, columns_of_totals, could_be_one_die, group_cells
@@ -123,7 +124,7 @@ def _one_die_or_several(cause: str, names: list[str]) -> InputError:
     """Return the question for rolls that these `names` may divide, for this `cause`."""
     listed = ", ".join(f"'{name[:20]}'" for name in list(dict.fromkeys(filter(None, names)))[:3])
     return InputError(
-        f"is this one die, or several? {cause[0].upper()}{cause[1:]}: {listed}. "
+        f"is this one die, or several? {capitalised(cause)}: {listed}. "
         "Use <<each>> to judge each, or <<one_die>> if all are of one die."
     )
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from fab._base.units import value_text
-from fab._base.wording import in_a_list
+from fab._base.wording import capitalised, in_a_list
 from fab._measure.rolls.judging import FINE, GROSS
 from fab._measure.rolls.results import Rolls, is_of_totals
 
@@ -40,7 +40,7 @@ def summary(die: Rolls) -> Summary:
     many = is_of_totals(die) and not die.name
     unnamed = f"these {die.die}" if many else f"this {die.die}"
     called = f"'{die.name}'" if die.name and die.name != die.die else unnamed
-    words = {"die": called, "Die": called[:1].upper() + called[1:]}
+    words = {"die": called, "Die": capitalised(called)}
     words |= {"is": "are" if many else "is", "shows": "show" if many else "shows"}
     headline = _HEADLINES[die.verdict].format_map(words)
     return Summary(headline, _evidence(die), _cause(die), _next_step(die))

@@ -13,7 +13,7 @@ from fab._numbering.die_kind import die_name
 from fab._numbering.odds import sum_odds
 from fab._shapes.shape import Shape
 
-MAX_DICE = 20
+MAX_DICE_IN_A_SUM = 20
 MAX_TOTALS = 1000
 
 Value: TypeAlias = int | Fraction  # an int wherever it is whole
@@ -82,8 +82,8 @@ def from_notation(typed: str) -> Thrown:
             modifier += int(sign + number)
             continue
         die, times = "dF" if die == "df" else die_name(die), int(count or 1)
-        if not 1 <= times <= MAX_DICE - len(dice):
-            raise InputError(f"'{typed}': a total may be of 1 to {MAX_DICE} dice.")
+        if not 1 <= times <= MAX_DICE_IN_A_SUM - len(dice):
+            raise InputError(f"'{typed}': a total may be of 1 to {MAX_DICE_IN_A_SUM} dice.")
         dice += [tuple(sorted(-value if sign == "-" else value for value in _values_of(die)))] * times
         name += f"{sign}{times if times > 1 else ''}{die}"
     return Thrown(name.removeprefix("+") + (f"{modifier:+}" if modifier else ""), tuple(dice), modifier)

@@ -20,7 +20,7 @@ from fab._job.die_job import DieJob
 from fab._mass.bias.estimate import Bias, has_only_stray_rests, percent_range, worst_range
 from fab._mass.bias.stray_rests import stray_faces
 from fab._report.cutaway import cutaway
-from fab._report.verdicts import rolls_text, standing
+from fab._report.verdicts import rolls_text, verdict_of_odds
 from fab._report.view import DieView
 from fab._shapes.catalog import row_of
 from fab._shapes.customising import proportions_of, stretches
@@ -165,7 +165,7 @@ def _stray_face_indices(design: Design, report: BuiltDie) -> tuple[int, ...]:
 def odds(bias: Bias) -> Odds:
     """Return a die's verdict and each value's change of chance."""
     return Odds(
-        verdict=cast(Verdict, standing(bias)),
+        verdict=cast(Verdict, verdict_of_odds(bias)),
         worst=bias.worst_value_relative[1],
         worst_text=worst_range(bias),
         strays_text=percent_range(bias.stray_rests) if has_only_stray_rests(bias) else None,

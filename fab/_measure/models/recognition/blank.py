@@ -74,9 +74,8 @@ class RecoveredBlank:
     @property
     def tops(self) -> Floats:
         """What points at the ceiling in each outcome, in the file."""
-        below = [outcome.rests[0] for outcome in self.shape.outcomes]
         is_level = (self.shape.tops * self.shape.graph.directions).sum(axis=1) > 1 - 1e-9
-        return np.where(is_level[:, None], self.normals, -self.normals[below])
+        return np.where(is_level[:, None], self.normals, -self.normals[self.shape.faces_below])
 
     def sprue_height(self, solid: Solid) -> float:
         """Return how many mm the solid stands out of the blank, or 0 if that could be a raised mark."""
