@@ -10,7 +10,7 @@ _MOST_NAMED = 4
 
 def verdict_text(die: MeasuredDie) -> str:
     """Return the verdict on a measured die, with its reason."""
-    return f"This {die.name} {PREDICATES[standing(die.bias)]}. {reason_text(die)}"
+    return f"This {die.name} {PREDICATES[verdict_of_odds(die.bias)]}. {reason_text(die)}"
 
 
 def reason_text(die: MeasuredDie) -> str:
