@@ -30,8 +30,8 @@ def island_findings(design: Design, pose: Floats) -> Iterator[Finding]:
         yield with_shared_cause(Finding("label-islands", "info", f"{cause} {detail}"), cause, detail)
         return
     cause = (
-        "Parts of the downward labels start in mid-air, and may break away and stay on the film. Put a "
-        "light support under each island that your slicer finds, or use a smaller <<depth>>."
+        "Parts of the downward labels start in mid-air, and may break away and stay in the resin vat. Put a "
+        "light support under each such island that your slicer finds, or use a smaller <<depth>>."
     )
     names = [design.die.face_name(index) for index in np.flatnonzero(areas > _HARMLESS).tolist()]
     detail = f"Islands reach {largest:.1f} mm2, on face{'s' * (len(names) > 1)} {first_few(names, 4)}."

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from fab._build.pictures import build_summary
+from fab._build.printing import prints_fill
 from fab._build.results import BuiltDie, Totals
 from fab._job.die_names import is_reserved
 from fab._job.options import OPTIONS, Settings
@@ -14,6 +15,7 @@ from fab._report.start_page import ListedDie, Step, start_page
 Names: TypeAlias = Mapping[str, Sequence[str]]  # the build's files by kind, relative to its folder
 _Steps: TypeAlias = Callable[[Sequence[Settings], Names], Iterator[Step]]  # takes each die's settings
 
+_MASTER_SIZE = "Sanded master"
 _NO_FILES = Step(
     "Make the files first", "This folder has none of the files that you need. Build again without <<format>>."
 )
@@ -25,8 +27,8 @@ _MEASURE = Step(
 )
 _MEASURE_BLANKS = Step(
     "Measure your blanks",
-    "A blank must have the size in the table below, across every pair of faces: engraving cannot make an "
-    "uneven one fair. If yours are all a little larger or smaller, build again with <<blank_size>>.",
+    "A blank must measure the same across every pair of faces, since engraving cannot make an uneven one "
+    "fair. If that is not its size in the table below, build again with <<blank_size>>.",
 )
 
 
@@ -42,7 +44,18 @@ def route_page(job: SetJob, route: str, dice: Sequence[BuiltDie], names: Names, 
     ]
     fields = {key: option.title for key, option in OPTIONS.items()}
     about = build_summary(job.dice) + (f" {totals}" if totals.dice > len(dice) else "")
-    return start_page(ROUTES[route].title, about, listed, steps, fields)
+    other_sizes = _other_sizes(route, [die.settings for die in job.dice], [die.size_mm for die in dice])
+    return start_page(ROUTES[route].title, about, listed, steps, fields, other_sizes)
+
+
+def _other_sizes(route: str, dice: Sequence[Settings], finished: Sequence[float]) -> dict[str, list[float]]:
+    """Return the size in mm of each master or blank under its heading, if any is not the `finished` size."""
+    pairs = list(zip(dice, finished, strict=True))
+    if route == "casting" and any(die.shrinkage for die in dice):
+        return {_MASTER_SIZE: [size * die.enlargement for die, size in pairs]}
+    if any(die.blank_size for die in dice):
+        return {"Your blank": [die.blank_size or size for die, size in pairs]}
+    return {}
 
 
 def _printing_in_resin(dice: Sequence[Settings], names: Names, what: str) -> Iterator[Step]:
@@ -73,12 +86,18 @@ def _printing_in_resin(dice: Sequence[Settings], names: Names, what: str) -> Ite
             "does that for you."
         )
     yield Step("Support them", supports)
-    sanding = (
-        "Sand each face evenly, down to the size in the table below."
-        if any(die.sanding or (die.rim and not die.keeps_rim) for die in dice)
-        else "Sand off their marks, and take no more from one face than from the others."
-    )
+    sanding = _sanding_advice(dice, is_master=what == "masters")
     yield Step("Print, wash and cure", f"Follow your resin's instructions. Take off the supports. {sanding}")
+
+
+def _sanding_advice(dice: Sequence[Settings], *, is_master: bool) -> str:
+    """Return how far to sand a print. A master stays larger than its die, by what a cast will shrink."""
+    loses_rim = any(die.rim and not die.keeps_rim for die in dice)
+    if not (loses_rim or any(die.sanding for die in dice)):
+        return "Sand off their marks, and take no more from one face than from the others."
+    size = f"under \u201c{_MASTER_SIZE}\u201d " if is_master and any(die.shrinkage for die in dice) else ""
+    start = "Sand off the rim, and sand" if loses_rim else "Sand"
+    return f"{start} each face evenly, down to the size {size}in the table below."
 
 
 def _plugging(names: Names) -> Iterator[Step]:
@@ -106,11 +125,16 @@ def _filament(dice: Sequence[Settings], names: Names) -> Iterator[Step]:
     """Yield the steps for a filament printer."""
     files = _plates(names.get("3mf") or names.get("stl", ()))
     placed = "The dice already lie flat, and need no supports. Do not scale them."
+    two_colours = "Give it two filaments: the first is for the body, and the second for the numerals."
+    outside_prusa = "In Cura, do not ungroup the dice. In the other two, open it with File, Import."
     if "cura_3mf" in names:
-        text = f"Give it two filaments: the first is for the body, and the second for the numerals. {placed}"
-        yield Step("In PrusaSlicer, open this plate", text, files)
-        text = "In Cura, do not ungroup the dice. In the other two, open it with File, Import."
-        yield Step("Or in Cura, Bambu Studio or OrcaSlicer, open this", text, _plates(names["cura_3mf"]))
+        yield Step("In PrusaSlicer, open this plate", f"{two_colours} {placed}", files)
+        yield Step(
+            "Or in Cura, Bambu Studio or OrcaSlicer, open this", outside_prusa, _plates(names["cura_3mf"])
+        )
+    elif any(map(prints_fill, dice)):
+        text = f"{two_colours} {placed} {outside_prusa}"
+        yield Step("Open the plate in Cura, Bambu Studio or OrcaSlicer", text, files)
     else:
         text = f"Use PrusaSlicer, Cura, OrcaSlicer or Bambu Studio. {placed}"
         yield Step("Open the plate in your slicer", text, files)
@@ -148,7 +172,7 @@ def _mill(dice: Sequence[Settings], names: Names) -> Iterator[Step]:
         text = (
             "Load each program into your control, or into a sender such as gSender or UGS. They are written "
             f"for a {dice[0].post} control; <<post>> chooses another. No machine has run them, so run the "
-            "first well above the blank, and then on a scrap one."
+            "first with no blank in place, and then on a scrap one."
         )
         yield Step("Cut air first", text)
     else:

@@ -15,7 +15,7 @@ from fab._job.label_kinds import Label
 
 _LEAST_SCALE = 0.45
 _FACING = 0.5  # the cosine within which a face lies on one side of a die
-_ADVICE = "With <<compensate none>> they keep their size."
+_ADVICE = "With <<compensate none>> every symbol keeps its size."
 
 
 def most_engraved_side(die: Die) -> set[int]:

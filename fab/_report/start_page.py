@@ -36,16 +36,22 @@ class ListedDie(NamedTuple):
 
 
 def start_page(
-    title: str, about: str, dice: Sequence[ListedDie], steps: Sequence[Step], fields: Mapping[str, str]
+    title: str,
+    about: str,
+    dice: Sequence[ListedDie],
+    steps: Sequence[Step],
+    fields: Mapping[str, str],
+    other_sizes: Mapping[str, Sequence[float]],
 ) -> bytes:
     """Return the page for one route. `title` names the route, and `about` says what was built. `fields` has
-    each option's title, for a maker who has never seen a flag.
+    each option's title, for a maker who has never seen a flag. `other_sizes` are more columns for the table,
+    each in mm under its heading.
     """
     content = [
         h.header(class_=worst_verdict(dice))[h.h1[f"{title}: start here"], h.p[headline(dice), " ", about]],
         card("Before you start", bullets(_cautions(dice, fields)), "findings"),
         h.ol(class_="next")[(_step(step, fields) for step in steps)],
-        card("The dice", [_dice_table(dice), note(_BASIS)]),
+        card("The dice", [_dice_table(dice, other_sizes), note(_BASIS)]),
     ]
     return b"".join(document(f"Start here: {title}", content))
 
@@ -59,9 +65,16 @@ def _cautions(dice: Sequence[ListedDie], fields: Mapping[str, str]) -> list[h.No
         if finding.severity != "info" or finding.code == "set-aside"
     ]
     return [
-        [h.strong[", ".join(group.dice), ": "], with_options(group.wording, fields)]
+        [
+            _about(group.dice, group.wording, fields),
+            bullets([_about(names, detail, fields) for names, detail in group.details]),
+        ]
         for group in grouped(pairs)
     ]
+
+
+def _about(dice: Sequence[str], wording: str, fields: Mapping[str, str]) -> h.Node:
+    return [h.strong[", ".join(dice), ": "], with_options(wording, fields)]
 
 
 def _step(step: Step, fields: Mapping[str, str]) -> h.Element:
@@ -69,16 +82,17 @@ def _step(step: Step, fields: Mapping[str, str]) -> h.Element:
     return h.li(class_="card")[h.h3[step.heading], h.p[with_options(step.text, fields)], links]
 
 
-def _dice_table(dice: Sequence[ListedDie]) -> h.Element:
+def _dice_table(dice: Sequence[ListedDie], other_sizes: Mapping[str, Sequence[float]]) -> h.Element:
     """Return a table of each die's verdict, and the size and weight that it should have when it is done."""
     rows = [
         (
             f"{die.name}, {die.copies} copies" if die.copies > 1 else die.name,
             badge(verdict(die), BADGES[verdict(die)]),
             worst_range(die.bias),
+            *(f"{sizes[place]:.2f} mm" for sizes in other_sizes.values()),
             f"{die.size:g} mm",
             f"{die.grams:.1f} g",
         )
-        for die in dice
+        for place, die in enumerate(dice)
     ]
-    return table(("Die", "Verdict", "Odds are off by", "Finished size", "Weight"), rows)
+    return table(("Die", "Verdict", "Odds are off by", *other_sizes, "Finished size", "Weight"), rows)

@@ -101,6 +101,20 @@ def test_a_route_alone_gives_its_files_and_a_page_that_leads_to_them(tmp_path, r
     assert not [name for name, content in files_in(out).items() if bytes(tmp_path) in content]
 
 
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"route": "casting", "shrinkage": 2, "sanding": 0.1}, ["under \u201cSanded master", "16.33 mm"]),
+        ({"route": "laser", "blank_size": 15.9}, ["Your blank", "15.90 mm"]),
+        ({"route": "filament", "fill": "pla", "slicer": "cura"}, ["two filaments", "plate in Cura"]),
+        ({"route": "resin", "fins": True, "bumpers": 0.3}, ["Sand off the rim", "on face 3"]),
+    ],
+)
+def test_the_start_page_agrees_with_the_files(tmp_path, options, words):
+    page = fab.build("d6", out=tmp_path, **options).set_files["start"][0].read_text(encoding="utf-8")
+    assert [each for each in words if each not in page] == []
+
+
 def test_no_page_holds_a_path_of_this_computer(tmp_path):
     (tmp_path / "job/art").mkdir(parents=True)
     shutil.copy(STAR, tmp_path / "job/art/near.svg")
