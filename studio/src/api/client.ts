@@ -9,8 +9,8 @@ type Answer<W extends Way, Name extends keyof Api[W]> = Api[W][Name] extends { a
   : never;
 type Query<W extends Way, Name extends keyof Api[W]> = Asked<W, Name> extends null ? [] : [Asked<W, Name>];
 
-// A browser finishes a request of up to 64 kB even after its tab has closed.
-const KEPT_ALIVE_LETTERS = 15_000;
+// A browser finishes a request of up to 64 kB even after its tab has closed. A character takes up to 4 bytes.
+const KEEPALIVE_MAX_CHARACTERS = 15_000;
 
 /** The server answered, and said no. */
 export class Refusal extends Error {
@@ -78,7 +78,7 @@ async function request(path: string, asked: unknown, body?: string | File): Prom
     method: body === undefined ? "GET" : "POST",
     headers: { "x-dicefab-token": new URLSearchParams(location.search).get("token") ?? "" },
     body,
-    keepalive: typeof body === "string" && body.length < KEPT_ALIVE_LETTERS,
+    keepalive: typeof body === "string" && body.length < KEEPALIVE_MAX_CHARACTERS,
   });
   if (!response.ok) {
     const refused: Api["refused"] = await response.json();

@@ -19,7 +19,7 @@ export class RequestQueue {
     return answered;
   }
 
-  /** Waits for all that has been added so far, and says whether all of it was taken. */
+  /** Waits for all that has been added so far, and says whether all of it succeeded. */
   async settled(): Promise<boolean> {
     return (await Promise.all(this.waiting)).every(Boolean);
   }

@@ -11,7 +11,7 @@ export type Edit = Api["post"]["edit"]["asked"];
 export type Action = Api["post"]["action"]["asked"];
 export type TaskResult = Done["result"];
 
-/** `marks` holds each triangle's face, and then its coat, with the number of any of the `inks` that it has. */
+/** `marks` has two numbers for each triangle: its face, and its paint, which `view/geometry.ts` unpacks. */
 export interface Mesh {
   vertices: Float32Array;
   triangles: Uint32Array;

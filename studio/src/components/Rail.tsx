@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { DieState } from "../api/types";
 import { statusOf } from "../store/previews";
-import { checked, chooseDie, chooseSet, dialog, die, tab, view } from "../store/selection";
+import { chooseDie, chooseSet, dialog, die, shownCheck, tab, view } from "../store/selection";
 import { colourOf } from "../store/settings";
 import { dice } from "../store/state";
 import { paintThumbnail, THUMBNAIL_PIXELS } from "../view/thumbnails";
@@ -36,12 +36,12 @@ export function Rail() {
 
 /** Whether the panel is about the chosen die. Most of Check is not. */
 function isOfChosenDie(): boolean {
-  return !checked.value || checked.value === "callipers" || checked.value === "throws";
+  return !shownCheck.value || shownCheck.value === "callipers" || shownCheck.value === "throws";
 }
 
 /** One die, or else the set. */
 function show(id: string | null): void {
-  if (!isOfChosenDie() || (checked.value && id === null)) tab.value = "design";
+  if (!isOfChosenDie() || (shownCheck.value && id === null)) tab.value = "design";
   if (id === null) chooseSet();
   else chooseDie(id);
 }
@@ -50,7 +50,8 @@ function Thumbnail({ state }: { state: DieState }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const status = statusOf(state);
   const [{ preview }, body, ink] = [status, colourOf("colour", state), colourOf("ink", state)];
-  const isChosen = isOfChosenDie() && (view.value !== "set" || !!checked.value) && die.value?.id === state.id;
+  const isChosen =
+    isOfChosenDie() && (view.value !== "set" || !!shownCheck.value) && die.value?.id === state.id;
   useEffect(() => {
     if (canvas.current && preview) {
       paintThumbnail(canvas.current, {

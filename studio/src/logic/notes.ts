@@ -3,13 +3,16 @@ import type { Note } from "../api/types";
 
 const GRAVITY = { error: 0, warning: 1, info: 2 };
 
+/** The notes, marked as being about the die of that name. */
 export function about(die: string, notes: Note[]): Note[] {
   return notes.map((note) => ({ ...note, die }));
 }
 
 /** Gravest first. One die's own messages say more than their cause, so those are kept apart. */
 export function byCause(notes: Note[], isOfSeveral: boolean): Note[][] {
-  const sorted = withOnePot(notes).toSorted((one, other) => GRAVITY[one.severity] - GRAVITY[other.severity]);
+  const sorted = withWidestPotOnly(notes).toSorted(
+    (one, other) => GRAVITY[one.severity] - GRAVITY[other.severity],
+  );
   // Settings that have lost their face are moved die by die.
   const key = (note: Note) =>
     note.lostFace ? `${note.die} ${note.lostFace}` : (isOfSeveral && note.cause) || note.message;
@@ -34,7 +37,7 @@ export function commonRemedies(notes: Note[]): Note["remedies"] {
 }
 
 /** The pot that takes the widest box takes them all, so the other dice need not say so. */
-function withOnePot(notes: Note[]): Note[] {
+function withWidestPotOnly(notes: Note[]): Note[] {
   const needed = (note: Note) => (note.option === "pot" && Number(note.remedies[0]?.changes.pot)) || 0;
   const widest = Math.max(...notes.map(needed));
   return notes.filter((note) => [0, widest].includes(needed(note)));

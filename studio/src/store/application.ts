@@ -1,4 +1,4 @@
-// What an application does beyond its window: showing its folders, and quitting.
+// Showing a folder in the file manager, and quitting.
 import { signal } from "@preact/signals";
 import { post } from "../api/client";
 import { tell } from "./notices";

@@ -3,7 +3,7 @@ import { computed, signal } from "@preact/signals";
 import { download, getMeshes, upload } from "../api/client";
 import type { CheckModel, Mesh } from "../api/types";
 import { telling } from "./notices";
-import { check, checked } from "./selection";
+import { check, shownCheck } from "./selection";
 import { Task } from "./tasks";
 
 export type CheckOptions = Omit<CheckModel, "name" | "hasPage">;
@@ -11,13 +11,14 @@ export type CheckOptions = Omit<CheckModel, "name" | "hasPage">;
 export const checking = new Task<"check">();
 export const writingPage = new Task<"check">();
 export const checkedFile = signal<File | null>(null);
-export const checkedPlace = signal(0);
+/** Which of the file's dice is shown. */
+export const checkedIndex = signal(0);
 export const checkOptions = signal<CheckOptions>({});
 const meshes = signal<Mesh[]>([]);
 
 /** What the view shows in place of the job's dice. */
-export const checkedInView = computed(() => {
-  const die = checked.value === "model" ? checking.result.value?.dice[checkedPlace.value] : undefined;
+export const checkedDie = computed(() => {
+  const die = shownCheck.value === "model" ? checking.result.value?.dice[checkedIndex.value] : undefined;
   return die ? { die, mesh: meshes.value[die.mesh ?? -1] } : null;
 });
 
@@ -25,7 +26,7 @@ export async function checkModel(file: File, options: CheckOptions = {}): Promis
   check("model");
   checkedFile.value = file;
   checkOptions.value = options;
-  checkedPlace.value = 0;
+  checkedIndex.value = 0;
   meshes.value = [];
   if (await checking.follow(() => upload("check", { ...options, name: file.name }, file))) {
     await telling(

@@ -10,7 +10,7 @@ import { openJob } from "./opening";
 import { offeredPicture } from "./pictures";
 import { ask } from "./questions";
 import { takeRolls } from "./rolls";
-import { check, checked, chooseDie, dialog, die, faces, isMeasuring, scope, tab } from "./selection";
+import { check, chooseDie, dialog, die, faces, isMeasuring, scope, shownCheck, tab } from "./selection";
 import { change, placeOf } from "./settings";
 import { chosenFaceWords } from "./sharedFaces";
 import { catalogue, dice, inTurn, jobId } from "./state";
@@ -52,7 +52,7 @@ export function take(file: File): Promise<boolean> {
     [PICTURES]: takePicture,
     [MODELS]: (model: File) => checkModel(model),
     [JOBS]: takeJob,
-    ...(checked.value !== "rolls" && !isMeasuring.value && { [SHEETS]: takeSheet }),
+    ...(shownCheck.value !== "rolls" && !isMeasuring.value && { [SHEETS]: takeSheet }),
     [LOGS]: isMeasuring.value ? takeReadings : takeLog,
   };
   const taker = Object.entries(takers).find(([suffixes]) => isOneOf(suffixes))?.[1] ?? refuse;

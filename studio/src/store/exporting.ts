@@ -11,7 +11,7 @@ export const exportedDice = computed(() => dice.value.filter((state) => state.is
 const subject = computed(() => JSON.stringify([jobId.value, dice.value.map(({ name, key }) => [name, key])]));
 
 export async function makeFiles(): Promise<void> {
-  // An edit that is still on its way would stop the export as it arrived.
+  // An edit that is answered after the export has started would cancel it.
   if ((await queue.settled()) && (await exporting.start({ task: "export" }))) await downloadFiles();
 }
 

@@ -2,14 +2,14 @@
 import { computed } from "@preact/signals";
 import type { Step, Steps } from "../api/types";
 import { telling } from "./notices";
-import { checked, die } from "./selection";
+import { die, shownCheck } from "./selection";
 import { act, studio } from "./state";
 
 /** Null while the page shows someone else's model or a simulation, which have nothing to undo. */
 export const historyInView = computed((): { of: Step["of"]; steps?: Steps } | null => {
-  if (checked.value === "rolls") return { of: "rolls", steps: studio.value?.rollsSteps };
-  if (checked.value === "callipers") return { of: "readings", steps: die.value?.readingsSteps };
-  return checked.value ? null : { of: "design", steps: studio.value?.steps };
+  if (shownCheck.value === "rolls") return { of: "rolls", steps: studio.value?.rollsSteps };
+  if (shownCheck.value === "callipers") return { of: "readings", steps: die.value?.readingsSteps };
+  return shownCheck.value ? null : { of: "design", steps: studio.value?.steps };
 });
 
 export function step(by: Step["by"]): void {

@@ -2,13 +2,13 @@
 import { effect, signal, untracked } from "@preact/signals";
 import type { Adjustment, Point } from "../api/types";
 import { telling } from "./notices";
-import { chosen } from "./previews";
+import { dieStatus } from "./previews";
 import { chooseFaces, die, faces, facing, isAddingFaces, sharedFace, swapping, tab } from "./selection";
 import { change, inheritedBy, placeOf, settingOf } from "./settings";
 import { edit } from "./state";
 
 /** What the pointer or the keys have asked of the chosen faces, until the job has it. */
-export const inHand = signal<Partial<Adjustment> | null>(null);
+export const pendingAdjustment = signal<Partial<Adjustment> | null>(null);
 
 export function adjustmentOf(face: string): Adjustment {
   const [offset, turn, scale] = ["offset", "turn", "scale"].map(
@@ -19,28 +19,33 @@ export function adjustmentOf(face: string): Adjustment {
     turn: Number(turn) || 0,
     scale: Number(scale) || 1,
   };
-  return faces.value.includes(face) ? { ...saved, ...inHand.value } : saved;
+  return faces.value.includes(face) ? { ...saved, ...pendingAdjustment.value } : saved;
 }
 
-export function hold({ offset, turn, scale }: Partial<Adjustment>): void {
+/** Shows the change at once. `saveAdjustment` then sends it. */
+export function adjustLabel({ offset, turn, scale }: Partial<Adjustment>): void {
   const round = (number: number) => Math.round(number * 100) / 100;
-  inHand.value = {
-    ...inHand.value,
+  pendingAdjustment.value = {
+    ...pendingAdjustment.value,
     ...(offset && { offset: offset.map(round) as Point }),
     ...(turn !== undefined && { turn: Math.round((((turn % 360) + 540) % 360) - 180) }),
     ...(scale !== undefined && { scale: round(Math.min(Math.max(scale, 0.05), 20)) }),
   };
 }
 
-export async function release(gesture = ""): Promise<void> {
-  const held = inHand.value;
-  if (!held) return;
-  const heir = sharedFace.value ? null : die.value;
+/** A value that the faces would inherit anyway is removed from the job, not written to it. */
+export async function saveAdjustment(gesture = ""): Promise<void> {
+  const pending = pendingAdjustment.value;
+  if (!pending) return;
+  const state = sharedFace.value ? null : die.value;
   const isInherited = (key: string, value: unknown) =>
-    faces.value.every((face) => `${value}` === `${inheritedBy(key, "face", heir, face).value}`);
-  const entries = Object.entries(held).map(([key, value]) => [key, isInherited(key, value) ? null : value]);
+    faces.value.every((face) => `${value}` === `${inheritedBy(key, "face", state, face).value}`);
+  const entries = Object.entries(pending).map(([key, value]) => [
+    key,
+    isInherited(key, value) ? null : value,
+  ]);
   await telling(change(Object.fromEntries(entries), placeOf("face"), { gesture }));
-  if (inHand.value === held) inHand.value = null;
+  if (pendingAdjustment.value === pending) pendingAdjustment.value = null;
 }
 
 /** A click on a face, on the die or the net. Shift keeps those chosen before. */
@@ -69,7 +74,7 @@ export function pickHighest(): void {
 
 /** The value on each face of the model in view. */
 export function outcomeKeys(): string[] {
-  return chosen.value?.preview?.scene.outcomes.map((each) => each.key) ?? [];
+  return dieStatus.value?.preview?.scene.outcomes.map((each) => each.key) ?? [];
 }
 
 function outcomeShowing(key: string): typeof facing.value {

@@ -8,7 +8,7 @@ import { Unsent } from "./unsent";
 
 const PAUSE_MS = 200;
 
-export const gaugeInHand = signal<Gauge | null>(null);
+export const chosenGauge = signal<Gauge | null>(null);
 export const measureRefusal = signal("");
 
 const owner = computed(() => `${jobId.value} ${die.value?.id}`);
@@ -32,15 +32,15 @@ export function changeReadings(changes: Readings, gesture = ""): void {
   unsent.keep({ owner: owner.value, readings: asked.readings }, sending);
 }
 
-export function takeGauge(gauge: Gauge): void {
-  gaugeInHand.value = gauge;
+export function chooseGauge(gauge: Gauge): void {
+  chosenGauge.value = gauge;
   facing.value = { outcome: gauge.outcome };
 }
 
 effect(() => {
   if (!owner.value || !isMeasuring.value) return;
   view.value = "die";
-  gaugeInHand.value = null;
+  chosenGauge.value = null;
 });
 
 effect(() => {

@@ -13,7 +13,7 @@ const RETRY_MS = 400;
 
 const answer = signal<{ question: string; moulds: Moulds | null; refusal: string } | null>(null);
 const isAsking = signal(false);
-let lastWhole: Moulds | null = null;
+let lastComplete: Moulds | null = null;
 
 export const mouldKind = computed(() => (catalogue.value ? `${inEffect("mould")}` : "none"));
 const question = computed(() => JSON.stringify(dice.value.map((state) => [state.name, state.key])));
@@ -26,7 +26,7 @@ export const mouldRefusal = computed(() => (areMouldsCurrent.value && answer.val
 /** The one that holds the chosen die; while that cannot be made, the last that did. */
 export const boxInView = computed(() => {
   const name = die.value?.name ?? "";
-  const made = moulds.value?.leftOut.includes(name) ? lastWhole : moulds.value;
+  const made = moulds.value?.leftOut.includes(name) ? lastComplete : moulds.value;
   const box = made?.boxes.find((each) => each.masters.some((master) => master.die === name));
   return (
     made && box && { ...box, meshes: made.meshes, place: made.boxes.indexOf(box), of: made.boxes.length }
@@ -39,7 +39,7 @@ async function ask(asked: string): Promise<void> {
     const [boxes, meshes] = await getMeshes("moulds");
     const made = { ...boxes, meshes };
     if (askedAbout === subject.value) {
-      if (!made.leftOut.length) lastWhole = made;
+      if (!made.leftOut.length) lastComplete = made;
       answer.value = { question: asked, moulds: made, refusal: "" };
     }
   } catch (error) {
@@ -54,7 +54,7 @@ async function ask(asked: string): Promise<void> {
 const subject = computed(() => `${jobId.value} ${mouldKind.value}`);
 effect(() => {
   if (!subject.value) return;
-  lastWhole = null;
+  lastComplete = null;
   answer.value = null;
 });
 

@@ -5,7 +5,7 @@ import type { DieState, Note, Preview } from "../api/types";
 import { die } from "./selection";
 import { dice, jobId } from "./state";
 
-const MOST_SPARE = 24;
+const MOST_UNUSED_BUILDS = 24;
 const RETRY_MS = 400;
 
 interface Build {
@@ -22,19 +22,20 @@ const builds = signal(new Map<string, Build>());
 const lastGood = new Map<string, Preview>();
 let isBusy = false;
 
-export const chosen = computed(() => (die.value ? statusOf(die.value) : null));
+/** The status of the chosen die. */
+export const dieStatus = computed(() => (die.value ? statusOf(die.value) : null));
 
 export function statusOf(state: DieState): Status {
   const build = state.key ? builds.value.get(state.key) : undefined;
-  if (build?.preview) lastGood.set(identity(state), build.preview);
+  if (build?.preview) lastGood.set(jobAndDie(state), build.preview);
   return {
-    preview: lastGood.get(identity(state)) ?? null,
+    preview: lastGood.get(jobAndDie(state)) ?? null,
     problems: [...state.problems, ...(build?.problems ?? [])],
     isCurrent: !state.key || !!build,
   };
 }
 
-function identity(state: DieState): string {
+function jobAndDie(state: DieState): string {
   return `${jobId.value} ${state.id}`;
 }
 
@@ -47,14 +48,15 @@ function nextToBuild(): DieState | undefined {
 async function catchUp(): Promise<void> {
   isBusy = true;
   for (let state = nextToBuild(); state?.key; state = nextToBuild()) {
-    const name = identity(state);
+    const name = jobAndDie(state);
     try {
       const [built, meshes] = await getMeshes("preview", { die: state.id });
       const { key, problems } = built;
       const preview = built.preview && ({ ...built.preview, meshes } as Preview);
-      if (preview && name === identity(state)) lastGood.set(name, preview);
+      if (preview && name === jobAndDie(state)) lastGood.set(name, preview);
       keep(key, { preview, problems });
-      if (key !== state.key && state.key === nextToBuild()?.key) await pause(20); // the state is on its way
+      // With another key, the server's job is ahead of the page's, which will soon be told.
+      if (key !== state.key && state.key === nextToBuild()?.key) await pause(20);
     } catch (error) {
       if (error instanceof Refusal && error.status === 500) {
         keep(state.key, {
@@ -72,7 +74,9 @@ async function catchUp(): Promise<void> {
 function keep(key: string, build: Build): void {
   const inUse = new Set(dice.value.map((each) => each.key));
   const all = [...builds.value, [key, build] as const];
-  builds.value = new Map(all.filter(([each], at) => inUse.has(each) || at >= all.length - MOST_SPARE));
+  builds.value = new Map(
+    all.filter(([each], at) => inUse.has(each) || at >= all.length - MOST_UNUSED_BUILDS),
+  );
 }
 
 effect(() => {

@@ -5,15 +5,16 @@ import type { DieState, Judged, RollLog } from "../api/types";
 import { listedRolls } from "../logic/rollText";
 import { tell, telling } from "./notices";
 import { ask } from "./questions";
-import { checked } from "./selection";
+import { shownCheck } from "./selection";
 import { act, dice, jobId, studio } from "./state";
 import { Unsent } from "./unsent";
 
 const PAUSE_MS = 200;
 const GRAVEST_FIRST = ["biased", "suspect", "even", "too-few"];
 
-export const PLAINLY = { readAs: "", column: "", sheet: "", each: false, oneDie: false };
-export const NO_ROLLS: Required<RollLog> = { text: "", die: "", job: "", ownDice: [], ...PLAINLY };
+/** How a log is read unless the maker says otherwise. */
+export const USUAL_READING = { readAs: "", column: "", sheet: "", each: false, oneDie: false };
+export const NO_ROLLS: Required<RollLog> = { text: "", die: "", job: "", ownDice: [], ...USUAL_READING };
 
 const unsent = new Unsent<{ id?: string; rolls: RollLog }>();
 const logId = computed(() => unsent.entry.value?.id ?? studio.value?.log);
@@ -85,7 +86,7 @@ export async function chooseRolled(of: RollLog, name: string): Promise<void> {
 
 /** Takes the text of a dropped log. Rolls that are there already always stay. */
 export async function takeRolls(name: string, text: string): Promise<void> {
-  if (!log.value.text.trim()) return changeRolls({ text, ...PLAINLY });
+  if (!log.value.text.trim()) return changeRolls({ text, ...USUAL_READING });
   const [mine, theirs] = [
     log.value.readAs === "counts" ? null : listedRolls(log.value.text),
     listedRolls(text),
@@ -108,7 +109,7 @@ export async function takeRolls(name: string, text: string): Promise<void> {
 const subject = computed(() => JSON.stringify([studio.value?.rolls, ownDice.value.map(({ key }) => key)]));
 
 effect(() => {
-  if (checked.value !== "rolls" || !subject.value) return;
+  if (shownCheck.value !== "rolls" || !subject.value) return;
   let isWanted = true;
   const judge = async () => {
     const found = await get("rolls").catch((error): Judged => ({ faces: [], refusal: messageOf(error) }));

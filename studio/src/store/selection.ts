@@ -5,7 +5,7 @@ import { dice, jobId } from "./state";
 
 export type View = "die" | "set" | "net" | "printer" | "mould" | "inside";
 export type Tab = "design" | "fairness" | "numbers" | "export" | "check";
-export type CheckKind = "model" | "callipers" | "rolls" | "throws";
+type CheckKind = "model" | "callipers" | "rolls" | "throws";
 export type DialogName = "new" | "gallery" | "open" | "save" | "share" | "text" | "help" | "copy";
 
 const chosenId = signal<string | null>(null);
@@ -23,7 +23,8 @@ export const sharedFace = signal<string | null>(null);
 export const isAddingFaces = signal(false);
 /** Asks the view to turn to a site, or else to an outcome. */
 export const facing = signal<{ outcome: number; site?: number } | null>(null);
-export const sums = signal("vertices");
+/** The family of sums that the Numbers tab draws on the die, or "" for none. */
+export const shownSums = signal("vertices");
 /** The outcomes picked so far for a swap; null unless one is under way. */
 export const swapping = signal<number[] | null>(null);
 
@@ -31,8 +32,8 @@ export const die = computed(
   () => dice.value.find((each) => each.id === chosenId.value) ?? dice.value.at(-1) ?? null,
 );
 /** What the Check tab shows, or null while another tab is open. */
-export const checked = computed(() => (tab.value === "check" ? checkKind.value : null));
-export const isMeasuring = computed(() => checked.value === "callipers");
+export const shownCheck = computed(() => (tab.value === "check" ? checkKind.value : null));
+export const isMeasuring = computed(() => shownCheck.value === "callipers");
 
 export function chooseSet(): void {
   batch(() => {
@@ -75,7 +76,7 @@ effect(() => {
   sharedFace.value = null;
 });
 
-// A face is let go of when its die has lost it, or has gone.
+// A face is no longer chosen once its die has lost it, or has been removed.
 effect(() => {
   const [state, held] = [die.value, faces.peek()];
   if (state?.key && !state.faces.values.length) return; // its model is still being read

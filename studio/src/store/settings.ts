@@ -15,7 +15,7 @@ export interface Setting {
 }
 
 /** Where a change goes: to a job's set or one `die`, or to some `faces` of either. */
-export interface Place {
+interface Place {
   job?: string;
   die: string | null;
   faces: string[] | null;

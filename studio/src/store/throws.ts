@@ -1,7 +1,7 @@
 // Simulated throws of the chosen die's blank, or of the model that was checked.
 import { signal } from "@preact/signals";
 import { upload } from "../api/client";
-import { checkedFile, checkedPlace, checking, checkOptions } from "./checking";
+import { checkedFile, checkedIndex, checking, checkOptions } from "./checking";
 import { die } from "./selection";
 import { Task } from "./tasks";
 
@@ -23,7 +23,7 @@ export function startThrowing(): void {
   const file = checkedFile.value;
   if (subject === "model" && file) {
     const { units, material, fill, isOfJob } = checkOptions.value;
-    const solid = checking.result.value?.dice[1] ? checkedPlace.value + 1 : null;
+    const solid = (checking.result.value?.dice.length ?? 0) > 1 ? checkedIndex.value + 1 : null;
     thrownName.value = file.name;
     throwing.follow(() =>
       upload("throw", { ...common, name: file.name, units, material, fill, isOfJob, solid }, file),

@@ -5,14 +5,14 @@ import { queue } from "./state";
 const CLICKABLE = "button, summary, label, input[type=checkbox], input[type=radio]";
 const CLICK_FOLLOWS_MS = 300;
 
-let onItsWay: { box: HTMLElement; isTaken: Promise<boolean> } | null = null;
+let awaited: { box: HTMLElement; isTaken: Promise<boolean> } | null = null;
 
 /** A box calls this once it has sent its text. Clicks then wait until that has been answered. */
 export function noteTyping(box: HTMLElement): void {
   const typing = { box, isTaken: queue.settled() };
-  onItsWay = typing;
+  awaited = typing;
   typing.isTaken.then(() => {
-    if (onItsWay === typing) onItsWay = null;
+    if (awaited === typing) awaited = null;
   });
 }
 
@@ -60,7 +60,7 @@ function endOfPress(): Promise<void> {
 
 /** The click is made again once the page shows the typed value. If that was refused, its box says why. */
 async function holdClick(click: MouseEvent): Promise<void> {
-  const [typing, control] = [onItsWay, (click.target as Element).closest(CLICKABLE)];
+  const [typing, control] = [awaited, (click.target as Element).closest(CLICKABLE)];
   if (!typing || !control || !click.isTrusted) return;
   click.preventDefault();
   click.stopPropagation();

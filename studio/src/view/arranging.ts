@@ -5,9 +5,10 @@ import { plate, shadow } from "./ground";
 import type { Model } from "./model";
 import { restingPose, vector } from "./poses";
 
+// How far each die on the table is turned, in radians, so that the set does not look lined up.
 const SWINGS = [0.42, -0.3, 0.12, -0.16, 0.2, -0.14, 0.05];
 
-export function inHand([model]: Model[]): Point {
+export function alone([model]: Model[]): Point {
   if (!model) return [1, 1];
   setDown(model, new Matrix4());
   return [1.22 * model.radius, 1.22 * model.radius];
@@ -29,7 +30,7 @@ export function takenApart(models: Model[]): Point {
   collar?.position.set(1.08 * across.x, 0, floor.min.z - boundsOf(collar).min.z);
   const all = floor.union(boundsOf(sleeve)).union(boundsOf(collar ?? base));
   const [middle, size] = [all.getCenter(new Vector3()), all.getSize(new Vector3())];
-  middle.z -= 0.04 * size.z; // the nearest edge looms lower, and the hint is there
+  middle.z -= 0.04 * size.z; // in perspective the nearest edge is lower, and would cover the hint
   for (const model of models) model.position.sub(middle);
   return [0.6 * size.x, 0.62 * size.z + 0.38 * size.y];
 }
@@ -43,7 +44,7 @@ function setDown(model: Model, pose: Matrix4): void {
 export function onPlate(models: Model[]): Point {
   const [model] = models;
   if (!model) return [1, 1];
-  inHand(models);
+  alone(models);
   const box = model.solid.geometry.boundingBox;
   const [low, high] = [box?.min.z ?? 0, box?.max.z ?? 0];
   model.standOn(plate(model.radius));

@@ -1,6 +1,6 @@
 // Keeps the stage showing what is chosen, and redraws only when that has changed.
 import { effect, untracked } from "@preact/signals";
-import { checkedInView } from "../store/checking";
+import { checkedDie } from "../store/checking";
 import { facing, isMeasuring, view } from "../store/selection";
 import { jobId } from "../store/state";
 import { adjustedSite, cutPose, facingPose, gaugedPose, highestSite, tablePose } from "./poses";
@@ -16,7 +16,7 @@ export function follow(stage: Stage): () => void {
   let turnedFace: number | undefined;
   let turnedTo: unknown = null;
   return effect(() => {
-    const checked = checkedInView.value;
+    const checked = checkedDie.value;
     const mode = checked || view.value === "net" || view.value === "inside" ? "die" : view.value;
     const subjects = checked
       ? [

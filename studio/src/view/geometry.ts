@@ -2,11 +2,13 @@
 import { BufferAttribute, BufferGeometry, Color } from "three";
 import type { Mesh, Scene } from "../api/types";
 
-const INK = 1;
-const COAT = 7;
+// A triangle's paint is one number: its coat, plus LEVEL if it is parallel to its face, plus OWN_INK times
+// its place, from 1, in the mesh's `inks`. See fab/_studio/worker/scene.py.
+const COAT_MASK = 7;
 const LEVEL = 8;
 const OWN_INK = 16;
-const SMOOTH = Math.cos(0.35);
+const INK_COAT = 1;
+const SMOOTH = Math.cos(0.35); // triangles that meet at less than this angle are shaded as one surface
 
 /** With the `scene` of a die in its own frame, its labels are also told apart. */
 export function toGeometry(mesh: Mesh, scene?: Scene): BufferGeometry {
@@ -36,6 +38,7 @@ function cornerInks({ triangles, marks, inks }: Mesh): Float32Array {
   return found;
 }
 
+/** Each corner's coat, its depth in a pocket from 0 to 1, and the site of its label, or -1. */
 function cornerPaint({ triangles, marks }: Mesh, positions: Float32Array, scene?: Scene): Float32Array {
   const paint = new Float32Array(positions.length);
   const sitesOn = scene?.faces.map((_, face) =>
@@ -44,15 +47,16 @@ function cornerPaint({ triangles, marks }: Mesh, positions: Float32Array, scene?
   for (let corner = 0; corner < triangles.length; corner++) {
     const triangle = Math.floor(corner / 3);
     const face = marks[2 * triangle] as number;
-    const coat = (marks[2 * triangle + 1] as number) & COAT;
+    const coat = (marks[2 * triangle + 1] as number) & COAT_MASK;
     const plane = scene?.faces[face];
     paint[3 * corner] = coat;
     paint[3 * corner + 2] = -1;
-    if (coat !== INK || !plane) continue;
+    if (coat !== INK_COAT || !plane) continue;
     const below = plane.height - dot(positions, 3 * corner, plane.normal, 0);
     paint[3 * corner + 1] = Math.max(below, 0) / (scene.outcomes[face]?.depth || 1);
     let nearest = Infinity;
     for (const [index, { centre }] of sitesOn?.[face] ?? []) {
+      // The squared distance from the triangle's first corner, less a term that is the same for every site.
       const away = dot(centre, 0, centre, 0) - 2 * dot(positions, 9 * triangle, centre, 0);
       if (away < nearest) {
         nearest = away;
@@ -78,6 +82,7 @@ function cornerNormals({ triangles, vertices, marks }: Mesh, positions: Float32A
     const length = Math.sqrt(dot(areas, first, areas, first)) || 1;
     for (let axis = 0; axis < 3; axis++) units[first + axis] = (areas[first + axis] as number) / length;
   }
+  // The corners at each vertex, as linked lists that end in -1.
   const firstCorner = new Int32Array(vertices.length / 3).fill(-1);
   const nextCorner = new Int32Array(triangles.length);
   triangles.forEach((vertex, corner) => {

@@ -4,7 +4,7 @@ import type { Point } from "../api/types";
 
 export type Ground = Mesh<PlaneGeometry, MeshBasicMaterial>;
 
-// A shadow is three, from wide and faint to tight and dark. `height` is in radii, and `blur` in pixels.
+// A shadow has three layers, from wide and faint to tight and dark. `height` is in radii, and `blur` in pixels.
 const SHADOWS = [
   { height: 2, lean: 0.3, blur: 16, alpha: 0.24 },
   { height: 0.6, lean: 0.08, blur: 8, alpha: 0.24 },

@@ -1,8 +1,8 @@
 // What the pointer and the keys do in the 3D view.
 import type { Vector3 } from "three";
 import type { Adjustment, Point, Scene, Site } from "../api/types";
-import { adjustmentOf, hold, inHand, pickOutcome, release } from "../store/labels";
-import { chosen } from "../store/previews";
+import { adjustLabel, adjustmentOf, pendingAdjustment, pickOutcome, saveAdjustment } from "../store/labels";
+import { dieStatus } from "../store/previews";
 import {
   chooseDie,
   chooseFaces,
@@ -27,7 +27,7 @@ const NUDGES: Record<string, Point> = {
 };
 
 /** The label that has handles: the one turned to, if it is among those chosen. */
-export function handledSite(scene: Scene): Site | undefined {
+export function siteWithHandles(scene: Scene): Site | undefined {
   const isChosen = (site?: Site) => !!site && faces.value.includes(scene.outcomes[site.outcome]?.key ?? "");
   const { site = -1, outcome } = facing.value ?? {};
   const likely = [scene.sites[site], scene.sites.find((each) => each.outcome === outcome), ...scene.sites];
@@ -35,7 +35,7 @@ export function handledSite(scene: Scene): Site | undefined {
 }
 
 /** Takes a point about the label as it was built, along its site's axes, to where it is wanted now. */
-export function mover(site: Site, built: Adjustment, wanted: Adjustment): (point: Point) => Vector3 {
+export function labelTransform(site: Site, built: Adjustment, wanted: Adjustment): (point: Point) => Vector3 {
   const [angle, scale] = [((wanted.turn - built.turn) * Math.PI) / 180, wanted.scale / built.scale];
   const [cos, sin] = [scale * Math.cos(angle), scale * Math.sin(angle)];
   return ([x, y]) =>
@@ -69,8 +69,8 @@ export function onPointerDown(stage: Stage, down: PointerEvent): void {
   const end = (event: PointerEvent) => {
     if (!event.isPrimary) return;
     ending.abort();
-    if (event.type === "pointercancel") inHand.value = null;
-    else if (hasMoved) release();
+    if (event.type === "pointercancel") pendingAdjustment.value = null;
+    else if (hasMoved) saveAdjustment();
     else if (!grip) click(stage, start, event.shiftKey);
   };
   surface.setPointerCapture(down.pointerId);
@@ -88,9 +88,9 @@ export function onKeyDown(stage: Stage, event: KeyboardEvent): void {
   const onward = { PageDown: 1, PageUp: -1 }[event.key];
   if (face !== undefined && (nudge || turn || grow)) {
     const now = adjustmentOf(face);
-    if (nudge) hold({ offset: [now.offset[0] + step * nudge[0], now.offset[1] + step * nudge[1]] });
-    else hold(turn ? { turn: now.turn + turn } : { scale: now.scale + 0.02 * (grow ?? 0) });
-    release("keys");
+    if (nudge) adjustLabel({ offset: [now.offset[0] + step * nudge[0], now.offset[1] + step * nudge[1]] });
+    else adjustLabel(turn ? { turn: now.turn + turn } : { scale: now.scale + 0.02 * (grow ?? 0) });
+    saveAdjustment("keys");
   } else if (nudge) {
     stage.spin(30 * nudge[0], -30 * nudge[1]);
   } else if (grow) {
@@ -106,7 +106,7 @@ export function onKeyDown(stage: Stage, event: KeyboardEvent): void {
 }
 
 function stepThroughFaces(onward: number): void {
-  const outcomes = [...(chosen.value?.preview?.scene.outcomes.entries() ?? [])];
+  const outcomes = [...(dieStatus.value?.preview?.scene.outcomes.entries() ?? [])];
   const order = outcomes
     .sort(([, one], [, other]) => Number(one.key) - Number(other.key))
     .map(([index]) => index);
@@ -117,7 +117,7 @@ function stepThroughFaces(onward: number): void {
 function click(stage: Stage, at: Point, adding: boolean): void {
   if (tab.value === "check") return;
   const hit = stage.pick(at);
-  const sites = chosen.value?.preview?.scene.sites ?? [];
+  const sites = dieStatus.value?.preview?.scene.sites ?? [];
   if (view.value !== "die") {
     if (hit && view.value === "set") chooseDie(hit.name);
     return;
@@ -132,13 +132,13 @@ function click(stage: Stage, at: Point, adding: boolean): void {
 
 /** Follows a drag of the label itself, or of its `turn` or `scale` handle. */
 function adjuster(stage: Stage, grip: string, start: Point): ((at: Point) => void) | null {
-  const preview = chosen.value?.preview;
-  const site = preview && handledSite(preview.scene);
+  const preview = dieStatus.value?.preview;
+  const site = preview && siteWithHandles(preview.scene);
   const key = site && preview.scene.outcomes[site.outcome]?.key;
   const built = preview?.adjustments[key ?? ""];
   if (!preview || !site || !key || !built) return null;
   const before = adjustmentOf(key);
-  const centre = mover(site, built, before)([0, 0]);
+  const centre = labelTransform(site, built, before)([0, 0]);
   const onFace = (at: Point): Point | null => {
     const point = stage.onPlane(at, normalOf(preview.scene, site), centre)?.sub(centre);
     return point ? [point.dot(vector(site.right)), point.dot(vector(site.up))] : null;
@@ -149,12 +149,14 @@ function adjuster(stage: Stage, grip: string, start: Point): ((at: Point) => voi
     if (!from || !to) return;
     if (grip === "turn") {
       const turn = before.turn + ((Math.atan2(to[1], to[0]) - Math.atan2(from[1], from[0])) * 180) / Math.PI;
-      hold({ turn: snapped(turn, 15 * Math.round(turn / 15), 2.5) });
+      adjustLabel({ turn: snapped(turn, 15 * Math.round(turn / 15), 2.5) });
     } else if (grip === "scale") {
-      hold({ scale: snapped((before.scale * Math.hypot(...to)) / Math.hypot(...from), 1, 0.015) });
+      adjustLabel({ scale: snapped((before.scale * Math.hypot(...to)) / Math.hypot(...from), 1, 0.015) });
     } else {
       const [right, up] = before.offset;
-      hold({ offset: [snapped(right + to[0] - from[0], 0, 0.06), snapped(up + to[1] - from[1], 0, 0.06)] });
+      adjustLabel({
+        offset: [snapped(right + to[0] - from[0], 0, 0.06), snapped(up + to[1] - from[1], 0, 0.06)],
+      });
     }
   };
 }

@@ -1,22 +1,22 @@
-// Polished resin and matt ink under two soft boxes. The lights are worked out in the shader, which starts
+// Polished resin and matt ink under two soft lights. The lights are worked out in the shader, which starts
 // far sooner than an environment map would.
 import { Color, ShaderMaterial, Vector3 } from "three";
 
 const vertexShader = /* glsl */ `
   attribute vec3 paint; // the coat, how deep in a pocket from 0 to 1, and the label's site
   attribute vec4 ownInk; // its colour and 1, if that is not the usual one
-  uniform float lifted, radius;
-  uniform vec3 liftedNormal;
+  uniform float hiddenSite, radius;
+  uniform vec3 hiddenNormal;
   varying vec3 vNormal, vPosition, vOutward, vOwn;
   varying vec2 vPaint;
   varying vec4 vInk;
 
   void main() {
     vOwn = position;
-    bool isLifted = lifted >= 0. && abs(paint.z - lifted) < .5; // its label is in the maker's hand
-    vPaint = isLifted ? vec2(0.) : paint.xy;
-    vInk = isLifted ? vec4(0.) : ownInk;
-    vNormal = normalMatrix * (isLifted ? liftedNormal : normal);
+    bool isHidden = hiddenSite >= 0. && abs(paint.z - hiddenSite) < .5; // the overlay draws its label instead
+    vPaint = isHidden ? vec2(0.) : paint.xy;
+    vInk = isHidden ? vec4(0.) : ownInk;
+    vNormal = normalMatrix * (isHidden ? hiddenNormal : normal);
     vOutward = normalMatrix * position / radius;
     vec4 seen = modelViewMatrix * vec4(position, 1.);
     vPosition = seen.xyz;
@@ -50,7 +50,7 @@ const fragmentShader = /* glsl */ `
       colour = CUT * mix(.6, 1., smoothstep(.06, .12, stripe));
     }
 
-    // Light that wanders in resin softens the shading, and grades it across a flat face.
+    // Light that scatters in resin softens the shading, and grades it across a flat face.
     float facing = clamp((dot(normalize(normal + .22 * vOutward), KEY) + .35) / 1.35, 0., 1.);
     float light = .24 + .14 * normal.y + .95 * facing * facing + .16 * max(dot(normal, RIM), 0.);
     float wall = smoothstep(0., .3, vPaint.y) * (1. - smoothstep(.85, 1., vPaint.y));
@@ -79,26 +79,27 @@ export class DieMaterial extends ShaderMaterial {
       ink: { value: new Color() },
       heavy: { value: new Vector3() },
       radius: { value: 1 },
-      lifted: { value: -1 },
-      liftedNormal: { value: new Vector3() },
+      hiddenSite: { value: -1 },
+      hiddenNormal: { value: new Vector3() },
     };
     super({ vertexShader, fragmentShader, uniforms });
     this.values = uniforms;
   }
 
-  dress(body: string, ink: string, radius: number): void {
+  setLook(body: string, ink: string, radius: number): void {
     this.values.body.value.set(body);
     this.values.ink.value.set(ink);
     this.values.radius.value = radius;
   }
 
-  ring(towards: readonly number[] | null): void {
+  /** Draws a ring about a direction; null for none. */
+  markHeavySide(towards: readonly number[] | null): void {
     this.values.heavy.value.fromArray(towards ?? [0, 0, 0]).normalize();
   }
 
   /** Shades one site's label as the plain face; -1 for none. */
-  lift(site: number, normal: readonly number[] = [0, 0, 1]): void {
-    this.values.lifted.value = site;
-    this.values.liftedNormal.value.fromArray(normal);
+  hideLabel(site: number, normal: readonly number[] = [0, 0, 1]): void {
+    this.values.hiddenSite.value = site;
+    this.values.hiddenNormal.value.fromArray(normal);
   }
 }

@@ -47,7 +47,7 @@ export class Model extends Group {
       this.standOn(null);
     }
     this.subject = subject;
-    this.solid.material.dress(subject.body, subject.ink, this.radius);
+    this.solid.material.setLook(subject.body, subject.ink, this.radius);
   }
 
   get hasGround(): boolean {

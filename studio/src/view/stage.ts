@@ -13,12 +13,12 @@ import {
   Vector3,
 } from "three";
 import type { Point } from "../api/types";
-import { inHand, onPlate, onTable, takenApart } from "./arranging";
+import { alone, onPlate, onTable, takenApart } from "./arranging";
 import { Model, type Subject } from "./model";
 import { tablePose, vector } from "./poses";
 import { newRenderer } from "./renderer";
 
-export type Mode = "die" | "set" | "printer" | "mould";
+type Mode = "die" | "set" | "printer" | "mould";
 
 const FIELD = 22; // degrees
 const TURN_MS = 320;
@@ -137,6 +137,7 @@ export class Stage {
     let least = Infinity;
     for (const [name, model] of this.models) {
       const ray = this.rayThrough(at, model);
+      // A die is convex, so the ray is inside it from the last plane that it enters to the first that it leaves.
       let [entry, exit, face] = [0, Infinity, -1];
       for (const [index, plane] of model.subject?.scene?.faces.entries() ?? []) {
         const closing = vector(plane.normal).dot(ray.direction);
@@ -188,7 +189,7 @@ export class Stage {
     const models = [...this.models.values()];
     const places = this.shown.flatMap((subject, place) => (subject ? [place] : []));
     if (this.mode === "set") this.extent = onTable(models, places, this.shown.length, this.camera.aspect);
-    else this.extent = { die: inHand, printer: onPlate, mould: takenApart }[this.mode](models);
+    else this.extent = { die: alone, printer: onPlate, mould: takenApart }[this.mode](models);
     this.redraw();
   }
 

@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 export function Arrival({ children }: { children: ComponentChildren }) {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    // One that is drawn as its panel opens is no news.
+    // A panel or a dialog sets `data-open` after its first drawing. What it opens with is not scrolled to.
     if (element.current?.closest("[data-open]")) element.current.scrollIntoView({ block: "nearest" });
   }, []);
   return (

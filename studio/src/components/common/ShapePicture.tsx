@@ -18,7 +18,7 @@ export function ShapePicture({ offer }: { offer: ShapeOffer }) {
   );
 }
 
-/** Where every card `isForOneDie`, the shape's name leads. */
+/** Its heading is the kind of die; or the shape's name, if all the cards are for one die. */
 export function ShapeCard(props: {
   offer: ShapeOffer;
   onChoose: () => void;

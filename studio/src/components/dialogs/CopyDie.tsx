@@ -3,7 +3,7 @@ import { Quaternion, Vector3 } from "three";
 import type { DieState, Face, Outcome } from "../../api/types";
 import { blankOf, furthest, readCopy, tippedTo } from "../../logic/copying";
 import { telling } from "../../store/notices";
-import { chosen } from "../../store/previews";
+import { dieStatus } from "../../store/previews";
 import { ask } from "../../store/questions";
 import { dialog, die } from "../../store/selection";
 import { edit, jobId } from "../../store/state";
@@ -18,8 +18,8 @@ const ARROWS: Record<string, Vector3> = {
 const MOST_NAMED = 12;
 
 export function CopyDie() {
-  const [state, scene] = [die.value, chosen.value?.preview?.scene];
-  if (!state || !scene || !chosen.value?.isCurrent) return <p>This waits until the die can be shown.</p>;
+  const [state, scene] = [die.value, dieStatus.value?.preview?.scene];
+  if (!state || !scene || !dieStatus.value?.isCurrent) return <p>This waits until the die can be shown.</p>;
   return <Copying key={state.key} state={state} faces={scene.faces} outcomes={scene.outcomes} />;
 }
 

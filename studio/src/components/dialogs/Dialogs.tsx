@@ -4,7 +4,7 @@ import { type DialogName, dialog } from "../../store/selection";
 import { Dialog } from "../common/Dialog";
 import { CopyDie } from "./CopyDie";
 import { Gallery } from "./Gallery";
-import { Help } from "./Help";
+import { HelpSheet } from "./HelpSheet";
 import { JobText } from "./JobText";
 import { New } from "./New";
 import { Open } from "./Open";
@@ -19,7 +19,7 @@ const DIALOGS = {
   share: { title: "Share the set", Content: Share, isWide: false },
   text: { title: "The job file", Content: JobText, isWide: true },
   copy: { title: "Copy a die from your hand", Content: CopyDie, isWide: true },
-  help: { title: "Help", Content: Help, isWide: true },
+  help: { title: "Help", Content: HelpSheet, isWide: true },
 } satisfies Record<DialogName, unknown>;
 
 export function Dialogs() {

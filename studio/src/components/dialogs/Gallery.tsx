@@ -7,6 +7,7 @@ import { dice, edit } from "../../store/state";
 import { Segments } from "../common/Segments";
 import { ShapeCard } from "../common/ShapePicture";
 
+// For sorting: a d00 comes straight after the d10.
 const sides = (die: string) => (die === "d00" ? 10.5 : Number(die.slice(1)));
 
 export function Gallery() {

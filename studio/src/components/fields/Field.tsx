@@ -5,7 +5,7 @@ import type { Changes, DieState, Note, Scope, Value } from "../../api/types";
 import { about } from "../../logic/notes";
 import { capitalised, inAList } from "../../logic/words";
 import { tell, telling } from "../../store/notices";
-import { chosen, statusOf } from "../../store/previews";
+import { dieStatus, statusOf } from "../../store/previews";
 import { die, sharedFace } from "../../store/selection";
 import {
   change,
@@ -83,10 +83,10 @@ export function Field({
   const figures =
     from || (level === "set" && die.value?.settings[name] !== undefined)
       ? undefined
-      : chosen.value?.preview?.figures;
+      : dieStatus.value?.preview?.figures;
   const value = { depth: figures?.depth, ornament_depth: figures?.ornamentDepth }[name] ?? setting.value;
   const Control = OWN_CONTROLS[name] ?? CONTROLS[option.kind] ?? TextControl;
-  const [place, idle] = [placeOf(level), leftIdle(name)];
+  const [place, idle] = [placeOf(level), resetAlongWith(name)];
   const placeKey = JSON.stringify(place);
   const situation = placeKey + JSON.stringify(value);
   const shownPlace = useRef("");
@@ -193,7 +193,7 @@ function Suited({ name }: { name: string }) {
 }
 
 /** What would be refused once a face loses its picture or its label. */
-function leftIdle(name: string): Changes {
+function resetAlongWith(name: string): Changes {
   const other = { art: "label", art_above: "label", label: "art" }[name];
   if (!other) return {};
   return {

@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { get, messageOf } from "../../api/client";
 import type { Sketch, Symbols, Value } from "../../api/types";
 import { asText, capitalised } from "../../logic/words";
-import { chosen } from "../../store/previews";
+import { dieStatus } from "../../store/previews";
 import { die, faces, sharedFace } from "../../store/selection";
 import { editedSetting, settingOf } from "../../store/settings";
 import { Dialog } from "../common/Dialog";
@@ -20,7 +20,7 @@ export function LabelControl({ id, name, value, onChange }: ControlProps) {
   const { from } = editedSetting(name, "face");
   const usual = sharedFace.value
     ? "each die’s own"
-    : (chosen.value?.preview?.scene.outcomes.find((outcome) => outcome.key === face)?.label ?? face);
+    : (dieStatus.value?.preview?.scene.outcomes.find((outcome) => outcome.key === face)?.label ?? face);
   const listed = settingOf("labels", "die").value;
   const shown = !sharedFace.value && Array.isArray(listed) ? listedLabel(listed, face) : undefined;
   const isBlank = from === "face" && value === "";

@@ -1,11 +1,11 @@
 import { useState } from "preact/hooks";
 import { typedValue } from "../../logic/words";
-import { chosen } from "../../store/previews";
+import { dieStatus } from "../../store/previews";
 import { Segments } from "../common/Segments";
 import { type ControlProps, choiceWords } from "./control";
 import { TextBox } from "./texts";
 
-export type Span = [least: number, most: number, step: number];
+type Span = [least: number, most: number, step: number];
 
 // What makers really use. The box beside a slider takes the option's whole range.
 const SLIDERS: Record<string, Span> = {
@@ -21,7 +21,7 @@ const SLIDERS: Record<string, Span> = {
   edge: [0.1, 2.5, 0.05],
 };
 
-/** It stays under the maker's hand while the job catches up. */
+/** It shows where it was dragged to, until the job has that value. */
 export function Slider(props: {
   label: string;
   span: Span;
@@ -50,7 +50,7 @@ export function Slider(props: {
 }
 
 export function NumberControl({ id, name, option, level, value, onChange }: ControlProps) {
-  const figures = chosen.value?.preview?.figures;
+  const figures = dieStatus.value?.preview?.figures;
   const worked = { size: figures?.size, text_height: figures?.textHeight }[name] ?? undefined;
   const [span, isWord] = [SLIDERS[name], value === option.word];
   const placeholder = span

@@ -3,7 +3,7 @@ import type { ShapeOffer, Value, Values } from "../../api/types";
 import { capitalised, typedValue } from "../../logic/words";
 import { keepFile, MODELS } from "../../store/drops";
 import { telling } from "../../store/notices";
-import { chosen } from "../../store/previews";
+import { dieStatus } from "../../store/previews";
 import { die } from "../../store/selection";
 import { change, placeOf } from "../../store/settings";
 import { allOffers } from "../../store/shapes";
@@ -21,7 +21,7 @@ const REACH = 2;
 export function ShapeControl(props: ControlProps) {
   const [isOpen, setOpen] = useState(false);
   if (props.level === "set") return <TextControl {...props} />;
-  const status = chosen.value;
+  const status = dieStatus.value;
   // The last die that could be made may be of another shape.
   const made = status?.problems.length ? null : status?.preview?.figures;
   const isUsual = props.value === props.option.word;
@@ -92,7 +92,7 @@ function ShapePicker({ current, onClose }: { current: string; onClose: () => voi
 
 export function ProportionsControl({ id, option, level, value, onChange }: ControlProps) {
   const given = typeof value === "object" && !Array.isArray(value) ? (value as Values) : {};
-  const proportions = level === "set" ? undefined : chosen.value?.preview?.figures.proportions;
+  const proportions = level === "set" ? undefined : dieStatus.value?.preview?.figures.proportions;
   if (!proportions?.length) {
     const pairs = Object.entries(given).map(([key, number]) => `${key}=${number}`);
     const text = typeof value === "string" ? value : pairs.join(",");

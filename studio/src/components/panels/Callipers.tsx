@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import type { Gauge } from "../../api/types";
 import { about } from "../../logic/notes";
 import { capitalised } from "../../logic/words";
-import { changeReadings, measured, measureRefusal, readings, takeGauge } from "../../store/measuring";
+import { changeReadings, chooseGauge, measured, measureRefusal, readings } from "../../store/measuring";
 import { tell } from "../../store/notices";
 import { die } from "../../store/selection";
 import { OddsChart } from "../common/charts";
@@ -138,7 +138,7 @@ function ReadingField({ gauge }: { gauge: Gauge }) {
           data-settled=""
           value={readings.value.across[gauge.key] ?? ""}
           aria-invalid={!!problem}
-          onFocus={() => takeGauge(gauge)}
+          onFocus={() => chooseGauge(gauge)}
           onBlur={() => setTyping(false)}
           onKeyDown={next}
           onInput={(event) => {

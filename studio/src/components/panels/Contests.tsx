@@ -9,7 +9,7 @@ const MOST_DICE = 40;
 const MOST_OF_EACH = 20;
 const [WIDTH, HEIGHT, LEFT, TOP, FOOT] = [340, 110, 44, 7, 18];
 
-/** How many of each die are rolled, by its id. It is a question, and no part of the job. */
+/** How many of each die are rolled, by its id. It is not saved with the job. */
 const counts = signal<Record<string, number>>({});
 
 /** The odds of the set's dice against each other, and of their sum. */
@@ -48,7 +48,7 @@ export function Contests() {
       {typeof answer === "string" && <p class="help">{answer}</p>}
       {typeof answer === "object" && (
         <>
-          {answer.names[1] && <Wins {...answer} />}
+          {answer.names.length > 1 && <Wins {...answer} />}
           {answer.distributions.map((each) => (
             <Sums key={each.title} {...each} />
           ))}

@@ -3,7 +3,7 @@ import type { Scope } from "../../api/types";
 import { about } from "../../logic/notes";
 import { capitalised } from "../../logic/words";
 import { pickHighest } from "../../store/labels";
-import { chosen, statusOf } from "../../store/previews";
+import { dieStatus, statusOf } from "../../store/previews";
 import { chooseDie, chooseFaces, die, faces, scope, sharedFace, view } from "../../store/selection";
 import { editedSetting, isSetAside, optionOf, settingOf } from "../../store/settings";
 import { RANKS, reachedFaces } from "../../store/sharedFaces";
@@ -29,7 +29,7 @@ export function DesignPanel() {
   const all = Object.keys(catalogue.value?.options ?? {}).filter((name) =>
     optionOf(name, level).scopes.includes(level),
   );
-  const figures = level === "die" ? chosen.value?.preview?.figures : undefined;
+  const figures = level === "die" ? dieStatus.value?.preview?.figures : undefined;
   const ofShape = {
     shape: level === "die",
     proportions: figures?.proportions.length,

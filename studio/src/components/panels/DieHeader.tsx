@@ -18,7 +18,7 @@ export function DieHeader({ state: { id, name } }: { state: DieState }) {
     if (!(await telling(edit({ edit: "duplicate", die: id })))) return;
     chooseDie(dice.value[dice.value.findIndex((each) => each.id === id) + 1]?.id ?? id);
   };
-  // No other die takes its place, where the second half of a double click would remove that too.
+  // The set is chosen next, not another die, which the second half of a double click would remove too.
   const remove = async () => {
     if (await telling(edit({ edit: "remove", die: id }), `Removed ${name}. Undo brings it back.`))
       chooseSet();

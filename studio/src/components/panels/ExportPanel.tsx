@@ -62,7 +62,9 @@ export function ExportPanel() {
           ))}
           {!chosen && isMilled.value && <Toolpaths />}
           <Field name="format" level="set" isExplained forRoute />
-          {(dice.value[1] || design.value.settings.only) && <Field name="only" level="set" forRoute />}
+          {(dice.value.length > 1 || design.value.settings.only) && (
+            <Field name="only" level="set" forRoute />
+          )}
           <Outcome />
           <Finish />
         </>

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import {
   type CheckOptions,
   checkedFile,
-  checkedPlace,
+  checkedIndex,
   checking,
   checkModel,
   checkOptions,
@@ -24,7 +24,7 @@ const DENSITY = "Give its density in g/cm³.";
 
 export function ModelCheck() {
   const { dice = [], findings = [] } = checking.result.value ?? {};
-  const [die, file] = [dice[checkedPlace.value], checkedFile.value];
+  const [die, file] = [dice[checkedIndex.value], checkedFile.value];
   return (
     <>
       <FileButton class={file ? "" : "drop-zone"} accept={MODELS} onFile={take}>
@@ -45,8 +45,8 @@ export function ModelCheck() {
           class="chips"
           label="Dice in the file"
           choices={dice.map(({ name }, at) => [`${at}`, name])}
-          chosen={`${checkedPlace.value}`}
-          onChoose={(at) => (checkedPlace.value = Number(at))}
+          chosen={`${checkedIndex.value}`}
+          onChoose={(at) => (checkedIndex.value = Number(at))}
         />
       )}
       {die && (

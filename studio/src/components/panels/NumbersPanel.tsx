@@ -5,8 +5,8 @@ import type { DieState, GroupSum } from "../../api/types";
 import { about } from "../../logic/notes";
 import { capitalised, counted } from "../../logic/words";
 import { telling } from "../../store/notices";
-import { chosen } from "../../store/previews";
-import { dialog, die, sums, swapping } from "../../store/selection";
+import { dieStatus } from "../../store/previews";
+import { dialog, die, shownSums, swapping } from "../../store/selection";
 import { change, optionOf, placeOf, settingOf } from "../../store/settings";
 import { design, jobId } from "../../store/state";
 import { Task } from "../../store/tasks";
@@ -75,7 +75,7 @@ export function NumbersPanel() {
 function Presets({ state }: { state: DieState }) {
   const [option, given] = [optionOf("layout", "die"), settingOf("layout", "die")];
   // Unless one is given, the engine picks the numbering that suits the faces.
-  const layout = given.from ? given.value : (chosen.value?.preview?.figures.layout ?? given.value);
+  const layout = given.from ? given.value : (dieStatus.value?.preview?.figures.layout ?? given.value);
   const own = option.examples.includes(`${layout}`) ? null : layout;
   // The numbering for this font depends on all that the numerals look like.
   const question = JSON.stringify([
@@ -164,7 +164,7 @@ function Presets({ state }: { state: DieState }) {
 }
 
 function Sums() {
-  const shown = chosen.value?.preview?.scene.sums[sums.value] ?? [];
+  const shown = dieStatus.value?.preview?.scene.sums[shownSums.value] ?? [];
   const choices = Object.entries(SUMS).map(([name, [words]]): [string, string] => [name, words]);
   const sizes = [...new Set(shown.map(({ faces }) => faces))].sort((one, other) => one - other);
   return (
@@ -173,12 +173,12 @@ function Sums() {
       <Segments
         label="Sums on the die"
         choices={[...choices, ["", "None"]]}
-        chosen={sums.value}
-        onChoose={(next) => (sums.value = next)}
+        chosen={shownSums.value}
+        onChoose={(next) => (shownSums.value = next)}
       />
       {shown.length > 0 && (
         <p class="help">
-          This adds up {SUMS[sums.value]?.[1]}.{" "}
+          This adds up {SUMS[shownSums.value]?.[1]}.{" "}
           {sizes.map((size) => spreadOf(shown.filter(({ faces }) => faces === size))).join(" ")} Green is as
           near as can be, and orange is far off.
         </p>

@@ -15,7 +15,7 @@ const CHARTS = [
   ["squashValue", "A squash puts one number off by", percent],
 ] as const;
 
-export interface NamedProtection {
+interface NamedProtection {
   name: string;
   protection: Protection;
   isChosen: boolean;

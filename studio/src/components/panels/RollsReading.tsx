@@ -1,7 +1,7 @@
 // How a doubtful log is to be read: the question, a button for each answer, and the settings themselves.
 
 import type { Judged, LogAnswer } from "../../api/types";
-import { changeRolls, log, ofKind, PLAINLY } from "../../store/rolls";
+import { changeRolls, log, ofKind, USUAL_READING } from "../../store/rolls";
 import { Refused } from "../common/Refused";
 
 function give({ key, value }: LogAnswer) {
@@ -30,7 +30,7 @@ export function RollsQuestion({ answer }: { answer: Judged }) {
 
 export function RollsReading() {
   const how = log.value;
-  const isSet = (Object.keys(PLAINLY) as (keyof typeof PLAINLY)[]).some((key) => how[key]);
+  const isSet = (Object.keys(USUAL_READING) as (keyof typeof USUAL_READING)[]).some((key) => how[key]);
   return (
     <details class="reading" open={isSet || undefined}>
       <summary>How to read the log</summary>

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Plan } from "../../api/types";
 import { about } from "../../logic/notes";
-import { chosen } from "../../store/previews";
+import { dieStatus } from "../../store/previews";
 import { die, faces } from "../../store/selection";
 import { areToolpathsCurrent, toolpaths } from "../../store/toolpaths";
 import { ButtonGroup } from "../common/ButtonGroup";
@@ -15,7 +15,7 @@ export function Toolpaths() {
   const isCurrent = areToolpathsCurrent.value;
   const { plan = null, problems = [] } = toolpaths.value ?? {};
   // The die's own problems already stand by their fields, and over the view.
-  const isBlocked = !!chosen.value?.problems.length;
+  const isBlocked = !!dieStatus.value?.problems.length;
   return (
     <section class="toolpaths" aria-label="Toolpaths" aria-busy={!isCurrent && !isBlocked}>
       <h3>The cutter's path on {name}</h3>

@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { counted } from "../../logic/words";
 import { outcomeKeys, pickFace, pickOutcome } from "../../store/labels";
 import { telling } from "../../store/notices";
-import { chosen } from "../../store/previews";
+import { dieStatus } from "../../store/previews";
 import { die, faces, isAddingFaces, swapping } from "../../store/selection";
 import { change, placeOf } from "../../store/settings";
 import { ButtonGroup } from "../common/ButtonGroup";
@@ -13,10 +13,11 @@ const COPIED = ["scale", "turn", "offset"];
 export function FaceChips() {
   const { values = [], own = {}, shared = {} } = die.value?.faces ?? {};
   const wordsOn = (key: string) => {
-    const label = chosen.value?.preview?.scene.outcomes.find((outcome) => outcome.key === key)?.label ?? "";
+    const label =
+      dieStatus.value?.preview?.scene.outcomes.find((outcome) => outcome.key === key)?.label ?? "";
     return label !== key && /[a-z]/i.test(label) && label.slice(0, 18);
   };
-  const failing = chosen.value?.problems.map(({ face }) => face) ?? [];
+  const failing = dieStatus.value?.problems.map(({ face }) => face) ?? [];
   return (
     <ButtonGroup class="chips" label="Faces">
       {values.map((key) => (

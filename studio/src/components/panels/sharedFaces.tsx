@@ -51,7 +51,7 @@ export function SharedFaces() {
 export function FaceReach() {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    // The way here from the set's settings is far down the panel.
+    // The buttons that lead here are far down the set's settings, so the panel goes back to its top.
     if (sharedFace.value)
       element.current?.parentElement?.firstElementChild?.scrollIntoView({ block: "nearest" });
   }, []);
@@ -59,7 +59,7 @@ export function FaceReach() {
   if (!state || !face || another) return null;
   const tables = (state.faces.shared[face] ?? []).filter((table) => table.scope === "set");
   const isLeftOut = state.faces.own[face]?.from_set === false;
-  if (!dice.value[1] && !tables.length && !isLeftOut && !sharedFace.value) return null;
+  if (dice.value.length < 2 && !tables.length && !isLeftOut && !sharedFace.value) return null;
   const value = tables.find((table) => !RANKS.includes(table.name))?.name ?? face;
   const choices = [...RANKS.filter((rank) => state.faces.ranks[rank] === face), value].map(
     (name): [string, string] => [name, `Every ${name}`],

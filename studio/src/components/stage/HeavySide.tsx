@@ -1,7 +1,7 @@
 import { useLayoutEffect } from "preact/hooks";
 import { Quaternion, Vector3 } from "three";
-import { checkedInView } from "../../store/checking";
-import { chosen } from "../../store/previews";
+import { checkedDie } from "../../store/checking";
+import { dieStatus } from "../../store/previews";
 import { faces, tab } from "../../store/selection";
 import { vector } from "../../view/poses";
 import type { Stage } from "../../view/stage";
@@ -12,16 +12,16 @@ const NO_SHIFT_UM = 0.2;
 export function HeavySide({ stage }: { stage: Stage }) {
   stage.frames.value; // follows the die as it turns
   const model = stage.first;
-  const shift = checkedInView.value?.die.shift ?? chosen.value?.preview?.shift;
+  const shift = checkedDie.value?.die.shift ?? dieStatus.value?.preview?.shift;
   const isOtherwiseMarked =
-    !checkedInView.value && (tab.value === "numbers" || tab.value === "check" || faces.value.length > 0);
+    !checkedDie.value && (tab.value === "numbers" || tab.value === "check" || faces.value.length > 0);
   const heavy = shift && !isOtherwiseMarked && Math.hypot(...shift) >= NO_SHIFT_UM ? shift : null;
   useLayoutEffect(() => {
     if (!heavy || !model) return;
-    model.solid.material.ring(heavy);
+    model.solid.material.markHeavySide(heavy);
     stage.redraw();
     return () => {
-      model.solid.material.ring(null);
+      model.solid.material.markHeavySide(null);
       stage.redraw();
     };
   }, [stage, model, heavy]);

@@ -1,10 +1,10 @@
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Point, Preview } from "../../api/types";
-import { adjustmentOf, inHand } from "../../store/labels";
-import { chosen } from "../../store/previews";
+import { adjustmentOf, pendingAdjustment } from "../../store/labels";
+import { dieStatus } from "../../store/previews";
 import { die } from "../../store/selection";
 import { colourOf } from "../../store/settings";
-import { handledSite, mover } from "../../view/handling";
+import { labelTransform, siteWithHandles } from "../../view/handling";
 import { normalOf } from "../../view/poses";
 import type { Stage } from "../../view/stage";
 
@@ -14,29 +14,29 @@ const LATE_MS = 150;
 /** A frame round the chosen label. Until the engine has caught up, the label itself is drawn here too. */
 export function LabelHandles({ stage, preview }: { stage: Stage; preview: Preview; frames: number }) {
   const { scene } = preview;
-  const site = handledSite(scene);
+  const site = siteWithHandles(scene);
   const key = scene.outcomes[site?.outcome ?? -1]?.key ?? "";
   const [built, wanted] = [preview.adjustments[key], adjustmentOf(key)];
   const differs =
     !!built &&
     `${[built.offset, built.turn, built.scale]}` !== `${[wanted.offset, wanted.turn, wanted.scale]}`;
-  const isAhead = useHeldOrLate(differs);
-  const lifted = site && isAhead ? scene.sites.indexOf(site) : -1;
+  const hasGhost = useGhost(differs);
+  const hiddenSite = site && hasGhost ? scene.sites.indexOf(site) : -1;
   useLayoutEffect(() => {
-    if (lifted < 0) return;
+    if (hiddenSite < 0) return;
     const material = stage.first?.solid.material;
-    material?.lift(lifted, scene.faces[scene.sites[lifted]?.face ?? 0]?.normal);
+    material?.hideLabel(hiddenSite, scene.faces[scene.sites[hiddenSite]?.face ?? 0]?.normal);
     stage.redraw();
     return () => {
-      material?.lift(-1);
+      material?.hideLabel(-1);
       stage.redraw();
     };
-  }, [stage, scene, lifted]);
+  }, [stage, scene, hiddenSite]);
   if (!site?.parts.length || !built || !die.value) return null;
 
-  const moved = mover(site, built, wanted);
+  const moved = labelTransform(site, built, wanted);
   if (stage.project(moved([0, 0]), normalOf(scene, site)).facing < 0.25) return null;
-  const framed = mover(site, { ...built, turn: 0 }, wanted);
+  const framed = labelTransform(site, { ...built, turn: 0 }, wanted);
   const [right, up] = site.size.map((side) => side / 2 + ROOM) as Point;
   const corners: Point[] = [
     [-right, -up],
@@ -50,8 +50,8 @@ export function LabelHandles({ stage, preview }: { stage: Stage; preview: Previe
     seen([0, 1.22 * up + 0.5]),
     seen([right, -up]),
   ];
-  const isRefused = chosen.value?.problems.some((problem) => problem.face === key);
-  const ghost = isAhead && site.parts.flat().map((ring) => stage.outline(ring.map(moved)));
+  const isRefused = dieStatus.value?.problems.some((problem) => problem.face === key);
+  const ghost = hasGhost && site.parts.flat().map((ring) => stage.outline(ring.map(moved)));
   return (
     <g class={`handles ${isRefused ? "refused" : ""}`}>
       {ghost && <path class="ghost" fill={colourOf("ink", die.value)} d={ghost.join("")} />}
@@ -65,14 +65,15 @@ export function LabelHandles({ stage, preview }: { stage: Stage; preview: Previe
   );
 }
 
-/** A typed change is soon made, and drawing a stand-in for it would only hold that up. */
-function useHeldOrLate(differs: boolean): boolean {
+/** Whether to draw a ghost: a flat copy of the label, where it is wanted. A drag gets one at once. A typed
+ * change gets one only if its preview is late, since drawing it would hold the preview up. */
+function useGhost(differs: boolean): boolean {
   const [isShown, setShown] = useState(false);
-  const isHeld = !!inHand.value;
-  if (isShown !== differs && (isHeld || !differs)) setShown(differs);
+  const isDragged = !!pendingAdjustment.value;
+  if (isShown !== differs && (isDragged || !differs)) setShown(differs);
   useEffect(() => {
     const timer = differs ? setTimeout(() => setShown(true), LATE_MS) : undefined;
     return () => clearTimeout(timer);
   }, [differs]);
-  return differs && (isShown || isHeld);
+  return differs && (isShown || isDragged);
 }

@@ -1,5 +1,5 @@
 import { VERDICTS } from "../../logic/words";
-import { gaugeInHand, measured, readings } from "../../store/measuring";
+import { chosenGauge, measured, readings } from "../../store/measuring";
 import { die } from "../../store/selection";
 import { Badge } from "../common/Badge";
 
@@ -24,7 +24,7 @@ export function MeasuredVerdict() {
 }
 
 export function measuringHint(): string {
-  const [one, other] = gaugeInHand.value?.names ?? [];
+  const [one, other] = chosenGauge.value?.names ?? [];
   if (!one) return "Choose a reading, and the die turns to it.";
   return other ? `One jaw on ${one}, the other on ${other} underneath.` : `Its height when it shows ${one}.`;
 }

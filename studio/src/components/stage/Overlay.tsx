@@ -1,8 +1,8 @@
 import type { LetteredFace, Point, Scene } from "../../api/types";
-import { checkedInView } from "../../store/checking";
-import { gaugeInHand } from "../../store/measuring";
-import { chosen } from "../../store/previews";
-import { faces, isMeasuring, sums, swapping, tab } from "../../store/selection";
+import { checkedDie } from "../../store/checking";
+import { chosenGauge } from "../../store/measuring";
+import { dieStatus } from "../../store/previews";
+import { faces, isMeasuring, shownSums, swapping, tab } from "../../store/selection";
 import { vector } from "../../view/poses";
 import type { Stage } from "../../view/stage";
 import { LabelHandles } from "./LabelHandles";
@@ -18,12 +18,12 @@ interface Placed {
 /** Marks that are drawn flat over the 3D view, so that they stay sharp and cost no redraw. */
 export function Overlay({ stage }: { stage: Stage }) {
   const placed = { stage, frames: stage.frames.value };
-  const preview = checkedInView.value ? null : chosen.value?.preview;
+  const preview = checkedDie.value ? null : dieStatus.value?.preview;
   const isInView = !!preview && stage.first?.subject?.scene === preview.scene;
-  const Sums = sums.value === "vertices" ? CornerSums : FaceSums;
+  const Sums = shownSums.value === "vertices" ? CornerSums : FaceSums;
   return (
     <svg class="overlay" aria-hidden="true" data-frames={placed.frames}>
-      {checkedInView.value?.mesh && <Letters {...placed} faces={checkedInView.value.die.faces} />}
+      {checkedDie.value?.mesh && <Letters {...placed} faces={checkedDie.value.die.faces} />}
       {isInView && <FaceMarks {...placed} scene={preview.scene} />}
       {isInView && tab.value === "numbers" && <Sums {...placed} scene={preview.scene} />}
       {isInView && tab.value !== "numbers" && !isMeasuring.value && (
@@ -38,7 +38,7 @@ function FaceMarks({ stage, scene }: Placed & { scene: Scene }) {
     scene.sites
       .filter((site) =>
         isMeasuring.value
-          ? site.outcome === gaugeInHand.value?.outcome && site.face === site.outcome
+          ? site.outcome === chosenGauge.value?.outcome && site.face === site.outcome
           : (swapping.value?.includes(site.outcome) ??
             faces.value.includes(scene.outcomes[site.outcome]?.key ?? "")),
       )
@@ -78,7 +78,7 @@ function CornerSums({ stage, scene }: Placed & { scene: Scene }) {
 
 /** A face's sum would cover its numeral, so the face is tinted instead. */
 function FaceSums({ stage, scene }: Placed & { scene: Scene }) {
-  return (scene.sums[sums.value] ?? []).map(({ nearness, at }, index) => {
+  return (scene.sums[shownSums.value] ?? []).map(({ nearness, at }, index) => {
     const face = scene.faces[index];
     const isSeen = face && stage.project(vector(at), vector(face.normal)).facing > 0;
     return (

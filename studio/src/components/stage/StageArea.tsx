@@ -1,16 +1,16 @@
 import { useSignalEffect } from "@preact/signals";
-import { checkedFile, checkedInView, checking } from "../../store/checking";
+import { checkedDie, checkedFile, checking } from "../../store/checking";
 import { boxInView, mouldKind } from "../../store/moulds";
-import { chosen } from "../../store/previews";
+import { dieStatus } from "../../store/previews";
 import {
-  checked,
   chooseSet,
   die,
   faces,
   facing,
   isAddingFaces,
   isMeasuring,
-  sums,
+  shownCheck,
+  shownSums,
   swapping,
   tab,
   type View,
@@ -46,10 +46,10 @@ function isOffered(name: View): boolean {
 }
 
 export function StageArea() {
-  const kind = checked.value;
+  const kind = shownCheck.value;
   const isChecking = !!kind && kind !== "callipers";
   const Judgement = kind ? VERDICTS[kind] : Verdict;
-  const preview = chosen.value?.preview;
+  const preview = dieStatus.value?.preview;
   useSignalEffect(() => {
     if (!isOffered(view.value)) view.value = "die";
   });
@@ -72,7 +72,7 @@ export function StageArea() {
         )}
       </div>
       <div class="picture">
-        <Viewport isHidden={isChecking ? !checkedInView.value : view.value === "net"} />
+        <Viewport isHidden={isChecking ? !checkedDie.value : view.value === "net"} />
         {view.value === "net" && !isChecking && preview && die.value && (
           <Net scene={preview.scene} state={die.value} />
         )}
@@ -81,7 +81,7 @@ export function StageArea() {
           <RollsChart />
         ) : kind === "throws" ? (
           <ThrowsChart />
-        ) : isChecking && !checkedInView.value ? (
+        ) : isChecking && !checkedDie.value ? (
           <p class="empty">
             {checking.state.value.status === "running"
               ? "Measuring it…"
@@ -102,10 +102,10 @@ function hint(): string {
   const isTouch = matchMedia("(pointer: coarse)").matches;
   const click = isTouch ? "Tap" : "Click";
   if (hasNoWebGl.value && view.value !== "net") return "";
-  if (checkedInView.value) return "Drag to turn it.";
+  if (checkedDie.value) return "Drag to turn it.";
   if (isMeasuring.value) return measuringHint();
   if (view.value === "set") return `${click} a die to work on it. Drag to look around.`;
-  if (!chosen.value?.preview) return "";
+  if (!dieStatus.value?.preview) return "";
   if (view.value === "printer") return "As it stands on the printer's plate. The squares are 5 mm.";
   if (view.value === "mould") return mouldHint();
   if (view.value === "inside") return "Cut open to show the hollow. The files hold the whole die.";
@@ -116,7 +116,7 @@ function hint(): string {
   if (tab.value === "numbers")
     return view.value === "net" ? "The sums show in the Die view." : sumsHint(click);
   if (isAddingFaces.value) return `${click} each face to change.`;
-  if (chosen.value.preview.scene.faces.some((face) => face.isStray) && !faces.value.length)
+  if (dieStatus.value.preview.scene.faces.some((face) => face.isStray) && !faces.value.length)
     return "It can stop on the red faces, which show no value.";
   if (view.value === "net") return `${click} a face to change it.`;
   if (!faces.value.length) return `Drag to turn it. ${click} a face to change it.`;
@@ -126,11 +126,11 @@ function hint(): string {
 }
 
 function sumsHint(click: string): string {
-  const [scene, outcome] = [chosen.value?.preview?.scene, facing.value?.outcome ?? -1];
-  if (!scene?.sums[sums.value] || sums.value === "vertices") return "Drag to turn it.";
-  const [group, key] = [scene.sums[sums.value]?.[outcome], scene.outcomes[outcome]?.key];
+  const [scene, outcome] = [dieStatus.value?.preview?.scene, facing.value?.outcome ?? -1];
+  if (!scene?.sums[shownSums.value] || shownSums.value === "vertices") return "Drag to turn it.";
+  const [group, key] = [scene.sums[shownSums.value]?.[outcome], scene.outcomes[outcome]?.key];
   if (!group) return `${click} a face for its sum.`;
-  return `The ${sums.value === "faces" ? `neighbours of ${key} add` : `half around ${key} adds`} up to ${Number(group.sum.toFixed(1))}.`;
+  return `The ${shownSums.value === "faces" ? `neighbours of ${key} add` : `half around ${key} adds`} up to ${Number(group.sum.toFixed(1))}.`;
 }
 
 function mouldHint(): string {

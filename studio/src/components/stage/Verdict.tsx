@@ -1,7 +1,7 @@
 import type { DieState, Note } from "../../api/types";
 import { about, byCause } from "../../logic/notes";
 import { counted, inAList, VERDICTS, verdictSentence } from "../../logic/words";
-import { checkedInView } from "../../store/checking";
+import { checkedDie } from "../../store/checking";
 import { exportedDice } from "../../store/exporting";
 import { mouldKind } from "../../store/moulds";
 import { telling } from "../../store/notices";
@@ -14,7 +14,7 @@ import { Notes } from "../common/Notes";
 
 /** How the dice in view stand, in one sentence; or else what stops them being made. */
 export function Verdict() {
-  const checked = checkedInView.value?.die;
+  const checked = checkedDie.value?.die;
   if (checked) {
     return (
       <section class="verdict pinned" aria-label="Verdict">

@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { checkedInView } from "../../store/checking";
+import { checkedDie } from "../../store/checking";
 import { areMouldsCurrent, mouldRefusal } from "../../store/moulds";
-import { chosen } from "../../store/previews";
+import { dieStatus } from "../../store/previews";
 import { die, view } from "../../store/selection";
 import { follow } from "../../view/following";
 import { onKeyDown, onPointerDown } from "../../view/handling";
@@ -27,9 +27,9 @@ export function Viewport({ isHidden }: { isHidden: boolean }) {
     }
   }, []);
   const shown = stage.value;
-  const isOneDie = view.value === "die" || !!checkedInView.value;
+  const isOneDie = view.value === "die" || !!checkedDie.value;
   const isEmpty =
-    !checkedInView.value && !subjectsOf(view.value).some((subject) => subject || view.value === "set");
+    !checkedDie.value && !subjectsOf(view.value).some((subject) => subject || view.value === "set");
   return (
     <>
       <div
@@ -52,7 +52,7 @@ export function Viewport({ isHidden }: { isHidden: boolean }) {
         {hasNoWebGl.value && (
           <div class="empty">
             <p>This browser has 3D drawing (WebGL) turned off. Everything else works without it.</p>
-            {!checkedInView.value && (
+            {!checkedDie.value && (
               <button type="button" onClick={() => (view.value = "net")}>
                 Show the die flat
               </button>
@@ -67,9 +67,9 @@ export function Viewport({ isHidden }: { isHidden: boolean }) {
 }
 
 function whyEmpty(): string {
-  if (!chosen.value) return "Nothing to show until the job's file can be read.";
-  if (!chosen.value.isCurrent) return "Making the die…";
-  if (view.value !== "mould" || chosen.value.problems.length)
+  if (!dieStatus.value) return "Nothing to show until the job's file can be read.";
+  if (!dieStatus.value.isCurrent) return "Making the die…";
+  if (view.value !== "mould" || dieStatus.value.problems.length)
     return "Nothing to show until the problem below is put right.";
   if (!areMouldsCurrent.value) return "Making the moulds…";
   return mouldRefusal.value || `${die.value?.name} has no mould, since it is not among the dice to export.`;

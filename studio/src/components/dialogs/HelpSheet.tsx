@@ -19,7 +19,7 @@ const KEYS: [string, string][] = [
   ["Drop a file anywhere", "Use a font or a picture, check a model or rolls, open a job"],
 ];
 
-export function Help() {
+export function HelpSheet() {
   const terms = Object.entries(catalogue.value?.terms ?? {}).map(([term, meaning]): [string, string] => [
     capitalised(term),
     meaning,
