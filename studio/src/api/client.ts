@@ -26,6 +26,16 @@ export function messageOf(error: unknown): string {
   return error instanceof Refusal ? error.message : "The studio does not answer. Is it still running?";
 }
 
+/** Waits for a request, and gives why it failed, or "" if it did not. */
+export function refusalOf(work: Promise<unknown>): Promise<string> {
+  return work.then(() => "", messageOf);
+}
+
+/** Whether asking the same again would fail in the same way. */
+export function isLasting(error: unknown): error is Refusal {
+  return error instanceof Refusal && [422, 500].includes(error.status);
+}
+
 export function pause(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }

@@ -3,6 +3,10 @@ import type { Note } from "../api/types";
 
 const GRAVITY = { error: 0, warning: 1, info: 2 };
 
+export function errorNote(message: string): Note {
+  return { severity: "error", message, remedies: [] };
+}
+
 /** The notes, marked as being about the die of that name. */
 export function about(die: string, notes: Note[]): Note[] {
   return notes.map((note) => ({ ...note, die }));

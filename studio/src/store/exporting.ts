@@ -1,14 +1,13 @@
 // The export. Its files are always those of the dice as they are shown.
-import { computed, effect, untracked } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { download } from "../api/client";
 import { tell, telling } from "./notices";
 import { dice, jobId, queue } from "./state";
 import { Task } from "./tasks";
+import { whenChanged } from "./watching";
 
 export const exporting = new Task<"export">();
 export const exportedDice = computed(() => dice.value.filter((state) => state.isExported));
-
-const subject = computed(() => JSON.stringify([jobId.value, dice.value.map(({ name, key }) => [name, key])]));
 
 export async function makeFiles(): Promise<void> {
   // An edit that is answered after the export has started would cancel it.
@@ -21,10 +20,10 @@ export async function downloadFiles(): Promise<void> {
 }
 
 // Files of an earlier design must never pass for this one's.
-effect(() => {
-  if (!subject.value) return;
-  untracked(() => {
+whenChanged(
+  () => JSON.stringify([jobId.value, dice.value.map(({ name, key }) => [name, key])]),
+  () => {
     if (exporting.state.value.status === "running") tell("The export was stopped, because the set changed.");
     exporting.cancel();
-  });
-});
+  },
+);

@@ -1,11 +1,12 @@
 // Choosing faces, and moving their labels. The page shows a change at once, and the engine confirms it.
-import { effect, signal, untracked } from "@preact/signals";
-import type { Adjustment, Point } from "../api/types";
+import { signal } from "@preact/signals";
+import type { Adjustment, Point, Scene } from "../api/types";
 import { telling } from "./notices";
 import { dieStatus } from "./previews";
 import { chooseFaces, die, faces, facing, isAddingFaces, sharedFace, swapping, tab } from "./selection";
 import { change, inheritedBy, placeOf, settingOf } from "./settings";
 import { edit } from "./state";
+import { whenChanged } from "./watching";
 
 /** What the pointer or the keys have asked of the chosen faces, until the job has it. */
 export const pendingAdjustment = signal<Partial<Adjustment> | null>(null);
@@ -63,8 +64,12 @@ export function pickFace(key: string, withShift = false, turnTo = outcomeShowing
   if (!die.value?.faces.values.includes(key)) return; // the model in view may be an earlier one
   const adding = withShift || isAddingFaces.value;
   const others = faces.value.filter((each) => each !== key);
-  if (!adding) facing.value = turnTo;
-  chooseFaces(!adding ? [key] : faces.value.includes(key) ? others : [...others, key]);
+  if (adding) {
+    chooseFaces(faces.value.includes(key) ? others : [...others, key]);
+  } else {
+    facing.value = turnTo;
+    chooseFaces([key]);
+  }
   tab.value = "design";
 }
 
@@ -75,6 +80,11 @@ export function pickHighest(): void {
 /** The value on each face of the model in view. */
 export function outcomeKeys(): string[] {
   return dieStatus.value?.preview?.scene.outcomes.map((each) => each.key) ?? [];
+}
+
+/** Whether a face of the model is shown as picked: for a swap if one is under way, and else to be changed. */
+export function isPicked(scene: Scene, outcome: number): boolean {
+  return swapping.value?.includes(outcome) ?? faces.value.includes(scene.outcomes[outcome]?.key ?? "");
 }
 
 function outcomeShowing(key: string): typeof facing.value {
@@ -97,11 +107,9 @@ function pickToSwap(outcome: number, keys: string[]): void {
 }
 
 // A new label can move the faces, since equal ones go opposite each other. The view then follows the chosen one.
-effect(() => {
-  const keys = outcomeKeys();
-  untracked(() => {
-    const [key, faced] = [faces.value[0], keys[facing.value?.outcome ?? -1]];
-    if (tab.value === "design" && key && faced && !faces.value.includes(faced))
-      facing.value = outcomeShowing(key);
-  });
+whenChanged(outcomeKeys, () => {
+  const [key] = faces.value;
+  const faced = outcomeKeys()[facing.value?.outcome ?? -1];
+  if (tab.value === "design" && key && faced && !faces.value.includes(faced))
+    facing.value = outcomeShowing(key);
 });

@@ -5,16 +5,19 @@ import type { Gauge, Measured, Readings } from "../api/types";
 import { die, facing, isMeasuring, view } from "./selection";
 import { act, jobId } from "./state";
 import { Unsent } from "./unsent";
+import { askSoon } from "./watching";
 
 const PAUSE_MS = 200;
 
 export const chosenGauge = signal<Gauge | null>(null);
 export const measureRefusal = signal("");
 
+/** The job and the die that the readings in view are of. */
 const owner = computed(() => `${jobId.value} ${die.value?.id}`);
 const unsent = new Unsent<{ owner: string; readings: Readings }>();
 const answer = signal<{ owner: string; measured: Measured } | null>(null);
-const subject = computed(
+/** All that the answer depends on; nothing if the die cannot be made. */
+const question = computed(
   () => die.value?.key && JSON.stringify([owner.value, die.value.key, die.value.readings]),
 );
 
@@ -44,20 +47,26 @@ effect(() => {
 });
 
 effect(() => {
-  if (!isMeasuring.value || !subject.value) return;
-  const [asked, id] = [owner.peek(), die.peek()?.id ?? ""];
-  let isWanted = true;
-  const ask = async () => {
-    const found = await get("measured", { die: id }).catch(messageOf);
-    if (!isWanted) return;
-    measureRefusal.value = typeof found === "string" ? found : "";
-    const known = measured.value && { ...measured.value, problems: [], result: null };
-    const shown = typeof found === "string" ? known : found;
-    answer.value = shown && { owner: asked, measured: shown };
-  };
-  const timer = setTimeout(ask, measured.peek() ? PAUSE_MS : 0);
-  return () => {
-    isWanted = false;
-    clearTimeout(timer);
-  };
+  if (!isMeasuring.value || !question.value) return;
+  const asked = owner.peek();
+  const id = die.peek()?.id ?? "";
+  return askSoon(
+    () => get("measured", { die: id }).catch(messageOf),
+    (found) => showAnswer(asked, found),
+    measured.peek() ? PAUSE_MS : 0,
+  );
 });
+
+/** After a refusal, the gauges of the last answer stay, so that the readings can be corrected. */
+function showAnswer(asked: string, found: Measured | string): void {
+  if (typeof found === "string") {
+    measureRefusal.value = found;
+    answer.value = measured.value && {
+      owner: asked,
+      measured: { ...measured.value, problems: [], result: null },
+    };
+  } else {
+    measureRefusal.value = "";
+    answer.value = { owner: asked, measured: found };
+  }
+}

@@ -1,11 +1,12 @@
 // The set's mould boxes. They are made only while the page shows them, and after the dice.
 import { computed, effect, signal } from "@preact/signals";
-import { getMeshes, messageOf, pause, Refusal } from "../api/client";
+import { getMeshes, isLasting, pause } from "../api/client";
 import type { Mesh, MouldBoxes } from "../api/types";
 import { statusOf } from "./previews";
 import { die, tab, view } from "./selection";
 import { inEffect } from "./settings";
 import { catalogue, dice, jobId } from "./state";
+import { whenChanged } from "./watching";
 
 type Moulds = MouldBoxes & { meshes: Mesh[] };
 
@@ -13,9 +14,11 @@ const RETRY_MS = 400;
 
 const answer = signal<{ question: string; moulds: Moulds | null; refusal: string } | null>(null);
 const isAsking = signal(false);
+/** The last moulds that left no die out. */
 let lastComplete: Moulds | null = null;
 
 export const mouldKind = computed(() => (catalogue.value ? `${inEffect("mould")}` : "none"));
+const jobAndKind = computed(() => `${jobId.value} ${mouldKind.value}`);
 const question = computed(() => JSON.stringify(dice.value.map((state) => [state.name, state.key])));
 
 /** The last that were made, so they may be older than the settings. */
@@ -33,35 +36,35 @@ export const boxInView = computed(() => {
   );
 });
 
-async function ask(asked: string): Promise<void> {
-  const askedAbout = subject.value;
+async function loadMoulds(asked: string): Promise<void> {
+  const askedAbout = jobAndKind.value;
   try {
     const [boxes, meshes] = await getMeshes("moulds");
     const made = { ...boxes, meshes };
-    if (askedAbout === subject.value) {
+    if (askedAbout === jobAndKind.value) {
       if (!made.leftOut.length) lastComplete = made;
       answer.value = { question: asked, moulds: made, refusal: "" };
     }
   } catch (error) {
-    if (error instanceof Refusal && [422, 500].includes(error.status))
-      answer.value = { question: asked, moulds: null, refusal: messageOf(error) };
+    if (isLasting(error)) answer.value = { question: asked, moulds: null, refusal: error.message };
     else await pause(RETRY_MS);
   }
   isAsking.value = false;
 }
 
 // Another job's boxes, or those of another kind, never stand in for the ones to come.
-const subject = computed(() => `${jobId.value} ${mouldKind.value}`);
-effect(() => {
-  if (!subject.value) return;
-  lastComplete = null;
-  answer.value = null;
-});
+whenChanged(
+  () => jobAndKind.value,
+  () => {
+    lastComplete = null;
+    answer.value = null;
+  },
+);
 
 effect(() => {
   const isShown = mouldKind.value !== "none" && (view.value === "mould" || tab.value === "export");
   if (!isShown || isAsking.value || areMouldsCurrent.value) return;
   if (!dice.value.every((state) => statusOf(state).isCurrent)) return;
   isAsking.value = true;
-  ask(question.value);
+  loadMoulds(question.value);
 });

@@ -2,6 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { getMeshes, pause, Refusal } from "../api/client";
 import type { DieState, Note, Preview } from "../api/types";
+import { about, errorNote } from "../logic/notes";
 import { die } from "./selection";
 import { dice, jobId } from "./state";
 
@@ -35,6 +36,16 @@ export function statusOf(state: DieState): Status {
   };
 }
 
+/** What stops a die being made, with its name on each note. */
+export function problemsOf(state: DieState): Note[] {
+  return about(state.name, statusOf(state).problems);
+}
+
+/** What there is to know about a die that can be made, with its name on each note. */
+export function findingsOf(state: DieState): Note[] {
+  return about(state.name, [...(statusOf(state).preview?.findings ?? []), ...state.findings]);
+}
+
 function jobAndDie(state: DieState): string {
   return `${jobId.value} ${state.id}`;
 }
@@ -59,10 +70,7 @@ async function catchUp(): Promise<void> {
       if (key !== state.key && state.key === nextToBuild()?.key) await pause(20);
     } catch (error) {
       if (error instanceof Refusal && error.status === 500) {
-        keep(state.key, {
-          preview: null,
-          problems: [{ severity: "error", message: error.message, remedies: [] }],
-        });
+        keep(state.key, { preview: null, problems: [errorNote(error.message)] });
       } else {
         await pause(RETRY_MS);
       }

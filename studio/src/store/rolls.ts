@@ -8,6 +8,7 @@ import { ask } from "./questions";
 import { shownCheck } from "./selection";
 import { act, dice, jobId, studio } from "./state";
 import { Unsent } from "./unsent";
+import { askSoon } from "./watching";
 
 const PAUSE_MS = 200;
 const GRAVEST_FIRST = ["biased", "suspect", "even", "too-few"];
@@ -67,10 +68,13 @@ export function ofOwnDice(states: DieState[]): RollLog {
   return { die: only && !another ? only.die : "", job: jobId.value, ownDice: states.map(({ id }) => id) };
 }
 
-/** Turns to the die called `name`. Rolls that are already of another die stay so, unless the maker says not. */
+function namesDie(rolls: RollLog): boolean {
+  return !!(rolls.die || rolls.ownDice?.length);
+}
+
+/** Turns to the die called `name`. If there are rolls of another die, it asks which of the two they are of. */
 export async function chooseRolled(of: RollLog, name: string): Promise<void> {
-  const { text, die, ownDice } = log.value;
-  if (!text || !(die || ownDice.length) || !(of.die || of.ownDice?.length)) return changeRolls(of);
+  if (!log.value.text || !namesDie(log.value) || !namesDie(of)) return changeRolls(of);
   const [other, same] = [`Go on to ${name}`, `These are of ${name}`];
   const answer = await ask("Another die?", "If you go on to another die, these rolls are kept with theirs.", [
     other,
@@ -106,18 +110,14 @@ export async function takeRolls(name: string, text: string): Promise<void> {
   }
 }
 
-const subject = computed(() => JSON.stringify([studio.value?.rolls, ownDice.value.map(({ key }) => key)]));
+/** All that the verdict depends on. */
+const question = computed(() => JSON.stringify([studio.value?.rolls, ownDice.value.map(({ key }) => key)]));
 
 effect(() => {
-  if (shownCheck.value !== "rolls" || !subject.value) return;
-  let isWanted = true;
-  const judge = async () => {
-    const found = await get("rolls").catch((error): Judged => ({ faces: [], refusal: messageOf(error) }));
-    if (isWanted) rollsAnswer.value = found;
-  };
-  const timer = setTimeout(judge, log.peek().text ? PAUSE_MS : 0);
-  return () => {
-    isWanted = false;
-    clearTimeout(timer);
-  };
+  if (shownCheck.value !== "rolls" || !question.value) return;
+  return askSoon(
+    () => get("rolls").catch((error): Judged => ({ faces: [], refusal: messageOf(error) })),
+    (judged) => (rollsAnswer.value = judged),
+    log.peek().text ? PAUSE_MS : 0,
+  );
 });

@@ -1,6 +1,7 @@
 // Faces that are set for every die at once: each one's highest, its lowest, or a value.
 import { batch } from "@preact/signals";
 import type { DieState } from "../api/types";
+import { capitalised } from "../logic/words";
 import { pickFace } from "./labels";
 import { chooseDie, die, faces, sharedFace, view } from "./selection";
 import { dice } from "./state";
@@ -42,6 +43,10 @@ export function editOnEveryDie(name: string): void {
     view.value = shown;
     sharedFace.value = name;
   });
+}
+
+export function faceTitle(name: string): string {
+  return RANKS.includes(name) ? `${capitalised(name)} face` : `Face ${name}`;
 }
 
 export function sharedWords(name: string): string {

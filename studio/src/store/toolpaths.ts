@@ -1,7 +1,8 @@
 // The chosen die's toolpaths. They are planned only while the page shows them, and after the dice.
 import { computed, effect, signal } from "@preact/signals";
-import { get, pause, Refusal } from "../api/client";
+import { get, isLasting, pause } from "../api/client";
 import type { Toolpaths } from "../api/types";
+import { errorNote } from "../logic/notes";
 import { statusOf } from "./previews";
 import { die, tab } from "./selection";
 import { inEffect } from "./settings";
@@ -21,20 +22,19 @@ export const areToolpathsCurrent = computed(
 
 export const isMilled = computed(() => !!catalogue.value && inEffect("tool") !== "none");
 
-async function ask(id: string, key: string): Promise<void> {
+async function loadToolpaths(id: string, key: string): Promise<void> {
   const askedAbout = jobId.value;
   let answer: Toolpaths | null = null;
   try {
     answer = await get("toolpaths", { die: id });
   } catch (error) {
-    if (error instanceof Refusal && [422, 500].includes(error.status))
-      answer = { key, plan: null, problems: [{ severity: "error", message: error.message, remedies: [] }] };
+    if (isLasting(error)) answer = { key, plan: null, problems: [errorNote(error.message)] };
   }
   if (answer && askedAbout === jobId.value) {
     const kept = [...answers.value].filter(([each]) => dice.value.some((own) => own.id === each));
     answers.value = new Map([...kept, [id, answer]]);
   }
-  // With another key, the server's job is ahead of the page's, which is on its way.
+  // With another key, the server's job is ahead of the page's, which will soon be told.
   if (answer?.key !== key) await pause(RETRY_MS);
   isAsking.value = false;
 }
@@ -49,5 +49,5 @@ effect(() => {
   if (!state?.key || isAsking.value || areToolpathsCurrent.value) return;
   if (statusOf(state).problems.length || !dice.value.every((each) => statusOf(each).isCurrent)) return;
   isAsking.value = true;
-  ask(state.id, state.key);
+  loadToolpaths(state.id, state.key);
 });

@@ -1,9 +1,9 @@
-import type { Changes, Note } from "../../api/types";
+import type { Note } from "../../api/types";
 import { byCause, commonRemedies, diceOf, linesOf } from "../../logic/notes";
-import { capitalised } from "../../logic/words";
+import { applyRemedy } from "../../store/edits";
 import { telling } from "../../store/notices";
 import { dialog } from "../../store/selection";
-import { RANKS, valuesOf } from "../../store/sharedFaces";
+import { faceTitle, RANKS, valuesOf } from "../../store/sharedFaces";
 import { dice, edit, idOf } from "../../store/state";
 import { Explained } from "./Explained";
 
@@ -47,11 +47,10 @@ export function Notes({ notes, isNamed = false }: { notes: Note[]; isNamed?: boo
 function Remedies(props: { remedies: Note["remedies"]; names: string[]; isEntry?: boolean }) {
   const { remedies, names, isEntry } = props;
   if (!remedies.length && !isEntry) return null;
-  const apply = (changes: Changes) => telling(edit({ edit: "remedy", dice: names.map(idOf), changes }));
   return (
     <div class="buttons">
       {remedies.map(({ label, changes }) => (
-        <button key={label} type="button" onClick={() => apply(changes)}>
+        <button key={label} type="button" onClick={() => applyRemedy(names.map(idOf), changes)}>
           {label}
         </button>
       ))}
@@ -78,7 +77,7 @@ function LostFace({ face, name }: { face: string; name?: string | null }) {
         <option value="">Move to…</option>
         {[...RANKS, ...values].map((value) => (
           <option key={value} value={value}>
-            {RANKS.includes(value) ? `${capitalised(value)} face` : `Face ${value}`}
+            {faceTitle(value)}
           </option>
         ))}
       </select>

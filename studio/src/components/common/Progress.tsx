@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { errorNote } from "../../logic/notes";
 import type { Task } from "../../store/tasks";
 import { Arrival } from "./Arrival";
 import { Notes } from "./Notes";
@@ -16,10 +17,7 @@ export function Progress({
     const mendable = state.problems.filter((problem) => problem.die || problem.remedies.length);
     return (
       <Arrival>
-        <Notes
-          notes={mendable.length ? mendable : [{ severity: "error", message: state.error, remedies: [] }]}
-          isNamed
-        />
+        <Notes notes={mendable.length ? mendable : [errorNote(state.error)]} isNamed />
       </Arrival>
     );
   }

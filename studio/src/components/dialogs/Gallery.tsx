@@ -1,9 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Values } from "../../api/types";
-import { telling } from "../../store/notices";
-import { chooseDie, dialog, tab } from "../../store/selection";
+import { addDice } from "../../store/edits";
+import { dialog, tab } from "../../store/selection";
 import { allOffers } from "../../store/shapes";
-import { dice, edit } from "../../store/state";
 import { Segments } from "../common/Segments";
 import { ShapeCard } from "../common/ShapePicture";
 
@@ -62,8 +61,5 @@ export function DieChoice({ verb, onChoose }: { verb: string; onChoose: (table: 
 
 async function add(table: Values): Promise<void> {
   dialog.value = null;
-  if (await telling(edit({ edit: "add", dice: [table] }))) {
-    tab.value = "design";
-    chooseDie(dice.value.at(-1)?.id ?? "");
-  }
+  if (await addDice([table])) tab.value = "design";
 }

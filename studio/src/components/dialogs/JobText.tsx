@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { messageOf } from "../../api/client";
+import { refusalOf } from "../../api/client";
 import { ask } from "../../store/questions";
 import { dialog } from "../../store/selection";
 import { act, design, dice, edit, studio } from "../../store/state";
@@ -15,14 +15,15 @@ function keepTyped(text: string | null): void {
 /** The job's text. Typing is kept until it is applied, and any text is taken, even one that cannot be read. */
 export function JobText() {
   const [refusal, setRefusal] = useState("");
-  const typed = (unsent.entry.value ?? { text: studio.value?.typedText }).text ?? null;
+  const entry = unsent.entry.value;
+  const typed = entry ? entry.text : (studio.value?.typedText ?? null);
   const text = typed ?? studio.value?.text ?? "";
   const isStale = typed !== null && studio.value?.isTypedTextStale;
   const apply = async (event: SubmitEvent) => {
     event.preventDefault();
     const lost = "What you typed is from before your later changes to the set, and would take their place.";
     if (isStale && !(await ask("Replace your later changes?", lost, ["Replace them"]))) return;
-    const refused = await edit({ edit: "text", text }).then(() => "", messageOf);
+    const refused = await refusalOf(edit({ edit: "text", text }));
     setRefusal(refused);
     if (!refused && dice.value.length) dialog.value = null;
   };

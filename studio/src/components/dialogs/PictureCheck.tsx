@@ -6,6 +6,7 @@ import { acceptPicture, fileName, offeredPicture } from "../../store/pictures";
 import { die } from "../../store/selection";
 import { colourOf, optionOf } from "../../store/settings";
 import { chosenFaceWords } from "../../store/sharedFaces";
+import { askSoon } from "../../store/watching";
 import { Dialog } from "../common/Dialog";
 import { Notes } from "../common/Notes";
 import { YesOrNo } from "../fields/choices";
@@ -15,13 +16,11 @@ export function PictureCheck({ art, invert }: { art: string; invert: Value }) {
   const question = `${art} ${invert}`;
   const [answer, setAnswer] = useState<{ question: string; read: PictureSample | string } | null>(null);
   useEffect(() => {
-    let isWanted = true;
-    get("picture-sample", { name: art, invert: typeof invert === "boolean" ? invert : null })
-      .catch(messageOf)
-      .then((read) => isWanted && setAnswer({ question, read }));
-    return () => {
-      isWanted = false;
-    };
+    const asked = { name: art, invert: typeof invert === "boolean" ? invert : null };
+    return askSoon(
+      () => get("picture-sample", asked).catch(messageOf),
+      (read) => setAnswer({ question, read }),
+    );
   }, [question, art, invert]);
   if (!die.value) return null;
   const reading = typeof answer?.read === "object" ? answer.read : null;

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { download, messageOf } from "../../api/client";
+import { download, refusalOf } from "../../api/client";
 import { tell, telling } from "../../store/notices";
 import { dialog } from "../../store/selection";
 import { act, queue, studio } from "../../store/state";
@@ -14,7 +14,7 @@ export function SaveAs() {
   const save = async (event: SubmitEvent) => {
     event.preventDefault();
     const name = `${new FormData(event.currentTarget as HTMLFormElement).get("name")}`;
-    const refused = await act({ action: "save", name }).then(() => "", messageOf);
+    const refused = await refusalOf(act({ action: "save", name }));
     if (refused) return setRefusal(refused);
     close();
     tell(`Saved ${studio.value?.file}.`);

@@ -1,11 +1,11 @@
 import type { ComponentType } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../../api/client";
+import { refusalOf } from "../../api/client";
 import type { Changes, DieState, Note, Scope, Value } from "../../api/types";
-import { about } from "../../logic/notes";
 import { capitalised, inAList } from "../../logic/words";
-import { tell, telling } from "../../store/notices";
-import { dieStatus, statusOf } from "../../store/previews";
+import { applyRemedy } from "../../store/edits";
+import { tell } from "../../store/notices";
+import { dieStatus, problemsOf, statusOf } from "../../store/previews";
 import { die, sharedFace } from "../../store/selection";
 import {
   change,
@@ -18,7 +18,7 @@ import {
   settingOf,
 } from "../../store/settings";
 import { reachedFaces } from "../../store/sharedFaces";
-import { catalogue, design, dice, edit } from "../../store/state";
+import { catalogue, design, dice } from "../../store/state";
 import { Arrival } from "../common/Arrival";
 import { Help } from "../common/Explained";
 import { Icon, IconButton } from "../common/Icon";
@@ -96,10 +96,7 @@ export function Field({
   }, [placeKey]);
   const onChange = async (next: Value | null, isLive = false) => {
     const changes = { [name]: next, ...(next === null && idle) };
-    const text = await change(changes, place, { gesture: isLive ? name : "", forRoute }).then(
-      () => "",
-      messageOf,
-    );
+    const text = await refusalOf(change(changes, place, { gesture: isLive ? name : "", forRoute }));
     if (shownPlace.current === placeKey) setRefusal({ text, situation });
     else if (text) tell(`“${option.title}” was not changed. ${text}`, true);
   };
@@ -107,7 +104,7 @@ export function Field({
   const isOfDesign = forRoute && !!route.value && option.isDesign && from === level && !isOnRoute;
   const isForSeveral = level === "set" || (level === "face" && !!sharedFace.value);
   const problems = reached(level).flatMap(([state, keys]) =>
-    about(state.name, statusOf(state).problems).filter(
+    problemsOf(state).filter(
       (problem) =>
         problem.option === name && !problem.isEntry && (keys?.includes(problem.face ?? "") ?? true),
     ),
@@ -153,37 +150,37 @@ export function Field({
         <Help text={`${capitalised(option.help)}.`} />
       )}
       {refusal.situation === situation && <Refused why={refusal.text} />}
-      {level === "set" && from && option.scopes.includes("die") && <Suited name={name} />}
+      {level === "set" && from && option.scopes.includes("die") && <UnsuitedDice name={name} />}
       <Notes notes={problems} isNamed={isForSeveral} />
     </div>
   );
 }
 
 /** Where a setting of the set rules out only some of its dice: which it suits, and a way to spare the rest. */
-function Suited({ name }: { name: string }) {
+function UnsuitedDice({ name }: { name: string }) {
   const { group, isDesign } = optionOf(name, "set");
   // A way of making brings its group's defaults with it, as a hollow brings its drains.
-  const isItsFault = ({ option }: Note) =>
+  const isCausedByIt = ({ option }: Note) =>
     option === name ||
     (!!option &&
       !isDesign &&
       catalogue.value?.options[option]?.group === group &&
       !settingOf(option, "set").from);
-  const heirs = dice.value.filter((state) => !(name in state.settings));
-  const spared = heirs.filter((state) => statusOf(state).problems.some(isItsFault));
-  const suited = heirs.filter((state) => !statusOf(state).problems.length);
-  if (!spared.length || !suited.length || !heirs.every((state) => statusOf(state).isCurrent)) return null;
+  const inheriting = dice.value.filter((state) => !(name in state.settings));
+  const unsuited = inheriting.filter((state) => statusOf(state).problems.some(isCausedByIt));
+  const suited = inheriting.filter((state) => !statusOf(state).problems.length);
+  if (!unsuited.length || !suited.length || !inheriting.every((state) => statusOf(state).isCurrent))
+    return null;
   const names = (states: DieState[]) => inAList(states.map((state) => state.name));
-  const spare = () =>
-    telling(edit({ edit: "remedy", dice: spared.map((state) => state.id), changes: { [name]: null } }));
+  const unsuitedIds = unsuited.map((state) => state.id);
   return (
     <Arrival>
       <div class="note warning">
         <p>
-          This suits {names(suited)}, but not {names(spared)}.
+          This suits {names(suited)}, but not {names(unsuited)}.
         </p>
         <div class="buttons">
-          <button type="button" onClick={spare}>
+          <button type="button" onClick={() => applyRemedy(unsuitedIds, { [name]: null })}>
             Use it only where it suits
           </button>
         </div>

@@ -5,6 +5,7 @@ import { asText, capitalised } from "../../logic/words";
 import { dieStatus } from "../../store/previews";
 import { die, faces, sharedFace } from "../../store/selection";
 import { editedSetting, settingOf } from "../../store/settings";
+import { askSoon } from "../../store/watching";
 import { Dialog } from "../common/Dialog";
 import { Segments } from "../common/Segments";
 import type { ControlProps } from "./control";
@@ -84,16 +85,9 @@ function useSymbols(search: string | null): Symbols | string | null {
   const font = editedSetting("font", "face").value;
   useEffect(() => {
     if (search === null || !font) return setFound(null);
-    let isWanted = true;
     const ask = () =>
-      get("symbols", { search, die: die.value?.id ?? "", face: faces.value[0] ?? "" })
-        .catch(messageOf)
-        .then((answer) => isWanted && setFound(answer));
-    const timer = setTimeout(ask, /\w/.test(search) ? TYPING_MS : 0);
-    return () => {
-      isWanted = false;
-      clearTimeout(timer);
-    };
+      get("symbols", { search, die: die.value?.id ?? "", face: faces.value[0] ?? "" }).catch(messageOf);
+    return askSoon(ask, setFound, /\w/.test(search) ? TYPING_MS : 0);
   }, [search, font]);
   return found;
 }

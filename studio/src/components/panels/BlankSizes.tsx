@@ -1,9 +1,9 @@
 import { useState } from "preact/hooks";
-import { messageOf } from "../../api/client";
-import { about } from "../../logic/notes";
+import { refusalOf } from "../../api/client";
+import type { DieState } from "../../api/types";
 import { capitalised, typedValue } from "../../logic/words";
 import { exportedDice } from "../../store/exporting";
-import { statusOf } from "../../store/previews";
+import { problemsOf, statusOf } from "../../store/previews";
 import { change, optionOf, settingOf } from "../../store/settings";
 import { jobId } from "../../store/state";
 import { Help } from "../common/Explained";
@@ -17,14 +17,12 @@ const KEY = "blank_size";
 export function BlankSizes() {
   const [refusal, setRefusal] = useState("");
   const [option, job] = [optionOf(KEY, "die"), jobId.value];
-  const enter = (die: string, name: string, typed: string) =>
-    change({ [KEY]: typedValue(typed) }, { job, die, faces: null }, { forRoute: true })
-      .then(
-        () => "",
-        (error) => `${name}: ${messageOf(error)}`,
-      )
-      .then(setRefusal);
-  const problems = exportedDice.value.flatMap((state) => about(state.name, statusOf(state).problems));
+  const enter = async ({ id, name }: DieState, typed: string) => {
+    const place = { job, die: id, faces: null };
+    const refused = await refusalOf(change({ [KEY]: typedValue(typed) }, place, { forRoute: true }));
+    setRefusal(refused && `${name}: ${refused}`);
+  };
+  const problems = exportedDice.value.flatMap(problemsOf);
   return (
     <div class="field" data-option={KEY}>
       <div class="heading">
@@ -41,7 +39,7 @@ export function BlankSizes() {
                 text={value === option.word ? "" : `${value}`}
                 placeholder={`${Number(statusOf(state).preview?.figures.size.toFixed(2)) || ""}`}
                 unit="mm"
-                onEnter={(typed) => enter(state.id, state.name, typed)}
+                onEnter={(typed) => enter(state, typed)}
               />
             </span>
           );

@@ -3,6 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { get, messageOf } from "../../api/client";
 import type { Contests as Answer, Distribution } from "../../api/types";
 import { dice } from "../../store/state";
+import { askSoon } from "../../store/watching";
 import { Notes } from "../common/Notes";
 
 const MOST_DICE = 40;
@@ -67,25 +68,18 @@ function useContests(
   const [answer, setAnswer] = useState<Answer | string>("Working out the odds…");
   useEffect(() => {
     if (!taken.length) return setAnswer("Choose at least one die.");
-    let isWanted = true;
-    get("contests", {
-      dice: taken.map(({ id }) => id).join(),
-      counts: taken.map(({ count }) => count).join(),
-    })
-      .catch(messageOf)
-      .then((found) => isWanted && setAnswer(found));
-    return () => {
-      isWanted = false;
-    };
+    const asked = { dice: taken.map(({ id }) => id).join(), counts: taken.map(({ count }) => count).join() };
+    return askSoon(() => get("contests", asked).catch(messageOf), setAnswer);
   }, [JSON.stringify(taken.map(({ id, name, key, count }) => [id, name, key, count]))]);
   return answer;
 }
 
 function Wins({ names, means, wins }: Answer) {
-  const standing = (one: number, other: number) =>
-    ["behind", "", "ahead"][
-      1 + Math.sign((wins[one]?.[other]?.share ?? 0) - (wins[other]?.[one]?.share ?? 0))
-    ];
+  const standing = (one: number, other: number) => {
+    const lead = (wins[one]?.[other]?.share ?? 0) - (wins[other]?.[one]?.share ?? 0);
+    if (lead === 0) return "";
+    return lead > 0 ? "ahead" : "behind";
+  };
   return (
     <>
       <h3>How often the die on the left rolls higher</h3>

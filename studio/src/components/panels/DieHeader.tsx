@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { messageOf } from "../../api/client";
+import { refusalOf } from "../../api/client";
 import type { DieState } from "../../api/types";
 import { telling } from "../../store/notices";
 import { chooseDie, chooseSet } from "../../store/selection";
@@ -11,9 +11,7 @@ import { TextBox } from "../fields/texts";
 export function DieHeader({ state: { id, name } }: { state: DieState }) {
   const [refusal, setRefusal] = useState("");
   const rename = (typed: string) =>
-    edit({ edit: "rename", die: id, name: typed })
-      .then(() => "", messageOf)
-      .then(setRefusal);
+    refusalOf(edit({ edit: "rename", die: id, name: typed })).then(setRefusal);
   const duplicate = async () => {
     if (!(await telling(edit({ edit: "duplicate", die: id })))) return;
     chooseDie(dice.value[dice.value.findIndex((each) => each.id === id) + 1]?.id ?? id);

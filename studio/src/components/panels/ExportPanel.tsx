@@ -1,12 +1,11 @@
 import { Fragment } from "preact";
 import type { Exported } from "../../api/types";
-import { about } from "../../logic/notes";
 import { counted, inAList } from "../../logic/words";
 import { showFolder } from "../../store/application";
 import { downloadFiles, exportedDice, exporting, makeFiles } from "../../store/exporting";
 import { mouldKind } from "../../store/moulds";
 import { telling } from "../../store/notices";
-import { statusOf } from "../../store/previews";
+import { findingsOf, problemsOf, statusOf } from "../../store/previews";
 import { view } from "../../store/selection";
 import { change, placeOf, route, settingOf } from "../../store/settings";
 import { catalogue, design, dice } from "../../store/state";
@@ -78,10 +77,10 @@ function Outcome() {
   const made = exporting.result.value;
   // The others stand by their fields.
   const unplaced = exportedDice.value
-    .flatMap((state) => about(state.name, statusOf(state).problems))
+    .flatMap(problemsOf)
     .filter(({ option }) => !route.value?.fields.includes(option ?? ""));
   const warnings = exportedDice.value
-    .flatMap((state) => about(state.name, [...(statusOf(state).preview?.findings ?? []), ...state.findings]))
+    .flatMap(findingsOf)
     .filter((note) => note.code === "set-aside" || note.severity !== "info");
   return (
     <>

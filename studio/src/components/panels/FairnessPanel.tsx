@@ -1,7 +1,6 @@
 import type { DieState, Preview } from "../../api/types";
-import { about } from "../../logic/notes";
 import { capitalised, isNearlyPerfect } from "../../logic/words";
-import { statusOf } from "../../store/previews";
+import { findingsOf, statusOf } from "../../store/previews";
 import { chooseDie, chooseSet, die, view } from "../../store/selection";
 import { settingOf } from "../../store/settings";
 import { dice } from "../../store/state";
@@ -19,9 +18,7 @@ export function FairnessPanel() {
   const states = isSet ? dice.value : die.value ? [die.value] : [];
   const level = isSet ? "set" : "die";
   const preview = !isSet && die.value ? statusOf(die.value).preview : null;
-  const findings = states.flatMap((state) =>
-    about(state.name, [...(statusOf(state).preview?.findings ?? []), ...state.findings]),
-  );
+  const findings = states.flatMap(findingsOf);
   return (
     <>
       {isSet && <SetTable states={states} />}

@@ -1,7 +1,6 @@
 import { get } from "../../api/client";
+import { addDice } from "../../store/edits";
 import { telling } from "../../store/notices";
-import { chooseDie } from "../../store/selection";
-import { dice, edit } from "../../store/state";
 
 export function GoFirst() {
   return (
@@ -22,7 +21,8 @@ export function GoFirst() {
   );
 }
 
-async function add(players: string): Promise<void> {
-  const adding = get("go-first", { players }).then((tables) => edit({ edit: "add", dice: tables }));
-  if (await telling(adding, `Added ${players} dice to the set.`)) chooseDie(dice.value.at(-1)?.id ?? "");
+function add(players: string): void {
+  telling(
+    get("go-first", { players }).then((tables) => addDice(tables, `Added ${players} dice to the set.`)),
+  );
 }

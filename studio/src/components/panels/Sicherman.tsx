@@ -1,8 +1,6 @@
 import { signal } from "@preact/signals";
 import type { SichermanDie } from "../../api/types";
-import { telling } from "../../store/notices";
-import { chooseDie } from "../../store/selection";
-import { dice, edit } from "../../store/state";
+import { addDice } from "../../store/edits";
 import { Task } from "../../store/tasks";
 import { Arrival } from "../common/Arrival";
 import { Entry } from "../common/Entry";
@@ -82,13 +80,12 @@ export function Sicherman() {
   );
 }
 
-async function add(set: SichermanDie[]): Promise<void> {
+function add(set: SichermanDie[]): void {
   const tables = set.map(({ die, values, shape }) => ({
     die,
     name: "sicherman",
     values,
     ...(shape && { shape }),
   }));
-  if (await telling(edit({ edit: "add", dice: tables }), `Added ${set.length} dice to the set.`))
-    chooseDie(dice.value.at(-1)?.id ?? "");
+  addDice(tables, `Added ${set.length} dice to the set.`);
 }

@@ -3,7 +3,14 @@ import { capitalised, inAList } from "../../logic/words";
 import { telling } from "../../store/notices";
 import { die, faces, sharedFace } from "../../store/selection";
 import { change, optionOf, placeOf } from "../../store/settings";
-import { editOnEveryDie, RANKS, reachedFaces, sharedWords, valuesOf } from "../../store/sharedFaces";
+import {
+  editOnEveryDie,
+  faceTitle,
+  RANKS,
+  reachedFaces,
+  sharedWords,
+  valuesOf,
+} from "../../store/sharedFaces";
 import { catalogue, design, dice, edit } from "../../store/state";
 import { IconButton } from "../common/Icon";
 import { Segments } from "../common/Segments";
@@ -32,7 +39,7 @@ export function SharedFaces() {
         return (
           <div key={name} class="row">
             <button type="button" class="link" onClick={() => editOnEveryDie(name)}>
-              {RANKS.includes(name) ? `${capitalised(name)} face` : `Face ${name}`}
+              {faceTitle(name)}
             </button>
             <span class="origin">{keys.map((key) => optionOf(key, "face").title).join(", ")}</span>
             <IconButton

@@ -2,9 +2,10 @@ import type { Stage } from "../../view/stage";
 
 /** Names the parts of a mould or a cut-away, and follows them as they turn. */
 export function Callouts({ stage }: { stage: Stage }) {
+  stage.frames.value; // subscribes to every frame
   const leader = matchMedia("(width < 800px)").matches ? 22 : 40; // from the part to the middle of its name
   return (
-    <svg class="overlay" aria-hidden="true" data-frames={stage.frames.value}>
+    <svg class="overlay" aria-hidden="true">
       {stage.callouts().map(({ text, at, down }, place) => {
         const width = 18 + 6.8 * text.length;
         return (

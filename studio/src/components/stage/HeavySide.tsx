@@ -1,21 +1,26 @@
 import { useLayoutEffect } from "preact/hooks";
 import { Quaternion, Vector3 } from "three";
+import type { Vector } from "../../api/types";
 import { checkedDie } from "../../store/checking";
 import { dieStatus } from "../../store/previews";
 import { faces, tab } from "../../store/selection";
 import { vector } from "../../view/poses";
 import type { Stage } from "../../view/stage";
 
-const NO_SHIFT_UM = 0.2;
+const LEAST_SHIFT_UM = 0.2;
+
+export function hasHeavySide(shift: Vector): boolean {
+  return Math.hypot(...shift) >= LEAST_SHIFT_UM;
+}
 
 /** A ring on the die, which passes under its labels, and a key to it that turns the die there. */
 export function HeavySide({ stage }: { stage: Stage }) {
-  stage.frames.value; // follows the die as it turns
+  stage.frames.value; // subscribes to every frame, to follow the die as it turns
   const model = stage.first;
   const shift = checkedDie.value?.die.shift ?? dieStatus.value?.preview?.shift;
   const isOtherwiseMarked =
     !checkedDie.value && (tab.value === "numbers" || tab.value === "check" || faces.value.length > 0);
-  const heavy = shift && !isOtherwiseMarked && Math.hypot(...shift) >= NO_SHIFT_UM ? shift : null;
+  const heavy = shift && !isOtherwiseMarked && hasHeavySide(shift) ? shift : null;
   useLayoutEffect(() => {
     if (!heavy || !model) return;
     model.solid.material.markHeavySide(heavy);

@@ -1,14 +1,11 @@
 import type { DieState, Face, Point, Scene, Site } from "../../api/types";
-import { pickOutcome } from "../../store/labels";
-import { faces, swapping } from "../../store/selection";
+import { isPicked, pickOutcome } from "../../store/labels";
 import { colourOf } from "../../store/settings";
 
 /** The die unfolded, seen from outside. The keyboard chooses faces in the panel instead. */
 export function Net({ scene, state }: { scene: Scene; state: DieState }) {
   const points = scene.faces.flatMap((face) => face.net);
   const [width, height] = [0, 1].map((axis) => Math.max(...points.map((point) => point[axis] ?? 0))) as Point;
-  const isChosen = (site: Site) =>
-    swapping.value?.includes(site.outcome) ?? faces.value.includes(scene.outcomes[site.outcome]?.key ?? "");
   const pick = (event: PointerEvent) => {
     const index = Number((event.target as SVGElement).dataset.site);
     const site = scene.sites[index];
@@ -36,7 +33,7 @@ export function Net({ scene, state }: { scene: Scene; state: DieState }) {
         const rings = site.parts.flat().map((ring) => ring.map((point) => onNet(face, site, point)));
         return (
           <g key={`${site.face} ${site.outcome}`}>
-            {isChosen(site) && <path class="chosen" d={path([face.net])} />}
+            {isPicked(scene, site.outcome) && <path class="chosen" d={path([face.net])} />}
             <path class="ink" fill={scene.outcomes[site.outcome]?.ink} d={path(rings)} data-site={index} />
           </g>
         );

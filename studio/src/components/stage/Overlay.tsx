@@ -1,8 +1,9 @@
-import type { LetteredFace, Point, Scene } from "../../api/types";
+import type { LetteredFace, Point, Scene, Site } from "../../api/types";
 import { checkedDie } from "../../store/checking";
+import { isPicked } from "../../store/labels";
 import { chosenGauge } from "../../store/measuring";
 import { dieStatus } from "../../store/previews";
-import { faces, isMeasuring, shownSums, swapping, tab } from "../../store/selection";
+import { isMeasuring, shownSums, tab } from "../../store/selection";
 import { vector } from "../../view/poses";
 import type { Stage } from "../../view/stage";
 import { LabelHandles } from "./LabelHandles";
@@ -22,7 +23,7 @@ export function Overlay({ stage }: { stage: Stage }) {
   const isInView = !!preview && stage.first?.subject?.scene === preview.scene;
   const Sums = shownSums.value === "vertices" ? CornerSums : FaceSums;
   return (
-    <svg class="overlay" aria-hidden="true" data-frames={placed.frames}>
+    <svg class="overlay" aria-hidden="true">
       {checkedDie.value?.mesh && <Letters {...placed} faces={checkedDie.value.die.faces} />}
       {isInView && <FaceMarks {...placed} scene={preview.scene} />}
       {isInView && tab.value === "numbers" && <Sums {...placed} scene={preview.scene} />}
@@ -34,16 +35,9 @@ export function Overlay({ stage }: { stage: Stage }) {
 }
 
 function FaceMarks({ stage, scene }: Placed & { scene: Scene }) {
-  const marked = new Set(
-    scene.sites
-      .filter((site) =>
-        isMeasuring.value
-          ? site.outcome === chosenGauge.value?.outcome && site.face === site.outcome
-          : (swapping.value?.includes(site.outcome) ??
-            faces.value.includes(scene.outcomes[site.outcome]?.key ?? "")),
-      )
-      .map((site) => site.face),
-  );
+  const isMarked = ({ outcome, face }: Site) =>
+    isMeasuring.value ? outcome === chosenGauge.value?.outcome && face === outcome : isPicked(scene, outcome);
+  const marked = new Set(scene.sites.filter(isMarked).map((site) => site.face));
   return scene.faces.map((face, index) => {
     const kind = marked.has(index) ? "chosen" : face.isStray ? "stray" : null;
     const corners = kind ? face.corners.map(vector) : [];
@@ -59,21 +53,13 @@ function CornerSums({ stage, scene }: Placed & { scene: Scene }) {
     .filter(({ seen }) => seen.facing > -0.2)
     .sort((one, other) => other.seen.facing - one.seen.facing);
   const taken: Point[] = [];
-  return corners.map(
-    ({
-      sum,
-      nearness,
-      at,
-      seen: {
-        at: [x, y],
-      },
-    }) => {
-      if (taken.some(([otherX, otherY]) => Math.hypot(x - otherX, y - otherY) < ROOM_FOR_A_SUM))
-        return <circle key={`${at}`} class={`dot ${nearness}`} cx={x} cy={y} r={3} />;
-      taken.push([x, y]);
-      return <Pill key={`${at}`} at={[x, y]} class={`sum ${nearness}`} text={`${Number(sum.toFixed(1))}`} />;
-    },
-  );
+  return corners.map(({ sum, nearness, at, seen }) => {
+    const [x, y] = seen.at;
+    if (taken.some(([otherX, otherY]) => Math.hypot(x - otherX, y - otherY) < ROOM_FOR_A_SUM))
+      return <circle key={`${at}`} class={`dot ${nearness}`} cx={x} cy={y} r={3} />;
+    taken.push(seen.at);
+    return <Pill key={`${at}`} at={seen.at} class={`sum ${nearness}`} text={`${Number(sum.toFixed(1))}`} />;
+  });
 }
 
 /** A face's sum would cover its numeral, so the face is tinted instead. */

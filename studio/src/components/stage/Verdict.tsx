@@ -1,43 +1,24 @@
-import type { DieState, Note } from "../../api/types";
-import { about, byCause } from "../../logic/notes";
+import type { CheckedDie, DieState, Note } from "../../api/types";
+import { byCause } from "../../logic/notes";
 import { counted, inAList, VERDICTS, verdictSentence } from "../../logic/words";
 import { checkedDie } from "../../store/checking";
+import { applyRemedy } from "../../store/edits";
 import { exportedDice } from "../../store/exporting";
 import { mouldKind } from "../../store/moulds";
-import { telling } from "../../store/notices";
-import { statusOf } from "../../store/previews";
+import { problemsOf, statusOf } from "../../store/previews";
 import { die, tab, view } from "../../store/selection";
 import { settingOf } from "../../store/settings";
-import { dice as allDice, design, edit } from "../../store/state";
+import { dice as allDice, design } from "../../store/state";
 import { Badge, type Standing, standingOf, worstStanding } from "../common/Badge";
 import { Notes } from "../common/Notes";
+import { hasHeavySide } from "./HeavySide";
 
 /** How the dice in view stand, in one sentence; or else what stops them being made. */
 export function Verdict() {
-  const checked = checkedDie.value?.die;
-  if (checked) {
-    return (
-      <section class="verdict pinned" aria-label="Verdict">
-        {checked.findings.some(({ code }) => code === "job-mismatch") ? (
-          <>
-            <Badge standing="problem" words="Not of this set" />
-            <p>This {checked.name} is not like any die of this set.</p>
-          </>
-        ) : (
-          <>
-            <Badge standing={checked.odds.verdict} />
-            <p>{verdictSentence(`This ${checked.name}`, checked.odds)}</p>
-          </>
-        )}
-      </section>
-    );
-  }
+  if (checkedDie.value) return <CheckedVerdict checked={checkedDie.value.die} />;
   if (tab.value === "check") return null;
   const dice = diceInView();
-  const problems: Note[] = [
-    ...design.value.problems,
-    ...dice.flatMap((state) => about(state.name, statusOf(state).problems)),
-  ];
+  const problems: Note[] = [...design.value.problems, ...dice.flatMap(problemsOf)];
   const isBusy = dice.some((state) => !statusOf(state).isCurrent);
   const standing = worstStanding(dice);
   const findings = dice.flatMap((state) => statusOf(state).preview?.findings ?? []);
@@ -75,6 +56,25 @@ export function Verdict() {
   );
 }
 
+function CheckedVerdict({ checked }: { checked: CheckedDie }) {
+  const isMismatch = checked.findings.some(({ code }) => code === "job-mismatch");
+  return (
+    <section class="verdict pinned" aria-label="Verdict">
+      {isMismatch ? (
+        <>
+          <Badge standing="problem" words="Not of this set" />
+          <p>This {checked.name} is not like any die of this set.</p>
+        </>
+      ) : (
+        <>
+          <Badge standing={checked.odds.verdict} />
+          <p>{verdictSentence(`This ${checked.name}`, checked.odds)}</p>
+        </>
+      )}
+    </section>
+  );
+}
+
 /** On a phone the verdict scrolls away while the picture stays, so the picture carries its badge. */
 export function CornerBadge() {
   return (
@@ -98,8 +98,8 @@ function rimFor(state: DieState): number {
 
 function RimButton({ dice }: { dice: DieState[] }) {
   const leaning = dice.filter(rimFor);
-  const changes = { bumpers: Math.max(...leaning.map(rimFor)) };
-  const addRim = () => telling(edit({ edit: "remedy", dice: leaning.map((state) => state.id), changes }));
+  const ids = leaning.map((state) => state.id);
+  const addRim = () => applyRemedy(ids, { bumpers: Math.max(...leaning.map(rimFor)) });
   return leaning.length ? (
     <button type="button" class="primary" onClick={addRim}>
       Add a rim
@@ -112,12 +112,10 @@ function BalanceButton({ dice }: { dice: DieState[] }) {
   const unbalanced = dice.filter((state) => settingOf("compensate", "die", state).value === "none");
   const canGain = unbalanced.some((state) => {
     const preview = statusOf(state).preview;
-    return !!preview && Math.hypot(...preview.shift) > 0.2 && preview.odds.worst > preview.odds.warnAbove;
+    return !!preview && hasHeavySide(preview.shift) && preview.odds.worst > preview.odds.warnAbove;
   });
-  const balance = () =>
-    telling(
-      edit({ edit: "remedy", dice: unbalanced.map((state) => state.id), changes: { compensate: "auto" } }),
-    );
+  const ids = unbalanced.map((state) => state.id);
+  const balance = () => applyRemedy(ids, { compensate: "auto" });
   return canGain && !dice.some(rimFor) ? (
     <button type="button" class="primary" onClick={balance}>
       {dice.length > 1 ? "Balance them" : "Balance it"}
