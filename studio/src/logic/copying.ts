@@ -1,6 +1,7 @@
 // Copying a die from the hand: the model that is turned, and what is wrong with the numbers so far.
 import { Quaternion, Vector3 } from "three";
 import type { Face, Outcome } from "../api/types";
+import { radiusOf } from "./faces";
 
 const VIEWER = new Vector3(0, 0, 1);
 
@@ -14,7 +15,7 @@ export interface Blank {
 
 /** The die's blank, scaled to fit a ball of radius 1. */
 export function blankOf(faces: Face[], outcomes: Outcome[]): Blank {
-  const radius = Math.max(...faces.flatMap((face) => face.corners.map((corner) => Math.hypot(...corner))));
+  const radius = radiusOf(faces);
   const scaled = faces.map((face) => ({
     normal: new Vector3(...face.normal),
     corners: face.corners.map((corner) => new Vector3(...corner).divideScalar(radius)),

@@ -20,7 +20,8 @@ export async function quit(): Promise<void> {
   sendTyping();
   if (!(await queue.settled())) return; // a change was refused, and the maker should see why
   const text = "An export or a search is still running, and would be stopped. All else is kept.";
-  hasQuit.value =
-    (await post("quit", { evenIfBusy: false })) ||
-    (!!(await ask("Quit now?", text, ["Quit anyway"])) && (await post("quit", { evenIfBusy: true })));
+  hasQuit.value = await post("quit", { evenIfBusy: false });
+  if (!hasQuit.value && (await ask("Quit now?", text, ["Quit anyway"]))) {
+    hasQuit.value = await post("quit", { evenIfBusy: true });
+  }
 }

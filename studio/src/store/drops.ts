@@ -45,19 +45,22 @@ export function listenForDrops(): void {
 }
 
 export function take(file: File): Promise<boolean> {
+  const taker = takerOf(file);
+  sendTyping();
+  return telling(withinLimit(file).then(taker));
+}
+
+function takerOf(file: File): (file: File) => Promise<void> {
   const isOneOf = (suffixes: string) =>
     suffixes.split(",").some((suffix) => file.name.toLowerCase().endsWith(suffix));
-  const takers = {
-    [FONTS]: takeFont,
-    [PICTURES]: takePicture,
-    [MODELS]: (model: File) => checkModel(model),
-    [JOBS]: takeJob,
-    ...(shownCheck.value !== "rolls" && !isMeasuring.value && { [SHEETS]: takeSheet }),
-    [LOGS]: isMeasuring.value ? takeReadings : takeLog,
-  };
-  const taker = Object.entries(takers).find(([suffixes]) => isOneOf(suffixes))?.[1] ?? refuse;
-  sendTyping();
-  return telling(withinLimit(file).then(isMissing(file) ? takeMissing : taker));
+  if (isMissing(file)) return takeMissing;
+  if (isOneOf(FONTS)) return takeFont;
+  if (isOneOf(PICTURES)) return takePicture;
+  if (isOneOf(MODELS)) return checkModel;
+  if (isOneOf(JOBS)) return takeJob;
+  if (!isOneOf(LOGS)) return refuse;
+  if (isMeasuring.value) return takeReadings;
+  return isOneOf(SHEETS) && shownCheck.value !== "rolls" ? takeSheet : takeLog;
 }
 
 /** Has the server keep a font, a picture or a shape, and gives the name by which the job can use it. */
@@ -65,7 +68,7 @@ export async function keepFile(kind: "asset" | "shape", file: File): Promise<str
   return forDieInView(file, async (asked) => upload(kind, asked, await withinLimit(file)));
 }
 
-/** Sends a file for the job and the die that are in view. It is refused if others are by the time of the answer. */
+/** Sends a file for the job and the die that are in view. It is refused if the maker leaves them meanwhile. */
 async function forDieInView<Answer>(file: File, send: (asked: Upload) => Promise<Answer>): Promise<Answer> {
   const asked = { name: file.name, job: jobId.value, die: die.value?.id };
   const answer = await send(asked);
@@ -123,7 +126,8 @@ async function takeJob(file: File): Promise<void> {
 
 /** A spreadsheet holds either dice or rolls. */
 async function takeSheet(file: File): Promise<void> {
-  await ((await upload("is-sheet", { name: file.name }, file).catch(() => false)) ? takeJob : takeLog)(file);
+  const holdsDice = await upload("is-sheet", { name: file.name }, file).catch(() => false);
+  await (holdsDice ? takeJob(file) : takeLog(file));
 }
 
 /** Opens a file that was picked as a job, whatever else it might be. */

@@ -62,16 +62,23 @@ export function inheritedBy(key: string, level: Scope, state: DieState | null, f
   const reaching = level === "face" ? state?.faces.shared[face] : undefined;
   const table = reaching?.findLast((each) => key in each.settings);
   if (table) return { value: table.settings[key] as Value, from: table.scope, table };
-  const tables = { die: state?.settings, set: design.value.settings };
-  const levels = level === "set" ? (["set"] as const) : (["die", "set"] as const);
-  const isApart = level === "face" && option.onFace;
-  const from = (!isApart && levels.find((each) => tables[each]?.[key] !== undefined)) || null;
-  const nearest = (name: string) =>
-    levels.map((each) => tables[each]?.[name]).find((each) => each !== undefined);
-  const styled = isSetAside(key) ? undefined : catalogue.value?.styles[`${nearest("style")}`]?.settings[key];
-  if (from || isApart || styled === undefined)
-    return { value: (from && nearest(key)) ?? option.default, from };
-  return { value: styled, from, isStyled: true };
+  // On a face, such an option has a meaning of its own: a die's scale is not the size of its numerals.
+  if (level === "face" && option.onFace) return { value: option.default, from: null };
+  const given = nearestSetting(key, level, state);
+  if (given) return given;
+  const style = catalogue.value?.styles[`${nearestSetting("style", level, state)?.value}`];
+  const styled = isSetAside(key) ? undefined : style?.settings[key];
+  return styled === undefined
+    ? { value: option.default, from: null }
+    : { value: styled, from: null, isStyled: true };
+}
+
+/** What the die sets, or else the set. At the level of the set, the die does not count. */
+function nearestSetting(key: string, level: Scope, state: DieState | null): Setting | null {
+  const ofDie = level === "set" ? undefined : state?.settings[key];
+  if (ofDie !== undefined) return { value: ofDie, from: "die" };
+  const ofSet = design.value.settings[key];
+  return ofSet === undefined ? null : { value: ofSet, from: "set" };
 }
 
 /** What a field shows. For a face on every die, that leaves out whatever the chosen die sets. */
@@ -83,11 +90,11 @@ export function editedSetting(key: string, level: Scope): Setting {
 
 /** The place that is chosen now. A field takes it as it is drawn, so that a late change still goes there. */
 export function placeOf(level: Scope): Place {
-  const shared = level === "face" && sharedFace.value;
+  if (level === "face" && sharedFace.value) return { job: jobId.value, die: null, faces: [sharedFace.value] };
   return {
     job: jobId.value,
-    die: level === "set" || shared ? null : (die.value?.id ?? null),
-    faces: shared ? [shared] : level === "face" ? faces.value : null,
+    die: level === "set" ? null : (die.value?.id ?? null),
+    faces: level === "face" ? faces.value : null,
   };
 }
 

@@ -1,6 +1,7 @@
 // A die's picture for a browser without WebGL: its faces and labels as flat figures.
 import { Color, type Vector3 } from "three";
 import type { Point } from "../api/types";
+import { radiusOf } from "../logic/faces";
 import type { Subject } from "./model";
 import { facingPose, highestSite, vector } from "./poses";
 
@@ -8,8 +9,7 @@ export function paintFlat(pen: CanvasRenderingContext2D, { scene, body }: Subjec
   if (!scene) return;
   const pose = facingPose(scene, highestSite(scene), 1);
   const half = pen.canvas.width / 2;
-  const scale =
-    half / Math.max(...scene.faces.flatMap((face) => face.corners.map((at) => Math.hypot(...at))));
+  const scale = half / radiusOf(scene.faces);
   const seen = (point: Vector3): Point => {
     const { x, y } = point.applyQuaternion(pose);
     return [half + scale * x, half - scale * y];

@@ -1,8 +1,11 @@
 // Keeps the stage showing what is chosen, and redraws only when that has changed.
 import { effect, untracked } from "@preact/signals";
+import type { Quaternion } from "three";
+import type { Mesh, Scene, Site } from "../api/types";
 import { checkedDie } from "../store/checking";
 import { facing, isMeasuring, view } from "../store/selection";
 import { jobId } from "../store/state";
+import type { Subject } from "./model";
 import { adjustedSite, cutPose, facingPose, gaugedPose, highestSite, tablePose } from "./poses";
 import type { Stage } from "./stage";
 import { subjectsOf } from "./subjects";
@@ -18,19 +21,7 @@ export function follow(stage: Stage): () => void {
   return effect(() => {
     const checked = checkedDie.value;
     const mode = checked || view.value === "net" || view.value === "inside" ? "die" : view.value;
-    const subjects = checked
-      ? [
-          checked.mesh
-            ? {
-                name: "checked model",
-                mesh: checked.mesh,
-                scene: null,
-                body: UNKNOWN_COLOUR,
-                ink: UNKNOWN_INK,
-              }
-            : null,
-        ]
-      : subjectsOf(view.value);
+    const subjects = checked ? [checkedSubject(checked.mesh)] : subjectsOf(view.value);
     const now = [
       mode,
       ...subjects.flatMap((subject) => [subject?.name, subject?.mesh, subject?.body, subject?.ink]),
@@ -42,29 +33,29 @@ export function follow(stage: Stage): () => void {
 
     const [subject, wanted] = [mode === "die" ? subjects[0] : null, facing.value];
     const identity = subject ? `${jobId.value} ${subject.name} ${subject.scene?.faces.length}` : "";
-    const scene = subject?.scene;
-    const asked = scene?.sites[wanted?.site ?? -1];
-    const site =
-      scene &&
-      adjustedSite(
-        scene,
-        asked?.outcome === wanted?.outcome
-          ? asked
-          : scene.sites.find((each) => each.outcome === wanted?.outcome),
-      );
+    const site = subject?.scene ? wantedSite(subject.scene) : undefined;
     if (subject && (identity !== turnedFor || wanted !== turnedTo || site?.face !== turnedFace)) {
-      const pose =
-        scene && site && isMeasuring.value
-          ? gaugedPose(scene, site)
-          : scene
-            ? facingPose(scene, site ?? highestSite(scene), site ? 0.25 : 1)
-            : checked
-              ? tablePose(0.4, 0.9)
-              : cutPose();
-      stage.turnTo(pose, identity !== turnedFor);
+      stage.turnTo(poseFor(subject, site), identity !== turnedFor);
     }
     turnedFor = identity;
     turnedFace = site?.face;
     turnedTo = wanted;
   });
+}
+
+function checkedSubject(mesh: Mesh | undefined): Subject | null {
+  return mesh ? { name: "checked model", mesh, scene: null, body: UNKNOWN_COLOUR, ink: UNKNOWN_INK } : null;
+}
+
+/** The site that `facing` names, if it still has that outcome, or else the outcome's first. */
+function wantedSite(scene: Scene): Site | undefined {
+  const { outcome, site = -1 } = facing.value ?? {};
+  const found = [scene.sites[site], ...scene.sites].find((each) => each && each.outcome === outcome);
+  return adjustedSite(scene, found);
+}
+
+function poseFor({ scene }: Subject, site: Site | undefined): Quaternion {
+  if (!scene) return checkedDie.value ? tablePose(0.4, 0.9) : cutPose();
+  if (!site) return facingPose(scene, highestSite(scene), 1);
+  return isMeasuring.value ? gaugedPose(scene, site) : facingPose(scene, site, 0.25);
 }

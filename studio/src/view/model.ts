@@ -1,6 +1,7 @@
 // One die in a view. It keeps its GPU buffers for as long as its mesh stays the same.
 import { Group, Mesh as Solid } from "three";
 import type { Mesh, Scene, Vector } from "../api/types";
+import { radiusOf } from "../logic/faces";
 import { toGeometry } from "./geometry";
 import { disposeGround, type Ground } from "./ground";
 import { DieMaterial } from "./material";
@@ -40,10 +41,7 @@ export class Model extends Group {
       this.solid.geometry.dispose();
       this.solid.geometry = toGeometry(subject.mesh, subject.scene ?? undefined);
       const sphere = this.solid.geometry.boundingSphere;
-      const corners = subject.scene?.faces.flatMap((face) =>
-        face.corners.map((corner) => Math.hypot(...corner)),
-      );
-      this.radius = corners ? Math.max(...corners) : (sphere?.radius ?? 1);
+      this.radius = subject.scene ? radiusOf(subject.scene.faces) : (sphere?.radius ?? 1);
       this.standOn(null);
     }
     this.subject = subject;

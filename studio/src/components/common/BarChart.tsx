@@ -35,16 +35,14 @@ export function BarChart(props: { bars: Bar[]; title: string; size?: [number, nu
           <line class={level ? "rule" : "axis"} x1={LEFT} x2={across} y1={y(level)} y2={y(level)} />
           {(!level || Math.abs(y(level) - y(0)) > LINE) && (
             <text x={LEFT - 6} y={y(level) + 3.5} text-anchor="end">
-              {level > 1 ? `${level + 1} times` : level ? percent(level) : "fair"}
+              {levelWords(level)}
             </text>
           )}
         </g>
       ))}
       {bars.map(({ label, change }, place) => {
-        const [near, far] = change.toSorted((one, other) => Math.abs(one) - Math.abs(other)) as [
-          number,
-          number,
-        ];
+        const [low, high] = change;
+        const [near, far] = Math.abs(low) <= Math.abs(high) ? [low, high] : [high, low];
         const [middle, width] = [LEFT + (place + 0.5) * step, Math.min(0.66 * step, 26)];
         const reach = (to: number) => ({
           x: middle - width / 2,
@@ -68,6 +66,11 @@ export function BarChart(props: { bars: Bar[]; title: string; size?: [number, nu
       })}
     </svg>
   );
+}
+
+function levelWords(change: number): string {
+  if (change > 1) return `${change + 1} times`;
+  return change ? percent(change) : "fair";
 }
 
 function percent(share: number): string {

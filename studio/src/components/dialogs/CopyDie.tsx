@@ -53,6 +53,10 @@ function Copying({ state, faces, outcomes }: { state: DieState; faces: Face[]; o
     const done = `${state.name} is numbered as your die is.`;
     if (await telling(edit({ edit: "number", die: state.id, faces: values }), done)) dialog.value = null;
   };
+  const startAgain = async () => {
+    if (await ask("Start again?", "This clears the numbers that you have typed here.", ["Clear them"]))
+      keep([]);
+  };
 
   return (
     <div class="copying">
@@ -100,20 +104,11 @@ function Copying({ state, faces, outcomes }: { state: DieState; faces: Face[]; o
           <button type="button" class="primary" disabled={left.length > 0} onClick={adopt}>
             Use this numbering
           </button>
-          <button
-            type="button"
-            class="quiet"
-            disabled={!typed.some(Boolean)}
-            onClick={async () => (await confirmed()) && keep([])}
-          >
+          <button type="button" class="quiet" disabled={!typed.some(Boolean)} onClick={startAgain}>
             Start again
           </button>
         </div>
       </div>
     </div>
   );
-}
-
-async function confirmed(): Promise<boolean> {
-  return !!(await ask("Start again?", "This clears the numbers that you have typed here.", ["Clear them"]));
 }

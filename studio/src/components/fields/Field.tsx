@@ -79,15 +79,12 @@ export function Field({
   const option = optionOf(name, level);
   const setting = editedSetting(name, level);
   const { from } = setting;
-  // Left alone, these follow from other settings, as raised numerals follow their panel.
-  const figures =
-    from || (level === "set" && die.value?.settings[name] !== undefined)
-      ? undefined
-      : dieStatus.value?.preview?.figures;
-  const value = { depth: figures?.depth, ornament_depth: figures?.ornamentDepth }[name] ?? setting.value;
+  const value = shownValue(name, level, setting);
   const Control = OWN_CONTROLS[name] ?? CONTROLS[option.kind] ?? TextControl;
-  const [place, idle] = [placeOf(level), resetAlongWith(name)];
+  const place = placeOf(level);
+  const alsoReset = resetAlongWith(name);
   const placeKey = JSON.stringify(place);
+  // A refusal is shown only while the field has the place and the value that it had then.
   const situation = placeKey + JSON.stringify(value);
   const shownPlace = useRef("");
   useLayoutEffect(() => {
@@ -95,13 +92,15 @@ export function Field({
     return () => (shownPlace.current = "");
   }, [placeKey]);
   const onChange = async (next: Value | null, isLive = false) => {
-    const changes = { [name]: next, ...(next === null && idle) };
+    const changes = { [name]: next, ...(next === null && alsoReset) };
     const text = await refusalOf(change(changes, place, { gesture: isLive ? name : "", forRoute }));
     if (shownPlace.current === placeKey) setRefusal({ text, situation });
     else if (text) tell(`“${option.title}” was not changed. ${text}`, true);
   };
   const isOnRoute = level !== "face" && !!(level === "set" ? design : die).value?.onRoute.includes(name);
   const isOfDesign = forRoute && !!route.value && option.isDesign && from === level && !isOnRoute;
+  const hasRouteDefault = level !== "face" && name in (route.value?.usual ?? {});
+  const isForRouteOnly = !forRoute && (isOnRoute || hasRouteDefault);
   const isForSeveral = level === "set" || (level === "face" && !!sharedFace.value);
   const problems = reached(level).flatMap(([state, keys]) =>
     problemsOf(state).filter(
@@ -126,12 +125,7 @@ export function Field({
           </button>
         )}
         <span class="origin">
-          {isOfDesign
-            ? "from the design"
-            : routeNote(
-                name,
-                !forRoute && (isOnRoute || (level !== "face" && name in (route.value?.usual ?? {}))),
-              ) || origin(name, level, setting)}
+          {isOfDesign ? "from the design" : routeNote(name, isForRouteOnly) || origin(name, level, setting)}
         </span>
         {from === level && !isOfDesign && (
           <IconButton name="reset" label={`Reset ${option.title}`} onClick={() => onChange(null)} />
@@ -154,6 +148,14 @@ export function Field({
       <Notes notes={problems} isNamed={isForSeveral} />
     </div>
   );
+}
+
+/** A depth that is not set follows from other settings, as raised numerals follow their panel. It is then read
+ * from the preview, unless the field is the set's and the die in view has a depth of its own. */
+function shownValue(name: string, level: Scope, { value, from }: Setting): Value {
+  if (from || (level === "set" && die.value?.settings[name] !== undefined)) return value;
+  const figures = dieStatus.value?.preview?.figures;
+  return { depth: figures?.depth, ornament_depth: figures?.ornamentDepth }[name] ?? value;
 }
 
 /** Where a setting of the set rules out only some of its dice: which it suits, and a way to spare the rest. */
@@ -189,7 +191,7 @@ function UnsuitedDice({ name }: { name: string }) {
   );
 }
 
-/** What would be refused once a face loses its picture or its label. */
+/** The settings that go when a face's picture or label is reset, since they would be refused without it. */
 function resetAlongWith(name: string): Changes {
   const other = { art: "label", art_above: "label", label: "art" }[name];
   if (!other) return {};
@@ -205,11 +207,12 @@ function reached(level: Scope): [DieState, string[]?][] {
   return dice.value.filter((state) => level === "set" || state === die.value).map((state) => [state]);
 }
 
-function routeNote(name: string, isOnRoute: boolean): string {
+function routeNote(name: string, isForRouteOnly: boolean): string {
   if (isSetAside(name)) return `not for ${route.value?.title}`;
-  return isOnRoute ? `for ${route.value?.title} only` : "";
+  return isForRouteOnly ? `for ${route.value?.title} only` : "";
 }
 
+/** Where the value comes from, or which dice do not follow it. */
 function origin(name: string, level: Scope, { from, table, isStyled }: Setting): string {
   if (table) return `from ${table.scope === "set" ? `every ${table.name}` : `its ${table.name} face`}`;
   if (from && from !== level) return `from the ${from}`;
@@ -222,9 +225,7 @@ function origin(name: string, level: Scope, { from, table, isStyled }: Setting):
   const others = reached(level)
     .filter(overrules)
     .map(([state]) => state);
-  if (others.length)
-    return others.length > 2
-      ? `${others.length} dice have their own`
-      : `not for ${others.map((state) => state.name).join(", ")}`;
+  if (others.length > 2) return `${others.length} dice have their own`;
+  if (others.length) return `not for ${others.map((state) => state.name).join(", ")}`;
   return isStyled ? "from the style" : "";
 }

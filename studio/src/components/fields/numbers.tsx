@@ -51,13 +51,9 @@ export function Slider(props: {
 
 export function NumberControl({ id, name, option, level, value, onChange }: ControlProps) {
   const figures = dieStatus.value?.preview?.figures;
-  const worked = { size: figures?.size, text_height: figures?.textHeight }[name] ?? undefined;
+  const computedValue = { size: figures?.size, text_height: figures?.textHeight }[name] ?? undefined;
   const [span, isWord] = [SLIDERS[name], value === option.word];
-  const placeholder = span
-    ? worked && level !== "set"
-      ? `${Number(worked.toFixed(1))}`
-      : "auto"
-    : option.defaultText;
+  const automatic = computedValue && level !== "set" ? `${Number(computedValue.toFixed(1))}` : "auto";
   const unit = option.unit.replace("degrees", "°");
   return (
     <div class={`row ${span ? "sliding" : ""} ${isWord ? "automatic" : ""}`}>
@@ -65,14 +61,14 @@ export function NumberControl({ id, name, option, level, value, onChange }: Cont
         <Slider
           label={option.title}
           span={span}
-          value={isWord ? (worked ?? span[0]) : Number(value)}
+          value={isWord ? (computedValue ?? span[0]) : Number(value)}
           onSlide={(next) => onChange(next, true)}
         />
       )}
       <TextBox
         id={id}
         text={isWord ? "" : `${value}`}
-        placeholder={placeholder}
+        placeholder={span ? automatic : option.defaultText}
         unit={unit}
         onEnter={(typed) => onChange(typedValue(typed))}
       />

@@ -13,7 +13,6 @@ import { ShapeCard } from "../common/ShapePicture";
 import type { ControlProps } from "./control";
 import { Slider } from "./numbers";
 import { TextBox, TextControl } from "./texts";
-import "../../styles/shapes.css";
 
 // A slider runs from half the usual measure to twice it. The box beside it takes the whole range.
 const REACH = 2;

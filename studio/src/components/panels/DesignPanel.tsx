@@ -22,35 +22,13 @@ const FIRST =
     " ",
   );
 const MOSTLY_FOR_A_FACE = ["turn", "offset"];
+// The Export tab has the first three, and `FaceReach` the last.
+const SHOWN_ELSEWHERE = ["route", "format", "only", "from_set"];
 
 export function DesignPanel() {
   const level = scope.value;
   const [search, setSearch] = useState("");
-  const all = Object.keys(catalogue.value?.options ?? {}).filter((name) =>
-    optionOf(name, level).scopes.includes(level),
-  );
-  const figures = level === "die" ? dieStatus.value?.preview?.figures : undefined;
-  const ofShape = {
-    shape: level === "die",
-    proportions: figures?.proportions.length,
-    stretch: figures?.stretches,
-  };
-  const canLieAcross =
-    level === "face" &&
-    reachedFaces().some(([state]) => statusOf(state).preview?.scene.sharesFaces) &&
-    ["label", "art", "art_above", "across"].some((name) => editedSetting(name, level).from);
-  const isCommon = (name: string) =>
-    (name === "across" && canLieAcross) ||
-    ofShape[name as keyof typeof ofShape] ||
-    (optionOf(name, level).onFace || MOSTLY_FOR_A_FACE.includes(name)
-      ? level === "face"
-      : optionOf(name, level).isCommon);
-  // The search still finds these: Export and the face's reach have the first four, and the die or the route has no use for the rest.
-  const isIdle = (name: string) => isSetAside(name) && !optionOf(name, level).isDesign;
-  const unlisted = ["route", "format", "only", "from_set", ...(figures ? Object.keys(ofShape) : [])];
-  const others = all.filter((name) => !isCommon(name) && !unlisted.includes(name) && !isIdle(name));
-  const isBalanced = ["centroid", "inertia"].includes(`${settingOf("compensate", level).value}`);
-  const rank = (name: string) => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
+  const { common, others } = listedOptions(level);
   const levels: [Scope, string][] = [
     ["set", "Whole set"],
     ["die", die.value?.name ?? "Die"],
@@ -81,12 +59,9 @@ export function DesignPanel() {
         <FoundSettings search={search} level={level} onMove={moveTo} />
       ) : (
         <>
-          {all
-            .filter((name) => isCommon(name) && (name !== "vary" || isBalanced))
-            .sort((one, other) => rank(one) - rank(other))
-            .map((name) => (
-              <Field key={name} name={name} level={level} isExplained={name === "compensate"} />
-            ))}
+          {common.map((name) => (
+            <Field key={name} name={name} level={level} isExplained={name === "compensate"} />
+          ))}
           {level === "face" && !sharedFace.value && <CopyFace />}
           {level === "set" && <SharedFaces />}
           <div class="groups">
@@ -102,6 +77,43 @@ export function DesignPanel() {
         </>
       )}
     </>
+  );
+}
+
+/** The options that stand in the open, in order, and those that go in the groups. The search finds the rest. */
+function listedOptions(level: Scope): { common: string[]; others: string[] } {
+  const all = Object.keys(catalogue.value?.options ?? {}).filter((name) =>
+    optionOf(name, level).scopes.includes(level),
+  );
+  const figures = level === "die" ? dieStatus.value?.preview?.figures : undefined;
+  const suitsShape: Record<string, boolean> = {
+    shape: level === "die",
+    proportions: !!figures?.proportions.length,
+    stretch: !!figures?.stretches,
+  };
+  const isCommon = (name: string) => {
+    if (suitsShape[name] || (name === "across" && level === "face" && canLieAcross())) return true;
+    const option = optionOf(name, level);
+    return option.onFace || MOSTLY_FOR_A_FACE.includes(name) ? level === "face" : option.isCommon;
+  };
+  // The die's shape, or the route, has no use for it.
+  const isUseless = (name: string) =>
+    (!!figures && suitsShape[name] === false) || (isSetAside(name) && !optionOf(name, level).isDesign);
+  const isBalanced = ["centroid", "inertia"].includes(`${settingOf("compensate", level).value}`);
+  const rank = (name: string) => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
+  return {
+    common: all
+      .filter((name) => isCommon(name) && (name !== "vary" || isBalanced))
+      .sort((one, other) => rank(one) - rank(other)),
+    others: all.filter((name) => !isCommon(name) && !SHOWN_ELSEWHERE.includes(name) && !isUseless(name)),
+  };
+}
+
+/** Whether the chosen faces have a label or a picture, on a die whose faces each show several values. */
+function canLieAcross(): boolean {
+  return (
+    reachedFaces().some(([state]) => statusOf(state).preview?.scene.sharesFaces) &&
+    ["label", "art", "art_above", "across"].some((name) => editedSetting(name, "face").from)
   );
 }
 

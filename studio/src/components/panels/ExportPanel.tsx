@@ -75,7 +75,7 @@ export function ExportPanel() {
 /** What stands in the export's way, or what to know about its files. */
 function Outcome() {
   const made = exporting.result.value;
-  // The others stand by their fields.
+  // A problem with one of the route's fields is shown beside that field.
   const unplaced = exportedDice.value
     .flatMap(problemsOf)
     .filter(({ option }) => !route.value?.fields.includes(option ?? ""));
@@ -104,17 +104,17 @@ function Finish() {
     telling(change({ only: others.map(({ name }) => name) }, placeOf("set"), { forRoute: true }));
   const isCurrent = states.every((state) => statusOf(state).isCurrent);
   const isSetBlocked = design.value.problems.length > 0;
-  const weight = isCurrent ? `, ${grams.toFixed(1)} g of ${materials} in all.` : "";
-  const summary = isSetBlocked
-    ? "The problem above must be put right first."
-    : blocked.length
-      ? `${names} must be put right or left out.`
-      : counted(isCurrent ? copies : states.length, "die", "dice") + weight;
+  const summary = () => {
+    if (isSetBlocked) return "The problem above must be put right first.";
+    if (blocked.length) return `${names} must be put right or left out.`;
+    if (!isCurrent) return counted(states.length, "die", "dice");
+    return `${counted(copies, "die", "dice")}, ${grams.toFixed(1)} g of ${materials} in all.`;
+  };
   return (
     <section class="finish" aria-label="The export">
       <p class="row">
         <Badge standing={isSetBlocked ? "problem" : isCurrent ? worstStanding(states) : "waiting"} />
-        <span>{summary}</span>
+        <span>{summary()}</span>
       </p>
       {made ? (
         <Arrival>

@@ -1,4 +1,4 @@
-import type { DieState, Preview } from "../../api/types";
+import type { DieState, Odds, Preview } from "../../api/types";
 import { capitalised, isNearlyPerfect } from "../../logic/words";
 import { findingsOf, statusOf } from "../../store/previews";
 import { chooseDie, chooseSet, die, view } from "../../store/selection";
@@ -60,7 +60,6 @@ export function FairnessPanel() {
 function SetTable({ states }: { states: DieState[] }) {
   return (
     <section>
-      {" "}
       <table>
         <thead>
           <tr>
@@ -112,14 +111,7 @@ function Figures({ preview: { figures, odds, shift, heavyLabel } }: { preview: P
             ? "is in the very middle."
             : `is ${offCentre.toFixed(3)} mm from the middle${towards}. A hair is about 0.07 mm thick.`,
         ],
-        [
-          "To prove any bias",
-          isNearlyPerfect(odds)
-            ? "would take more rolls than anyone will make."
-            : odds.rollsToNotice
-              ? `would take ${odds.rollsToNotice} rolls.`
-              : "",
-        ],
+        ["To prove any bias", proofWords(odds)],
         ["Balancing changed", capitalised(figures.balancing)],
         [
           "For comparison",
@@ -128,4 +120,9 @@ function Figures({ preview: { figures, odds, shift, heavyLabel } }: { preview: P
       ]}
     />
   );
+}
+
+function proofWords(odds: Odds): string {
+  if (isNearlyPerfect(odds)) return "would take more rolls than anyone will make.";
+  return odds.rollsToNotice ? `would take ${odds.rollsToNotice} rolls.` : "";
 }

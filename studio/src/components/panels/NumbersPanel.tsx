@@ -98,65 +98,62 @@ function Presets({ state }: { state: DieState }) {
     protection,
     isChosen: isChosen(preset),
   }));
-  const table = (
-    <section>
-      <h2>Numbering of {state.name}</h2>
-      <p class="help">When high and low numbers are mixed evenly, a flaw in the die favours neither.</p>
-      <Progress task={comparing} />
-      {comparing.state.value.status === "idle" && (
-        <button type="button" onClick={compare}>
-          Compare the numberings
-        </button>
-      )}
-      {numberings && (
-        <>
-          <table class="numberings">
-            <thead>
-              <tr>
-                <th>How even</th>
-                <EvennessHeadings />
-              </tr>
-            </thead>
-            <tbody>
-              {numberings.map(({ preset, evenness, ...touching }) => (
-                <Fragment key={preset}>
-                  <tr>
-                    <td>
-                      <label class="tick">
-                        <input
-                          type="radio"
-                          name="preset"
-                          checked={isChosen(preset)}
-                          onChange={() => telling(change({ layout: preset }, placeOf("die")))}
-                        />
-                        {nameOf(preset)}
-                      </label>
-                    </td>
-                    <EvennessCells evenness={evenness} />
-                  </tr>
-                  <tr class="hinted">
-                    <td colSpan={4}>
-                      {preset && `${capitalised(option.choiceHints[preset] ?? "")}. `}
-                      {touching.sixTouchesNine && "6 touches 9. "}
-                      {!!touching.touchingRerolls &&
-                        `Re-rolls touch along ${counted(touching.touchingRerolls, "edge")}.`}
-                    </td>
-                  </tr>
-                </Fragment>
-              ))}
-            </tbody>
-          </table>
-          <p class="help">
-            Best is as even as is possible. At 0 %, it is no better than numbering at random, and Uneven is
-            worse than that. A die with few faces or odd values cannot be even in all three ways.
-          </p>
-        </>
-      )}
-    </section>
-  );
   return (
     <>
-      {table}
+      <section>
+        <h2>Numbering of {state.name}</h2>
+        <p class="help">When high and low numbers are mixed evenly, a flaw in the die favours neither.</p>
+        <Progress task={comparing} />
+        {comparing.state.value.status === "idle" && (
+          <button type="button" onClick={compare}>
+            Compare the numberings
+          </button>
+        )}
+        {numberings && (
+          <>
+            <table class="numberings">
+              <thead>
+                <tr>
+                  <th>How even</th>
+                  <EvennessHeadings />
+                </tr>
+              </thead>
+              <tbody>
+                {numberings.map(({ preset, evenness, ...touching }) => (
+                  <Fragment key={preset}>
+                    <tr>
+                      <td>
+                        <label class="tick">
+                          <input
+                            type="radio"
+                            name="preset"
+                            checked={isChosen(preset)}
+                            onChange={() => telling(change({ layout: preset }, placeOf("die")))}
+                          />
+                          {nameOf(preset)}
+                        </label>
+                      </td>
+                      <EvennessCells evenness={evenness} />
+                    </tr>
+                    <tr class="hinted">
+                      <td colSpan={4}>
+                        {preset && `${capitalised(option.choiceHints[preset] ?? "")}. `}
+                        {touching.sixTouchesNine && "6 touches 9. "}
+                        {!!touching.touchingRerolls &&
+                          `Re-rolls touch along ${counted(touching.touchingRerolls, "edge")}.`}
+                      </td>
+                    </tr>
+                  </Fragment>
+                ))}
+              </tbody>
+            </table>
+            <p class="help">
+              Best is as even as is possible. At 0 %, it is no better than numbering at random, and Uneven is
+              worse than that. A die with few faces or odd values cannot be even in all three ways.
+            </p>
+          </>
+        )}
+      </section>
       <Sums />
       <ProtectionCharts numberings={protections} />
     </>

@@ -36,10 +36,7 @@ export function Rolls() {
     <>
       <RolledDie />
       {isList && faces.length > 0 && faces.length <= MOST_TAPPED && (
-        <ButtonGroup
-          class={`chips pad ${faces.length % 5 ? (faces.length % 6 ? "in-fours" : "in-sixes") : ""}`}
-          label="Tap each roll"
-        >
+        <ButtonGroup class={`chips pad ${padColumns(faces.length)}`} label="Tap each roll">
           {faces.map(({ value, word }) => (
             <button
               key={value}
@@ -100,6 +97,12 @@ export function Rolls() {
       <OtherLogs />
     </>
   );
+}
+
+/** The class that fills the pad's rows best. With none, it has five columns. */
+function padColumns(count: number): string {
+  if (count % 5 === 0) return "";
+  return count % 6 === 0 ? "in-sixes" : "in-fours";
 }
 
 function EachDie({ judged }: { judged: Judged }) {

@@ -26,19 +26,14 @@ export function RollsChart() {
   return <CountsChart values={die.values} rolls={die.n} name={die.name} />;
 }
 
-/** It is there from the start, so that the keys stay put when the first roll is judged. */
+/** It is there from the start, so that the pad's buttons stay put when the first roll is judged. */
 export function RollsVerdict() {
   const die = chartedDie.value;
+  const whyNone = rollsAnswer.value?.refusal ? "The rolls cannot be read yet." : "There are no rolls yet.";
   return (
     <section class="verdict pinned" aria-label="Verdict" aria-live="polite">
       {die ? <RollsBadge die={die} /> : <Badge standing="waiting" words="No verdict" />}
-      <p>
-        {die
-          ? `${die.headline} ${counted(die.n, "roll")}.`
-          : rollsAnswer.value?.refusal
-            ? "The rolls cannot be read yet."
-            : "There are no rolls yet."}
-      </p>
+      <p>{die ? `${die.headline} ${counted(die.n, "roll")}.` : whyNone}</p>
     </section>
   );
 }

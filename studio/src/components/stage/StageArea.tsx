@@ -30,7 +30,12 @@ const CAPTIONS = {
   rolls: "Real rolls",
   throws: "Simulated throws",
 };
-const VERDICTS = { model: Verdict, callipers: MeasuredVerdict, rolls: RollsVerdict, throws: ThrowsVerdict };
+const VERDICT_OF_CHECK = {
+  model: Verdict,
+  callipers: MeasuredVerdict,
+  rolls: RollsVerdict,
+  throws: ThrowsVerdict,
+};
 const VIEWS: [View, string][] = [
   ["die", "Die"],
   ["set", "Set"],
@@ -48,7 +53,7 @@ function isOffered(name: View): boolean {
 export function StageArea() {
   const kind = shownCheck.value;
   const isChecking = !!kind && kind !== "callipers";
-  const Judgement = kind ? VERDICTS[kind] : Verdict;
+  const ShownVerdict = kind ? VERDICT_OF_CHECK[kind] : Verdict;
   const preview = dieStatus.value?.preview;
   useSignalEffect(() => {
     if (!isOffered(view.value)) view.value = "die";
@@ -77,25 +82,29 @@ export function StageArea() {
           <Net scene={preview.scene} state={die.value} />
         )}
         {tab.value !== "check" && <CornerBadge />}
-        {kind === "rolls" ? (
-          <RollsChart />
-        ) : kind === "throws" ? (
-          <ThrowsChart />
-        ) : isChecking && !checkedDie.value ? (
-          <p class="empty">
-            {checking.state.value.status === "running"
-              ? "Measuring it…"
-              : "The die that you check shows here, with its verdict and its heavy side."}
-          </p>
-        ) : (
-          <p class="hint">{hint()}</p>
-        )}
+        <ChartOrHint />
       </div>
       <div class="verdict-place">
-        <Judgement />
+        <ShownVerdict />
       </div>
     </main>
   );
+}
+
+function ChartOrHint() {
+  const kind = shownCheck.value;
+  if (kind === "rolls") return <RollsChart />;
+  if (kind === "throws") return <ThrowsChart />;
+  if (kind === "model" && !checkedDie.value) {
+    return (
+      <p class="empty">
+        {checking.state.value.status === "running"
+          ? "Measuring it…"
+          : "The die that you check shows here, with its verdict and its heavy side."}
+      </p>
+    );
+  }
+  return <p class="hint">{hint()}</p>;
 }
 
 function hint(): string {

@@ -59,7 +59,7 @@ export function Viewport({ isHidden }: { isHidden: boolean }) {
             )}
           </div>
         )}
-        {shown && isEmpty && <p class="empty">{whyEmpty()} </p>}
+        {shown && isEmpty && <p class="empty">{whyEmpty()}</p>}
       </div>
       {shown && isOneDie && !isHidden && <HeavySide stage={shown} />}
     </>
