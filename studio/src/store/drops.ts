@@ -84,9 +84,10 @@ async function withinLimit(file: File): Promise<File> {
 
 /** Whether a die cannot be made for want of a file of this name, as when its sheet was dropped without it. */
 function isMissing({ name }: File): boolean {
-  const wanted = `${name} is not in the job's folder`.toLowerCase();
+  // The message starts with the file's path. The slash keeps star.svg from passing for superstar.svg.
+  const wanted = `/${name} is not in the job's folder`.toLowerCase();
   return dice.value.some(({ problems }) =>
-    problems.some(({ message }) => message.toLowerCase().includes(wanted)),
+    problems.some(({ message }) => `/${message}`.toLowerCase().includes(wanted)),
   );
 }
 
