@@ -248,8 +248,11 @@ async def _upload_missing(studio: Studio, asked: queries.Upload, content: bytes)
     }
     for path in job.file_store.missing(named):
         await studio.engine.ask(check_file, asked.name, NamedFile(named[path], content))
-        if harmless_name(path.name, named[path]) == path.name:
-            job.file_store.add_all({path.as_posix(): content})
+        if harmless_name(path.name, named[path]) != path.name:
+            raise InputError(
+                f"a file cannot be kept under the name {path.name}. Choose it in its setting instead."
+            )
+        job.file_store.add_all({path.as_posix(): content})
     return studio.state()
 
 

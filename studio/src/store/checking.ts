@@ -29,8 +29,11 @@ export async function checkModel(file: File, options: CheckOptions = {}): Promis
   checkedIndex.value = 0;
   meshes.value = [];
   if (await checking.follow(() => upload("check", { ...options, name: file.name }, file))) {
+    const task = checking.name;
     await telling(
-      getMeshes("task-meshes", { task: checking.name }).then(([, found]) => (meshes.value = found)),
+      getMeshes("task-meshes", { task }).then(([, found]) => {
+        if (checking.name === task) meshes.value = found; // or another model has been dropped since
+      }),
     );
   }
 }

@@ -131,3 +131,14 @@ def test_dropped_files_are_used_saved_and_shared(visit):
     friend.page.keyboard.press("Enter")
     expect(friend.notice).to_contain_text("Saved gift.toml.")
     assert (friend.server.folder / friend.job["font"]).read_bytes() == FONT
+
+
+def test_a_dropped_file_stands_for_a_missing_one_only_by_its_whole_name(visit):
+    studio = visit('version = 2\n[[dice]]\ndie = "d6"\n[dice.face.6]\nart = "art/superstar.svg"\n')
+    expect(studio.verdict).to_contain_text("superstar.svg is not in the job's folder")
+    drop(studio.page, "star.svg", PICTURE)
+    expect(studio.page.get_by_role("dialog", name="What will be cut")).to_be_visible(timeout=5000)
+    studio.press("Cancel")
+    drop(studio.page, "superstar.svg", PICTURE)
+    expect(studio.notice).to_contain_text("The job now has superstar.svg.")
+    expect(studio.verdict).to_contain_text("its odds are")
