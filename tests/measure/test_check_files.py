@@ -186,3 +186,11 @@ def test_past_a_limit_it_refuses_under_a_cap_on_memory_and_time(cli, kind):
     )
     assert run.returncode == 2
     assert "the limit of" in run.stderr
+
+
+def test_a_mesh_with_no_area_is_not_taken_for_a_rough_scan():
+    in_a_line = Mesh(
+        np.outer(np.arange(4.0), [1, 0, 0]), np.array([[0, 1, 2], [0, 3, 1], [1, 3, 2], [2, 3, 0]])
+    )
+    normals, is_rough = surface_normals(in_a_line)
+    assert not is_rough and not normals.any()

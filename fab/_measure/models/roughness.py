@@ -19,7 +19,7 @@ def surface_normals(mesh: Mesh) -> tuple[Floats, bool]:
     corners = mesh.vertices[mesh.triangles]
     doubled = doubled_areas(corners)
     normals, areas = unit_or_zero(doubled), np.linalg.norm(doubled, axis=1)
-    if _FEWEST_TRIANGLES * (areas @ areas) > areas.sum() ** 2:
+    if _FEWEST_TRIANGLES * (areas @ areas) >= areas.sum() ** 2:  # it is coarse, or has no area
         return normals, False
     across = neighbours_across(mesh.triangles)
     roughness = _roughness(corners, normals, areas, across)
