@@ -13,7 +13,9 @@ import pytest
 from bias_models import blank, hollowed, saved, to_trimesh
 from sweeps import long
 
+from fab._base.arrays import Mesh
 from fab._measure.models.formats import step
+from fab._measure.models.roughness import surface_normals
 
 CUBE = to_trimesh(blank("cube", 8))
 MESH = (
