@@ -89,3 +89,9 @@ def test_leaning_walls_have_no_sliver_edges(cq, options):
     assert solid.isValid()
     if "sanding" not in options:
         assert_as_reported(solid, report)
+
+
+@pytest.mark.long
+def test_one_folded_facet_does_not_make_a_whole_milled_die_keep_its_shortest_edges(tmp_path):
+    (die,) = fab.build("d20", tool="vbit:60:0.1", depth=0.3, format="step", out=tmp_path).dice
+    assert die.files["step"][0].stat().st_size < 25e6  # with all of them, it is 33 MB

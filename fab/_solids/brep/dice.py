@@ -49,7 +49,7 @@ from fab._solids.brep.topology import (
     volume_and_centroid,
     wire_of,
 )
-from fab._solids.mesh.planes import border_loops, plane_faces
+from fab._solids.mesh.planes import border_loops, has_crossed_border, plane_faces
 from fab._solids.mesh.sloping import sloping_surface
 from fab._solids.mesh.soundness import check_mass
 
@@ -116,7 +116,7 @@ def _curved_contours(tolerance: float, outline: Outline) -> list[list[Contour]]:
 
 def _checked(brep: DieBrep, expected: Moments) -> DieBrep:
     """Return the B-rep, or refuse it if the kernel finds it invalid or its mass is not as `expected`."""
-    if not BRepCheck_Analyzer(brep.solid, True, True).IsValid():  # its geometry too, on all cores
+    if not BRepCheck_Analyzer(brep.solid).IsValid():
         raise InputError("the CAD kernel finds this solid invalid. Use STL or 3MF, or another font.")
     check_mass(*volume_and_centroid(brep.solid), expected)
     return brep
@@ -237,7 +237,7 @@ class _ShellBuilder:
 
         It is made from its mesh's facets, since the kernel's tapered sweep crashes on a 6.
         """
-        local, triangles = sloping_surface(region.outline, region.depth, vee, height, self._shortest)
+        local, triangles = _unfolded_surface(region, vee, height, self._shortest)
         points = frame.to_die(local * [1, 1, -1 if region.raised else 1]) * self._scale
         edges, triangles = Wireframe(points, _FACET_TOLERANCE), triangles[:, ::-1]
         for normal, loops in plane_faces(Mesh(points, triangles)):
@@ -324,6 +324,20 @@ class _ShellBuilder:
     def _in_die_frame(self, frame: Frame, points: Floats, height: float) -> Floats:
         """Return points (..., 2) of a face, raised to `height`, in the enlarged die's frame (..., 3)."""
         return (frame.to_die(points) + frame.normal * height) * self._scale
+
+
+def _unfolded_surface(region: Region, vee: Vee, height: float, shortest: float) -> Mesh:
+    """Return a region's `sloping_surface`, without its edges under `shortest` mm.
+
+    If dropping those folds one of a flat tip's small facets, this region alone keeps some of them.
+    """
+    for share in (1, 2 / 3, 1 / 3):
+        surface = sloping_surface(region.outline, region.depth, vee, height, share * shortest)
+        if not vee.tip or not any(
+            has_crossed_border(surface.vertices, face) for face in plane_faces(surface)
+        ):
+            break
+    return surface
 
 
 def _blank_faces(core: Polytope, radius: float) -> list[Any]:

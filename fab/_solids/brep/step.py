@@ -23,6 +23,8 @@ from fab._solids.brep.parts import BrepPart
 _STAND_IN = re.compile(rb"'name(\d+)'")
 _KERNEL_NAME = re.compile(rb"'Open CASCADE STEP translator [\d.]+\s+\d+[\d.\s]*'")
 _OCCURRENCE = re.compile(rb"(?<=NEXT_ASSEMBLY_USAGE_OCCURRENCE\(')\d+")
+_STYLES = re.compile(rb"(?ms)^#(\d+) = MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION.*(?=^ENDSEC;)")
+_ENTITY, _REFERENCE = re.compile(rb"(?s)#(\d+) = (.*?);\n"), re.compile(rb"#(\d+)")
 
 
 def step_bytes(name: str, parts: Sequence[BrepPart]) -> bytes:
@@ -36,10 +38,38 @@ def step_bytes(name: str, parts: Sequence[BrepPart]) -> bytes:
         raise InputError("the CAD kernel could not write this solid as STEP. Use STL or 3MF.")
     # The kernel stamps the time and running counts, and the same input must give the same bytes.
     text = re.sub(rb"'\d{4}-\d\d-\d\dT[\d:]+'", b"'2000-01-01T00:00:00'", stream.getvalue(), count=1)
+    text = _with_styles_in_order(text) if parts[1:] else text
     numbers = count(1)
     text = _OCCURRENCE.sub(lambda _: b"%d" % next(numbers), _KERNEL_NAME.sub(b"'name0'", text))
     names = [_quoted(each) for each in (name, *(part.name for part in parts))]
     return _STAND_IN.sub(lambda found: names[int(found[1])], text)
+
+
+def _with_styles_in_order(text: bytes) -> bytes:
+    """Return a STEP file with its parts' colours, which end it, renumbered in the order of the parts.
+
+    The kernel writes them in the order of the parts' addresses in memory, which differs from run to run.
+    """
+    if not (styles := _STYLES.search(text)):
+        return text
+    entities = {number: re.sub(rb"\n *", b"", body) for number, body in _ENTITY.findall(styles[0])}
+    referred_to = {number for body in entities.values() for number in _REFERENCE.findall(body)}
+    renumbered: dict[bytes, bytes] = {}
+
+    def visit(number: bytes) -> None:
+        if number in entities and number not in renumbered:
+            renumbered[number] = b"%d" % (int(styles[1]) + len(renumbered))
+            for inner in _REFERENCE.findall(entities[number]):
+                visit(inner)
+
+    def part_of(number: bytes) -> list[int]:
+        return [int(each) for each in _REFERENCE.findall(entities[number]) if each not in entities]
+
+    for root in sorted((number for number in entities if number not in referred_to), key=part_of):
+        visit(root)
+    lines = b"".join(b"#%s = %s;\n" % (number, entities[number]) for number in renumbered)
+    lines = _REFERENCE.sub(lambda found: b"#" + renumbered.get(found[1], found[1]), lines)
+    return text[: styles.start()] + lines + text[styles.end() :]
 
 
 def _document(parts: Sequence[BrepPart]) -> Any:

@@ -4,6 +4,7 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from fab._base.arrays import Floats, Ints, Mesh, doubled_areas, unit
 
@@ -41,6 +42,13 @@ def plane_faces(mesh: Mesh) -> list[PlaneFace]:
         else:
             faces += [PlaneFace(normal, [triangle]) for triangle in triangles[members].tolist()]
     return faces
+
+
+def has_crossed_border(vertices: Floats, face: PlaneFace) -> bool:
+    """Return whether a flat face's loops cross, as they do where a triangle has been folded over."""
+    in_plane = np.delete(np.arange(3), np.abs(face.normal).argmax())
+    rings = [vertices[[*loop, loop[0]]][:, in_plane] for loop in face.loops if len(loop) > 3]
+    return not shapely.MultiLineString(rings).is_simple
 
 
 def border_loops(triangles: Ints) -> list[list[int]] | None:
