@@ -1,5 +1,6 @@
 """Runs work in other processes: to use more cores, and to outlive a crash in a native library."""
 
+import gc
 import os
 import signal
 import sys
@@ -94,6 +95,7 @@ def _set_up_worker(parent: int) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a copy has its parent's handler, and its listener
     listener.set(None)
     collect_garbage_seldom()
+    gc.freeze()  # loky collects after the first task, which would copy every page that the parent shares
     for stream in (1, 2):  # native libraries chatter
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     threading.Thread(target=_exit_when_parent_ends, args=(parent,), daemon=True).start()

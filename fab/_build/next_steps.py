@@ -51,11 +51,16 @@ def route_page(job: SetJob, route: str, dice: Sequence[BuiltDie], names: Names, 
 def _other_sizes(route: str, dice: Sequence[Settings], finished: Sequence[float]) -> dict[str, list[float]]:
     """Return the size in mm of each master or blank under its heading, if any is not the `finished` size."""
     pairs = list(zip(dice, finished, strict=True))
-    if route == "casting" and any(die.shrinkage for die in dice):
+    if route == "casting" and _casts_shrink(dice):
         return {_MASTER_SIZE: [size * die.enlargement for die, size in pairs]}
     if any(die.blank_size for die in dice):
         return {"Your blank": [die.blank_size or size for die, size in pairs]}
     return {}
+
+
+def _casts_shrink(dice: Sequence[Settings]) -> bool:
+    """Return whether any master is larger than its die, so that the page must give both sizes."""
+    return any(die.shrinkage for die in dice)
 
 
 def _printing_in_resin(dice: Sequence[Settings], names: Names, what: str) -> Iterator[Step]:
@@ -95,7 +100,7 @@ def _sanding_advice(dice: Sequence[Settings], *, is_master: bool) -> str:
     loses_rim = any(die.rim and not die.keeps_rim for die in dice)
     if not (loses_rim or any(die.sanding for die in dice)):
         return "Sand off their marks, and take no more from one face than from the others."
-    size = f"under \u201c{_MASTER_SIZE}\u201d " if is_master and any(die.shrinkage for die in dice) else ""
+    size = f"under \u201c{_MASTER_SIZE}\u201d " if is_master and _casts_shrink(dice) else ""
     start = "Sand off the rim, and sand" if loses_rim else "Sand"
     return f"{start} each face evenly, down to the size {size}in the table below."
 

@@ -71,7 +71,7 @@ class SetFiles:
         if self._views:
             from fab._build.compared_dice import compared_die
             from fab._build.pictures import build_summary
-            from fab._job.job_editor import job_text
+            from fab._job.job_writer import job_text
             from fab._numbering.comparison import compare_dice
             from fab._report.comparison import MOST_COMPARED
             from fab._report.page import build_page

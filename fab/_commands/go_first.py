@@ -64,7 +64,7 @@ def go_first(players: int = 4, *, output: str | Path | None = None) -> GoFirstDi
 
 
 def _job_text(dice: tuple[GoFirstDie, ...]) -> str:
-    from fab._job.job_editor import Commented, job_text
+    from fab._job.job_writer import Commented, job_text
 
     about = ["Go First dice: each player rolls one, and the highest goes first. No roll is a tie."]
     return job_text(Job({"version": Commented(VERSION, about), "dice": list(map(vars, dice))}))

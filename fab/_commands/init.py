@@ -9,7 +9,7 @@ from fab._base.kinds import path_given
 from fab._base.wording import capitalised
 from fab._base.writing import replace_files
 from fab._job.job import VERSION, Job
-from fab._job.job_editor import Commented, job_text
+from fab._job.job_writer import Commented, job_text
 from fab._job.options import OPTIONS
 from fab._numbering.die_kind import STANDARD_SET
 

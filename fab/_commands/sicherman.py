@@ -214,7 +214,7 @@ def shape_with_spare_faces(sides: int) -> str | None:
 
 def _job_text(dice: _Dice) -> str:
     """Return the text of a job file that builds these dice."""
-    from fab._job.job_editor import Commented, job_text
+    from fab._job.job_writer import Commented, job_text
 
     tables = []
     for number, values in enumerate(dice, 1):

@@ -12,19 +12,17 @@ from fab._base.units import parse_face_value
 from fab._job.die_job import DieJob, face_value
 from fab._job.die_names import comparable_name, file_name, numbered_names
 from fab._job.job import VERSION, Job
-from fab._job.job_editor import (
+from fab._job.job_changes import (
     face_tables,
     is_for_route,
-    job_text,
     table_in_effect,
-    with_die,
     with_edit,
     with_face_edit,
     with_remedy,
-    with_settings,
-    without_die,
     without_face,
 )
+from fab._job.job_editor import with_die, with_settings, without_die
+from fab._job.job_writer import job_text
 from fab._job.named_files import Locate
 from fab._job.option_spec import Scope
 from fab._job.options import OPTIONS

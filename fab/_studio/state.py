@@ -12,7 +12,7 @@ from fab._job.clashes import check_die, refuse_unsuited
 from fab._job.die_job import RANKS, DieJob, is_rank
 from fab._job.die_names import comparable_name
 from fab._job.job import Job
-from fab._job.job_editor import face_tables, table_in_effect
+from fab._job.job_changes import face_tables, table_in_effect
 from fab._job.named_files import files_in
 from fab._job.options import OPTIONS
 from fab._job.resolving import SetJob, route_of

@@ -8,7 +8,7 @@ from sweeps import one_in
 
 import fab
 from fab._job.job import Job
-from fab._job.job_editor import with_remedy
+from fab._job.job_changes import with_remedy
 
 REFUSED = [
     {"die": "d20", "text_height": 8},

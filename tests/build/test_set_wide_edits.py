@@ -13,7 +13,8 @@ from sweeps import one_in
 
 import fab
 from fab._job.job import Job
-from fab._job.job_editor import with_remedy, with_settings
+from fab._job.job_changes import with_remedy
+from fab._job.job_editor import with_settings
 from fab._job.resolving import resolve
 
 STAR = Path(__file__).parents[2] / "examples/art/star.svg"

@@ -9,7 +9,7 @@ from sheets import FACES, as_csv, dice_in, save
 
 import fab
 from fab._base.resources import bundled
-from fab._job.job_editor import job_text
+from fab._job.job_writer import job_text
 from fab._job.label_kinds import OneLabel
 from fab._job.sheets.faces import face_label
 from fab._job.sources import job_of_file

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from fab._commands.init import commented_job_text
 from fab._job.job import Job
-from fab._job.job_editor import job_text, with_die, with_settings, without_die
+from fab._job.job_editor import with_die, with_settings, without_die
+from fab._job.job_writer import job_text
 from fab._job.resolving import resolve
 from fab._job.sources import job_of_file
 

@@ -12,7 +12,7 @@ from variety import offered
 import fab
 from fab._base.wording import as_flag
 from fab._job.job import Job
-from fab._job.job_editor import job_text
+from fab._job.job_writer import job_text
 from fab._job.options import OPTIONS
 from fab._job.resolving import files_named_in, resolve
 

@@ -1,7 +1,7 @@
 """Sheets of dice, as the page opens them."""
 
 from fab._base.findings import grouped
-from fab._job.job_editor import job_text
+from fab._job.job_writer import job_text
 from fab._job.resolving import resolve_leniently
 from fab._studio.messages import sentence
 from fab._studio.worker.scratch import scratch_file
