@@ -3,11 +3,19 @@
 import json
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from fab._base.errors import InputError, placed
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".ods")
 _TYPED_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+class TypedText(NamedTuple):
+    """A file's `text`. Unless it `is_unicode`, its letters beyond ASCII may not be those that were typed."""
+
+    text: str
+    is_unicode: bool
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -44,16 +52,18 @@ def exact_text(data: bytes, path: Path) -> str:
         raise placed(mistake, f"{path}, line {line}", file=path, line=line) from None
 
 
-def read_typed_text(path: Path, limit: int) -> str:
+def read_typed_text(path: Path, limit: int) -> TypedText:
     """Return the text of a file from a spreadsheet or a notepad, which may also be in Windows-1252.
 
-    A wrong guess leaves the replacement character, which no label may hold.
+    Bytes that neither can hold leave the replacement character, which no label may hold.
     """
     import chardet  # slow to load, and only logs and sheets need it
 
     data = read_bytes(path, limit)
-    encoding = chardet.detect(data, include_encodings=_TYPED_ENCODINGS, max_bytes=limit)["encoding"]
-    return _normalised(data.decode(encoding or "utf-8", "replace"), path)
+    encoding = (
+        chardet.detect(data, include_encodings=_TYPED_ENCODINGS, max_bytes=limit)["encoding"] or "utf-8"
+    )
+    return TypedText(_normalised(data.decode(encoding, "replace"), path), encoding.lower().startswith("utf"))
 
 
 def _normalised(text: str, path: Path) -> str:

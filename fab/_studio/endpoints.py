@@ -246,7 +246,7 @@ async def _upload_missing(studio: Studio, asked: queries.Upload, content: bytes)
     named = {
         path: key for path, key in job.named_files().items() if path.name.casefold() == asked.name.casefold()
     }
-    for path in job.file_store.missing(named):
+    for path in job.file_store.awaited(named):
         await studio.engine.ask(check_file, asked.name, NamedFile(named[path], content))
         if harmless_name(path.name, named[path]) != path.name:
             raise InputError(

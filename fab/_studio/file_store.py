@@ -42,7 +42,6 @@ class FileStore:
             return folder / name
         if is_uploaded:
             return uploaded
-        # The page looks for these words (`isMissing` in store/drops.ts), to send a dropped file here.
         raise InputError(f"{name.as_posix()} is not in the job's folder. Drop the file onto this page.")
 
     def missing(self, names: Iterable[Path]) -> list[Path]:
@@ -54,6 +53,10 @@ class FileStore:
             except InputError:
                 missing.append(name)
         return missing
+
+    def awaited(self, names: Iterable[Path]) -> list[Path]:
+        """Return those of the missing names under which a dropped file can be kept."""
+        return [name for name in self.missing(names) if _is_within(self._uploads / name, self._uploads)]
 
     def plain_name(self, name: Path) -> str:
         """Return a file's name from the job's folder, where it was given from the root or by way of `..`."""

@@ -32,7 +32,7 @@ from fab._studio.open_job import OpenJob
 from fab._studio.preview_key import preview_key
 from fab._studio.snapshots import read_job
 from fab._studio.wire.common import Note, Values
-from fab._studio.wire.state import Design, DieState, Faces, FaceTable, Search
+from fab._studio.wire.state import DesignState, DieState, Faces, FaceTable, Search
 
 
 class _Checked(NamedTuple):
@@ -47,7 +47,7 @@ class _Checked(NamedTuple):
     problems: list[Note]
 
 
-def design_state(open_job: OpenJob, solving: Mapping[str, str]) -> Design:
+def design_state(open_job: OpenJob, solving: Mapping[str, str]) -> DesignState:
     """Return the set's settings and problems, and each die's. `solving` has running searches, by die id."""
     try:
         return _design_state(open_job, solving)
@@ -55,7 +55,7 @@ def design_state(open_job: OpenJob, solving: Mapping[str, str]) -> Design:
         message = error_text(error)
     except Exception as error:  # the page must open, so that the text can be mended or undone
         message = fault_text(error)
-    return Design({}, [], {}, None, [Note("error", message, [], is_entry=True)], [])
+    return DesignState({}, [], {}, None, [Note("error", message, [], is_entry=True)], [])
 
 
 def refuse_die(die: DieJob) -> None:
@@ -73,7 +73,7 @@ def refuse_die(die: DieJob) -> None:
             ) from None
 
 
-def _design_state(open_job: OpenJob, solving: Mapping[str, str]) -> Design:
+def _design_state(open_job: OpenJob, solving: Mapping[str, str]) -> DesignState:
     """As `design_state`, but raises if the job's text cannot be read."""
     resolved, mistakes = read_job(open_job.text)
     job = resolved.job
@@ -104,7 +104,7 @@ def _design_state(open_job: OpenJob, solving: Mapping[str, str]) -> Design:
                 solving=solving.get(die_id),
             )
         )
-    return Design(
+    return DesignState(
         settings=_option_values(table_in_effect(job)),
         on_route=sorted(job.route_table(route)),
         faces=shared_faces,

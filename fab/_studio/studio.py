@@ -71,6 +71,7 @@ class Studio:
             typed_text=job.stored.typed_text,
             is_typed_text_stale=job.stored.typed_text is not None and job.stored.typed_over != job.text,
             design=design_state(job, solving),
+            awaited_files=[sendable(path.name) for path in job.file_store.awaited(job.named_files())],
             log=logs.id_in_view,
             rolls=logs.in_view.current,
             rolls_steps=logs.in_view.can_move,

@@ -91,6 +91,21 @@ def test_one_letter_beyond_ascii_is_read_right(word, encoding, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("word", "encoding", "read_as"),
+    [("Меч", "cp1251", "Ìå÷"), ("Atak łukiem", "cp1250", "Atak ³ukiem"), ("Raté", "cp1252", "Raté")],
+)
+def test_letters_that_a_file_leaves_open_are_shown_as_they_were_read(word, encoding, read_as, tmp_path):
+    def notes(encoding):
+        (tmp_path / "a.csv").write_bytes(as_csv([["Die", *FACES], ["a", word, *"BCDEF"]]).encode(encoding))
+        return job_of_file(tmp_path / "a.csv").notes[None]
+
+    (warning,) = notes(encoding)
+    assert (warning.code, warning.severity) == ("sheet-not-unicode", "warning")
+    assert f"'{read_as}'" in warning.message
+    assert notes("utf-8") == notes("utf-16") == []
+
+
+@pytest.mark.parametrize(
     ("cell", "label"),
     [
         *((cell, ":sword:") for cell in ("sword", "Sword", "1 sword", ":sword:")),

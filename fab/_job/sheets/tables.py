@@ -42,7 +42,7 @@ class Table(NamedTuple):
 def read_tables(path: Path, most_rows: int) -> tuple[list[Table], list[Finding]]:
     """Return the file's tables of dice, and findings on what else it holds. Refuse over `most_rows` rows."""
     sheets = _sheets(path)
-    findings = picture_findings(path) if is_workbook(path) else []
+    findings = picture_findings(path) if is_workbook(path) else _encoding_findings(path, sheets[""])
     with_dice = {name: rows for name, rows in sheets.items() if _has_header(rows)}
     if (count := sum(any(row) for rows in with_dice.values() for row in rows)) > most_rows:
         raise InputError(f"{path} has {count:,} rows, and the limit is {most_rows:,}. Split it.")
@@ -78,7 +78,19 @@ def _has_header(rows: Rows) -> bool:
 
 def _csv_text(path: Path) -> str:
     """Return a text file's content, less any first line such as `sep=;`, which Excel does not show."""
-    return re.sub(r'\A"?sep=."?\n', "", read_typed_text(path, MAX_CSV_BYTES))
+    return re.sub(r'\A"?sep=."?\n', "", read_typed_text(path, MAX_CSV_BYTES).text)
+
+
+def _encoding_findings(path: Path, rows: Rows) -> list[Finding]:
+    """Return a warning if a text file's letters were guessed, since it does not say which alphabet it has."""
+    guessed = dict.fromkeys(f"'{text[:20]}'" for row in rows for text in row if not text.isascii())
+    if not guessed or read_typed_text(path, MAX_CSV_BYTES).is_unicode:
+        return []
+    message = (
+        f"{path.name} is not saved as Unicode, so its letters were taken to be Western European: "
+        f"{first_few(list(guessed), 6)}. If you typed others, save it as XLSX or as CSV in UTF-8."
+    )
+    return [Finding("sheet-not-unicode", "warning", message)]
 
 
 def _separator_of(text: str) -> str | None:

@@ -148,7 +148,7 @@ def _within_limit(reading: str) -> str:
 def _file_text(path: Path) -> str:
     """Return the text of a file, or of a spreadsheet with one sheet."""
     if not is_workbook(path):
-        return read_typed_text(path, _MOST_BYTES)
+        return read_typed_text(path, _MOST_BYTES).text
     text, *others = split_sheets(spreadsheet_text(path, _MOST_BYTES)).values()
     if others:
         raise InputError(f"{path} has several sheets. Save the one with the readings by itself.")

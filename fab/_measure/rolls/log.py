@@ -35,7 +35,7 @@ _READERS = {
 
 def log_text(path: Path, limit: int = MAX_LOG_BYTES) -> str:
     """Return the text of a log or a spreadsheet of up to `limit` bytes."""
-    return spreadsheet_text(path, limit) if is_workbook(path) else read_typed_text(path, limit)
+    return spreadsheet_text(path, limit) if is_workbook(path) else read_typed_text(path, limit).text
 
 
 def read_log(text: str, options: ReadOptions, skipped: Skipped) -> list[DieLog]:

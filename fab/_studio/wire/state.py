@@ -63,7 +63,7 @@ class DieState(Message):
     solving: str | None
 
 
-class Design(Message):
+class DesignState(Message):
     """What the job's text means. `faces` has what is set for a face on every die. If the text cannot be read
     at all, there are no `dice`, and `problems` says why.
     """
@@ -89,8 +89,9 @@ class State(Message):
     """`job` is the open job's id, and `file` its name in the folder, or "" if it was never saved.
 
     `typedText` was typed into the editor of its file, and not yet applied. It is stale if the job has changed
-    since. `remark` says what was left out as the job opened. `rolls` is the log in view, which has the id
-    `log`. A later state has a greater `revision`.
+    since. `remark` says what was left out as the job opened. `awaitedFiles` are those that it names and
+    lacks, without their folders. `rolls` is the log in view, which has the id `log`. A later state has a
+    greater `revision`.
     """
 
     revision: int
@@ -106,7 +107,8 @@ class State(Message):
     text: str
     typed_text: str | None
     is_typed_text_stale: bool
-    design: Design
+    design: DesignState
+    awaited_files: list[str]
     log: str
     rolls: RollLog
     rolls_steps: Steps

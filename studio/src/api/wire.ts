@@ -35,8 +35,9 @@ export interface GetState {
  * `job` is the open job's id, and `file` its name in the folder, or "" if it was never saved.
  *
  * `typedText` was typed into the editor of its file, and not yet applied. It is stale if the job has changed
- * since. `remark` says what was left out as the job opened. `rolls` is the log in view, which has the id
- * `log`. A later state has a greater `revision`.
+ * since. `remark` says what was left out as the job opened. `awaitedFiles` are those that it names and
+ * lacks, without their folders. `rolls` is the log in view, which has the id `log`. A later state has a
+ * greater `revision`.
  */
 export interface State {
   revision: number;
@@ -52,7 +53,8 @@ export interface State {
   text: string;
   typedText: string | null;
   isTypedTextStale: boolean;
-  design: Design;
+  design: DesignState;
+  awaitedFiles: string[];
   log: string;
   rolls: RollLog;
   rollsSteps: Steps;
@@ -69,7 +71,7 @@ export interface Steps {
  * What the job's text means. `faces` has what is set for a face on every die. If the text cannot be read
  * at all, there are no `dice`, and `problems` says why.
  */
-export interface Design {
+export interface DesignState {
   settings: {
     [k: string]: Value;
   };

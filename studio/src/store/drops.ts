@@ -13,7 +13,7 @@ import { takeRolls } from "./rolls";
 import { check, chooseDie, dialog, die, faces, isMeasuring, scope, shownCheck, tab } from "./selection";
 import { change, placeOf } from "./settings";
 import { chosenFaceWords } from "./sharedFaces";
-import { catalogue, dice, inTurn, jobId } from "./state";
+import { catalogue, inTurn, jobId, studio } from "./state";
 import { sendTyping } from "./typing";
 
 export const FONTS = ".ttf,.otf,.ttc,.otc,.woff,.woff2";
@@ -82,13 +82,9 @@ async function withinLimit(file: File): Promise<File> {
   return file;
 }
 
-/** Whether a die cannot be made for want of a file of this name, as when its sheet was dropped without it. */
+/** Whether the job names a file like this and lacks it, as when its sheet was dropped without it. */
 function isMissing({ name }: File): boolean {
-  // The message starts with the file's path. The slash keeps star.svg from passing for superstar.svg.
-  const wanted = `/${name} is not in the job's folder`.toLowerCase();
-  return dice.value.some(({ problems }) =>
-    problems.some(({ message }) => `/${message}`.toLowerCase().includes(wanted)),
-  );
+  return !!studio.value?.awaitedFiles.some((awaited) => awaited.toLowerCase() === name.toLowerCase());
 }
 
 async function takeMissing(file: File): Promise<void> {

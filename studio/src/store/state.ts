@@ -2,10 +2,10 @@
 import { batch, computed, signal } from "@preact/signals";
 import { get, pause, post, Refusal } from "../api/client";
 import { RequestQueue } from "../api/queue";
-import type { Action, Catalogue, Design, Edit, State } from "../api/types";
+import type { Action, Catalogue, DesignState, Edit, State } from "../api/types";
 
 const POLL_MS = 800;
-const NO_DESIGN: Design = { settings: {}, onRoute: [], faces: {}, route: null, problems: [], dice: [] };
+const NO_DESIGN: DesignState = { settings: {}, onRoute: [], faces: {}, route: null, problems: [], dice: [] };
 
 export const catalogue = signal<Catalogue | null>(null);
 export const studio = signal<State | null>(null);

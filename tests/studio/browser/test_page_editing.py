@@ -89,6 +89,16 @@ def test_a_label_follows_the_pointer_and_the_keys_and_is_copied(visit):
     assert [studio.face("d6", value) for value in (1, 2, 4)] == [nudged, {}, nudged]
 
 
+def test_a_face_is_copied_as_it_looks_whatever_table_sets_it(visit):
+    studio = visit('version = 2\n[face.highest]\nscale = 0.8\n[face.1]\nturn = 20\n[[dice]]\ndie = "d6"\n')
+    studio.press(studio.viewport)
+    studio.press("Copy size, turn and place to other faces…")
+    studio.press("1", "Copy to")
+    studio.press("Copy")
+    expect(studio.notice).to_contain_text("Copied to 1 face.")
+    assert studio.face("d6", 1) == {"scale": 0.8, "turn": 0}
+
+
 def test_a_font_is_picked_by_its_digits(visit):
     outside.installed_font("DejaVuSans-Bold.ttf", "fonts-dejavu-core")
     studio = visit(job_of("d6"))

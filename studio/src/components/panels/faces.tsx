@@ -1,10 +1,11 @@
 import { useState } from "preact/hooks";
+import type { Value } from "../../api/types";
 import { counted } from "../../logic/words";
 import { outcomeKeys, pickFace, pickOutcome } from "../../store/labels";
 import { telling } from "../../store/notices";
 import { dieStatus } from "../../store/previews";
 import { die, faces, isAddingFaces, swapping } from "../../store/selection";
-import { change, placeOf } from "../../store/settings";
+import { change, inheritedBy, placeOf, settingOf } from "../../store/settings";
 import { ButtonGroup } from "../common/ButtonGroup";
 
 const COPIED = ["scale", "turn", "offset"];
@@ -68,6 +69,13 @@ export function SwapChips() {
   );
 }
 
+/** What the targets must set to match the source: nothing, if they would all inherit its value anyway. */
+function copiedValue(key: string, source: string, targets: string[]): Value | null {
+  const { value } = settingOf(key, "face", die.value, source);
+  const inherits = (face: string) => `${inheritedBy(key, "face", die.value, face).value}` === `${value}`;
+  return targets.every(inherits) ? null : value;
+}
+
 /** Gives other faces the chosen one's size, turn and place. */
 export function CopyFace() {
   const [targets, setTargets] = useState<string[] | null>(null);
@@ -80,9 +88,7 @@ export function CopyFace() {
       </button>
     );
   const copy = async (keys: string[]) => {
-    const changes = Object.fromEntries(
-      COPIED.map((name) => [name, die.value?.faces.own[source]?.[name] ?? null]),
-    );
+    const changes = Object.fromEntries(COPIED.map((name) => [name, copiedValue(name, source, keys)]));
     const done = `Copied to ${counted(keys.length, "face")}.`;
     if (await telling(change(changes, { ...placeOf("die"), faces: keys }), done)) setTargets(null);
   };
