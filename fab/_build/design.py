@@ -99,10 +99,11 @@ class SetFile(NamedTuple):
 class MouldedDie(NamedTuple):
     """What a mould needs to know of a die. `raised_lid` is how far flash under the lid puts a value off.
 
-    `files` has the paths of the die's own files, by kind.
+    `size` is the sanded master's, in mm. `files` has the paths of the die's own files, by kind.
     """
 
     master: "Master"
+    size: float
     lid_face: str
     density: float
     raised_lid: tuple[float, float]

@@ -13,6 +13,7 @@ from fab._base.findings import Finding, with_remedies
 from fab._base.units import face_key
 from fab._build.chosen_faces import named_outcome, pictured_faces
 from fab._build.design import Design, DieGeometry, DieOutputs, MouldedDie
+from fab._job.label_kinds import Label
 from fab._job.options import Settings
 from fab._marking.fonts.names import DEFAULT_FONT, find_font
 from fab._marking.text import Typeface, set_text
@@ -51,8 +52,9 @@ def moulded_die(design: Design, pose: Floats) -> MouldedDie:
         die.shape, die.blank.scale, np.zeros(3), die.shown_values, size_tolerance=RAISED_LID
     )
     lid_face = "" if lid is None else die.face_name(lid)
+    size = design.size * settings.enlargement
     return MouldedDie(
-        master, lid_face, settings.material.density, lidded.size_tolerance_relative, settings.copies
+        master, size, lid_face, settings.material.density, lidded.size_tolerance_relative, settings.copies
     )
 
 
@@ -61,15 +63,21 @@ def mould_sizes(settings: Settings) -> BoxSizes:
 
 
 def _lid_findings(design: Design) -> Iterator[Finding]:
-    """Yield a warning if nobody chose the lid's face, and it has a picture while another has none."""
-    die, settings = design.die, design.settings
+    """Yield a warning if nobody chose the lid's face, and it has a picture or a symbol while another has
+    none. A blank face is offered before a numeral.
+    """
+    settings, values = design.settings, design.layout.values
     if settings.mould == "sprue" or "lid" in settings.given:
         return
-    pictured = pictured_faces(design)
-    values = [face.value for face in die.faces]
-    plain = [value for value in values if value is not None and values.index(value) not in pictured]
+    symbols = [index for index, label in enumerate(design.labels) if label.parts]
+    pictured = {*pictured_faces(design), *symbols}
+    plain = [
+        (design.labels[index] != Label(), value)
+        for index, value in enumerate(values)
+        if value is not None and values.index(value) not in pictured
+    ]
     if plain and named_outcome(design, "lid") in pictured:
-        other = face_key(min(plain))
+        other = face_key(min(plain)[1])
         message = f"Use <<lid {other}>> to spare the picture. The face under the lid needs the most sanding."
         yield with_remedies(Finding("lid-on-picture", "warning", message), {"lid": other})
 

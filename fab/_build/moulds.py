@@ -105,7 +105,9 @@ def _sheet_die(cast: MouldedDie, count: int) -> CastDie:
         return [f"../{path}" for kind in kinds for path in cast.files.get(kind, ())]
 
     masters = paths("stl", "3mf", "cura_3mf", "step")
-    return CastDie(cast.master.name, count, masters, paths("blank"), cast.lid_face, cast.raised_lid)
+    return CastDie(
+        cast.master.name, cast.size, count, masters, paths("blank"), cast.lid_face, cast.raised_lid
+    )
 
 
 def _sheet_box(name: str, count: int, mould: Box, result: Mould, casts: Sequence[MouldedDie]) -> SheetBox:

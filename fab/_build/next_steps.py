@@ -1,7 +1,7 @@
 """What a maker does with each route's files, and the page that says so."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TypeAlias
+from typing import NamedTuple
 
 from fab._build.pictures import build_summary
 from fab._build.printing import prints_fill
@@ -12,40 +12,60 @@ from fab._job.resolving import SetJob
 from fab._job.routes import ROUTES
 from fab._report.start_page import ListedDie, Step, start_page
 
-Names: TypeAlias = Mapping[str, Sequence[str]]  # the build's files by kind, relative to its folder
-_Steps: TypeAlias = Callable[[Sequence[Settings], Names], Iterator[Step]]  # takes each die's settings
+
+class Made(NamedTuple):
+    """What a build made: each of its `dice`'s settings, its `files` by kind and relative to its folder, and
+    what the `filaments` of each plate are for, by the stem of its files.
+    """
+
+    dice: Sequence[Settings]
+    files: Mapping[str, Sequence[str]]
+    filaments: Mapping[str, Sequence[str]]
+
 
 _MASTER_SIZE = "Sanded master"
 _NO_FILES = Step(
     "Make the files first", "This folder has none of the files that you need. Build again without <<format>>."
 )
+_HOW_TO_MEASURE = (
+    "Measure it with callipers across each pair of opposite faces, or from each face of a d4 to its point, "
+    "and compare that with the table below."
+)
+_WHAT_TO_SAND = "`dicefab measure`, or Check in the studio, says what to sand."
 _MEASURE = Step(
     "Measure each die",
-    "Measure it with callipers across each pair of opposite faces, and compare that with the table below. A "
-    "die that is 0.05 mm out one way is usually less fair than its numerals make it. `dicefab measure`, or "
-    "Check in the studio, says what to sand.",
+    f"{_HOW_TO_MEASURE} A die that is 0.05 mm out one way is usually less fair than its numerals make it. "
+    f"{_WHAT_TO_SAND}",
+)
+_MEASURE_MASTERS = Step(
+    "Measure each master before you pour",
+    f"{_HOW_TO_MEASURE} If a master is uneven, every cast from it will be too. {_WHAT_TO_SAND}",
 )
 _MEASURE_BLANKS = Step(
-    "Measure your blanks",
-    "A blank must measure the same across every pair of faces, since engraving cannot make an uneven one "
-    "fair. If that is not its size in the table below, build again with <<blank_size>>.",
+    "Measure each blank",
+    f"{_HOW_TO_MEASURE} Its readings must agree, since engraving cannot make an uneven blank fair. If one "
+    "has another size, give that die its own <<blank_size>>, and build again.",
 )
 
 
-def route_page(job: SetJob, route: str, dice: Sequence[BuiltDie], names: Names, totals: Totals) -> bytes:
+def route_page(job: SetJob, route: str, dice: Sequence[BuiltDie], made: Made, totals: Totals) -> bytes:
     """Return the page that a maker on this route opens first."""
-    steps = list(_STEPS[route]([die.settings for die in job.dice], names))
+    steps = list(_STEPS[route](made))
     if not steps[0].files:
         steps = [_NO_FILES]
-    if "html" in names:
-        steps.append(Step("See the full report", "It has each die's model, net and odds.", names["html"]))
-    listed = [
-        ListedDie(die.name, die.bias, die.copies, die.size_mm, die.mass.mass_g, die.findings) for die in dice
-    ]
+    if "html" in made.files:
+        steps.append(
+            Step("See the full report", "It has each die's model, net and odds.", made.files["html"])
+        )
     fields = {key: option.title for key, option in OPTIONS.items()}
     about = build_summary(job.dice) + (f" {totals}" if totals.dice > len(dice) else "")
-    other_sizes = _other_sizes(route, [die.settings for die in job.dice], [die.size_mm for die in dice])
-    return start_page(ROUTES[route].title, about, listed, steps, fields, other_sizes)
+    other_sizes = _other_sizes(route, made.dice, [die.size_mm for die in dice])
+    return start_page(ROUTES[route].title, about, list(map(_listed, dice)), steps, fields, other_sizes)
+
+
+def _listed(die: BuiltDie) -> ListedDie:
+    depths = [abs(outcome.depth_mm) for outcome in die.outcomes if outcome.depth_mm]
+    return ListedDie(die.name, die.bias, die.copies, die.size_mm, depths, die.mass.mass_g, die.findings)
 
 
 def _other_sizes(route: str, dice: Sequence[Settings], finished: Sequence[float]) -> dict[str, list[float]]:
@@ -63,23 +83,23 @@ def _casts_shrink(dice: Sequence[Settings]) -> bool:
     return any(die.shrinkage for die in dice)
 
 
-def _printing_in_resin(dice: Sequence[Settings], names: Names, what: str) -> Iterator[Step]:
+def _printing_in_resin(made: Made, what: str) -> Iterator[Step]:
     """Yield the steps from the files to clean prints. `what` is "dice" or "masters"."""
     yield Step(
         f"Open the {what} in your resin slicer",
         "Use the program that your printer came with, or another such as Lychee, Chitubox or PrusaSlicer. "
         "The files are in millimetres. Do not scale them, and do not let the slicer hollow them.",
-        names.get("stl") or names.get("3mf", ()),
+        made.files.get("stl") or made.files.get("3mf", ()),
     )
-    if what == "dice" and (plates := list(filter(_is_plate, names.get("3mf", ())))):
+    if what == "dice" and (plates := list(filter(_is_plate, made.files.get("3mf", ())))):
         text = "These hold all the dice, on a plate of {:g} x {:g} mm. Give your printer's with <<plate>>."
-        yield Step("Or open whole plates", text.format(*dice[0].plate), plates)
-    if all(die.fins for die in dice):
+        yield Step("Or open whole plates", text.format(*made.dice[0].plate), plates)
+    if all(die.fins for die in made.dice):
         supports = (
             "Each stands on its own fins. Set it flat on the plate, and turn the slicer's supports off. If a "
             "warning above names an island, put one light support under that."
         )
-    elif any(die.hollow for die in dice):
+    elif any(die.hollow for die in made.dice):
         supports = (
             "Keep each the same way up, since its lowest drain lets the air in, and raise it on supports "
             "that touch no numeral and no drain. Or build again with <<fins>>, which supports it for you."
@@ -91,7 +111,7 @@ def _printing_in_resin(dice: Sequence[Settings], names: Names, what: str) -> Ite
             "does that for you."
         )
     yield Step("Support them", supports)
-    sanding = _sanding_advice(dice, is_master=what == "masters")
+    sanding = _sanding_advice(made.dice, is_master=what == "masters")
     yield Step("Print, wash and cure", f"Follow your resin's instructions. Take off the supports. {sanding}")
 
 
@@ -105,15 +125,15 @@ def _sanding_advice(dice: Sequence[Settings], *, is_master: bool) -> str:
     return f"{start} each face evenly, down to the size {size}in the table below."
 
 
-def _plugging(names: Names) -> Iterator[Step]:
-    if "plugs" in names:
+def _plugging(made: Made) -> Iterator[Step]:
+    if "plugs" in made.files:
         text = "Print the plugs too. Once the hollow is clean and dry, glue one into each drain, flush."
-        yield Step("Plug the drains", text, names["plugs"])
+        yield Step("Plug the drains", text, made.files["plugs"])
 
 
-def _resin(dice: Sequence[Settings], names: Names) -> Iterator[Step]:
-    yield from _printing_in_resin(dice, names, "dice")
-    yield from _plugging(names)
+def _resin(made: Made) -> Iterator[Step]:
+    yield from _printing_in_resin(made, "dice")
+    yield from _plugging(made)
     yield _MEASURE
 
 
@@ -126,96 +146,117 @@ def _is_plate(name: str) -> bool:
     return is_reserved(name.partition(".")[0])
 
 
-def _filament(dice: Sequence[Settings], names: Names) -> Iterator[Step]:
+def _filament(made: Made) -> Iterator[Step]:
     """Yield the steps for a filament printer."""
-    files = _plates(names.get("3mf") or names.get("stl", ()))
+    files = _plates(made.files.get("3mf") or made.files.get("stl", ()))
     placed = "The dice already lie flat, and need no supports. Do not scale them."
-    two_colours = "Give it two filaments: the first is for the body, and the second for the numerals."
     outside_prusa = "In Cura, do not ungroup the dice. In the other two, open it with File, Import."
-    if "cura_3mf" in names:
-        yield Step("In PrusaSlicer, open this plate", f"{two_colours} {placed}", files)
+    if "cura_3mf" in made.files:
+        yield Step("In PrusaSlicer, open this plate", placed, files)
         yield Step(
-            "Or in Cura, Bambu Studio or OrcaSlicer, open this", outside_prusa, _plates(names["cura_3mf"])
+            "Or in Cura, Bambu Studio or OrcaSlicer, open this",
+            outside_prusa,
+            _plates(made.files["cura_3mf"]),
         )
-    elif any(map(prints_fill, dice)):
-        text = f"{two_colours} {placed} {outside_prusa}"
-        yield Step("Open the plate in Cura, Bambu Studio or OrcaSlicer", text, files)
+    elif any(map(prints_fill, made.dice)):
+        yield Step("Open the plate in Cura, Bambu Studio or OrcaSlicer", f"{placed} {outside_prusa}", files)
     else:
         text = f"Use PrusaSlicer, Cura, OrcaSlicer or Bambu Studio. {placed}"
         yield Step("Open the plate in your slicer", text, files)
-    height = dice[0].layer_height
+    yield from _loading_filaments(made)
+    height = made.dice[0].layer_height
     layers = f" Set the layers, and the first layer too, to {height:g} mm." if height else ""
     text = f"Slice, and look inside a die in the preview. If it has gaps, set the infill to 100 %.{layers}"
     yield Step("Check that they are solid", text)
-    yield from _plugging(names)
+    yield from _plugging(made)
     yield _MEASURE
 
 
-def _casting(dice: Sequence[Settings], names: Names) -> Iterator[Step]:
+def _loading_filaments(made: Made) -> Iterator[Step]:
+    """Yield a step that lists the filaments, for each plate that has several."""
+    with_one = "With only one, the dice all come out in that colour."
+    if any(map(prints_fill, made.dice)):
+        with_one = "With only one, an inlay fills the numerals and leaves the die blank."
+    for stem, uses in made.filaments.items():
+        if len(uses) > 1:
+            plate = f" for {stem}.3mf" if len(made.filaments) > 1 else ""
+            each = " ".join(f"Filament {number} is {use}." for number, use in enumerate(uses, 1))
+            yield Step(f"Set up {len(uses)} filaments{plate}", f"{each} {with_one}")
+
+
+def _casting(made: Made) -> Iterator[Step]:
     """Yield the steps from printing the masters to the first casts."""
-    yield from _printing_in_resin(dice, names, "masters")
-    if "casting" in names:
+    yield from _printing_in_resin(made, "masters")
+    yield _MEASURE_MASTERS
+    if "blank" in made.files:
+        text = "Print and polish these too. Each gets a mould of its own, for casts that go inside the dice."
+        yield Step("Print the insert blanks", text, made.files["blank"])
+    if "casting" in made.files:
         text = "Print the parts of each box as they lie, with no supports. A filament printer will do."
-        yield Step("Print the mould boxes", text, names["mould"])
+        yield Step("Print the mould boxes", text, made.files["mould"])
         text = "The casting sheet pictures each step, and says how much silicone and resin to mix."
-        yield Step("Make the moulds, and cast", text, names["casting"])
+        yield Step("Make the moulds, and cast", text, made.files["casting"])
     yield _MEASURE
 
 
-def _mill(dice: Sequence[Settings], names: Names) -> Iterator[Step]:
+def _mill(made: Made) -> Iterator[Step]:
     """Yield the steps for a mill, whose detail is on each die's setup sheet."""
     yield Step(
         "Open each die's setup sheet",
-        "It opens in your browser. It names the blank, the cutter and the feeds, and links each face's file "
-        "in the order of turning. Keep it beside the machine.",
-        names.get("setup", ()),
+        "It opens in your browser. It names the blank, the cutter and the feeds, and links the files in the "
+        "order of cutting. Keep it beside the machine.",
+        made.files.get("setup", ()),
     )
     yield _MEASURE_BLANKS
-    text = "It holds the blank with one face level. Print it, or mill it, and bolt it square to the table."
-    yield Step("Make the fixture", text, names.get("fixture", ()))
-    if any("gcode" in die.format for die in dice):
+    # A blank on rotary axes is held by the machine's own clamp.
+    if any(die.program != "indexed" for die in made.dice):
+        text = (
+            "It holds the blank with one face level. Print it, or mill it, and bolt it square to the table."
+        )
+        yield Step("Make the fixture", text, made.files.get("fixture", ()))
+    if any("gcode" in die.format for die in made.dice):
         text = (
             "Load each program into your control, or into a sender such as gSender or UGS. They are written "
-            f"for a {dice[0].post} control; <<post>> chooses another. No machine has run them, so run the "
-            "first with no blank in place, and then on a scrap one."
+            f"for a {made.dice[0].post} control; <<post>> chooses another. No machine has run them, so first "
+            "cut air, in the way that the setup sheet says, and then try a scrap blank."
         )
         yield Step("Cut air first", text)
     else:
         yield Step("Make the toolpaths", "Open each face's drawing in your CAM program, at its true size.")
 
 
-def _laser(dice: Sequence[Settings], names: Names) -> Iterator[Step]:
+def _laser(made: Made) -> Iterator[Step]:
     """Yield the steps for a laser, whose detail is on each die's setup sheet."""
     yield Step(
         "Open each die's setup sheet",
         "It opens in your browser, and links each face's drawing in the order of turning.",
-        names.get("setup", ()),
+        made.files.get("setup", ()),
     )
     yield _MEASURE_BLANKS
     text = "It holds several blanks with one face level. Cut it from sheet, or print the STL beside it."
-    yield Step("Make the jig", text, names.get("flat_jig", ()))
+    yield Step("Make the jig", text, made.files.get("flat_jig", ()))
     text = (
         "Open each drawing in your laser's program, such as LightBurn, at its true size. Send only the black "
-        f"layer, ENGRAVE. Find on a scrap the power that burns {dice[0].depth:g} mm deep, and keep it for "
-        "every face."
+        f"layer, ENGRAVE. Find on a scrap the power that burns {made.dice[0].depth:g} mm deep, and keep it "
+        "for every face."
     )
     yield Step("Engrave each face", text)
 
 
-def _cad(dice: Sequence[Settings], names: Names) -> Iterator[Step]:
+def _cad(made: Made) -> Iterator[Step]:
     """Yield the steps for a CAD program."""
     yield Step(
         "Open the dice in your CAD program",
         "Import each file into a program such as FreeCAD, Fusion or SolidWorks. It holds the die and any "
         "inlay, in millimetres, centred on the origin.",
-        names.get("step", ()),
+        made.files.get("step", ()),
     )
-    if "pdf" in names:
+    if "pdf" in made.files:
         text = (
             "Send each die's drawing with its STEP file. It has the tolerances that keep the die fair, and "
             "says so if they are too tight to make. Fill in the finish that you want, and any quantity."
         )
-        yield Step("Or ask a factory for a quote", text, names["pdf"])
+        yield Step("Or ask a factory for a quote", text, made.files["pdf"])
     yield Step(
         "Keep each face's depth",
         "Some faces may be cut deeper than others on purpose, to balance the die. If you change the model, "
@@ -223,7 +264,7 @@ def _cad(dice: Sequence[Settings], names: Names) -> Iterator[Step]:
     )
 
 
-_STEPS: dict[str, _Steps] = {
+_STEPS: dict[str, Callable[[Made], Iterator[Step]]] = {
     "resin": _resin,
     "filament": _filament,
     "casting": _casting,

@@ -65,6 +65,6 @@ def build_summary(dice: Sequence[DieJob]) -> str:
             kind = f"numerals in {find_font(settings.font).name}"
         return f"{kind}, {settings.depth:g} mm {'high' if settings.raised else 'deep'}"
 
-    wordings = {"none": "not balanced", "auto": "balanced where that was needed"}
-    balance = each(lambda settings: wordings.get(settings.compensate, "balanced"))
+    wordings = {"none": "not balanced", "auto": "then balanced where that was needed"}
+    balance = each(lambda settings: wordings.get(settings.compensate, "then balanced"))
     return f"Made of {each(lambda settings: settings.material.name)}; {each(marks)}; {balance}."

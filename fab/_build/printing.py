@@ -1,6 +1,6 @@
 """The stage that meshes and checks a die, and its STL, STEP and 3MF files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,11 +9,13 @@ from fab._base.arrays import Floats, Ints, as_vector, unit
 from fab._base.cad import require_cad
 from fab._base.errors import InputError
 from fab._base.findings import Finding
+from fab._base.wording import in_a_list
 from fab._build.chosen_faces import stand_of
 from fab._build.design import Design, DieGeometry, DieOutputs, PosedSolid
 from fab._build.islands import island_findings
 from fab._die.die import Die, fill_names
 from fab._export.stl import stl_bytes
+from fab._job.die_option_kinds import colour_text
 from fab._job.options import Settings
 from fab._mass.closed_form import die_moments
 from fab._solids.fins import Fins, finned_pose, on_fins
@@ -103,6 +105,20 @@ def plate_files(
     yield "3mf", f"{stem}.3mf", threemf_bytes(plate, settings.slicer, settings.layer_height)
     if has_fill and settings.slicer == "prusa":
         yield "cura_3mf", f"{stem}.cura.3mf", threemf_bytes(plate, "cura", settings.layer_height)
+
+
+def filament_uses(plate: "Iterable[Model]") -> list[str]:
+    """Return what each of a plate's filaments is for, in order, such as "red, for the body of d6"."""
+    from fab._export.threemf import filament_colours
+
+    models, uses = list(plate), []
+    for colour in filament_colours(models):
+        found = [(model.name, part.name) for model in models for part in model.parts if part.colour == colour]
+        dice = list(dict.fromkeys(die for die, _ in found))
+        parts = dict.fromkeys(part.split()[0] for _, part in found)  # some names end in their colour
+        whose = f" of {in_a_list(dice)}" if len(dice) < len(models) else ""
+        uses.append(f"{colour_text(colour)}, for the {in_a_list(list(parts))}{whose}")
+    return uses
 
 
 def _fins(design: Design) -> Fins | None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from fab._base.progress import progress
 from fab._base.spool import Spool
 from fab._build.design import DieOutputs, MouldedDie, SetFile
-from fab._build.printing import plate_files, prints_fill
+from fab._build.printing import filament_uses, plate_files, prints_fill
 from fab._job.die_names import REPORT_NAME, SET_NAME
 from fab._job.resolving import SetJob
 
@@ -23,12 +23,16 @@ if TYPE_CHECKING:
 
 
 class SetFiles:
-    """Gathers what each die gives to the set's plates, moulds, picture and page."""
+    """Gathers what each die gives to the set's plates, moulds, picture and page.
+
+    `filaments` says what each filament of a plate is for, by the stem of the plate's files.
+    """
 
     def __init__(self, job: SetJob) -> None:
         self._job, self._settings = job, job.dice[0].settings
         self._plates: Plates | None = None
         self.plate_count = 0
+        self.filaments: dict[str, list[str]] = {}
         self._casts: list[MouldedDie] = []
         self.moulds: Moulds | None = None
         self._sprites: Spool[Sprite] = Spool()
@@ -51,6 +55,8 @@ class SetFiles:
             for _ in range(outputs.report.copies):
                 for plate in self._plates.add(outputs.model):
                     yield from self._plate_files(plate)
+        elif outputs.model:  # a lone die is its own plate
+            self.filaments[outputs.report.name] = filament_uses([outputs.model])
 
     def finish(self) -> Iterator[SetFile]:
         """Yield the last plate, the moulds and the set's picture, once all the dice are in."""
@@ -90,5 +96,6 @@ class SetFiles:
         """Return a full plate as 3MF files, which are numbered unless it `is_only` one."""
         self.plate_count += 1
         name = SET_NAME if is_only else f"{SET_NAME}-{self.plate_count}"
+        self.filaments[name] = filament_uses(plate)
         has_fill = any(prints_fill(die.settings) for die in self._job.dice)
         return (SetFile(*file) for file in plate_files(name, plate, self._settings, has_fill))

@@ -88,11 +88,12 @@ def make_set(job: SetJob, keep: Keep) -> Build:
         ]
     totals = Totals.of(reports, whole.plate_count or int("3mf" in of_dice.names))  # one die is its own plate
     if route := job.dice[0].settings.route:
-        from fab._build.next_steps import route_page
+        from fab._build.next_steps import Made, route_page
 
         kinds = of_dice.names | of_set.names
         every = {kind: of_dice.names.get(kind, []) + of_set.names.get(kind, []) for kind in kinds}
-        of_set.add([SetFile("start", START_PAGE, route_page(job, route, reports, every, totals))])
+        made_for_route = Made([die.settings for die in job.dice], every, whole.filaments)
+        of_set.add([SetFile("start", START_PAGE, route_page(job, route, reports, made_for_route, totals))])
     set_files = {kind: [of_set.path_of[name] for name in names] for kind, names in of_set.names.items()}
     return Build(tuple(reports), set_files, tuple(moulds), totals)
 

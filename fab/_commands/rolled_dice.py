@@ -57,6 +57,11 @@ class RolledDice:
         """What the values stand for, if one die of symbols was rolled."""
         return value_key_findings(self.jobs[0], _logged_values(self.jobs[0])) if len(self.jobs) == 1 else []
 
+    @property
+    def unnamed_die_of_symbols(self) -> str | None:
+        """The first of a job's dice that has symbols or words, if the user did not say which was thrown."""
+        return None if self.thrown else next((job.name for job in self.jobs if _values_by_label(job)), None)
+
     def passes_over(self, name: str) -> bool:
         """Whether a log's name for a die shows that it is not one of those asked for."""
         kind = dice_named_in(name)

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from fab._base.bars import show_progress
-from fab._base.errors import InputError, about, choose
+from fab._base.errors import InputError, about, choose, combined, wording_of
 from fab._base.findings import Finding
 from fab._base.kinds import OptionValue, described, path_given, plain_text
 from fab._commands.rolled_dice import RolledDice, rolled_dice
@@ -68,7 +68,14 @@ def judge_log(
     column, sheet = (None if given is None else plain_text(given) for given in (column, sheet))
     skipped = Skipped()
     options = ReadOptions(dice.thrown, form, column, sheet, each=each, one_die=one_die)
-    logs = _without_other_dice(read_log(text, options, skipped), dice, skipped)
+    try:
+        logs = read_log(text, options, skipped)
+    except InputError as error:
+        if not (name := dice.unnamed_die_of_symbols):
+            raise
+        advice = f"If it logs the symbols or words on one die, name that, as in <<only {name}>>."
+        raise combined([error], f"{wording_of(error)} {advice}") from None
+    logs = _without_other_dice(logs, dice, skipped)
     pairs, guessed = [], []
     for log in logs:
         with about(log.name):

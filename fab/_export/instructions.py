@@ -44,8 +44,8 @@ def mill_steps(setup: Setup) -> Iterator[h.Node]:
         )
     elif machining.probe is None and has_two_tools:
         yield (
-            "Set both tools to one length, with collars, since Z0 cannot be set again in a pause. Fit tool 1 "
-            "before you start each program."
+            "Set both tools to one length, with a depth ring on each shank, since Z0 cannot be set again in "
+            "a pause. Fit tool 1 before you start each program."
         )
     else:
         yield "Fit tool 1." if has_two_tools else "Fit the tool."
@@ -168,7 +168,9 @@ def jig_step(setup: Setup, name: str) -> h.Node:
     machining, jig = setup.machining, setup.jigs[name]
     columns, rows = jig.grid
     spacers = sheet_socket(jig, machining.sheet)[1] - machining.sheet
-    raised = f". Set it on spacers {spacers:.1f} mm high" if spacers > 0.05 else ""
+    raised = ""
+    if spacers > 0.05:
+        raised = f". Set its corners on spacers {spacers:.1f} mm high, since the blanks stick out below"
     flats = [path for path in reversed(setup.files) if path.startswith(f"{name}-flat.")]
     return [
         "To make the jig, cut the red CUT layer of ",

@@ -151,8 +151,8 @@ def _tool_text(setup: Setup, cutting: Pass) -> str:
         use = ", to rough"
     return (
         f"{cutting.tool.description}{use}. For {setup.material}: {feeds.spindle:g} rpm clockwise, feed "
-        f"{rate(feeds.feed)}, plunge "
-        f"{rate(feeds.plunge)}, step-down {feeds.step_down:g} mm, stepover {feeds.stepover:g} mm."
+        f"{rate(feeds.feed)} sideways, plunge {rate(feeds.plunge)} downward, step-down "
+        f"{feeds.step_down:g} mm from layer to layer, stepover {feeds.stepover:g} mm between passes."
     )
 
 

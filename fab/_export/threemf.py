@@ -8,7 +8,7 @@ only as components.
 import io
 import re
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate, count
@@ -103,14 +103,14 @@ def _base_materials(plate: Plate) -> dict[tuple[str, str], str]:
     return names
 
 
-def _colours(plate: Plate) -> list[str]:
+def filament_colours(plate: Iterable[Model]) -> list[str]:
     """Return the parts' colours in the order met, which is the order of the filaments."""
     return list(dict.fromkeys(part.colour for model in plate for part in model.parts))
 
 
 def _as_volumes(plate: Plate, application: str) -> dict[str, str]:
     """Return the files of the form in which a die is one mesh, and settings give each part's triangles."""
-    colours, bases = _colours(plate), list(_base_materials(plate))
+    colours, bases = filament_colours(plate), list(_base_materials(plate))
     resources, prusa, bambu = [_materials_element(plate)], [], []
     items: list[str] = []
     for number, (model, moves) in enumerate(plate.items(), _FIRST_OBJECT_ID):
@@ -157,7 +157,7 @@ def _as_components(plate: Plate) -> dict[str, str]:
     Bambu Studio and OrcaSlicer take each part's filament from a settings file, and Cura from the part's own
     metadata. Neither minds the other's.
     """
-    colours, numbers = _colours(plate), count(_FIRST_OBJECT_ID)
+    colours, numbers = filament_colours(plate), count(_FIRST_OBJECT_ID)
     bases = list(_base_materials(plate))
     resources, settings = [_materials_element(plate)], []
     items: list[str] = []

@@ -30,6 +30,11 @@ _COLOURS = {
 }  # fmt: skip
 
 
+def colour_text(colour: str) -> str:
+    """Return the name of a colour that is given as #rrggbb, or else those digits."""
+    return next((name for name, digits in _COLOURS.items() if digits == colour), colour)
+
+
 class Formats(Kind[tuple[Format, ...]]):
     """A list of file formats, read without repeats and in the order of `FORMATS`."""
 

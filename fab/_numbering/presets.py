@@ -77,7 +77,9 @@ PRESETS = {
         "a small shift of the centre of gravity does not move the mean roll",
         lambda kind: Rules(minimise=(DIPOLE, "vertices", "halves")),
     ),
-    "pentagons": Preset("60 faces: even five-face sums; highest opposite lowest; copies apart", _pentagons),
+    "pentagons": Preset(
+        "on shapes of 60 faces only: even five-face sums; highest opposite lowest; copies apart", _pentagons
+    ),
     "classic": Preset("as shops number the usual seven dice", None),
     "spindown": Preset("each value shares an edge with the next, for counting", None),
 }

@@ -26,6 +26,8 @@ _PREPARATION = (
     "Print each master, which is the die that the mould will copy. Wash it, take off any supports, and cure "
     "it fully.",
     "Sand and polish each master, since the silicone copies every flaw. Take the same amount off every face.",
+    "Measure each master with callipers, against the size that is given below. If it is uneven, every cast "
+    "will be too.",
     "Print each part of its box as it lies in the file, with no supports.",
     "Cure a spoonful of your silicone on a scrap of each print. Some printed resins keep platinum silicone "
     "sticky, and must be sealed first.",
@@ -76,6 +78,7 @@ class CastDie(NamedTuple):
     """
 
     name: str
+    size: float  # of the sanded master, in mm
     copies: int  # in its box
     masters: Sequence[str]
     blanks: Sequence[str]
@@ -164,12 +167,13 @@ def _box_details(box: SheetBox) -> h.Node:
         for kind, paths in files.items()
         if paths
     ]
+    sizes = [f" The sanded master of {die.name} measures {die.size:.2f} mm." for die in box.dice]
     lids = [f" The lid face of {die.name} is {_in_words(die.lid_face)}." for die in box.dice if die.lid_face]
     copies = [f" It holds {die.copies} masters of {die.name}." for die in box.dice if die.copies > 1]
     missing = None if all(die.masters for die in box.dice) else note(_NO_MASTER)
     return [
         box.plan,
-        note([f"The box is {box.width:.0f} mm across.", copies, lids]),
+        note([f"The box is {box.width:.0f} mm across.", copies, sizes, lids]),
         table((), rows),
         missing,
     ]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import htpy as h
 
 from fab._base.findings import Finding, grouped
+from fab._base.wording import span_text
 from fab._mass.bias.estimate import Bias, worst_range
 from fab._report.markup import badge, bullets, card, document, file_list, note, table, with_options
 from fab._report.verdicts import BADGES, headline, verdict, worst_verdict
@@ -14,6 +15,11 @@ _BASIS = (
     "The odds are simulated, for dice of exact size with no bubbles. Nobody has made dice from dicefab's "
     "files yet, so try one before you make them all."
 )
+_OTHER_FILES = (
+    "Use only the files that this page and its sheets link to. If an earlier build was in this folder, the "
+    "others may be for other dice."
+)
+_CHANGES_TO_THE_DESIGN = ("set-aside", "symbols-smaller")  # the codes of findings
 
 
 class Step(NamedTuple):
@@ -25,12 +31,13 @@ class Step(NamedTuple):
 
 
 class ListedDie(NamedTuple):
-    """What the page tells of one die. `size` is in mm."""
+    """What the page tells of one die. `size` is in mm, as are the `depths` or heights of its labels."""
 
     name: str
     bias: Bias
     copies: int
     size: float
+    depths: Sequence[float]
     grams: float
     findings: Sequence[Finding]
 
@@ -51,18 +58,19 @@ def start_page(
         h.header(class_=worst_verdict(dice))[h.h1[f"{title}: start here"], h.p[headline(dice), " ", about]],
         card("Before you start", bullets(_cautions(dice, fields)), "findings"),
         h.ol(class_="next")[(_step(step, fields) for step in steps)],
+        note(_OTHER_FILES),
         card("The dice", [_dice_table(dice, other_sizes), note(_BASIS)]),
     ]
     return b"".join(document(f"Start here: {title}", content))
 
 
 def _cautions(dice: Sequence[ListedDie], fields: Mapping[str, str]) -> list[h.Node]:
-    """Return each warning, and whatever the route set aside, once with the names of its dice."""
+    """Return each warning, and each note of a change to the design, once with the names of its dice."""
     pairs = [
         (die.name, finding)
         for die in dice
         for finding in die.findings
-        if finding.severity != "info" or finding.code == "set-aside"
+        if finding.severity != "info" or finding.code in _CHANGES_TO_THE_DESIGN
     ]
     return [
         [
@@ -91,8 +99,11 @@ def _dice_table(dice: Sequence[ListedDie], other_sizes: Mapping[str, Sequence[fl
             worst_range(die.bias),
             *(f"{sizes[place]:.2f} mm" for sizes in other_sizes.values()),
             f"{die.size:g} mm",
+            f"{span_text(min(die.depths), max(die.depths), '.2f')} mm" if die.depths else "",
             f"{die.grams:.1f} g",
         )
         for place, die in enumerate(dice)
     ]
-    return table(("Die", "Verdict", "Odds are off by", *other_sizes, "Finished size", "Weight"), rows)
+    return table(
+        ("Die", "Verdict", "Odds are off by", *other_sizes, "Finished size", "Depth of marks", "Weight"), rows
+    )

@@ -70,6 +70,13 @@ def test_a_lid_that_would_fall_on_a_picture_is_offered_the_lowest_plain_face(tmp
     assert any("--lid 3" in finding.message for finding in die.findings if finding.severity == "warning")
 
 
+def test_a_lid_that_would_fall_on_a_symbol_is_offered_a_blank_face_first(tmp_path):
+    labels = [":sword:", ":sword:", "Hit", "Hit", "", ""]
+    built = fab.build("d6", out=tmp_path, mould="cap", labels=labels, shrinkage=2)
+    assert any("--lid 5" in finding.message for finding in built.dice[0].findings)
+    assert "master of d6 measures 16.33 mm" in built.set_files["casting"][0].read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("kind", one_in(3, ["slab", "cap", "sprue"]))
 def test_the_sheet_links_every_file_that_is_to_be_printed(tmp_path, kind):
     (sheet,) = fab.build("d4", "d6", out=tmp_path, mould=kind, format="stl,blank").set_files["casting"]

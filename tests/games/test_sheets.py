@@ -305,3 +305,11 @@ def test_sides_and_whole_rows_that_a_workbook_does_not_hand_over_are_mistakes(tm
     book.active.merge_cells("A4:H4")
     book.save(tmp_path / "a.xlsx")
     assert [problem.cell for problem in mistakes_in(tmp_path / "a.xlsx").problems] == ["B3", "A5", "C5"]
+
+
+def test_a_log_of_symbols_asks_which_die_of_a_sheet_it_is(tmp_path):
+    sheet, log = save(tmp_path / "game.csv", CLEAN), tmp_path / "log.txt"
+    log.write_text("sword\n2 swords\nblank\n" * 10)
+    with pytest.raises(fab.InputError, match="--only Épée"):
+        fab.rolls(log, die=sheet)
+    assert fab.rolls(log, die=sheet, only="Épée").n == 30

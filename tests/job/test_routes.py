@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import zipfile
 from urllib.parse import unquote
 
 import pytest
@@ -106,13 +107,42 @@ def test_a_route_alone_gives_its_files_and_a_page_that_leads_to_them(tmp_path, r
     [
         ({"route": "casting", "shrinkage": 2, "sanding": 0.1}, ["under \u201cSanded master", "16.33 mm"]),
         ({"route": "laser", "blank_size": 15.9}, ["Your blank", "15.90 mm"]),
-        ({"route": "filament", "fill": "pla", "slicer": "cura"}, ["two filaments", "plate in Cura"]),
+        ({"route": "filament", "fill": "pla", "slicer": "cura"}, ["for the inlay", "plate in Cura"]),
+        ({"route": "casting", "format": "stl,blank"}, ["each master before you pour", "d6-blank.stl"]),
         ({"route": "resin", "fins": True, "bumpers": 0.3}, ["Sand off the rim", "on face 3"]),
     ],
 )
 def test_the_start_page_agrees_with_the_files(tmp_path, options, words):
     page = fab.build("d6", out=tmp_path, **options).set_files["start"][0].read_text(encoding="utf-8")
     assert [each for each in words if each not in page] == []
+
+
+def test_the_start_page_lists_the_filaments_that_the_plate_asks_for(tmp_path):
+    dice = [{"die": "d6", "name": name, "colour": name} for name in ("red", "green")]
+    built = fab.build({"dice": dice}, route="filament", fill="pla", ink="gold", out=tmp_path)
+    with zipfile.ZipFile(tmp_path / "set.3mf") as plate:
+        settings = plate.read("Metadata/Slic3r_PE_model.config").decode()
+    assert re.findall(r'key="extruder" value="(\d)"', settings) == ["1", "2", "3", "2"]
+    assert (
+        "Filament 1 is red, for the body of red. Filament 2 is gold, for the inlay. "
+        "Filament 3 is green, for the body of green."
+    ) in built.set_files["start"][0].read_text(encoding="utf-8")
+
+
+def test_the_start_page_gives_the_depths_that_were_cut(tmp_path):
+    labels = [":sword:", ":sword:", ":sword: :sword:", ":sword: :sword:", ":skull:", ""]
+    built = fab.build("d6", route="resin", labels=labels, out=tmp_path)
+    page = built.set_files["start"][0].read_text(encoding="utf-8")
+    shallowest = min(outcome.depth_mm for outcome in built.dice[0].outcomes if outcome.depth_mm)
+    assert shallowest < 0.8 and f"<td>{shallowest:.2f} " in page and "of the usual size" in page
+
+
+@pytest.mark.parametrize(
+    ("options", "wrong"), [({"probe": 1}, "no blank in place"), ({"program": "indexed"}, "fixture")]
+)
+def test_a_mills_start_page_gives_no_step_that_its_programs_rule_out(tmp_path, options, wrong):
+    files = fab.build("d6", route="mill", labels=[], out=tmp_path, **options).set_files
+    assert wrong not in files["start"][0].read_text(encoding="utf-8")
 
 
 def test_no_page_holds_a_path_of_this_computer(tmp_path):

@@ -88,7 +88,8 @@ def die_brep(die: Die, scale: float, expected: Moments) -> DieBrep:
     Its labels have true curves wherever that works, and polylines otherwise.
     """
     attempts = [(_FINE_ARCS, _SHORTEST_EDGE), (_FINE_ARCS, 0.0)]
-    if not all(region.outline.drawing for face in die.faces for region in face.regions):
+    upright = (region for face in die.faces for region in face.regions if region.profile == Flat())
+    if not all(region.outline.drawing for region in upright):  # only those are fitted with arcs
         attempts.insert(0, (_COARSE_ARCS, _SHORTEST_EDGE))
     for tolerance, shortest in attempts:
         builder = _ShellBuilder(scale, partial(_curved_contours, tolerance), shortest)
