@@ -184,3 +184,20 @@ def test_curves_stay_curves_and_bounds_leave_out_what_is_erased(save):
     assert (~straight(contour)).sum() >= 4
     left, bottom, right, top = drawing.bounds
     assert (right - left) / (top - bottom) == pytest.approx(0.5, rel=1e-3)
+
+
+BROWN = '<polygon fill="#640" points="58,64 15,39 23,46 81,32"/>'
+RED = '<polygon fill="#c00" points="49,78 90,33 37,76 38,43"/>'
+LINE = '<polyline fill="none" stroke="#111" stroke-width="8" points="61,26 90,38 77,73 15,45"/>'
+SHARED_EDGES = {
+    "copies on copies": BROWN + LINE + LINE + RED + BROWN + LINE,
+    "slivers of colour": '<polygon fill="#111" points="22,32 34,16 23,86 79,55"/>'
+    '<circle cx="52" cy="68" r="20" fill="#111"/><polygon fill="#111" points="56,51 63,84 18,30 48,83"/>'
+    '<polygon fill="#c00" points="73,66 30,60 20,60 34,57"/>',
+}
+
+
+@pytest.mark.parametrize("name", SHARED_EDGES)
+def test_shapes_whose_edges_all_but_coincide_are_read(name, save):
+    path = save(svg(SHARED_EDGES[name]))
+    assert overlap(figure(path), rendered_ink(path, 800)) > 0.85  # the rest is left standing between colours

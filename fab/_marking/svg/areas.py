@@ -9,6 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Bools, Floats, Ints
 from fab._marking.art import MAX_CONTOURS
+from fab._marking.svg.booleans import difference, intersection, union
 from fab._marking.svg.document import too_much
 from fab._marking.svg.patches import Patch, Stencil
 from fab._outline.contours import CHORD_TOLERANCE, Contour, cross_2d
@@ -69,7 +70,7 @@ class Areas:
                 self._work += int(shapely.get_num_coordinates([opening, area]).sum())
                 if self._work > _MAX_CUTTING:
                     raise too_much(f"{_MAX_CUTTING:,} points of clips, counted for each shape that they cut")
-                area = only_areas(area & opening)
+                area = intersection(area, opening)
                 self._cutting[patch].append(stencil)
         return area
 
@@ -82,12 +83,6 @@ class Areas:
         return self._openings[stencil]
 
 
-def only_areas(geometry: BaseGeometry) -> BaseGeometry:
-    """Return the geometry without the lines and points that are left where two areas only touch."""
-    parts = shapely.get_parts(shapely.get_parts(geometry))
-    return shapely.MultiPolygon([part for part in parts if part.area > 0])
-
-
 def composed(areas: Sequence[BaseGeometry], erasing: Sequence[bool]) -> BaseGeometry:
     """Return what is left inked when the areas are laid down in order, each inking or `erasing`."""
     return _inked_and_erased(areas, erasing)[0]
@@ -98,12 +93,12 @@ def _inked_and_erased(
 ) -> tuple[BaseGeometry, BaseGeometry]:
     """Return what the areas leave inked, and all that they erase. Halving keeps many layers quick."""
     if len(set(erasing)) < 2:
-        paint = shapely.union_all(areas)
+        paint = union(areas)
         return (shapely.Polygon(), paint) if all(erasing) else (paint, shapely.Polygon())
     half = len(areas) // 2
     under = _inked_and_erased(areas[:half], erasing[:half])
     over = _inked_and_erased(areas[half:], erasing[half:])
-    return (under[0] - over[1]) | over[0], under[1] | over[1]
+    return union([difference(under[0], over[1]), over[0]]), union([under[1], over[1]])
 
 
 def _with_stencils(patches: Iterable[Patch]) -> list[Patch]:

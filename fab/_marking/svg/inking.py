@@ -24,7 +24,8 @@ from fab._marking.art import (
     is_frame,
     is_tile,
 )
-from fab._marking.svg.areas import composed, only_areas
+from fab._marking.svg.areas import composed
+from fab._marking.svg.booleans import difference, intersection, union
 from fab._outline.outline import mitred
 
 _OTHER_SHADE = 0.12  # nearer than another colour, but still plain to see
@@ -59,7 +60,7 @@ class Painting:
         tree, parts = shapely.STRtree(self.areas), []
         for index, area in enumerate(self.areas):
             above = [self.areas[other] for other in tree.query(area, "intersects") if other > index]
-            parts.append(area - shapely.union_all(above))
+            parts.append(difference(area, union(above)))
         return parts
 
 
@@ -85,7 +86,7 @@ def choose_ink(painting: Painting, invert: bool | None) -> Inking:
             return art
         if not painting.bare.any() or not is_light or art.notes:
             assert painting.page is not None
-            return Inking(painting.page - art.figure, ~art.erasing, art.notes)
+            return Inking(difference(painting.page, art.figure), ~art.erasing, art.notes)
     plain = _in_one_ink(painting, painting.bare)
     return _reversed(painting, plain) if invert and not plain.figure.is_empty else plain
 
@@ -93,14 +94,14 @@ def choose_ink(painting: Painting, invert: bool | None) -> Inking:
 def _on_a_ground(painting: Painting) -> tuple[Inking, bool] | None:
     """If the lowest paint is a background, return the art alone and whether it is the lighter; or None."""
     page, colours = painting.page, painting.colours
-    if page is None or (painting.areas[0] & page).area < WHOLE * page.area:
+    if page is None or intersection(painting.areas[0], page).area < WHOLE * page.area:
         return None
     like_ground = np.linalg.norm(colours - colours[0], axis=1) <= OTHER_COLOUR
-    art = only_areas(painting.ink(like_ground) & page)
+    art = intersection(painting.ink(like_ground), page)
     edge = page.buffer(-0.002 * page.length / 4).boundary
     if art.is_empty or (edge & art).length > (1 - LEAST_BORDER) * edge.length:
         return None
-    if painting.bare[~like_ground].all() and is_frame(page - art):
+    if painting.bare[~like_ground].all() and is_frame(difference(page, art)):
         return None
     weights = shapely.area(painting.visible) * ~like_ground
     is_light = bool((np.average(colours, axis=0, weights=weights) - colours[0]) @ LUMINANCE > 0)
@@ -113,26 +114,26 @@ def _in_one_ink(painting: Painting, bare: Bools, ink: BaseGeometry | None = None
     colours = painting.colours[~bare]
     if ink.is_empty or np.linalg.norm(np.ptp(colours, axis=0)) <= _OTHER_SHADE:
         return Inking(ink, bare, [])
-    shown = [only_areas(area & ink) for area in painting.visible]
+    shown = [intersection(area, ink) for area in painting.visible]
     inked = [area for area, is_bare in zip(shown, bare, strict=True) if not is_bare]
     if not _hides_a_detail(painting, ~bare, ink):
         return Inking(ink, bare, ["art-colours-merged"] if _loses_borders(inked, colours, ink) else [])
     figure = _with_details_standing(inked, colours, ink)
-    erasing = np.array([(area & figure).area <= area.area / 2 for area in shown])
+    erasing = np.array([intersection(area, figure).area <= area.area / 2 for area in shown])
     return Inking(figure, erasing, ["art-colours"])
 
 
 def _reversed(painting: Painting, plain: Inking) -> Inking:
     """Return the inverse of `plain`: the light paint on the art, or else a rectangle less the art."""
-    body = painting.ink(np.zeros_like(painting.bare)) & painting.ink(painting.bare).convex_hull
-    light = only_areas(body - plain.figure)
+    body = intersection(painting.ink(np.zeros_like(painting.bare)), painting.ink(painting.bare).convex_hull)
+    light = difference(body, plain.figure)
     if light.area > SPECK * plain.figure.area and not painting.on_paper:
         return Inking(light, ~plain.erasing, plain.notes)
     plate = plain.figure.envelope
     if not is_tile(plain.figure):
         left, bottom, right, top = plate.bounds
         plate = plate.buffer(MARGIN * max(right - left, top - bottom), join_style="mitre")
-    return Inking(plate - plain.figure, ~plain.erasing, plain.notes, plate)
+    return Inking(difference(plate, plain.figure), ~plain.erasing, plain.notes, plate)
 
 
 def _hides_a_detail(painting: Painting, inked: Bools, ink: BaseGeometry) -> bool:
@@ -148,9 +149,9 @@ def _hides_a_detail(painting: Painting, inked: Bools, ink: BaseGeometry) -> bool
         for below in touched[touched < index]:
             if left.is_empty:
                 break
-            before, left = left.area, left - areas[below]
+            before, left = left.area, difference(left, areas[below])
             hidden += (before - left.area) * unlike[below]
-        if hidden > 0.9 * areas[index].area and (areas[index] & ink).area > least:
+        if hidden > 0.9 * areas[index].area and intersection(areas[index], ink).area > least:
             return True
     return False
 
@@ -170,7 +171,7 @@ def _regions(shown: list[BaseGeometry], colours: Floats, within: float) -> list[
     regions = []
     for leader in leaders:
         grown = [mitred(shown[index], _SEAM / 10) for index in np.flatnonzero(group[which] == leader)]
-        parts = shapely.get_parts(mitred(shapely.union_all(grown), -_SEAM / 10))
+        parts = shapely.get_parts(mitred(union(grown), -_SEAM / 10))
         regions += [part for part in parts if not part.buffer(-_SEAM).is_empty]
     return sorted(regions, key=lambda region: -Polygon(region.exterior).area)
 
@@ -199,17 +200,17 @@ def _with_details_standing(shown: list[BaseGeometry], colours: Floats, ink: Base
             is_cut[index] = False
             standing.append(region)
         else:  # the line is taken from the larger, so that the smaller keeps its shape
-            lines += [only_areas(region.buffer(_LINE) & regions[at]) for at in others[is_larger_and_cut]]
-    removed = shapely.union_all(standing + lines)
+            lines += [intersection(region.buffer(_LINE), regions[at]) for at in others[is_larger_and_cut]]
+    removed = union(standing + lines)
     if lines:
         removed = mitred(removed, _SEAM / 10)
-    return _without_slivers(ink - removed, removed)
+    return _without_slivers(difference(ink, removed), removed)
 
 
 def _without_slivers(figure: BaseGeometry, removed: BaseGeometry) -> BaseGeometry:
     """Drop the threads of ink that are left beside `removed` details, which nothing could cut."""
     kept = mitred(mitred(figure, -_SEAM), 1.05 * _SEAM)
-    threads = [part for part in shapely.get_parts(figure - kept) if part.distance(removed) < _SEAM]
+    threads = [part for part in shapely.get_parts(difference(figure, kept)) if part.distance(removed) < _SEAM]
     long_ones = [mitred(part, _SEAM / 100) for part in threads if part.length > 8 * _SEAM]
-    parts = shapely.get_parts(only_areas(figure - shapely.union_all(long_ones)))
+    parts = shapely.get_parts(difference(figure, union(long_ones)))
     return shapely.MultiPolygon([part for part in parts if not part.buffer(-_SEAM).is_empty])
