@@ -11,7 +11,7 @@ from fab._build.design import Design
 from fab._build.printing import prints_fill
 from fab._die.blank import Blank
 from fab._die.die import Die
-from fab._job.options import MACHINED, Settings
+from fab._job.options import Settings
 from fab._mass.bias.stray_rests import StrayRests, stray_faces
 from fab._mass.closed_form import blank_moments
 from fab._shapes.customising import nearest_proportion, proportions_of, stretches
@@ -36,8 +36,8 @@ def setting_findings(design: Design) -> Iterator[Finding]:
         remedy = "Raise its rim" if die.blank.rim else "Add a rim"
         message = f"{remedy}, with <<bumpers {rim:g}>>. The die rests on its raised labels, and leans."
         yield with_remedies(Finding("rests-on-numerals", "warning", message), {"bumpers": rim})
-    is_engraved = not set(settings.format).isdisjoint(MACHINED)
-    if settings.process.kind == "fdm" or (settings.material.name in _PRINTED_BY_LAYER and not is_engraved):
+    is_printed_plastic = settings.material.name in _PRINTED_BY_LAYER and not settings.is_machined
+    if settings.process.kind == "fdm" or is_printed_plastic:
         message = f"{_infill_advice(settings)} The weight and the odds hold only for a solid print."
         yield Finding("sparse-infill", "info", message)
     if settings.material.name == "wood":

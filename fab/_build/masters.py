@@ -51,7 +51,7 @@ def moulded_die(design: Design, pose: Floats) -> MouldedDie:
     lidded = estimate_bias(
         die.shape, die.blank.scale, np.zeros(3), die.shown_values, size_tolerance=RAISED_LID
     )
-    lid_face = "" if lid is None else die.face_name(lid)
+    lid_face = "" if lid is None else die.faces_in_words([lid])
     size = design.size * settings.enlargement
     return MouldedDie(
         master, size, lid_face, settings.material.density, lidded.size_tolerance_relative, settings.copies
@@ -70,15 +70,15 @@ def _lid_findings(design: Design) -> Iterator[Finding]:
     if settings.mould == "sprue" or "lid" in settings.given:
         return
     symbols = [index for index, label in enumerate(design.labels) if label.parts]
-    pictured = {*pictured_faces(design), *symbols}
-    plain = [
-        (design.labels[index] != Label(), value)
-        for index, value in enumerate(values)
-        if value is not None and values.index(value) not in pictured
-    ]
-    if plain and named_outcome(design, "lid") in pictured:
-        other = face_key(min(plain)[1])
-        message = f"Use <<lid {other}>> to spare the picture. The face under the lid needs the most sanding."
+    spared = {*pictured_faces(design), *symbols}
+    plain = [value for value in values if value is not None and values.index(value) not in spared]
+    blank = [value for value in plain if design.labels[values.index(value)] == Label()]
+    if plain and named_outcome(design, "lid") in spared:
+        other = face_key(min(blank or plain))
+        message = (
+            f"Use <<lid {other}>> to spare the picture or symbol. The face under the lid needs the most "
+            "sanding."
+        )
         yield with_remedies(Finding("lid-on-picture", "warning", message), {"lid": other})
 
 

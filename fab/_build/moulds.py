@@ -23,7 +23,8 @@ from fab._solids.moulds.plan import PLATE, PLINTH, plans
 class Moulds:
     """A set's mould boxes.
 
-    Reading `files` fills in `results`, which has relative paths, and `findings`, which goes by die's name.
+    Reading `make_files` to its end fills in `results`, which has relative paths, and `findings`, which goes
+    by die's name.
     """
 
     def __init__(self, casts: Sequence[MouldedDie], settings: Settings) -> None:
@@ -32,8 +33,8 @@ class Moulds:
         self.results: list[Mould] = []
         self.findings: dict[str, list[Finding]] = {name: [] for name in self._casts}
 
-    def files(self) -> Iterator[SetFile]:
-        """Yield the STL of each box's parts, and then the casting sheet."""
+    def make_files(self) -> Iterator[SetFile]:
+        """Make each box in turn, and yield the STL of its parts, and then the casting sheet."""
         shown: list[SheetBox] = []
         steps: list[Element] = []
         with progress("Making the moulds", len(self._plans)) as report:

@@ -175,7 +175,7 @@ def _filament(made: Made) -> Iterator[Step]:
 def _loading_filaments(made: Made) -> Iterator[Step]:
     """Yield a step that lists the filaments, for each plate that has several."""
     with_one = "With only one, the dice all come out in that colour."
-    if any(map(prints_fill, made.dice)):
+    if any(prints_fill(die) and not die.raised for die in made.dice):
         with_one = "With only one, an inlay fills the numerals and leaves the die blank."
     for stem, uses in made.filaments.items():
         if len(uses) > 1:

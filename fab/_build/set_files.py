@@ -66,7 +66,7 @@ class SetFiles:
             from fab._build import moulds
 
             self.moulds = moulds.Moulds(self._casts, self._settings)
-            yield from self.moulds.files()
+            yield from self.moulds.make_files()
         if len(self._sprites) > 1:
             from fab._report.picture import set_picture
 

@@ -23,7 +23,7 @@ from fab._build.thin_details import thin_detail_findings
 from fab._build.weighing import weigh
 from fab._job.clashes import check_die
 from fab._job.die_job import DieJob
-from fab._job.options import MACHINED, Settings
+from fab._job.options import Settings
 
 _NOT_WORTH_TRYING = {"step", "pdf", "png", "html"}  # slow, and no remedy bears on them
 
@@ -92,7 +92,7 @@ def build_geometry(job: DieJob, *, is_trial: bool = False) -> DieGeometry:
 
 def _check_files(design: Design, solid: PosedSolid) -> None:
     """Refuse a die whose other files could not be made, so that a preview says so before an export does."""
-    if set(design.settings.format) & set(MACHINED):
+    if design.settings.is_machined:
         from fab._build.programs import check_machining
 
         check_machining(design, unit(solid.pose[:, :3]))
@@ -144,7 +144,7 @@ def _writers(settings: Settings) -> Iterator[Callable[[DieGeometry, DieOutputs],
         yield printing.add_step
     if "3mf" in formats:
         yield printing.add_3mf
-    if formats & set(MACHINED):
+    if settings.is_machined:
         from fab._build import machining
 
         yield machining.add_machining_files

@@ -57,10 +57,13 @@ class RolledDice:
         """What the values stand for, if one die of symbols was rolled."""
         return value_key_findings(self.jobs[0], _logged_values(self.jobs[0])) if len(self.jobs) == 1 else []
 
-    @property
-    def unnamed_die_of_symbols(self) -> str | None:
-        """The first of a job's dice that has symbols or words, if the user did not say which was thrown."""
-        return None if self.thrown else next((job.name for job in self.jobs if _values_by_label(job)), None)
+    def die_whose_labels_are_in(self, text: str) -> str | None:
+        """Return the name of the job's die with most of its symbols or words in a log's text. None if no die
+        has any there, or if the user said which was thrown.
+        """
+        folded = normalised(text).casefold()
+        found = {job.name: sum(name in folded for name, _ in _values_by_label(job)) for job in self.jobs}
+        return None if self.thrown or not any(found.values()) else max(found, key=found.__getitem__)
 
     def passes_over(self, name: str) -> bool:
         """Whether a log's name for a die shows that it is not one of those asked for."""

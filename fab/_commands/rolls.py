@@ -71,7 +71,7 @@ def judge_log(
     try:
         logs = read_log(text, options, skipped)
     except InputError as error:
-        if not (name := dice.unnamed_die_of_symbols):
+        if not (name := dice.die_whose_labels_are_in(text)):
             raise
         advice = f"If it logs the symbols or words on one die, name that, as in <<only {name}>>."
         raise combined([error], f"{wording_of(error)} {advice}") from None

@@ -1,6 +1,7 @@
 """A die as plain frozen data: a blank, and the regions on each of its faces."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -11,6 +12,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
+from fab._base.wording import in_a_list
 from fab._die.blank import Blank
 from fab._die.regions import Dome, Region, Vee, disc_outline
 from fab._numbering.die_kind import Lookalikes
@@ -205,8 +207,18 @@ class Die:
 
     def face_name(self, index: int) -> str:
         """Return how a message names a face, to follow the word "face": such as "20" or "under 4"."""
-        label = " ".join(self.faces[index].label.split()) or "(blank)"
+        label = self._label_in_one_line(index)
         return f"under {label}" if self.shape.lies_on_own_face(index) else label
+
+    def faces_in_words(self, indices: Sequence[int]) -> str:
+        """Return some faces as a first-timer would find them, such as "the 3 and 5"."""
+        labels = list(dict.fromkeys(map(self._label_in_one_line, indices)))
+        if not self.shape.lies_on_own_face(indices[0]):
+            return f"the {in_a_list(labels)}"
+        return f"the face{'s' if indices[1:] else ''} that it lies on when it shows {' or '.join(labels)}"
+
+    def _label_in_one_line(self, index: int) -> str:
+        return " ".join(self.faces[index].label.split()) or "(blank)"
 
 
 def fill_names(die: Die) -> dict[str, str]:

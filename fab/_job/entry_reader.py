@@ -56,7 +56,9 @@ class EntryReader:
         return read
 
     def _record(self, keys: Keys, error: InputError) -> None:
-        """Add the error to the mistakes, placed at its flag, or at its file, line and key."""
+        """Add the error to the mistakes, placed at its flag, or at its file, line and key. Once they are
+        too many to list, raise them all.
+        """
         key = next((key for key in reversed(keys) if isinstance(key, str)), "")
         file, line = self._job.file, self._job.line_of(keys)
         if self._are_flags:

@@ -437,6 +437,11 @@ class Settings:
     # fmt: on
 
     @property
+    def is_machined(self) -> bool:
+        """Whether any of the files are for a mill or a laser."""
+        return not set(self.format).isdisjoint(MACHINED)
+
+    @property
     def raised(self) -> bool:
         """Whether the labels stand above the face."""
         return self.emboss or self.braille

@@ -168,7 +168,7 @@ def _box_details(box: SheetBox) -> h.Node:
         if paths
     ]
     sizes = [f" The sanded master of {die.name} measures {die.size:.2f} mm." for die in box.dice]
-    lids = [f" The lid face of {die.name} is {_in_words(die.lid_face)}." for die in box.dice if die.lid_face]
+    lids = [f" The lid face of {die.name} is {die.lid_face}." for die in box.dice if die.lid_face]
     copies = [f" It holds {die.copies} masters of {die.name}." for die in box.dice if die.copies > 1]
     missing = None if all(die.masters for die in box.dice) else note(_NO_MASTER)
     return [
@@ -177,12 +177,6 @@ def _box_details(box: SheetBox) -> h.Node:
         table((), rows),
         missing,
     ]
-
-
-def _in_words(face: str) -> str:
-    """Return a face's name, such as "20" or "under 4", as a first-timer would find it."""
-    shown = face.removeprefix("under ")
-    return f"the {face}" if shown == face else f"the one that it lies on when it shows {shown}"
 
 
 class _CutPiece(NamedTuple):

@@ -105,5 +105,6 @@ def _dice_table(dice: Sequence[ListedDie], other_sizes: Mapping[str, Sequence[fl
         for place, die in enumerate(dice)
     ]
     return table(
-        ("Die", "Verdict", "Odds are off by", *other_sizes, "Finished size", "Depth of marks", "Weight"), rows
+        ("Die", "Verdict", "Odds are off by", *other_sizes, "Finished size", "Marks, deep or high", "Weight"),
+        rows,
     )

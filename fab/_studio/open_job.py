@@ -13,12 +13,11 @@ from fab._job.die_job import DieJob
 from fab._job.die_names import file_name
 from fab._job.job import Job
 from fab._job.job_editor import migrated_text, with_files_renamed
-from fab._job.resolving import files_named_in
 from fab._studio.autosave import Autosave, Snapshot, StoredJob, write_stored
 from fab._studio.file_store import FileStore
 from fab._studio.history import History
 from fab._studio.model_shapes import ModelShapes
-from fab._studio.snapshots import read_job, snapshot_of
+from fab._studio.snapshots import files_named_by, read_job, snapshot_of
 from fab._studio.wire.records import Readings, Solved
 
 _MAX_SEARCHES = 20  # for each die
@@ -135,7 +134,7 @@ class OpenJob:
     def named_files(self) -> dict[Path, str]:
         """Return each file that the job names, with the key of an option that names it."""
         with suppress(InputError):
-            return files_named_in(self.job)
+            return dict(files_named_by(self.text))
         return {}
 
     def notice_outside_edit(self) -> None:

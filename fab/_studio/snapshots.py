@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from operator import attrgetter
@@ -13,7 +13,7 @@ from fab._base.errors import InputError
 from fab._base.toml_text import MAX_TOML_BYTES
 from fab._job.job import Job
 from fab._job.job_editor import migrated_text
-from fab._job.resolving import SetJob, resolve_leniently
+from fab._job.resolving import SetJob, files_named_in, resolve_leniently
 from fab._studio.autosave import Snapshot
 
 
@@ -24,6 +24,12 @@ def read_job(text: str) -> tuple[SetJob, list[InputError]]:
     It has no folder, so that its paths stay as typed for `FileStore` to find.
     """
     return resolve_leniently(Job.of_text(text, Path("the job")))
+
+
+@lru_cache(maxsize=4)
+def files_named_by(text: str) -> Mapping[Path, str]:
+    """Return each file that a job's text names, with the key of an option that does. Raises as `read_job`."""
+    return files_named_in(read_job(text)[0].job)
 
 
 class _Die(NamedTuple):

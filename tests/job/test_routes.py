@@ -109,7 +109,7 @@ def test_a_route_alone_gives_its_files_and_a_page_that_leads_to_them(tmp_path, r
         ({"route": "laser", "blank_size": 15.9}, ["Your blank", "15.90 mm"]),
         ({"route": "filament", "fill": "pla", "slicer": "cura"}, ["for the inlay", "plate in Cura"]),
         ({"route": "casting", "format": "stl,blank"}, ["each master before you pour", "d6-blank.stl"]),
-        ({"route": "resin", "fins": True, "bumpers": 0.3}, ["Sand off the rim", "on face 3"]),
+        ({"route": "resin", "fins": True, "bumpers": 0.3}, ["Sand off the rim", "on the 3"]),
     ],
 )
 def test_the_start_page_agrees_with_the_files(tmp_path, options, words):

@@ -60,8 +60,8 @@ def compare_layouts(folder: Path, die: DieJob, asked: Compare) -> Compared:
     return Compared(rows)
 
 
-def solve(folder: Path, die: DieJob, rules: SolverRules) -> Solved:
-    """Search for a numbering of the die under these rules."""
+def solve(_task_folder: Path, die: DieJob, rules: SolverRules) -> Solved:
+    """Search for a numbering of the die under these rules. Every task gets a folder; this one needs none."""
     typed = msgspec.structs.asdict(rules)
     typed.update(shift=rules.shift or None, squash=rules.squash or None)
     found = solve_layout(
