@@ -16,7 +16,7 @@ _MENTION = re.compile(r"<<([a-z_]+)(?: ([^<>]*))?>>")
 # Characters by which text from a file could move the cursor, recolour the screen or reverse a line.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _KEYS_WITHOUT_FLAGS = ("label", "art", "art_above", "invert", "across", "from_set")  # set only for a face
-_KEYS_OF_FREE_TEXT = ("column", "sheet")  # the user's own words, which a shell may need in quotes
+_KEYS_OF_FREE_TEXT = ("column", "sheet", "font")  # words that a shell may need in quotes
 _IRREGULAR_FLAGS = {"out": "-o", "output": "-o", "read_as": "--as", "readings": "--across"}
 
 

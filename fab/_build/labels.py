@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -14,6 +14,7 @@ import numpy as np
 
 from fab._base.errors import InputError, about
 from fab._base.findings import Finding
+from fab._base.remedies import Offer, RemediableError
 from fab._base.units import face_key, parse_fraction, value_text
 from fab._build.shown_labels import REROLL_LABEL, usual_labels
 from fab._build.type_findings import type_findings
@@ -22,7 +23,7 @@ from fab._job.die_job import DieJob
 from fab._job.label_kinds import NUMBER, Label, Part, Symbol
 from fab._job.options import Settings
 from fab._marking.arranging import Piece, arranged
-from fab._marking.fonts.names import find_font
+from fab._marking.fonts.names import BUNDLED, find_font
 from fab._marking.lookalikes import misread_labels
 from fab._marking.motif import (
     BRAILLE_REROLL,
@@ -37,7 +38,7 @@ from fab._marking.motif import (
 )
 from fab._marking.pictures import read_picture
 from fab._marking.symbols import symbol_drawing
-from fab._marking.text import Typeface, is_symbol, set_text
+from fab._marking.text import MissingCharacterError, Typeface, is_symbol, set_text
 from fab._numbering.die_kind import DieKind
 from fab._outline.drawing import Drawing
 from fab._shapes.shape import Shape
@@ -159,7 +160,10 @@ class _Motifs:
         if isinstance(part, Path):
             return Piece(self._art(part, face).in_unit_square(), is_text=False)
         with about(option="font"):
-            return Piece(set_text(part, typeface), is_text=True)
+            try:
+                return Piece(set_text(part, typeface), is_text=True)
+            except MissingCharacterError as error:
+                raise RemediableError(error.cause, [], _fonts_that_set(part), option="font") from None
 
     def _art(self, path: Path, face: Settings) -> Drawing:
         """Return the picture in a file, and keep any notes on it."""
@@ -196,6 +200,16 @@ class _Motifs:
         return _checked_typeface(
             Typeface(font, self._fallback, settings.spacing, settings.font_features, settings.figures)
         )
+
+
+def _fonts_that_set(text: str) -> Iterator[Offer]:
+    """Yield the first bundled font that has all of this text, if any does, and then advice to find one."""
+    for name in (font.name for font in BUNDLED):
+        with suppress(InputError):
+            set_text(text, Typeface(find_font(name)))
+            yield Offer(f"use <<font {name}>>, or name another font that has one", {"font": name})
+            break
+    yield Offer("name a font that has one with <<font>> or <<fallback_font>>")
 
 
 @lru_cache(maxsize=16)

@@ -59,23 +59,20 @@ def route_page(job: SetJob, route: str, dice: Sequence[BuiltDie], made: Made, to
         )
     fields = {key: option.title for key, option in OPTIONS.items()}
     about = build_summary(job.dice) + (f" {totals}" if totals.dice > len(dice) else "")
-    other_sizes = _other_sizes(route, made.dice, [die.size_mm for die in dice])
-    return start_page(ROUTES[route].title, about, list(map(_listed, dice)), steps, fields, other_sizes)
+    listed = [_listed(die, settings) for die, settings in zip(dice, made.dice, strict=True)]
+    other_sizes = {}
+    if route == "casting" and _casts_shrink(made.dice):
+        other_sizes[_MASTER_SIZE] = [
+            each.size * die.enlargement for each, die in zip(listed, made.dice, strict=True)
+        ]
+    return start_page(ROUTES[route].title, about, listed, steps, fields, other_sizes)
 
 
-def _listed(die: BuiltDie) -> ListedDie:
+def _listed(die: BuiltDie, settings: Settings) -> ListedDie:
+    """Return what the page tells of a die. One that is cut into the maker's blank keeps that blank's size."""
     depths = [abs(outcome.depth_mm) for outcome in die.outcomes if outcome.depth_mm]
-    return ListedDie(die.name, die.bias, die.copies, die.size_mm, depths, die.mass.mass_g, die.findings)
-
-
-def _other_sizes(route: str, dice: Sequence[Settings], finished: Sequence[float]) -> dict[str, list[float]]:
-    """Return the size in mm of each master or blank under its heading, if any is not the `finished` size."""
-    pairs = list(zip(dice, finished, strict=True))
-    if route == "casting" and _casts_shrink(dice):
-        return {_MASTER_SIZE: [size * die.enlargement for die, size in pairs]}
-    if any(die.blank_size for die in dice):
-        return {"Your blank": [die.blank_size or size for die, size in pairs]}
-    return {}
+    size = settings.blank_size or die.size_mm
+    return ListedDie(die.name, die.bias, die.copies, size, depths, die.mass.mass_g, die.findings)
 
 
 def _casts_shrink(dice: Sequence[Settings]) -> bool:

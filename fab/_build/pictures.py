@@ -63,8 +63,10 @@ def build_summary(dice: Sequence[DieJob]) -> str:
             kind = "pips"
         else:
             kind = f"numerals in {find_font(settings.font).name}"
-        return f"{kind}, {settings.depth:g} mm {'high' if settings.raised else 'deep'}"
+        may_change = settings.compensate != "none" and settings.vary != "weight" and not settings.raised
+        when = " before any balancing" if may_change else ""
+        return f"{kind}, {settings.depth:g} mm {'high' if settings.raised else 'deep'}{when}"
 
-    wordings = {"none": "not balanced", "auto": "then balanced where that was needed"}
-    balance = each(lambda settings: wordings.get(settings.compensate, "then balanced"))
+    wordings = {"none": "not balanced", "auto": "balanced where that was needed"}
+    balance = each(lambda settings: wordings.get(settings.compensate, "balanced"))
     return f"Made of {each(lambda settings: settings.material.name)}; {each(marks)}; {balance}."

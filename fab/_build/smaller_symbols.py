@@ -58,7 +58,9 @@ def with_smaller_symbols(design: Design, share: float, outcomes: Iterable[int]) 
     smaller = job.changed({"face": {face_key(values[at]): {"scale": scale} for at, scale in scales.items()}})
     detail = ", ".join(dict.fromkeys(f"{labels[at]} at {scale * 100:.0f} %" for at, scale in scales.items()))
     finding = Finding(
-        "symbols-smaller", "info", f"To make the die fair, it has {detail} of the usual size. {_ADVICE}"
+        "symbols-smaller",
+        "info",
+        f"To make the die fair, symbols were made smaller: {detail} of the usual size. {_ADVICE}",
     )
     cause = f"Some symbols are smaller than usual, to make the dice fair. {_ADVICE}"
     return describe(smaller, design.layout).with_findings(with_shared_cause(finding, cause, detail))

@@ -43,7 +43,7 @@ ROUTES = {
         "has been poured yet.",
         {"format": ["stl"], "process": "resin", "mould": "cap", "draft": 5},
         (*_ON_ANY_ROUTE, "blank"),
-        ("mould", "lid", "draft", "silicone", "pot", "sanding", "fins"),
+        ("mould", "lid", "draft", "silicone", "pot", "sanding", "shrinkage", "fins"),
     ),
     "mill": Route(
         "CNC mill",

@@ -152,7 +152,10 @@ def _raised_lid_table(boxes: Sequence[SheetBox], raised: float) -> h.Node:
     )
     dice = {die.name: die for box in boxes for die in box.dice}
     rows = [(name, die.lid_face, percent_range(die.raised_lid)) for name, die in dice.items()]
-    return [h.p[words], table(("Die", "Lid face", f"A lid {raised:g} mm high puts a value off by"), rows)]
+    return [
+        h.p[words],
+        table(("Die", "Lid face", f"Change in the odds if the lid sits {raised:g} mm too high"), rows),
+    ]
 
 
 def _box_details(box: SheetBox) -> h.Node:

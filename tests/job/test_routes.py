@@ -106,7 +106,7 @@ def test_a_route_alone_gives_its_files_and_a_page_that_leads_to_them(tmp_path, r
     ("options", "words"),
     [
         ({"route": "casting", "shrinkage": 2, "sanding": 0.1}, ["under \u201cSanded master", "16.33 mm"]),
-        ({"route": "laser", "blank_size": 15.9}, ["Your blank", "15.90 mm"]),
+        ({"route": "laser", "blank_size": 15.9}, ["<td>15.9 mm"]),
         ({"route": "filament", "fill": "pla", "slicer": "cura"}, ["for the inlay", "plate in Cura"]),
         ({"route": "casting", "format": "stl,blank"}, ["each master before you pour", "d6-blank.stl"]),
         ({"route": "resin", "fins": True, "bumpers": 0.3}, ["Sand off the rim", "on the 3"]),

@@ -102,3 +102,14 @@ def test_overlaps_fill_by_nonzero_winding_and_touching_rings_are_joined():
 
 def test_flattening_keeps_the_area():
     assert shapely.Polygon(flatten(circle((3, 1), 0.7))).area == pytest.approx(math.pi * 0.49, rel=5e-5)
+
+
+def test_a_missing_letter_is_offered_a_bundled_font_that_has_it():
+    labels = ["Меч", "Щит", 3, 4, 5, 6]
+    with pytest.raises(fab.InputError, match=r'no outline for .* Use --font "Alegreya Bold"') as refusal:
+        fab.preview("d6", labels=labels)
+    (remedy,) = refusal.value.problems[0].remedies
+    assert fab.preview("d6", labels=labels, **remedy).dice
+    with pytest.raises(fab.InputError, match="Name a font that has one") as refusal:
+        fab.preview("d6", labels=["剣", *labels[1:]])
+    assert refusal.value.problems[0].remedies == ()

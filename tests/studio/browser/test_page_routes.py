@@ -14,7 +14,7 @@ def test_nothing_of_one_route_is_lost_or_reaches_another(visit_on_each):
     studio = visit_on_each(job_of("d6", "d8"))
     page, summary = studio.page, studio.page.get_by_label("The export")
     resin = fab.preview({"dice": ["d6", "d8"]}, route="resin").dice
-    weight = f"2 dice, {sum(die.mass.mass_g for die in resin):.1f} g of resin in all."
+    weight = f"2 dice, {sum(die.mass.mass_g for die in resin):.1f} g of resin when finished."
     studio.choose_route("CNC mill")
     studio.type_in("depth", 0.2)
     page.get_by_label("Flat tip").fill("0.2")

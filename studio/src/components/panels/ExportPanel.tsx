@@ -108,7 +108,7 @@ function Finish() {
     if (isSetBlocked) return "The problem above must be put right first.";
     if (blocked.length) return `${names} must be put right or left out.`;
     if (!isCurrent) return counted(states.length, "die", "dice");
-    return `${counted(copies, "die", "dice")}, ${grams.toFixed(1)} g of ${materials} in all.`;
+    return `${counted(copies, "die", "dice")}, ${grams.toFixed(1)} g of ${materials} when finished.`;
   };
   return (
     <section class="finish" aria-label="The export">

@@ -93,6 +93,7 @@ function FlawSizes({ usual }: { usual?: Protection }) {
 
 /** One numbering's protection, as a sentence. */
 export function protectionWords({ shift, squash, ...moves }: Protection): string {
-  const effect = (mean: number, value: number) => `by ${figure(mean)} and a number by ${percent(value)}`;
-  return `A shift of ${shift} mm moves the average roll ${effect(moves.shiftMean, moves.shiftValue)}; a squash of ${squash} %, ${effect(moves.squashMean, moves.squashValue)}.`;
+  const effect = (mean: number, value: number) =>
+    `moves the average roll by ${figure(mean)} and one number's chance by ${percent(value)}`;
+  return `A shift of ${shift} mm ${effect(moves.shiftMean, moves.shiftValue)}. A squash of ${squash} % ${effect(moves.squashMean, moves.squashValue)}.`;
 }

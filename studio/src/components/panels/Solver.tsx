@@ -32,7 +32,7 @@ const REQUIRED = { "": "None", vertices: "Corners", faces: "Neighbours", halves:
 const GROUPS =
   "Name groups, with commas between: vertices (corners), faces (neighbours), full-faces, halves, vertex-halves, bands, opposites or dipole (the average roll).";
 const OUTCOMES: Record<Solved["status"], string> = {
-  optimal: "This numbering is proved the best for those rules.",
+  optimal: "This numbering is proved the best among those that obey all your rules.",
   "best-found": "This is the best found in the time. A better one may exist.",
   infeasible: "It is proved that no numbering meets those rules. Ease one of them.",
   unknown: "None was found in the time. Allow longer, or ease a rule.",
@@ -105,7 +105,7 @@ export function Solver({ state }: { state: DieState }) {
           <Entry
             label="Keep apart"
             placeholder="6,9; 1,2"
-            hint="Pairs that may not touch, or reroll."
+            hint="Numbers that must not share an edge. The word reroll parts the roll-again faces."
             {...entry("apart")}
           />
         </div>
