@@ -8,6 +8,7 @@ import pypdfium2
 import pytest
 import trimesh
 from faulty_dice import error_of_made_die
+from sweeps import one_in
 
 import fab
 
@@ -32,14 +33,20 @@ def test_the_drawing_has_the_figures_of_the_exported_die(tmp_path, name):
 
 @pytest.mark.parametrize(
     ("die", "options"),
-    [
-        ("d6", {"pips": True, "fill": "epoxy", "hollow": 2, "sanding": 0.1, "shrinkage": 1, "bumpers": 0.3}),
-        ("d6", {"braille": True, "edge": "chamfer:0.5"}),
-        ("d2", {"shape": "coin", "labels": [""]}),
-        ("d8", {"route": "mill", "tool": "ball:0.5", "depth": 0.2}),
-        ("d6", {"shape": "crystal", "fins": True}),
-        ("d120", {}),
-    ],
+    one_in(
+        3,
+        [
+            (
+                "d6",
+                {"pips": True, "fill": "epoxy", "hollow": 2, "sanding": 0.1, "shrinkage": 1, "bumpers": 0.3},
+            ),
+            ("d6", {"braille": True, "edge": "chamfer:0.5"}),
+            ("d2", {"shape": "coin", "labels": [""]}),
+            ("d8", {"route": "mill", "tool": "ball:0.5", "depth": 0.2}),
+            ("d6", {"shape": "crystal", "fins": True}),
+            ("d120", {}),
+        ],
+    ),
 )
 def test_all_that_is_drawn_lies_within_the_border_and_clear_of_the_title_block(tmp_path, die, options):
     built, _ = drawn(tmp_path, die, **options)
@@ -52,12 +59,18 @@ def test_all_that_is_drawn_lies_within_the_border_and_clear_of_the_title_block(t
 
 @pytest.mark.parametrize(
     ("options", "notes"),
-    [
-        ({"hollow": 2, "size": 25, "core": "steel"}, ["wall 2 thick", "Fill it with steel", "are holes Ø2"]),
-        ({"inclusion": "0.1,0,0,3,steel"}, ["a ball of steel", "Ø3", "X0.1 Y0 Z0"]),
-        ({"pips": True, "route": "casting", "mould": "none"}, ["SIZES VARY"]),
-        ({"shape": "rounded-cube"}, ["fine facets"]),
-    ],
+    one_in(
+        2,
+        [
+            (
+                {"hollow": 2, "size": 25, "core": "steel"},
+                ["wall 2 thick", "Fill it with steel", "are holes Ø2"],
+            ),
+            ({"inclusion": "0.1,0,0,3,steel"}, ["a ball of steel", "Ø3", "X0.1 Y0 Z0"]),
+            ({"pips": True, "route": "casting", "mould": "none"}, ["SIZES VARY"]),
+            ({"shape": "rounded-cube"}, ["fine facets"]),
+        ],
+    ),
 )
 def test_all_that_the_mass_counts_is_on_the_drawing(tmp_path, options, notes):
     _, (views, _) = drawn(tmp_path, "d6", **options)

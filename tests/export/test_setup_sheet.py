@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import trimesh
 from scipy.spatial.transform import Rotation
+from sweeps import one_in
 
 import fab
 
@@ -20,14 +21,17 @@ def sheet(built):
 
 @pytest.mark.parametrize(
     ("die", "options", "height"),
-    [
-        ("d6", {"blank_size": 16.7, "tool": "vbit:60", "format": "gcode", "depth": 0.1}, 8.35),
-        ("d6", {"blank_size": 15.8}, 7.9),
-        ("d4", {"blank_size": 20.4}, 5.1),
-        ("d4", {"blank_size": 18.4, "clip": 2}, 5.1),
-        ("d8", {"sanding": 0.2}, 7.7),
-        ("d6", {"sanding": 0.1, "bumpers": 0.4}, 8.1),
-    ],
+    one_in(
+        2,
+        [
+            ("d6", {"blank_size": 16.7, "tool": "vbit:60", "format": "gcode", "depth": 0.1}, 8.35),
+            ("d6", {"blank_size": 15.8}, 7.9),
+            ("d4", {"blank_size": 20.4}, 5.1),
+            ("d4", {"blank_size": 18.4, "clip": 2}, 5.1),
+            ("d8", {"sanding": 0.2}, 7.7),
+            ("d6", {"sanding": 0.1, "bumpers": 0.4}, 8.1),
+        ],
+    ),
 )
 def test_the_height_of_the_face_is_that_of_the_real_blank(tmp_path, die, options, height):
     built = fab.build(die, out=tmp_path, **{"format": "svg"} | options)

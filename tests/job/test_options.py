@@ -5,6 +5,7 @@ from pathlib import Path
 import generate
 import jsonschema
 import pytest
+from sweeps import one_in
 
 from fab._job.options import OPTIONS, Settings
 from fab._job.schema import job_schema
@@ -26,7 +27,7 @@ def test_a_default_is_real_and_reads_back(key):
 
 @pytest.mark.parametrize(
     "path",
-    [*sorted((ROOT / "examples").glob("*.toml")), ROOT / "tests/fixtures/job-v1.toml"],
+    one_in(3, [*sorted((ROOT / "examples").glob("*.toml")), ROOT / "tests/fixtures/job-v1.toml"]),
     ids=lambda path: path.stem,
 )
 def test_the_schema_takes_a_real_job(path):

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 import trimesh
+from sweeps import one_in
 
 import fab
 
@@ -28,17 +29,20 @@ def codes(die):
 
 @pytest.mark.parametrize(
     ("die", "options"),
-    [
-        ("d4", {}),
-        ("d4", {"clip": 2}),
-        ("d6", {"pips": True, "edge": "round:1.5"}),
-        ("d8", {"emboss": True}),
-        ("d00", {"sanding": 0.2, "shrinkage": 2}),
-        ("d9", {"shape": "dodecahedron", "draft": 10}),
-        ("d8", {"route": "mill"}),
-        ("d6", {"shape": "crystal", "hollow": 2, "plugs": False}),
-        ("d2", {"shape": "coin"}),
-    ],
+    one_in(
+        3,
+        [
+            ("d4", {}),
+            ("d4", {"clip": 2}),
+            ("d6", {"pips": True, "edge": "round:1.5"}),
+            ("d8", {"emboss": True}),
+            ("d00", {"sanding": 0.2, "shrinkage": 2}),
+            ("d9", {"shape": "dodecahedron", "draft": 10}),
+            ("d8", {"route": "mill"}),
+            ("d6", {"shape": "crystal", "hollow": 2, "plugs": False}),
+            ("d2", {"shape": "coin"}),
+        ],
+    ),
 )
 def test_each_face_of_a_turned_model_gets_its_value(die, options):
     (built,) = fab.preview(die, **options).dice

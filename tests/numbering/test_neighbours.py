@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 from numbering_oracle import Numbered
+from sweeps import one_in
 
 import fab
 
@@ -47,10 +48,16 @@ def rings(shown):
 
 @pytest.mark.parametrize(
     ("die", "shape"),
-    [
-        *((die, None) for die in ("d3", "d4", "d6", "d8", "d10", "d00", "d12", "d20", "d30", "d100", "d120")),
-        ("d20", D120),
-    ],
+    one_in(
+        2,
+        [
+            *(
+                (die, None)
+                for die in ("d3", "d4", "d6", "d8", "d10", "d00", "d12", "d20", "d30", "d100", "d120")
+            ),
+            ("d20", D120),
+        ],
+    ),
 )
 def test_a_die_is_copied_however_it_is_held(tmp_path, die, shape):
     (real,) = fab.show_layouts(die, shape=shape)

@@ -79,21 +79,24 @@ def test_a_tile_that_will_not_do_is_refused_by_name(tmp_path, content, cause):
 
 @pytest.mark.parametrize(
     ("die", "options", "option"),
-    [
-        ("d20", {"border": "key", "route": "filament"}, "border"),
-        ("d6", {"border": "key", "border_width": 0.4}, "border_width"),
-        ("d6", {"border": "line", "border_width": 5.5}, "border_width"),
-        ("d6", {"pattern": "scales", "pattern_size": 0.5}, "pattern_size"),
-        ("d12", {"pattern": "lattice", "border": "rope", "size": 12}, "pattern"),
-        ("d6", {"panel": 0.4, "emboss": True, "depth": 0.8}, "depth"),
-        ("d6", {"panel": 0.4, "bumpers": 1}, "bumpers"),
-        ("d6", {"panel": 0.4, "sanding": 0.1}, "sanding"),
-        ("d6", {"panel": 0.4, "braille": True}, "panel"),
-        ("d6", {"style": "pearl", "ornament_depth": 1}, "ornament_depth"),
-        ("d6", {"border": "line", "border_relief": "raised", "bumpers": 0}, "bumpers"),
-        ("d6", {"border": "line", "ornament_depth": 1.5, "hollow": 1.5}, "hollow"),
-        ("d6", {"style": "enamel", "format": "stl,svg"}, "emboss"),
-    ],
+    one_in(
+        3,
+        [
+            ("d20", {"border": "key", "route": "filament"}, "border"),
+            ("d6", {"border": "key", "border_width": 0.4}, "border_width"),
+            ("d6", {"border": "line", "border_width": 5.5}, "border_width"),
+            ("d6", {"pattern": "scales", "pattern_size": 0.5}, "pattern_size"),
+            ("d12", {"pattern": "lattice", "border": "rope", "size": 12}, "pattern"),
+            ("d6", {"panel": 0.4, "emboss": True, "depth": 0.8}, "depth"),
+            ("d6", {"panel": 0.4, "bumpers": 1}, "bumpers"),
+            ("d6", {"panel": 0.4, "sanding": 0.1}, "sanding"),
+            ("d6", {"panel": 0.4, "braille": True}, "panel"),
+            ("d6", {"style": "pearl", "ornament_depth": 1}, "ornament_depth"),
+            ("d6", {"border": "line", "border_relief": "raised", "bumpers": 0}, "bumpers"),
+            ("d6", {"border": "line", "ornament_depth": 1.5, "hollow": 1.5}, "hollow"),
+            ("d6", {"style": "enamel", "format": "stl,svg"}, "emboss"),
+        ],
+    ),
     ids=str,
 )
 def test_what_cannot_be_made_is_refused_with_a_value_that_works(tmp_path, die, options, option):

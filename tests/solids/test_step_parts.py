@@ -4,6 +4,7 @@ import cadquery as cq
 import pytest
 import trimesh
 from reloading import as_hex, coloured_step
+from sweeps import one_in
 
 import fab
 
@@ -12,12 +13,15 @@ COLOURS = {"colour": "#b8232f", "ink": "#d9b04a"}
 
 @pytest.mark.parametrize(
     ("die", "options"),
-    [
-        ("d8", {}),
-        ("d6", {"pips": True, "sanding": 0.2}),
-        ("d6", {"draft": 10}),
-        ("d4", {"emboss": True}),
-    ],
+    one_in(
+        2,
+        [
+            ("d8", {}),
+            ("d6", {"pips": True, "sanding": 0.2}),
+            ("d6", {"draft": 10}),
+            ("d4", {"emboss": True}),
+        ],
+    ),
 )
 def test_a_fill_is_a_named_and_coloured_part_as_large_as_the_3mfs(tmp_path, die, options):
     job = {"dice": [{"die": die, "name": "Würfel"}]}

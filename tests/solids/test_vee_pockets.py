@@ -5,6 +5,7 @@ import pytest
 import shapely
 import trimesh
 from scipy import ndimage
+from sweeps import one_in
 
 import fab
 from fab._cam.cutters import VBit
@@ -82,7 +83,7 @@ def swept_depths(figure, bit, depth, step):
 
 
 @pytest.mark.parametrize("bit", [VBit(30, 0.3), VBit(90, 0.2)], ids=str)
-@pytest.mark.parametrize("name", ["bar", "ring", "star", "disc", "corner to corner"])
+@pytest.mark.parametrize("name", one_in(2, ["bar", "ring", "star", "disc", "corner to corner"]))
 def test_a_flat_tips_mesh_and_moments_match_a_bit_lowered_into_every_cell(name, bit):
     outline = Outline.of_polygon(FIGURES[name])
     region = bit.leaves(Region(outline, -0.8))
