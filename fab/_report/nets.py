@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import shapely
@@ -38,8 +38,9 @@ class Net:
     @property
     def outlines(self) -> list[Floats]:
         """Each face's corners (n, 2) on the net."""
-        solid = self.shape.solid
-        return [self.place(face, solid.vertices[list(corners)]) for face, corners in enumerate(solid.faces)]
+        placed = self.centres[:, None] + self.turns[:, None] * _vertices_on_faces(self.shape)
+        points = np.stack([placed.real, placed.imag], axis=2)
+        return [points[face, list(corners)] for face, corners in enumerate(self.shape.solid.faces)]
 
 
 @cache
@@ -52,6 +53,12 @@ def unfold(shape: Shape) -> Net:
 def _on_face(shape: Shape, face: int, points: Floats) -> NDArray[np.complex128]:
     """Return points (n, 3) of the solid as complex numbers in a face's frame."""
     return np.asarray(shape.frame(face).to_face(points) @ [1, 1j, 0])
+
+
+@lru_cache(maxsize=1)
+def _vertices_on_faces(shape: Shape) -> NDArray[np.complex128]:
+    """Return every vertex of the solid in every face's frame, as complex numbers (faces, vertices)."""
+    return np.array([_on_face(shape, face, shape.solid.vertices) for face in range(len(shape.solid.faces))])
 
 
 def _hinge_sets(shape: Shape) -> Iterator[list[Edge]]:
@@ -84,14 +91,13 @@ def _unfolded_on(shape: Shape, hinges: list[Edge]) -> Net:
         across[edge.right].append((edge.left, edge))
     centres, turns = np.zeros((2, len(across)), dtype=np.complex128)
     turns[0] = 1
-    waiting = deque([0])
+    flat, waiting = _vertices_on_faces(shape), deque([0])
     while waiting:
         face = waiting.popleft()
         for other, edge in across[face]:
             if not turns[other]:
-                ends = shape.solid.vertices[[edge.start, edge.end]]
-                here = centres[face] + turns[face] * _on_face(shape, face, ends)
-                there = _on_face(shape, other, ends)
+                ends = [edge.start, edge.end]
+                here, there = centres[face] + turns[face] * flat[face, ends], flat[other, ends]
                 turns[other] = (here[1] - here[0]) / (there[1] - there[0])
                 centres[other] = here[0] - turns[other] * there[0]
                 waiting.append(other)
