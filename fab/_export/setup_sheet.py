@@ -227,7 +227,7 @@ def _order_of_turning(setup: Setup) -> h.Node:
         h.h2["Order of turning"],
         h.p[
             "Each picture is seen from above with the arrow, twelve o'clock, at the top. The faces round the "
-            "one to cut are shown unfolded, and show what is already on them."
+            "one to cut are unfolded, and show what is already on them."
         ],
         h.svg(width="0", height="0", aria_hidden="true", style="position: absolute")[h.defs[faces]],
         h.ol(class_="faces")[(_step(setup, place) for place in range(len(setup.steps)))],

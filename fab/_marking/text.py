@@ -151,7 +151,7 @@ def _set_line(line: str, typeface: Typeface) -> list[tuple[str, Drawing]]:
             needs_ink = unicodedata.category(character)[0] in "LNPS"  # letter, number, punctuation or symbol
             if not glyph.id or (needs_ink and glyph.place not in inked):
                 missing = next((each for each in text[glyph.place :] if not font.has(each)), character)
-                raise MissingCharacterError(missing, typeface)
+                raise _missing_character_error(missing, typeface)
             if contours := font.contours(glyph.id):
                 at = (cursor + glyph.right / font.numeral_height, glyph.up / font.numeral_height)
                 glyphs.append((character, filled(contours).placed(at=at)))
@@ -213,12 +213,17 @@ def clusters(line: str) -> list[str]:
 class MissingCharacterError(InputError):
     """A typeface has no outline for a character. The `cause` says which, with no advice."""
 
-    def __init__(self, character: str, typeface: Typeface) -> None:
-        described, font = f"'{character}' (U+{ord(character):04X})", typeface.font.name
-        self.cause = f"the font {font} has no outline for {described}."
-        if typeface.fallback:
-            self.cause = f"neither {font} nor {typeface.fallback.name} has an outline for {described}."
-        super().__init__(f"{self.cause} Name a font that has one with <<font>> or <<fallback_font>>.")
+    cause: str
+
+
+def _missing_character_error(character: str, typeface: Typeface) -> MissingCharacterError:
+    described, font = f"'{character}' (U+{ord(character):04X})", typeface.font.name
+    cause = f"the font {font} has no outline for {described}."
+    if typeface.fallback:
+        cause = f"neither {font} nor {typeface.fallback.name} has an outline for {described}."
+    error = MissingCharacterError(f"{cause} Name a font that has one with <<font>> or <<fallback_font>>.")
+    error.cause = cause  # not an argument, or the error could not be pickled out of a worker
+    return error
 
 
 def _visual_order(characters: Sequence[str]) -> list[tuple[int, bool]]:
