@@ -5,13 +5,14 @@ With a layer height it prints one wall, and no skin, and without one it changes 
 """
 
 import os
+import socket
 import sys
 import traceback
 from pathlib import Path
 
 from cura.CuraApplication import CuraApplication
 from PyQt5.QtCore import QTimer, QUrl
-from UM.Backend.Backend import BackendState
+from UM.Backend.Backend import Backend, BackendState
 from UM.PluginRegistry import PluginRegistry
 from UM.View.GL.OpenGLContext import OpenGLContext
 
@@ -19,6 +20,16 @@ from UM.View.GL.OpenGLContext import OpenGLContext
 PLUGINS = ["3MFReader", "CuraEngineBackend", "LocalContainerProvider", "XmlMaterialProfile"]
 file, *layer_heights = sys.argv[1:]
 states = [BackendState.NotStarted]
+old_sockets = []
+create_socket = Backend._createSocket
+
+
+def listen_on_a_free_port(backend, protocol_file):
+    """Cura's fixed port may be another run's, and it crashes if a socket is freed with signals queued."""
+    old_sockets.append(backend._socket)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        backend._port = free.getsockname()[1]
+    create_socket(backend, protocol_file)
 
 
 def set_up():
@@ -27,6 +38,7 @@ def set_up():
         print_coarsely(float(layer_heights[0]))
     cura.fileCompleted.connect(lambda _name: QTimer.singleShot(500, slice_until_done))
     cura.getBackend().backendStateChange.connect(save_when_sliced)
+    cura.getBackend().slicingCancelled.connect(note_dropped_slice)
     cura.readLocalFile(QUrl.fromLocalFile(file))
 
 
@@ -48,10 +60,14 @@ def print_coarsely(layer_height):
 
 
 def slice_until_done():
-    """Cura drops a slice if the scene changes under it, as it may just after loading."""
+    """Cura drops a slice if the scene changes just after loading, or if its engine hangs up too soon."""
     if states[-1] != BackendState.Processing:
         cura.getBackend().forceSlice()
     QTimer.singleShot(2000, slice_until_done)
+
+
+def note_dropped_slice():
+    states.append(BackendState.NotStarted)
 
 
 def save_when_sliced(state):
@@ -76,6 +92,7 @@ def leave(status):
 
 
 sys.argv, sys.excepthook = ["/usr/bin/cura", "--headless"], fail
+Backend._createSocket = listen_on_a_free_port
 OpenGLContext.detectBestOpenGLVersion = lambda *_: (2, 0, 0)
 PluginRegistry._findInstalledPlugins = lambda *_: PLUGINS
 CuraApplication.setRequiredPlugins = lambda *_: None

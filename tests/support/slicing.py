@@ -102,11 +102,7 @@ def _cura_gcode(path, *layer_height):
     python = Path(program("cura")).resolve().with_name("python3")
     home = path.parent / "cura-home"
     environment = {"HOME": str(home), "PATH": os.environ["PATH"], "QT_QPA_PLATFORM": "offscreen"}
-    command = python, Path(__file__).with_name("drive_cura.py"), path, *layer_height
-    try:
-        _run(*command, env=environment)
-    except subprocess.TimeoutExpired:  # on a busy machine, Cura now and then never hears from its engine
-        _run(*command, env=environment)
+    _run(python, Path(__file__).with_name("drive_cura.py"), path, *layer_height, env=environment)
     return path.with_suffix(".gcode")
 
 
