@@ -27,6 +27,16 @@ UNUSED = (
 )  # fmt: skip
 # Within the libraries' folder, likewise.
 UNUSED_IN_LIBRARIES = ("bin", "*/**/tests", "**/*.pyi", "**/*.lib", "*.dist-info/direct_url.json")
+# The CAD kernel's wheel has no licence files. These are conda-forge's packages of what it holds, each with a
+# pattern for its DLLs. Microsoft's runtime is there too, and its licence comes with Python.
+KERNEL_PARTS = {
+    "occt=7.9": "TK.*", "freeimage": "FreeImage", "freetype": "freetype", "imath": "Imath", "lcms2": "lcms2",
+    "lerc": "Lerc", "libdeflate": "deflate", "libjpeg-turbo": "jpeg8", "liblzma": "liblzma",
+    "libpng": "libpng16", "libraw": "raw", "libtiff": "tiff", "libwebp-base": "libwebp.*|libsharpyuv",
+    "libzlib": "zlib", "openexr": "OpenEXR.*|Iex|IlmThread", "openjpeg": "openjp2", "openjph": "openjph",
+    "zstd": "zstd",
+}  # fmt: skip
+MICROSOFT_RUNTIME = "msvcp140|vcomp140"
 LICENCE_FILE = re.compile(r"(?i)licen[cs]e|copying|notice|-OFL|Apache")
 
 
@@ -41,13 +51,18 @@ def remove(folder, patterns):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
+def install_from_conda(prefix, platform, scratch, *wanted):
+    """Install packages of conda-forge into `prefix`, and return the record of each."""
+    where = ("--root-prefix", scratch / "conda", "--prefix", prefix)
+    source = ("--platform", platform, "--override-channels", "--channel", "conda-forge")
+    run("micromamba", "create", "--yes", "--quiet", *where, *source, *wanted)
+    return [json.loads(path.read_text()) for path in sorted(prefix.glob("conda-meta/*.json"))]
+
+
 def add_python(python, licences, scratch):
     """Put conda-forge's Python for Windows into `python`, so that it reads nothing outside that folder."""
-    where = ("--root-prefix", scratch / "conda", "--prefix", python)
-    source = ("--platform", "win-64", "--override-channels", "--channel", "conda-forge")
-    run("micromamba", "create", "--yes", "--quiet", *where, *source, f"python={PYTHON}")
     lines = []
-    for record in (json.loads(path.read_text()) for path in sorted(python.glob("conda-meta/*.json"))):
+    for record in install_from_conda(python, "win-64", scratch, f"python={PYTHON}"):
         if record["name"] not in ("pip", "tk"):
             lines.append(f"{record['name']} {record['version']}: {record['license']}")
             if (texts := Path(record["extracted_package_dir"], "info/licenses")).is_dir():
@@ -77,7 +92,18 @@ def add_libraries(libraries, licences, scratch):
     if not (libraries / "fab/_studio/page/studio.js").is_file():
         sys.exit("The studio's page was not built.")
     remove(libraries, UNUSED_IN_LIBRARIES)
+    add_kernel_licences(libraries / "cadquery_ocp_novtk.libs", licences / "cadquery-ocp-novtk", scratch)
     return [copy_licences(each, licences) for each in importlib.metadata.distributions(path=[str(libraries)])]
+
+
+def add_kernel_licences(dlls, licences, scratch):
+    """Gather the licence of each library in the CAD kernel's folder of `dlls`, or exit if one is unknown."""
+    known = "|".join([*KERNEL_PARTS.values(), MICROSOFT_RUNTIME])
+    if unknown := [dll.name for dll in dlls.iterdir() if not re.fullmatch(rf"({known})-\w+\.dll", dll.name)]:
+        sys.exit(f"The CAD kernel now holds {', '.join(unknown)}. Add them to KERNEL_PARTS.")
+    # Only the texts are taken, and they are the same on every system.
+    for record in install_from_conda(scratch / "kernel", "linux-64", scratch, "--no-deps", *KERNEL_PARTS):
+        shutil.copytree(Path(record["extracted_package_dir"], "info/licenses"), licences / record["name"])
 
 
 def copy_licences(library, licences):
