@@ -30,6 +30,10 @@ def test_presets_are_compared_and_two_faces_are_swapped(visit):
     expect(page.get_by_role("radio", name="Your own")).to_be_checked()
     # The view has turned to the old 20, whose three corners each lose 19.
     expect(page.locator(".sum.far")).to_have_text([re.compile(r"^3[34]$")] * 3)
+    page.get_by_role("radio", name="For counting").click()
+    expect(studio.notice).to_contain_text("That replaces your own numbering. Undo brings it back.")
+    studio.press("Undo")
+    expect(page.get_by_role("radio", name="Your own")).to_be_checked()
 
     page.get_by_text("Add Sicherman dice").click()
     studio.press("Find")

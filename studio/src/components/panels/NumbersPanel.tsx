@@ -93,6 +93,11 @@ function Presets({ state }: { state: DieState }) {
   const numberings = comparing.result.value?.numberings;
   const nameOf = (preset: string | null) => (preset ? choiceWords(option, preset) : "Your own");
   const isChosen = (preset: string | null) => !preset || preset === layout;
+  const choose = (preset: string | null) =>
+    telling(
+      change({ layout: preset }, placeOf("die")),
+      own ? "That replaces your own numbering. Undo brings it back." : undefined,
+    );
   const protections = (numberings ?? []).map(({ preset, protection }) => ({
     name: nameOf(preset),
     protection,
@@ -128,7 +133,7 @@ function Presets({ state }: { state: DieState }) {
                             type="radio"
                             name="preset"
                             checked={isChosen(preset)}
-                            onChange={() => telling(change({ layout: preset }, placeOf("die")))}
+                            onChange={() => choose(preset)}
                           />
                           {nameOf(preset)}
                         </label>
