@@ -46,8 +46,8 @@ def setting_findings(design: Design) -> Iterator[Finding]:
             "info",
             "Choose wood with an even grain and no knots. The odds assume one density throughout.",
         )
-    if settings.style and "ink" not in settings.given:
-        yield from _contrast_findings(settings)
+    if "ink" not in settings.given:
+        yield from _contrast_findings(die, settings)
     if settings.bubble or settings.inclusion:
         yield Finding(
             "assumed-inclusion", "info", "the bubble or inclusion is in the figures, but not in the files."
@@ -59,15 +59,17 @@ def setting_findings(design: Design) -> Iterator[Finding]:
             yield Finding("painted-panels", "info", message)
 
 
-def _contrast_findings(settings: Settings) -> Iterator[Finding]:
-    """Yield a warning if a colour of the maker's own is about as light or as dark as the style's ink."""
+def _contrast_findings(die: Die, settings: Settings) -> Iterator[Finding]:
+    """Yield a warning if the labels are in an ink that is about as light or as dark as their ground."""
+    if all(region.ink != settings.ink for face in die.faces for region in face.labels.regions):
+        return
     ground, ink = (
         rgb_to_yiq(*bytes.fromhex(colour[1:]))[0] / 255
         for colour in ((settings.panel and settings.panel_ink) or settings.colour, settings.ink)
     )
     if abs(ground - ink) < _LEAST_CONTRAST:
         other = "white" if ground < 0.5 else "black"
-        message = f"Use <<ink {other}>>. The style's numerals are hard to read on this colour."
+        message = f"Use <<ink {other}>>. The numerals are hard to read on this colour."
         yield with_remedies(Finding("faint-ink", "warning", message), {"ink": other})
 
 
