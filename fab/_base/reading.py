@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,13 @@ class TypedText(NamedTuple):
 
     text: str
     is_unicode: bool
+
+
+def is_file(name: str) -> bool:
+    """Return whether `name` is a file. A name that the system refuses to look up is not."""
+    with suppress(OSError):
+        return Path(name).is_file()
+    return False
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

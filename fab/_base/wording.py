@@ -64,6 +64,11 @@ def with_article(noun: str) -> str:
     return f"{'an' if starts_with_vowel else 'a'} {noun}"
 
 
+def count_with_noun(count: int, noun: str) -> str:
+    """Return text such as "1 part" or "3 parts"."""
+    return f"{count} {noun}s" if count > 1 else f"{count} {noun}"
+
+
 def a_shape(name: str) -> str:
     """Return a shape's name after "a" or "an". One of a family, such as prism:5, is "a 5-sided prism"."""
     family, _, sides = name.partition(":")

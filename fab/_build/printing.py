@@ -13,7 +13,7 @@ from fab._base.wording import in_a_list
 from fab._build.chosen_faces import stand_of
 from fab._build.design import Design, DieGeometry, DieOutputs, PosedSolid
 from fab._build.islands import island_findings
-from fab._die.die import Die, fill_names
+from fab._die.die import Die, fill_names, fill_roles
 from fab._export.stl import stl_bytes
 from fab._job.die_option_kinds import colour_text
 from fab._job.options import Settings
@@ -113,11 +113,11 @@ def filament_uses(plate: "Iterable[Model]") -> list[str]:
 
     models, uses = list(plate), []
     for colour in filament_colours(models):
-        found = [(model.name, part.name) for model in models for part in model.parts if part.colour == colour]
+        found = [(model.name, part.role) for model in models for part in model.parts if part.colour == colour]
         dice = list(dict.fromkeys(die for die, _ in found))
-        parts = dict.fromkeys(part.split()[0] for _, part in found)  # some names end in their colour
+        roles = list(dict.fromkeys(role for _, role in found))
         whose = f" of {in_a_list(dice)}" if len(dice) < len(models) else ""
-        uses.append(f"{colour_text(colour)}, for the {in_a_list(list(parts))}{whose}")
+        uses.append(f"{colour_text(colour)}, for the {in_a_list(roles)}{whose}")
     return uses
 
 
@@ -136,15 +136,17 @@ def _model(geometry: DieGeometry) -> "Model":
     body, surfaces, parts = geometry.solid.mesh, geometry.solid.surfaces, []
     if settings.fill and prints_fill(settings):
         plain, inked = die_parts(die)
-        names, material = fill_names(die), settings.fill.name
+        names, roles, material = fill_names(die), fill_roles(die), settings.fill.name
         if die.has_raised_regions:  # then the die's own mesh would hold the labels a second time
             plain, fins = plain.transform(pose), _fins(geometry.design)
             body, surfaces = sound_mesh_with_ids(on_fins(plain, die, pose, fins) if fins else plain)
         parts = [
-            Part(names[ink], ink, sound_mesh(solid.transform(pose)), material) for ink, solid in inked.items()
+            Part(names[ink], roles[ink], ink, sound_mesh(solid.transform(pose)), material)
+            for ink, solid in inked.items()
         ]
     painted = _painted_triangles(die, surfaces, settings.ink)
-    return Model(die.name, (Part("body", settings.colour, body, settings.material.name, painted), *parts))
+    whole = Part("body", "body", settings.colour, body, settings.material.name, painted)
+    return Model(die.name, (whole, *parts))
 
 
 def _painted_triangles(die: Die, surfaces: Ints, usual_ink: str) -> dict[str, Ints]:

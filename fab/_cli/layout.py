@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fab._base.errors import InputError
 from fab._base.json_form import to_json
+from fab._base.reading import is_file
 from fab._base.units import face_key, rerolls_last, value_text
 from fab._cli.flags import given_flags
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
@@ -16,7 +17,6 @@ from fab._commands.numbering.show import list_layouts, show_layouts
 from fab._commands.numbering.solve import DEFAULT_SECONDS, solve_layout
 from fab._job.file_kinds import is_list_of_values
 from fab._numbering.groups import FAMILIES
-from fab._numbering.layout_lookup import is_file
 from fab._numbering.presets import PRESETS
 from fab._numbering.rules import OPPOSITE_RULES
 from fab._numbering.scores import FamilyScore, Scores

@@ -12,7 +12,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from fab._base.arrays import Floats
-from fab._base.wording import in_a_list
+from fab._base.wording import in_a_list, on_one_line
 from fab._die.blank import Blank
 from fab._die.regions import Dome, Region, Vee, disc_outline
 from fab._numbering.die_kind import Lookalikes
@@ -218,17 +218,24 @@ class Die:
         return f"the face{'s' if indices[1:] else ''} that it lies on when it shows {' or '.join(labels)}"
 
     def _label_in_one_line(self, index: int) -> str:
-        return " ".join(self.faces[index].label.split()) or "(blank)"
+        """Return a face's label. An empty one is in brackets, or it could be taken for the uncut die."""
+        return on_one_line(self.faces[index].label.strip() or "(blank)")
+
+
+def fill_roles(die: Die) -> dict[str, str]:
+    """Return what the part is that a fill makes of each ink, such as "inlay" or "border"."""
+    roles: dict[str, str] = {}
+    for region in (region for face in die.faces for region in face.regions if region.takes_fill):
+        of_labels = "labels" if region.raised else "inlay"
+        roles.setdefault(str(region.ink), region.role if region.is_ornament else of_labels)
+    return roles
 
 
 def fill_names(die: Die) -> dict[str, str]:
-    """Return a name for the part that a fill makes of each ink, such as "inlay" or "border #d9b04a"."""
-    names: dict[str, str] = {}
-    for region in (region for face in die.faces for region in face.regions if region.takes_fill):
-        of_labels = "labels" if region.raised else "inlay"
-        names.setdefault(str(region.ink), region.role if region.is_ornament else of_labels)
-    shared = {name for name, times in Counter(names.values()).items() if times > 1}
-    return {ink: f"{name} {ink}" if name in shared else name for ink, name in names.items()}
+    """Return a name for each ink's part: its role, with its colour if another has that role too."""
+    roles = fill_roles(die)
+    times = Counter(roles.values())
+    return {ink: f"{role} {ink}" if times[role] > 1 else role for ink, role in roles.items()}
 
 
 def _raised_rings(region: Region) -> list[tuple[Floats, float]]:

@@ -54,6 +54,7 @@ class Part:
     """
 
     name: str
+    role: str  # such as "body" or "inlay"
     colour: str  # as #rrggbb
     mesh: Mesh
     material: str = ""

@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from fab._base.errors import InputError, about, suggest
+from fab._base.reading import is_file
 from fab._base.resources import bundled, cache_folder
 from fab._base.writing import write_cached
 from fab._numbering.die_kind import DieKind, Lookalikes, die_kind, sorted_levels, with_values_by_rank
@@ -64,13 +65,6 @@ def preset_name(typed: LayoutChoice) -> str:
 def stored_name(kind: DieKind, preset: str) -> Path:
     """Return the path within `layouts/` of that preset for a die numbered from 1 up."""
     return Path(preset, f"d{len(kind.values)}-{kind.shape.name.replace(':', '-')}.toml")
-
-
-def is_file(name: str) -> bool:
-    """Return whether `name` is a file. A name that the system refuses to look up is not."""
-    with suppress(OSError):
-        return Path(name).is_file()
-    return False
 
 
 def _plain_die(kind: DieKind) -> DieKind:

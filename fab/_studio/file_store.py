@@ -7,12 +7,11 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from fab._base.errors import InputError, Remedy, placed
-from fab._base.reading import read_bytes
+from fab._base.reading import is_file, read_bytes
 from fab._base.writing import replace_files
 from fab._job.die_job import DieJob
 from fab._job.die_names import numbered_names
 from fab._job.named_files import files_in, with_paths
-from fab._numbering.layout_lookup import is_file
 from fab._numbering.presets import PRESETS
 from fab._studio.guard import MAX_UPLOAD_BYTES
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from fab._base.errors import MOST_PROBLEMS, InputError, placed, raise_together
+from fab._base.reading import is_file
 from fab._job.sheets.tables import Cell
 from fab._job.sheets.unread import FORMULA_ERROR
-from fab._numbering.layout_lookup import is_file
 
 _MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
 # What a spreadsheet program has plainly put in place of the maker's text.

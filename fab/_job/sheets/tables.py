@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from fab._base.errors import InputError, about
 from fab._base.findings import Finding
-from fab._base.reading import is_workbook, read_typed_text
+from fab._base.reading import TypedText, is_workbook, read_typed_text
 from fab._base.spreadsheets import Rows, read_workbook
 from fab._base.wording import first_few
 from fab._job.job import SheetCell
@@ -41,8 +41,10 @@ class Table(NamedTuple):
 
 def read_tables(path: Path, most_rows: int) -> tuple[list[Table], list[Finding]]:
     """Return the file's tables of dice, and findings on what else it holds. Refuse over `most_rows` rows."""
-    sheets = _sheets(path)
-    findings = picture_findings(path) if is_workbook(path) else _encoding_findings(path, sheets[""])
+    sheets, is_unicode = _sheets(path)
+    findings = picture_findings(path) if is_workbook(path) else []
+    if not is_unicode:
+        findings += _encoding_findings(path, sheets[""])
     with_dice = {name: rows for name, rows in sheets.items() if _has_header(rows)}
     if (count := sum(any(row) for rows in with_dice.values() for row in rows)) > most_rows:
         raise InputError(f"{path} has {count:,} rows, and the limit is {most_rows:,}. Split it.")
@@ -59,32 +61,37 @@ def read_tables(path: Path, most_rows: int) -> tuple[list[Table], list[Finding]]
 
 def has_dice(path: Path) -> bool:
     """Return whether the file has a row of headings for dice."""
-    return any(map(_has_header, _sheets(path).values()))
+    sheets, _ = _sheets(path)
+    return any(map(_has_header, sheets.values()))
 
 
 def csv_has_dice(path: Path) -> bool:
     """As `has_dice` for a text file, but quicker, and true also if a later row is mistaken."""
-    return _separator_of(_csv_text(path)) is not None
+    return _separator_of(_csv_text(path).text) is not None
 
 
-def _sheets(path: Path) -> dict[str, Rows]:
-    """Return the rows of each sheet, by its name. A text file is one sheet, with no name."""
-    return read_workbook(path, MAX_WORKBOOK_BYTES) if is_workbook(path) else {"": _csv_rows(path)}
+def _sheets(path: Path) -> tuple[dict[str, Rows], bool]:
+    """Return each sheet's rows by its name, and whether they were Unicode. Text is one sheet with no name."""
+    if is_workbook(path):
+        return read_workbook(path, MAX_WORKBOOK_BYTES), True
+    text, is_unicode = _csv_text(path)
+    return {"": _csv_rows(text, path)}, is_unicode
 
 
 def _has_header(rows: Rows) -> bool:
     return any(map(is_header, rows[:_MOST_TITLES]))
 
 
-def _csv_text(path: Path) -> str:
+def _csv_text(path: Path) -> TypedText:
     """Return a text file's content, less any first line such as `sep=;`, which Excel does not show."""
-    return re.sub(r'\A"?sep=."?\n', "", read_typed_text(path, MAX_CSV_BYTES).text)
+    text, is_unicode = read_typed_text(path, MAX_CSV_BYTES)
+    return TypedText(re.sub(r'\A"?sep=."?\n', "", text), is_unicode)
 
 
 def _encoding_findings(path: Path, rows: Rows) -> list[Finding]:
-    """Return a warning if a text file's letters were guessed, since it does not say which alphabet it has."""
+    """Return a warning on any letters beyond ASCII in the rows of a file that is not Unicode."""
     guessed = dict.fromkeys(f"'{text[:20]}'" for row in rows for text in row if not text.isascii())
-    if not guessed or read_typed_text(path, MAX_CSV_BYTES).is_unicode:
+    if not guessed:
         return []
     message = (
         f"{path.name} is not saved as Unicode, so its letters were taken to be Western European: "
@@ -99,9 +106,8 @@ def _separator_of(text: str) -> str | None:
     return next((mark for mark in "\t;,|" if _has_header([line.split(mark) for line in lines])), None)
 
 
-def _csv_rows(path: Path) -> Rows:
-    """Return the rows of a text file, or none if it has no header."""
-    text = _csv_text(path)
+def _csv_rows(text: str, path: Path) -> Rows:
+    """Return the rows in the text of the file at `path`, or none if it has no header."""
     if not (separator := _separator_of(text)):
         return []
     rows: Rows = []

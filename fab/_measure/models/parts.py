@@ -30,10 +30,6 @@ def printable_names(*names: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(" ".join(words)[:_LONGEST_NAME] for words in plain if words))
 
 
-def count_with_noun(count: int, noun: str) -> str:
-    return f"{count} {noun}s" if count > 1 else f"{count} {noun}"
-
-
 def check_coordinates(mesh: Mesh) -> None:
     if not (np.abs(mesh.vertices) < MAX_COORDINATE).all():
         raise InputError("some of its coordinates are no usable numbers, so it is damaged. Export it again.")

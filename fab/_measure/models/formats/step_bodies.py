@@ -27,11 +27,11 @@ from OCP.XCAFDoc import XCAFDoc_ColorTool, XCAFDoc_DocumentTool, XCAFDoc_ShapeTo
 from fab._base.arrays import Mesh
 from fab._base.errors import InputError
 from fab._base.findings import Finding
+from fab._base.wording import count_with_noun
 from fab._measure.models.parts import (
     ModelPart,
     check_part_count,
     check_triangle_count,
-    count_with_noun,
     printable_names,
 )
 from fab._measure.models.shells import joined

@@ -11,8 +11,9 @@ import numpy as np
 from fab._base.arrays import Ints, Mesh
 from fab._base.errors import InputError
 from fab._base.findings import Finding
+from fab._base.wording import count_with_noun
 from fab._measure.models.formats.threemf_xml import XmlFile
-from fab._measure.models.parts import ModelPart, count_with_noun
+from fab._measure.models.parts import ModelPart
 from fab._measure.models.shells import ClosedShell, find_shells
 from fab._solids.mesh.manifolds import to_mesh, to_solid_or_empty, union
 
