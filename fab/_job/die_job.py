@@ -214,6 +214,11 @@ def is_rank(typed: str) -> bool:
     return plain_key(typed) in RANKS
 
 
+def face_name(typed: str) -> str:
+    """Return a face table's name: a rank in its plain spelling, or else as typed."""
+    return plain_key(typed.strip()) if is_rank(typed.strip()) else typed.strip()
+
+
 def _ranks_first(
     scope: Literal["set", "die"], tables: Mapping[str, Entries], values: Mapping[str, Fraction | None]
 ) -> list[FaceTable]:

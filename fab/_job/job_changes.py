@@ -6,9 +6,10 @@ from typing import Any
 
 from fab._base.errors import InputError, Remedy
 from fab._base.units import face_key
+from fab._base.wording import in_a_list
 from fab._job.clashes import check_die
 from fab._job.job import Job
-from fab._job.job_editor import faces_in, with_settings
+from fab._job.job_editor import faces_in, typed_face_name, with_settings
 from fab._job.named_files import Locate, keep_paths
 from fab._job.on_route import belongs_to_route
 from fab._job.option_spec import Entries
@@ -18,7 +19,7 @@ from fab._job.routes import ROUTES
 
 
 def face_tables(job: Job, die: int | None = None) -> dict[str, dict[str, Any]]:
-    """Return the entries of each face table of the set or of one die, by the face's name as typed, with
+    """Return the entries of each face table of the set or of one die, by its `face_name`, with
     those for the job's route laid over them.
     """
     tables, of_route = faces_in(job.table(die)), faces_in(job.route_table(route_of(job), die))
@@ -36,14 +37,12 @@ def is_for_route(job: Job, key: str, die: int | None = None) -> bool:
     return bool(route and belongs_to_route(key, route, job.route_table(route) | job.route_table(route, die)))
 
 
-def with_edit(
-    job: Job, changes: Remedy, die: int | None = None, locate: Locate = keep_paths, *, for_route: bool = False
-) -> Job:
+def with_edit(job: Job, changes: Remedy, die: int | None = None, *, for_route: bool = False) -> Job:
     """As `with_settings`, but what belongs to the job's route goes to its table; all does if `for_route`."""
     route = route_of(job)
 
     def goes_to_route(key: str) -> bool:
-        if not route or key == "face":
+        if not route:
             return False
         if changes[key] is None:  # an entry is removed from where it stands
             return key in job.route_table(route, die)
@@ -51,7 +50,7 @@ def with_edit(
 
     of_route = {key: given for key, given in changes.items() if goes_to_route(key)}
     of_design = {key: given for key, given in changes.items() if key not in of_route}
-    return with_settings(job, of_design | ({"routes": {route: of_route}} if of_route else {}), die, locate)
+    return with_settings(job, of_design | ({"routes": {route: of_route}} if of_route else {}), die)
 
 
 def with_face_edit(
@@ -60,33 +59,50 @@ def with_face_edit(
     """Return the job with entries of these faces changed: in the route's table if they are set there, and
     else in the design.
     """
-    of_route, of_design = faces_in(job.route_table(route_of(job), die)), {}
-    for face, entries in changes.items():
-        on_route = {key: given for key, given in entries.items() if key in of_route.get(face, {})}
-        if on_route:
-            of_route[face] = {
-                key: given for key, given in (of_route[face] | on_route).items() if given is not None
-            }
-            job = _with_route_faces(job, of_route, die)
-        if others := {key: given for key, given in entries.items() if key not in on_route}:
-            of_design[face] = others
-    return with_settings(job, {"face": of_design}, die, locate) if of_design else job
+    route = route_of(job)
+    for typed, entries in changes.items():
+        face = typed_face_name(job, typed, die, locate)
+        set_for_route = faces_in(job.route_table(route, die)).get(face, {})
+        of_route = {key: given for key, given in entries.items() if key in set_for_route}
+        of_design = {key: given for key, given in entries.items() if key not in of_route}
+        job = _with_face_entries(job, face, of_design, die, None)
+        job = _with_face_entries(job, face, of_route, die, route)
+    return job
 
 
 def without_face(job: Job, face: str, die: int | None = None) -> Job:
     """Return the job without the table of that name, for the set or one die, in its design and its route."""
-    if face in (of_route := faces_in(job.route_table(route_of(job), die))):
-        job = _with_route_faces(job, of_route | {face: {}}, die)
-    if face in (of_design := faces_in(job.table(die))):
-        job = with_settings(job, {"face": {face: dict.fromkeys(of_design[face])}}, die)
+    for route in dict.fromkeys((None, route_of(job))):
+        job = _with_face_entries(job, face, dict.fromkeys(_face_entries(job, face, die, route)), die, route)
     return job
 
 
-def _with_route_faces(job: Job, faces: Mapping[str, Remedy], die: int | None) -> Job:
-    """Return the job with these face tables in place of those that the set or a die has for the route."""
-    route, kept = route_of(job), {name: entries for name, entries in faces.items() if entries}
-    job = with_settings(job, {"routes": {route: {"face": None}}}, die)
-    return with_settings(job, {"routes": {route: {"face": kept}}}, die) if kept else job
+def with_face_moved(job: Job, face: str, to: str, die: int | None, locate: Locate) -> Job:
+    """Return the job with a face's entries given to another, in the design and on each route. Refuse a move
+    that would replace one of the other's own.
+    """
+    to = typed_face_name(job, to, die, locate)
+    for route in (None, *ROUTES):
+        entries = _face_entries(job, face, die, route)
+        own = _face_entries(job, to, die, route)
+        if clashing := [f"<<{key}>>" for key in entries if own.get(key, entries[key]) != entries[key]]:
+            raise InputError(
+                f"Face {to} has its own {in_a_list(clashing)}. Reset that first, or choose another face."
+            )
+        job = _with_face_entries(job, face, dict.fromkeys(entries), die, route)
+        job = _with_face_entries(job, to, entries, die, route)
+    return job
+
+
+def _face_entries(job: Job, face: str, die: int | None, route: str | None) -> dict[str, Any]:
+    """Return a face's entries under the set or a die: those for one `route`, or with None the design's."""
+    return faces_in(job.route_table(route, die) if route else job.table(die)).get(face, {})
+
+
+def _with_face_entries(job: Job, face: str, changes: Remedy, die: int | None, route: str | None) -> Job:
+    """Return the job with changes to the entries that `_face_entries` gives."""
+    of_face = {"face": {face: changes}}
+    return with_settings(job, {"routes": {route: of_face}} if route else of_face, die) if changes else job
 
 
 def with_remedy(job: Job, remedy: Remedy, place: int, locate: Locate = keep_paths) -> Job:
@@ -98,8 +114,8 @@ def with_remedy(job: Job, remedy: Remedy, place: int, locate: Locate = keep_path
     }
     die_changes = {key: given for key, given in remedy.items() if key != "face" and key not in shared}
     job = _without_face_overrides(job, place, locate, die_changes, remedy.get("face", {}))
-    job = with_edit(job, shared)
-    job = with_edit(job, {**die_changes, "face": remedy.get("face")}, place, locate)
+    job = with_face_edit(job, remedy.get("face", {}), place, locate)
+    job = with_edit(with_edit(job, shared), die_changes, place)
     inherited = [key for key, given in die_changes.items() if given is None and key in table_in_effect(job)]
     if not inherited:
         return job
@@ -125,9 +141,9 @@ def _without_face_overrides(job: Job, place: int, locate: Locate, die_changes: R
 
     for typed, value in die.die_table_values.items():
         if found := overridden(die.face_entries[typed], value):
-            job = with_settings(job, {"face": {typed: dict.fromkeys(found)}}, place, locate)
+            job = with_face_edit(job, {typed: dict.fromkeys(found)}, place, locate)
     for _, typed, value, entries in (table for table in die.tables_in_effect if table.scope == "set"):
         for key, given in overridden(entries, value).items():
             owner = None if given is None else place  # a reset can only be made in the set's own table
-            job = with_settings(job, {"face": {typed: {key: given}}}, owner, locate)
+            job = with_face_edit(job, {typed: {key: given}}, owner, locate)
     return job

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, MutableMapping
 from contextlib import contextmanager, suppress
 from itertools import pairwise
@@ -14,18 +15,19 @@ from tomlkit.exceptions import TOMLKitError
 from fab._base.errors import InputError, Remedy
 from fab._base.kinds import listed
 from fab._base.units import face_key
-from fab._job.die_job import face_value, is_rank
+from fab._job.die_job import face_name, face_value, is_rank
 from fab._job.file_kinds import read_path
 from fab._job.job import Job, job_key, plain_table
 from fab._job.job_writer import KEYS_OF_TABLES, job_text, toml_item, toml_table, toml_value
 from fab._job.migration import migration_changes, with_labels_as_text
-from fab._job.named_files import Locate, keep_paths
-from fab._job.resolving import dice_of
+from fab._job.named_files import Locate
+from fab._job.resolving import dice_of, route_of
 
 # [[dice]], with the comment lines directly above it.
 _DIE_HEADER = re.compile(r"""(?im)^(?:[ \t]*#.*\n){0,100}[ \t]*\[\[\s*["']?dice["']?\s*\]\]""")
 # Tables under the key {0} that lack a header each, as in `face.6.label = "X"`, or under a bare [face].
-_WITHOUT_HEADERS = r"""(?im)^[^\S\n]*(?:["']?{0}["']?\s*[.=]|\[\s*(?:dice\.)?{0}\s*\])"""
+_WITHOUT_HEADERS = r"""(?im)^[^\S\n]*(?:["']?{0}["']?\s*[.=]|\[\s*(?:[\w.]+\.)?{0}\s*\])"""
+_STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|(?P<comment>#.*)""")
 
 
 def migrated_text(text: str) -> str:
@@ -66,47 +68,32 @@ def with_files_renamed(text: str, renamed: Mapping[str, str]) -> str:
 
 
 def faces_in(table: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    """Return the face tables under one table, by name as typed, each with its entries under plain keys."""
+    """Return the face tables under one table, by `face_name`, each with its entries under plain keys."""
     tables = table["face"] if isinstance(table.get("face"), Mapping) else {}
-    return {str(name).strip(): plain_table(entries) for name, entries in tables.items()}
+    return {face_name(str(name)): plain_table(entries) for name, entries in tables.items()}
 
 
-def with_settings(job: Job, changes: Remedy, die: int | None = None, locate: Locate = keep_paths) -> Job:
+def with_settings(job: Job, changes: Remedy, die: int | None = None) -> Job:
     """Return the job with entries changed for the set, or for the die at index `die`. Changes under `face` or
     `routes` go to the tables that they name, and a change to None removes the entry.
     """
-    if die is not None and changes.get("face"):
-        changes = {**changes, "face": _under_typed_names(job, changes["face"], die, locate)}
     with _editing():
         blocks = _blocks(job, listing_dice=die is not None)
         place = 0 if die is None else die + 1
         document = tomlkit.parse(blocks[place].rstrip("\n") + "\n")
-        table = document if die is None else _die_table(document)
-        for key, given in changes.items():
-            if key not in KEYS_OF_TABLES:
-                _set_entry(table, key, given)
-        for outer in (key for key in KEYS_OF_TABLES if changes.get(key)):
-            key = _key_as_typed(table, outer)
-            if key in table and re.search(_WITHOUT_HEADERS.format(outer), blocks[place]):
-                earlier = table.unwrap()[key]  # tomlkit cannot add a table beside dotted keys
-                del table[key]
-                table[key] = toml_item(outer, earlier)
-            for name, entries in changes[outer].items():
-                _change_table(table, outer, name, entries)
+        _change_entries(document if die is None else _die_table(document), changes, blocks[place])
         blocks[place] = tomlkit.dumps(document)
         return _job_from_blocks(blocks, job)
 
 
-def _under_typed_names(job: Job, faces: Remedy, die: int, locate: Locate) -> Remedy:
-    """Return changes to a die's faces, each under the name that its table already has, such as 00 for 100."""
-    named, typed = {}, faces_in(job.table(die))
-    for name, entries in faces.items():
-        if name not in typed and not is_rank(name):
-            located = locate(dice_of(job)[die])
-            value = face_value(located.kind, name)
-            name = located.face_keys.get(value, face_key(value))
-        named[name] = entries
-    return named
+def typed_face_name(job: Job, name: str, die: int | None, locate: Locate) -> str:
+    """Return the name that a face's table already has under the set or a die, such as 00 for 100."""
+    tables = faces_in(job.table(die)) | faces_in(job.route_table(route_of(job), die))
+    if die is None or name in tables or is_rank(name):
+        return face_name(name)
+    located = locate(dice_of(job)[die])
+    value = face_value(located.kind, name)
+    return located.face_keys.get(value, face_key(value))
 
 
 def with_die(job: Job, entries: Mapping[str, Any], place: int) -> Job:
@@ -153,22 +140,44 @@ def _blocks(job: Job, *, listing_dice: bool) -> list[str]:
                 _move_up(top, name, document.pop(name))
             dice[place] = tomlkit.dumps(document)
     if listing_dice and not dice:
+        comments = _comments_in_list(top.item(key)) if top.get(key) else {}
         entries = listed(job.document[key]) if top.pop(key, None) else [die.die for die in dice_of(job)]
-        dice = [job_text(Job({key: [die if isinstance(die, Mapping) else {"die": die}]})) for die in entries]
+        for place, die in enumerate(entries):
+            table = job_text(Job({key: [die if isinstance(die, Mapping) else {"die": die}]}))
+            dice.append("\n".join([*comments.get(place, []), table]))
     return [tomlkit.dumps(top), *dice]
+
+
+def _comments_in_list(dice: Any) -> dict[int, list[str]]:
+    """Return the comments in and beside the TOML list of a job's dice, by the index of the die that each
+    stands above or after.
+    """
+    text, comments = dice.as_string(), defaultdict(list)
+    if dice.trivia.comment:
+        comments[0].append(dice.trivia.comment)
+    for found in (each for each in _STRING_OR_COMMENT.finditer(text) if each["comment"]):
+        before = text[: found.start()]
+        count = len(tomllib.loads(f"dice = {before}]")["dice"])
+        is_after_die = count and before.rpartition("\n")[2].strip()
+        comments[min(count - 1 if is_after_die else count, len(dice) - 1)].append(found["comment"])
+    return comments
 
 
 def _move_up(top: Any, key: str, table: Any) -> None:
     """Move a table of the set's, found after a die, into the set's document `top`."""
-    if job_key(key) not in KEYS_OF_TABLES:
+    if job_key(key) in KEYS_OF_TABLES:
+        _merge(top.setdefault(key, tomlkit.table(is_super_table=True)), table)
+    else:
         top[key] = toml_value(table.unwrap())
-        return
-    tables = top.setdefault(key, tomlkit.table(is_super_table=True))
-    for name, entries in table.items():
-        if name in tables:  # its own tables, such as a route's faces, may stand apart from it
-            tables[name].update(entries)
+
+
+def _merge(into: Any, table: Any) -> None:
+    """Add a table's entries to another. Tables within both, such as a route's faces, are merged too."""
+    for name, given in table.items():
+        if name in into:
+            _merge(into[name], given)
         else:
-            tables[name] = entries
+            into[name] = given
 
 
 def _job_from_blocks(blocks: list[str], job: Job) -> Job:
@@ -195,17 +204,30 @@ def _set_entry(table: MutableMapping[str, Any], key: str, given: object) -> None
         del table[typed]
 
 
-def _change_table(owner: Any, outer: str, name: str, entries: Remedy) -> None:
-    """Change the entries of one face or route in a die's or the set's table. Remove tables left empty."""
-    key = _key_as_typed(owner, outer)
+def _change_entries(table: Any, changes: Remedy, block: str) -> None:
+    """Change a table's entries, and those of its faces and routes. `block` is the text that it is from."""
+    for key, given in changes.items():
+        if key not in KEYS_OF_TABLES:
+            _set_entry(table, key, given)
+    for outer in (key for key in KEYS_OF_TABLES if changes.get(key)):
+        key = _key_as_typed(table, outer)
+        if key in table and re.search(_WITHOUT_HEADERS.format(outer), block):
+            earlier = table.unwrap()[key]  # tomlkit cannot add a table beside dotted keys
+            del table[key]
+            table[key] = toml_item(outer, earlier)
+        for name, entries in changes[outer].items():
+            _change_table(table, key, name, entries, block)
+
+
+def _change_table(owner: Any, key: str, name: str, changes: Remedy, block: str) -> None:
+    """Change the table of one face or route, which is `name` under `key`. Remove tables left empty."""
     if key not in owner:
         owner[key] = tomlkit.table(is_super_table=True)
     name = name if name in owner[key] else _key_as_typed(owner[key], name)
     if name not in owner[key]:
         owner[key][name] = toml_table({})
-    for option, given in entries.items():
-        _set_entry(owner[key][name], option, given)
-    if not owner[key][name]:
+    _change_entries(owner[key][name], changes, block)
+    if name in owner[key] and not owner[key][name]:
         del owner[key][name]
     if key in owner and not owner[key]:
         del owner[key]

@@ -13,11 +13,11 @@ from fab._job.die_job import DieJob, face_value
 from fab._job.die_names import comparable_name, file_name, numbered_names
 from fab._job.job import VERSION, Job
 from fab._job.job_changes import (
-    face_tables,
     is_for_route,
     table_in_effect,
     with_edit,
     with_face_edit,
+    with_face_moved,
     with_remedy,
     without_face,
 )
@@ -59,8 +59,10 @@ def _edited(open_job: OpenJob, edit: edits.EditOfTables) -> Job:
         case edits.ApplyRemedy():
             places = [open_job.find_die(die_id)[0] for die_id in edit.dice or open_job.dice]
             return _with_remedy(job, places, edit.changes, locate)
+        case edits.MoveFace(to=str(to)):
+            return with_face_moved(job, edit.face, to, _place(open_job, edit.die), locate)
         case edits.MoveFace():
-            return _with_face_moved(job, _place(open_job, edit.die), edit, locate)
+            return without_face(job, edit.face, _place(open_job, edit.die))
         case edits.AddDice():
             return _with_dice_added(job, edit.dice)
         case edits.DuplicateDie():
@@ -99,20 +101,14 @@ def _with_options(job: Job, place: int | None, edit: edits.SetOptions, locate: L
     return with_face_edit(job, dict.fromkeys(edit.faces, _validated(edit.changes, "face")), place, locate)
 
 
-def _with_face_moved(job: Job, place: int | None, edit: edits.MoveFace, locate: Locate) -> Job:
-    """Return the job with one face's settings moved to another face, or removed."""
-    entries = face_tables(job, place).get(edit.face, {})
-    job = without_face(job, edit.face, place)
-    return job if edit.to is None else with_face_edit(job, {edit.to: entries}, place, locate)
-
-
 def _with_remedy(job: Job, places: Sequence[int], changes: Remedy, locate: Locate) -> Job:
     """Return the job with a remedy applied to the dice at `places`, in the set's tables where it can be."""
     _validated({key: given for key, given in changes.items() if key != "face"}, "set")
     for entries in changes.get("face", {}).values():
         _validated(entries, "face")
     dice = dice_of(job)
-    on_faces = {"face"}.union(*(entries for die in dice for entries in die.face_entries.values()))
+    tables = (entries for die in dice for entries in (*die.face_entries.values(), *die.shared_faces.values()))
+    on_faces = {"face"}.union(*tables)
     if len(places) == len(dice) and on_faces.isdisjoint(changes):
         # A lone die is mended where the value came from, or the set's field would keep the bad one.
         is_inherited = changes.keys() <= table_in_effect(job).keys() - table_in_effect(job, 0).keys()

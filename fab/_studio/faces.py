@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from fab._base.errors import InputError
-from fab._job.die_job import DieJob, face_value, is_rank
-from fab._job.job import job_key
+from fab._job.die_job import DieJob, face_name, face_value, is_rank
 from fab._job.option_spec import Entries
 from fab._numbering.die_kind import DieKind
 from fab._studio.open_job import OpenJob
@@ -20,11 +19,6 @@ def with_known_faces(open_job: OpenJob, die: DieJob) -> DieJob:
         with suppress(InputError):
             return _with_entries(open_job, die, {key: die.entries[key] for key in keys if key in die.entries})
     return _with_entries(open_job, die, {})
-
-
-def face_name(typed: str) -> str:
-    """Return a face table's name as the page has it: a rank in its plain spelling, or else as typed."""
-    return job_key(typed.strip()) if is_rank(typed.strip()) else typed.strip()
 
 
 def _with_entries(open_job: OpenJob, die: DieJob, entries: Entries) -> DieJob:

@@ -9,7 +9,7 @@ from fab._base.errors import InputError
 from fab._base.json_form import to_json
 from fab._base.units import face_key, rerolls_last
 from fab._job.clashes import check_die, refuse_unsuited
-from fab._job.die_job import RANKS, DieJob, is_rank
+from fab._job.die_job import RANKS, DieJob, face_name, is_rank
 from fab._job.die_names import comparable_name
 from fab._job.job import Job
 from fab._job.job_changes import face_tables, table_in_effect
@@ -18,7 +18,7 @@ from fab._job.options import OPTIONS
 from fab._job.resolving import SetJob, route_of
 from fab._job.unused_options import unused_options
 from fab._numbering.layout_lookup import find_layout
-from fab._studio.faces import face_name, with_known_faces
+from fab._studio.faces import with_known_faces
 from fab._studio.messages import (
     error_text,
     fault_text,
@@ -179,7 +179,7 @@ def _option_values(table: Mapping[str, Any]) -> Values:
 
 def _face_values(job: Job, place: int | None) -> dict[str, Values]:
     """Return the options of each face table of the set, or of the die at `place`, by the face's name."""
-    return {face_name(typed): _option_values(table) for typed, table in face_tables(job, place).items()}
+    return {name: _option_values(table) for name, table in face_tables(job, place).items()}
 
 
 def _faces(die: DieJob | None, shared: Mapping[str, Values], own: Mapping[str, Values]) -> Faces:

@@ -3,6 +3,7 @@
 import pytest
 from studio_edits import design, edit, problems
 
+import fab
 from fab._job.routes import ROUTES
 
 DESIGN = """\
@@ -83,3 +84,20 @@ def test_a_shared_job_holds_the_files_of_every_route(open_job):
     name = open_job.file_store.add("art", "mark.svg", b"<svg/>")
     open_job.edit(f'version = 2\n[routes.laser.face.highest]\nart = "{name}"\n')
     assert [path.as_posix() for path in open_job.named_files()] == [name]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'route = "resin"\n[[dice]]\ndie = "d6"\npanel = 0.5\nemboss = true\n'
+        "[dice.routes.resin.face.6]\ndepth = 1.0\n",
+        'dice = ["d6"]\ndepth = 9\n[face.highest]\ndepth = 9\n',
+    ],
+)
+def test_a_remedy_reaches_a_face_whose_entry_is_the_routes_or_the_sets(text, job_of):
+    open_job = job_of(text)
+    (die,) = open_job.dice.values()
+    with pytest.raises(fab.InputError) as caught:
+        fab.preview(open_job.job.document)
+    edit(open_job, "remedy", changes=caught.value.problems[0].remedies[0], dice=[die.name])
+    assert fab.preview(open_job.job.document).dice
