@@ -95,6 +95,8 @@ class Batch:
             self._changes[path] = new, self._hidden(path, "old")
             with new.open("wb") as file:
                 file.writelines(chunks_of(content))
+            if not self._keeps_others and path.is_file():  # a job that was private stays so
+                new.chmod(path.stat().st_mode)
 
     def remove_if_untouched(self, path: Path) -> bool:
         """Plan to delete `path` if it is our own unedited file and no input. Return whether it will go."""

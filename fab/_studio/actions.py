@@ -8,7 +8,7 @@ from fab._studio.edits import new_job_text
 from fab._studio.file_store import FileStore
 from fab._studio.guard import MAX_UPLOAD_BYTES
 from fab._studio.job_archives import read_example
-from fab._studio.sharing import open_copy, source_of
+from fab._studio.sharing import open_copy
 from fab._studio.studio import Studio
 from fab._studio.wire import edits
 from fab._studio.worker.rolls import MAX_ROLLS_BYTES
@@ -62,8 +62,7 @@ async def open_file(studio: Studio, file: str) -> None:
     if not file.lower().endswith((".zip", *SHEET_SUFFIXES)):
         return workspace.open_file(file)
     content = read_bytes(home / file, MAX_UPLOAD_BYTES)
-    if not workspace.resume_source(source_of(content)):
-        await open_copy(studio, file, content, beside=FileStore(home, home, (), has_file=True))
+    await open_copy(studio, file, content, beside=FileStore(home, home, (), has_file=True))
 
 
 def open_example(studio: Studio, name: str) -> None:

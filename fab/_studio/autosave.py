@@ -40,9 +40,10 @@ class StoredJob(msgspec.Struct):
     """One job, and all that goes with it. `readings` and `searches` are by die id.
 
     `file` is its name in the studio's folder, or "" if it was never saved, and `on_disk` is that file's text
-    as it was last seen. `source` is a hash of the zip that it came from, if any. `typed_text` was typed into
-    the editor of its file and not applied, when the job's text was `typed_over`. `saved_uploads` are those
-    whose names now mean the files beside it. `must_be_kept` marks work that shows in no other field.
+    as it was last seen. `source` is a hash of any zip, sheet or uploaded job that it came from.
+    `typed_text` was typed into the editor of its file and not applied, when the job's text was `typed_over`.
+    `saved_uploads` are those whose names now mean the files beside it. `must_be_kept` marks work that shows
+    in no other field.
     """
 
     history: History[Snapshot]

@@ -252,7 +252,7 @@ async def _upload_missing(studio: Studio, asked: queries.Upload, content: bytes)
             raise InputError(
                 f"a file cannot be kept under the name {path.name}. Choose it in its setting instead."
             )
-        job.file_store.add_all({path.as_posix(): content})
+        job.add_missing_file(path, content)
     return studio.state()
 
 

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Container, Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from fab._base.errors import InputError, Remedy, placed
@@ -56,6 +55,12 @@ class FileStore:
     def awaited(self, names: Iterable[Path]) -> list[Path]:
         """Return those of the missing names under which a dropped file can be kept."""
         return [name for name in self.missing(names) if _is_within(self._uploads / name, self._uploads)]
+
+    def only_uploaded(self, names: Iterable[Path]) -> list[Path]:
+        """Return those of the names that mean an upload, and that `home` lacks."""
+        absent = [name for name in names if not os.path.lexists(self._home / name)]
+        missing = self.missing(absent)
+        return [name for name in absent if name not in missing]
 
     def plain_name(self, name: Path) -> str:
         """Return a file's name from the job's folder, where it was given from the root or by way of `..`."""
@@ -125,15 +130,12 @@ class FileStore:
     def to_save(self, names: Iterable[Path]) -> dict[Path, bytes]:
         """Return those of the named uploads that `home` lacks, by the path that each must be saved at."""
         files = {}
-        for name in names:
-            if os.path.lexists(path := self._home / name):
-                continue
-            with suppress(InputError):  # a missing file is no reason to lose the job
-                files[path] = self.read(name)
-            if path in files and not _is_within(path, self._home):
+        for name in self.only_uploaded(names):
+            if not _is_within(self._home / name, self._home):
                 raise InputError(
                     f"{name.parent.as_posix()} leads out of this folder, so it cannot be saved to."
                 )
+            files[self._home / name] = self.read(name)
         return files
 
 

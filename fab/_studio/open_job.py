@@ -1,6 +1,8 @@
 """One job in the studio: its text and history, its file, and the readings and searches that go with it."""
 
 import os
+import shutil
+import stat
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -54,8 +56,14 @@ class OpenJob:
 
     @property
     def is_saved(self) -> bool:
-        is_on_disk = bool(self.stored.file) and not self.has_lost_file and not self._is_file_empty
-        return is_on_disk and self.stored.on_disk == self.text
+        """Whether its folder has its text, and every file that was dropped on it and that it uses."""
+        is_on_disk = self.has_file and self.stored.on_disk == self.text
+        return is_on_disk and not self.file_store.only_uploaded(self.named_files())
+
+    @property
+    def has_file(self) -> bool:
+        """Whether it has been saved, and that file is still there and not empty."""
+        return bool(self.stored.file) and not self.has_lost_file and not self._is_file_empty
 
     @property
     def has_lost_file(self) -> bool:
@@ -84,9 +92,19 @@ class OpenJob:
 
     def edit(self, text: str, gesture: str = "") -> None:
         """Replace the job's text with any other. Quick edits of one `gesture` are undone together."""
-        history, with_records = self.stored.history, {*self.stored.readings, *self.stored.searches}
-        earlier = [*history.steps[history.position :: -1], *history.steps[history.position + 1 :]]
-        history.push(snapshot_of(text, earlier, with_records), gesture)
+        self.stored.history.push(self._snapshot(text), gesture)
+        self.store()
+
+    def revert(self) -> None:
+        """Go back to the text of its file, and forget its history and uploads. Readings and searches stay."""
+        self.stored.history, self.stored.typed_text = History([self._snapshot(self.stored.on_disk)]), None
+        shutil.rmtree(self._autosave.uploads(self.id), ignore_errors=True)
+        self.store()
+
+    def add_missing_file(self, name: Path, content: bytes) -> None:
+        """Keep a dropped file under the name that the job gives it."""
+        self.file_store.add_all({name.as_posix(): content})
+        self.stored.must_be_kept = True
         self.store()
 
     def keep_typed_text(self, text: str | None) -> None:
@@ -124,8 +142,11 @@ class OpenJob:
             raise InputError(f"There is already a file called {file} in this folder. Choose another name.")
         if file != stored.file and file.casefold() in (str(name).casefold() for name in self.named_files()):
             raise InputError(f"This job uses a file called {file}. Choose another name.")
+        path = (self.home / file).resolve()  # a link stays a link
+        if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
+            raise InputError(f"{file} is read-only. Save the job under another name.")
         self._rename_clashing_uploads()
-        replace_files({self.home / file: self.text.encode(), **self.file_store.to_save(self.named_files())})
+        replace_files({path: self.text.encode(), **self.file_store.to_save(self.named_files())})
         stored.file, stored.title, stored.on_disk = file, file.removesuffix(".toml"), self.text
         stored.saved_uploads.update(self.file_store.uploads_named_in_home())
         self.conflict, self._is_file_empty = "", False
@@ -160,6 +181,12 @@ class OpenJob:
         self.edit(theirs or mine)
         if keep_mine:
             self.edit(mine)
+
+    def _snapshot(self, text: str) -> Snapshot:
+        """Return a text with the ids of its dice, which they keep from the nearest steps of the history."""
+        history, with_records = self.stored.history, {*self.stored.readings, *self.stored.searches}
+        earlier = [*history.steps[history.position :: -1], *history.steps[history.position + 1 :]]
+        return snapshot_of(text, earlier, with_records)
 
     def _rename_clashing_uploads(self) -> None:
         """Give a free name, all through the history, to each upload whose name the folder has taken."""

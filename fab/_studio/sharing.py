@@ -21,20 +21,25 @@ async def open_copy(studio: Studio, name: str, content: bytes, beside: FileStore
     """Open the bytes of a job file, a sheet or a shared zip as a new job, whose remark says what was left
     out.
 
-    A sheet's pictures and fonts are copied from `beside` it, if it lies in the studio's folder.
+    If the file lies in the studio's folder, `beside` has what lies there too. A sheet's pictures and fonts
+    are copied from there, and earlier work on it is resumed unless it or one of those has changed.
     """
-    remark = ""
+    remark, source = "", sha256(content)
     if name.lower().endswith(SHEET_SUFFIXES):
         text, remark = await studio.engine.ask(sheets.read_sheet, name, content)
         files = _files_beside(text, beside) if beside else {}
+        for file in files.values():
+            source.update(file.content)
     else:
         text, files = unpack_job(name, content)
+    if beside and studio.workspace.resume_source(source.hexdigest()):
+        return
     refused = await studio.engine.ask(unreadable, files) if files else []
     names = {old: harmless_name(old, file.option) for old, file in files.items() if old not in refused}
     if renamed := {old: new for old, new in names.items() if old != new}:
         text = with_files_renamed(text, renamed)
     kept = {new: files[old].content for old, new in names.items()}
-    studio.workspace.start(text, kept, PurePosixPath(name).stem, source_of(content))
+    studio.workspace.start(text, kept, PurePosixPath(name).stem, source.hexdigest())
     left_out = (
         f"{each} was left out, since it is not a {file_kind(files[each].option)}." for each in refused
     )
@@ -50,11 +55,6 @@ def _files_beside(text: str, store: FileStore) -> dict[str, NamedFile]:
         for path, key in named.items()
         if path not in missing
     }
-
-
-def source_of(content: bytes) -> str:
-    """Return the hash by which a shared zip is known when it is opened again."""
-    return sha256(content).hexdigest()
 
 
 async def shared_zip(open_job: OpenJob, engine: Engine) -> bytes:

@@ -72,7 +72,7 @@ class Workspace:
         self._open(self._new_job(StoredJob(history, file.removesuffix(".toml"), file, on_disk=text)))
 
     def resume_source(self, source: str) -> bool:
-        """Open the latest job that came from the zip with this hash, and return whether there is one."""
+        """Open the latest job that came from the file with this hash, and return whether there is one."""
         known = next((job for job in self._newest_first() if job.stored.source == source), None)
         if known:
             self._open(known)
@@ -82,9 +82,13 @@ class Workspace:
         self._open(self.find(job_id))
 
     def discard(self, job_id: str | None) -> None:
-        """Delete all that is kept of a job that is not open. Its file, if it has one, stays."""
+        """Delete the unsaved work of a job that is not open. If it has a file, that stays, and so do the
+        readings and searches of its dice, which Save does not write.
+        """
         if (job := self.find(job_id)) is self.open_job:
             raise InputError("That job is open. Open another before you discard it.")
+        if job.has_file and (job.stored.readings or job.stored.searches):
+            return job.revert()
         del self.jobs[job.id]
         shutil.rmtree(self._autosave.job_file(job.id).parent, ignore_errors=True)
 

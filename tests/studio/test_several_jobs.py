@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+import pytest
 from studio_driver import Server
 from zips import SQUARE, unzipped
 
+from fab._base.errors import InputError
 from fab._studio.wire.records import Readings, RollLog
 
 D6 = 'version = 2\ndice = ["d6"]\n'
@@ -129,3 +131,43 @@ def test_the_maker_is_told_of_kept_work_that_cannot_be_read(folder):
     kept.write_text("{")
     with Server(folder) as studio:
         assert f"It is kept as {next(kept.parent.glob('job.unread-*'))}." in studio.state["remark"]
+
+
+def test_a_job_is_not_saved_until_a_missing_file_that_was_dropped_is_in_its_folder(workspace, folder):
+    (folder / "logo.toml").write_text(LOGO)
+    workspace.open_file("logo.toml")
+    job = workspace.open_job
+    assert job.is_saved
+    job.add_missing_file(Path("art/logo.svg"), b"dropped")
+    workspace.open_file("job.toml")
+    assert workspace.drafts == [job] and picture_of(job) == b"dropped"
+    job.save()
+    assert job.is_saved and (folder / "art/logo.svg").read_bytes() == b"dropped"
+
+
+def test_discarding_an_edit_keeps_the_readings_of_a_saved_job(workspace, folder):
+    (folder / "a.toml").write_text(D6)
+    workspace.open_file("a.toml")
+    workspace.open_job.set_readings("d6", READINGS)
+    workspace.open_job.edit(D6 + "size = 18\n")
+    workspace.open_file("job.toml")
+    workspace.discard(workspace.drafts[0].id)
+    assert not workspace.drafts
+    workspace.open_file("a.toml")
+    assert workspace.open_job.text == D6 and measured(workspace.open_job) == ["d6"]
+
+
+def test_saving_keeps_a_link_and_a_files_permissions(workspace, folder):
+    (real := folder / "real.toml").write_text(D6)
+    real.chmod(0o600)
+    (folder / "link.toml").symlink_to(real)
+    workspace.open_file("link.toml")
+    workspace.open_job.edit(larger := D6 + "size = 18\n")
+    workspace.open_job.save()
+    assert (folder / "link.toml").is_symlink() and real.read_text() == larger
+    assert real.stat().st_mode & 0o777 == 0o600
+    real.chmod(0o400)
+    workspace.open_job.edit(D6)
+    with pytest.raises(InputError, match="is read-only"):
+        workspace.open_job.save()
+    assert real.read_text() == larger

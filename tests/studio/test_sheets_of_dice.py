@@ -43,3 +43,15 @@ def test_a_dropped_sheet_asks_for_its_pictures_and_tells_its_mistakes(tmp_path):
         assert server.upload("missing", "star.svg", b"no picture").status_code == 422
         assert server.upload("missing", "star.svg", STAR.read_bytes()).is_success
         assert server.design["dice"][0]["problems"] == []
+
+
+def test_a_sheet_is_opened_afresh_once_a_picture_beside_it_has_changed(tmp_path):
+    (folder := tmp_path / "game").mkdir()
+    shutil.copy(STAR, folder)
+    (folder / "game.csv").write_text(as_csv(ROWS))
+    with Server(folder, "game.csv") as server:
+        first = server.state["job"]
+        assert server.act("open", file="game.csv").is_success and server.state["job"] == first
+        (folder / STAR.name).write_bytes(redrawn := STAR.read_bytes() + b"<!-- redrawn -->")
+        assert server.act("open", file="game.csv").is_success and server.act("save", name="game").is_success
+    assert {path.name: path.read_bytes() for path in folder.glob("*.svg")} == {STAR.name: redrawn}
