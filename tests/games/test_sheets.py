@@ -11,6 +11,7 @@ import fab
 from fab._base.resources import bundled
 from fab._job.job_writer import job_text
 from fab._job.label_kinds import OneLabel
+from fab._job.resolving import resolve
 from fab._job.sheets.faces import face_label
 from fab._job.sources import job_of_file
 
@@ -313,3 +314,51 @@ def test_a_log_of_symbols_asks_which_die_of_a_sheet_it_is(tmp_path):
     with pytest.raises(fab.InputError, match="--only Épée"):
         fab.rolls(log, die=sheet)
     assert fab.rolls(log, die=sheet, only="Épée").n == 30
+
+
+def sheet_with(tmp_path, heading, cell):
+    (tmp_path / "a.csv").write_text(as_csv([["Die", heading], ["d6", cell]]), encoding="utf-8")
+    return tmp_path / "a.csv"
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "key", "value"),
+    [
+        ("Feed (in/min)", "20", "feed", 508),
+        ("Feed (IPM)", "20", "feed", 508),
+        ("Feed (mm/min)", "200", "feed", 200),
+        ("Depth (in.)", "0,04", "depth", 1.016),
+        ("Depth (in)", "1 mm", "depth", 1),
+        ("Depth [\N{MICRO SIGN}m]", "600", "depth", 0.6),
+        ("Size (millimeters)", "18", "size", 18),
+        ("Offset (in)", "0.04,0.04", "offset", (1.016, 1.016)),
+        ("Plate (in)", "8 x 10", "plate", (203.2, 254)),
+        ("Copies (per box)", "3", "copies", 3),
+    ],
+)
+def test_a_headings_unit_holds_for_each_number_below_it(heading, cell, key, value, tmp_path):
+    (die,) = resolve(job_of_file(sheet_with(tmp_path, heading, cell))).dice
+    assert getattr(die.settings, key) == pytest.approx(value)
+
+
+@pytest.mark.parametrize("heading", ["Weight (oz)", "Size (ft)", "Feed (mm/s)"])
+def test_a_unit_that_is_not_known_is_refused(heading, tmp_path):
+    with pytest.raises(fab.InputError, match=r"cell B1.* is not a unit of"):
+        job_of_file(sheet_with(tmp_path, heading, "0.1"))
+
+
+def test_two_kinds_for_one_die_are_refused(tmp_path):
+    (tmp_path / "a.csv").write_text(as_csv([["Name", "Die", "Sides"], ["a", "d8", 6], ["b", "d00", 10]]))
+    with pytest.raises(fab.InputError, match="the column Die says d8, and this says 6") as caught:
+        job_of_file(tmp_path / "a.csv")
+    assert len(caught.value.problems) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "faces", "warns"),
+    [("Sum", 6, True), ("Attack d10", 0, True), ("Total", 6, False), ("Combat", 0, False)],
+)
+def test_a_skipped_row_that_looks_like_a_die_is_a_warning(name, faces, warns, tmp_path):
+    (tmp_path / "a.csv").write_text(as_csv([["Die", *FACES], ["a", *"ABCDEF"], [name, *range(faces)]]))
+    (note,) = job_of_file(tmp_path / "a.csv").notes[None]
+    assert f"row 3 ({name}" in note.message and (note.severity == "warning") == warns

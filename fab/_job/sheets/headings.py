@@ -11,7 +11,14 @@ from fab._job.options import OPTIONS
 _FACE = re.compile(r"(?:face|side|f)?[_#.]*(\d{1,4})(?:\.0+)?")
 _UNIT = re.compile(r"(.*?)\s*[(\[](.*)[)\]]")
 MOST_COLUMNS = 300
-_LENGTH_UNITS = ("cm", "in", "inch", "inches", "thou")
+_LENGTH_UNITS = {
+    **{unit: unit for unit in ("mm", "cm", "in", "thou", "um")},
+    **dict.fromkeys(("millimetres", "millimeters"), "mm"),
+    **dict.fromkeys(("centimetres", "centimeters"), "cm"),
+    **dict.fromkeys(("inch", "inches", '"'), "in"),
+    **dict.fromkeys(("microns", "\N{GREEK SMALL LETTER MU}m"), "um"),
+}
+_FEED_UNITS = {**{f"{typed}/min": unit for typed, unit in _LENGTH_UNITS.items()}, "ipm": "in"}
 
 
 class Heading(NamedTuple):
@@ -80,4 +87,19 @@ def read_heading(text: str) -> Heading:
         return Heading("unknown")
     if heading.key and "set" not in OPTIONS[heading.key].scopes:
         raise InputError(f"{heading.key} is a setting of one face, and cannot be a column. Call it Notes.")
-    return heading._replace(unit=unit.lower()) if unit.lower() in _LENGTH_UNITS else heading
+    return heading._replace(unit=_length_unit(heading.key, unit)) if heading.key and unit else heading
+
+
+def _length_unit(key: str, bracketed: str) -> str:
+    """Return the unit of length that the brackets in an option's heading give, or "" for millimetres or a
+    remark. If the option is a length or a feed, refuse whatever is no unit of it.
+    """
+    typed = re.sub(r"[\s.]", "", bracketed.casefold())
+    own_unit = OPTIONS[key].kind.schema.get("x-unit")
+    known = _LENGTH_UNITS | _FEED_UNITS if own_unit == "mm/min" else _LENGTH_UNITS
+    if typed not in known and own_unit in ("mm", "mm/min"):
+        inches = own_unit.replace("mm", "in")
+        raise InputError(
+            f"'{bracketed}' is not a unit of <<{key}>>. Write {own_unit} or {inches}, or leave it out."
+        )
+    return known.get(typed, "").replace("mm", "")

@@ -68,7 +68,14 @@ class _TableReader:
             self._add_shared(row)
             if reason := row.skip_reason:
                 first = next((cell for cell in cells if cell.text), cells[0])
-                self.passed_over.append(f"row {first.at.row} ({first.text[:30]}: {reason})")
+                skipped = f"row {first.at.row} ({first.text[:30]}: {reason})"
+                if row.looks_like_a_die:
+                    advice = "If it is a die, give it its Sides, and a name other than Sum."
+                    self.notes[None].append(
+                        Finding("sheet-row-skipped", "warning", f"No die is made of {skipped}. {advice}")
+                    )
+                else:
+                    self.passed_over.append(skipped)
             else:
                 self._check_unheaded(table.header, cells)
                 self._add_die(row)

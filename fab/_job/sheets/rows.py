@@ -72,6 +72,7 @@ class DieRow:
         self.name_cell = by_role.get("name" if has_names else "die")
         self._typed_name = self.name_cell.text if self.name_cell else ""
         self._kind_cell = by_role.get("sides") or (by_role.get("die") if has_names else None)
+        self._second_kind_cell = by_role.get("die") if has_names and "sides" in by_role else None
         self.first_cell = self.name_cell or next(iter(given.values() or cells.values()))
 
     @property
@@ -87,6 +88,12 @@ class DieRow:
         if not name:
             return "no name and no faces"
         return "" if options else "only a name"
+
+    @property
+    def looks_like_a_die(self) -> bool:
+        """Whether a row that is skipped may have been meant as a die, such as "Attack d10" or "Sum"."""
+        is_named_sum = self._has_faces and self._typed_name.casefold() == "sum"
+        return is_named_sum or (self.skip_reason == "only a name" and bool(kind_in(self._typed_name)))
 
     def name(self) -> str:
         """Return the die's name, with hyphens for signs that a file's name cannot have; "" if it has none."""
@@ -133,8 +140,8 @@ class DieRow:
     def _option_value(self, key: str, unit: str, cell: Cell) -> object:
         """Return an option's value as a job writes it. `unit` is that of its column's numbers."""
         kind, typed = OPTIONS[key].kind, checked_text(cell)
-        if typed[-1:].isdecimal():
-            typed += unit
+        if unit:
+            typed = _with_unit(typed, unit, is_list=not set(kind.metavar).isdisjoint(",x"))
         if key == "labels" and self._has_faces:
             raise InputError("the row has its faces already. Leave this cell empty.")
         if key == "copies":
@@ -150,7 +157,11 @@ class DieRow:
             sides = _SIDES.fullmatch(typed)
             if "," in typed and not sides:
                 raise InputError("give each face a column of its own, headed Face 1, Face 2 and so on.")
-            return die_name(f"d{sides[1]}" if sides else typed)
+            kind = die_name(f"d{sides[1]}" if sides else typed)
+            other = kind_in(self._second_kind_cell.text) if self._second_kind_cell else None
+            if other and sides_of(other) != sides_of(kind):
+                raise InputError(f"the column Die says {other}, and this says {typed}. Make them agree.")
+            return other or kind
         listing = options.get("values") or options.get("labels")
         return die_name(f"d{len(listing)}") if isinstance(listing, list) else None
 
@@ -161,3 +172,9 @@ class DieRow:
             self._mistakes.check_files(label.pictures)
             return label
         return Label()
+
+
+def _with_unit(typed: str, unit: str, *, is_list: bool) -> str:
+    """Return a cell's text with `unit` after each number that has none. In a list, commas part numbers."""
+    ends = ";x\N{MULTIPLICATION SIGN}" + ("," if is_list and ";" not in typed else "")
+    return re.sub(rf"(?i)(?<=\d)(?=\s*(?:[{ends}]|$))", unit, typed)
