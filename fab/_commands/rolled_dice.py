@@ -1,5 +1,6 @@
 """The dice that `rolls` was told of, and which of them each part of a log is."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -43,7 +44,7 @@ class RolledDice:
     notation: Thrown | None = None
     jobs: tuple[DieJob, ...] = ()
     are_picked: bool = False
-    left_out: tuple[str, ...] = ()
+    left_out: tuple[DieJob, ...] = ()
 
     @cached_property
     def thrown(self) -> Thrown | None:
@@ -68,7 +69,7 @@ class RolledDice:
     def passes_over(self, name: str) -> bool:
         """Whether a log's name for a die shows that it is not one of those asked for."""
         kind = dice_named_in(name)
-        if name.casefold() in self.left_out:
+        if _named_in(name, (*self.jobs, *self.left_out)) in self.left_out:
             return True
         if self.notation:
             return kind is not None and kind.name != self.notation.name
@@ -97,9 +98,24 @@ class RolledDice:
     def _job_called(self, name: str) -> DieJob | None:
         """Return the job's one die that has this name, or is of the kind that it mentions; or None."""
         kind = dice_named_in(name)
-        by_name = [job for job in self.jobs if job.name.casefold() == name.casefold()]
-        found = by_name or [job for job in self.jobs if kind and job.die == kind.name]
-        return found[0] if len(found) == 1 else None
+        of_kind = [job for job in self.jobs if kind and job.die == kind.name]
+        return _named_in(name, self.jobs) or (of_kind[0] if len(of_kind) == 1 else None)
+
+
+def _named_in(heading: str, dice: Sequence[DieJob]) -> DieJob | None:
+    """Return the die whose name a log's heading is, or holds as "red d6" does red. None if there is none."""
+    folded, kind = heading.casefold(), dice_named_in(heading)
+    found = [
+        die
+        for die in dice
+        if die.name.casefold() == folded
+        or (
+            die.name != die.die
+            and (kind is None or kind.name == die.die)
+            and re.search(rf"(?<![\w-]){re.escape(die.name.casefold())}(?![\w-])", folded)
+        )
+    ]
+    return max(found, key=lambda die: len(die.name), default=None)
 
 
 def rolled_dice(die: str | Path | None, only: str | Iterable[str] | None, layout: object) -> RolledDice:
@@ -134,7 +150,8 @@ def _pick_dice(dice: Sequence[DieJob], names: Sequence[str]) -> RolledDice:
         if name not in by_name:
             raise InputError(f"no die is called '{typed}'. {suggest(typed, [die.name for die in dice])}")
     picked = tuple(by_name[name] for name in wanted)
-    return RolledDice(jobs=picked, are_picked=True, left_out=tuple(by_name.keys() - wanted))
+    others = tuple(die for name, die in by_name.items() if name not in wanted)
+    return RolledDice(jobs=picked, are_picked=True, left_out=others)
 
 
 def _job_in(path: Path) -> Job:

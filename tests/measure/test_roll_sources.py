@@ -7,6 +7,7 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 from odf import opendocument, table
@@ -329,3 +330,17 @@ def renamed():
 def test_a_spreadsheet_past_the_limits_is_refused(make, cause):
     with pytest.raises(fab.InputError, match=cause):
         fab.rolls(make())
+
+
+def test_a_heading_that_holds_a_dies_name_is_that_dies(tmp_path):
+    loaded = [1, 1, 1, 2, 3, 6]
+    job = f'[[dice]]\ndie = "d6"\nname = "red"\n[[dice]]\ndie = "d6"\nname = "blue"\nvalues = {loaded}\n'
+    (tmp_path / "a.toml").write_text(job)
+    reds, blues = np.random.default_rng(1).permuted([[1, 2, 3, 4, 5, 6] * 50, loaded * 50], axis=1)
+    rows = "".join(f"{red},{blue}\n" for red, blue in zip(reds, blues, strict=True))
+    (tmp_path / "log.csv").write_text("red d6,blue d6\n" + rows)
+    for only, names in (("red", ["red"]), (None, ["red", "blue"])):
+        judged = fab.rolls(tmp_path / "log.csv", die=tmp_path / "a.toml", only=only)
+        assert [(die.die, die.n, die.chi_square) for die in judged.dice or [judged]] == [
+            (name, 300, 0) for name in names
+        ]
