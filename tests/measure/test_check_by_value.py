@@ -175,3 +175,10 @@ def test_a_job_is_thrown_as_its_finished_die(cli, tmp_path):
     assert fab.simulate(built, throws=30_000).to_json() == thrown
     shift = -built.mass.centroid_um[2] / 1000
     assert fab.simulate(built, throws=30_000, shift=shift).p_value > 0.001
+
+
+def test_raised_labels_that_are_a_part_of_their_own_are_found_on_slanting_faces(tmp_path):
+    job = {"dice": ["d20"], "style": "enamel", "route": "filament", "fill": "pla"}
+    (file,) = fab.build(job, out=tmp_path).dice[0].files["3mf"]
+    (die,) = fab.check(file, job=job).dice
+    assert die.values and not [finding for finding in die.findings if finding.code.startswith("job-")]

@@ -78,7 +78,8 @@ def match_labels(die: Die, surface: Mesh, centre: Floats, planes: Floats) -> Lab
     reach = float(np.linalg.norm(probes.points, axis=1).max(initial=1.0)) * scale * _MOST_STRETCH
     reach += (_MOST_STRETCH - 1) * float(heights.min())
     used = np.unique([faces for _, faces in ways])
-    pictures = _FacePictures(surface, centre, planes, used, reach, min(depth, _GIVE) / 2 * scale)
+    give, raised = min(depth, _GIVE) / 2 * scale, max(face.labels.height for face in die.faces) * scale
+    pictures = _FacePictures(surface, centre, planes, used, reach, give, raised)
     frames = np.array([face.frame.matrix[:, [0, 1, 3]] for face in die.faces])  # right, up and the origin
     # A die that is out of true has its labels stretched with it.
     stretch = _stretch(normals[first_faces], heights[first_faces] / own_heights, scale)
@@ -136,13 +137,20 @@ def _stretch(normals: Floats, scales: Floats, scale: float) -> Floats:
 
 class _FacePictures:
     """Where some `faces` of a model lie within `give` mm of their planes, out to `reach` mm from their
-    origins.
+    origins, and have nothing over them that is up to `raised` mm high.
 
     `axes` (planes, 3, 2) are the directions in the model of each picture's right and up.
     """
 
     def __init__(
-        self, surface: Mesh, centre: Floats, planes: Floats, faces: Ints, reach: float, give: float
+        self,
+        surface: Mesh,
+        centre: Floats,
+        planes: Floats,
+        faces: Ints,
+        reach: float,
+        give: float,
+        raised: float,
     ) -> None:
         self._reach, self.axes = reach, np.zeros((len(planes), 3, 2))
         self._flat = np.zeros((len(planes), _PIXELS, _PIXELS), dtype=np.bool_)
@@ -155,8 +163,15 @@ class _FacePictures:
             local = frame.to_face(corners[facing @ normal > _LEVEL * lengths])
             picture = Image.new("1", (_PIXELS, _PIXELS))
             draw = ImageDraw.Draw(picture)
-            for triangle in self._in_pixels(local[np.abs(local[..., 2]).max(axis=1) < give, :, :2]):
-                draw.polygon(triangle.ravel().tolist(), fill=1)
+            lowest, highest = local[..., 2].min(axis=1), local[..., 2].max(axis=1)
+            # A raised label that is a part of its own stands on a whole face, so it is rubbed out after.
+            is_level, is_over = (
+                (lowest > -give) & (highest < give),
+                (lowest > give) & (highest < raised + give),
+            )
+            for chosen, colour in ((is_level, 1), (is_over, 0)):
+                for triangle in self._in_pixels(local[chosen, :, :2]):
+                    draw.polygon(triangle.ravel().tolist(), fill=colour)
             self.axes[face], self._flat[face] = frame.rotation[:, :2], np.asarray(picture)
 
     def is_flat(self, faces: Ints, points: Floats) -> Bools:
