@@ -78,7 +78,7 @@ def _shrunk_until_fair(
             break
         smaller, error = _least_change(hollow(smaller))
         if error <= limit:
-            return smaller
+            return replace(smaller, job=design.job)  # advice is tried on the job as the maker gave it
     return None
 
 

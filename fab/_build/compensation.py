@@ -222,6 +222,9 @@ def _residual_findings(compensation: Compensation, design: Design, shift: Floats
     could_deepen = settings.vary == "weight" and not (settings.raised or settings.depth_follows_stroke)
     offers = [{"vary": "both"}] if could_deepen and "weight" in compensation.varied else []
     ways = ["<<vary both>>"] if offers else []
+    if any(label.parts for label in design.labels):
+        offers.append({"compensate": "auto"})
+        ways.append("<<compensate auto>>, which may make a symbol smaller")
     if "depth" in compensation.varied:
         ways.append(
             "a finer <<layer_height>>" if settings.layer_height else "wider <<min_depth>> and <<max_depth>>"

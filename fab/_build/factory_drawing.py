@@ -26,6 +26,7 @@ from fab._shapes.catalog import CATALOG, find_shape, offers
 from fab._shapes.shape import Shape
 
 _STEP = 0.01  # mm by which a label is deepened, to see what that does
+_MOST_GROWTH = 1.3  # times as large a die, at each try
 _WORTH_NAMING = 1.25  # times as wide a tolerance
 
 
@@ -140,10 +141,10 @@ def _widenings(design: Design, as_drawn: float, design_die: Designer) -> Iterato
         remedy = {**balanced, "shape": shape.name, "proportions": None, "stretch": None}
         if (found := tolerance_with(remedy)) > _WORTH_NAMING * best:
             yield _Widening(remedy, f"as {a_shape(shape.name)}{also}", found)
-    # The tolerance grows about in step with the size.
+    # The tolerance grows in step with the size, but unevenly if the die's own bias takes most of the limit.
     across, found = design.size, best
     while 0 < found < TIGHTEST_SIZE and across < MAX_SIZE:
-        across = min(math.ceil(across * TIGHTEST_SIZE / found * 1.02), MAX_SIZE)
+        across = min(math.ceil(across * min(TIGHTEST_SIZE / found * 1.02, _MOST_GROWTH)), MAX_SIZE)
         remedy = {**balanced, "size": across, "scale": None}
         found = tolerance_with(remedy)
     if found > best:

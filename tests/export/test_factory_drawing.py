@@ -11,6 +11,7 @@ from faulty_dice import error_of_made_die
 from sweeps import one_in
 
 import fab
+from fab._base.findings import finding_parts
 
 
 def drawn(folder, *dice, **options):
@@ -127,3 +128,20 @@ def test_dice_within_the_tolerances_keep_to_the_limit_and_some_at_three_times_do
         for times in (1, 3)
     )
     assert max(within) < 0.05 < max(beyond)
+
+
+@pytest.mark.long
+def test_the_size_that_is_offered_for_a_wider_tolerance_works_and_is_not_far_too_large(tmp_path):
+    job = {
+        "dice": [
+            {"die": "d6", "labels": [":sword:", ":sword:", ":sword::sword:", ":sword::sword:", ":skull:", ""]}
+        ]
+    }
+    options = {"format": "pdf", "material": "aluminium", "out": tmp_path}
+    (finding,) = (
+        each for each in fab.build(job, **options).dice[0].findings if each.code == "tight-tolerance"
+    )
+    (remedy,) = (each for each in finding_parts(finding)[3] if "size" in each)
+    assert fab.build(job, **options, **remedy).dice[0].tolerances.can_be_made
+    smaller = {**remedy, "size": remedy["size"] / 1.4}
+    assert not fab.build(job, **options, **smaller).dice[0].tolerances.can_be_made
