@@ -40,6 +40,10 @@ def setting_findings(design: Design) -> Iterator[Finding]:
     if settings.process.kind == "fdm" or is_printed_plastic:
         message = f"{_infill_advice(settings)} The weight and the odds hold only for a solid print."
         yield Finding("sparse-infill", "info", message)
+    if settings.process.kind == "fdm" and not settings.fins:
+        yield from _plate_gap_findings(die)
+    if "stl" in settings.format and any(face.pocket_depth for face in die.faces):
+        yield from _empty_label_findings(settings)
     if settings.material.name == "wood":
         yield Finding(
             "uneven-wood",
@@ -57,6 +61,27 @@ def setting_findings(design: Design) -> Iterator[Finding]:
         if prints_fill(settings) and any(face.panel_ink for face in die.faces):
             message = "Paint the panels afterwards. The 3MF shows their colour, but prints them as the body."
             yield Finding("painted-panels", "info", message)
+
+
+def _plate_gap_findings(die: Die) -> Iterator[Finding]:
+    """Yield a warning if a rim or raised marks hold the lowest face off a filament printer's plate."""
+    if gap := max(die.blank.rim, *(face.height for face in die.faces)):
+        message = (
+            "Turn on your slicer's supports, and clean up the lowest face afterwards. What stands out from "
+            f"that face holds it {gap:.1f} mm above the plate, so it would print over air. A die with cut "
+            "numerals, and no rim or panel, needs no supports."
+        )
+        yield Finding("needs-supports", "warning", message)
+
+
+def _empty_label_findings(settings: Settings) -> Iterator[Finding]:
+    """Yield a finding that the STL of a die with a fill is fair only once its labels are filled."""
+    if settings.fill and settings.fill.density and settings.fill.name != "paint":
+        message = (
+            "The STL has empty labels, and the odds hold only once they are filled flush. To leave them "
+            "empty, or only to paint them, build again without <<fill>>."
+        )
+        yield Finding("fill-not-in-stl", "warning" if settings.process.kind == "fdm" else "info", message)
 
 
 def _contrast_findings(die: Die, settings: Settings) -> Iterator[Finding]:

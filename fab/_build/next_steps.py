@@ -146,7 +146,7 @@ def _is_plate(name: str) -> bool:
 def _filament(made: Made) -> Iterator[Step]:
     """Yield the steps for a filament printer."""
     files = _plates(made.files.get("3mf") or made.files.get("stl", ()))
-    placed = "The dice already lie flat, and need no supports. Do not scale them."
+    placed = "The dice lie flat, and need no supports unless a warning above says so. Do not scale them."
     outside_prusa = "In Cura, do not ungroup the dice. In the other two, open it with File, Import."
     if "cura_3mf" in made.files:
         yield Step("In PrusaSlicer, open this plate", placed, files)
@@ -233,10 +233,14 @@ def _laser(made: Made) -> Iterator[Step]:
     text = "It holds several blanks with one face level. Cut it from sheet, or print the STL beside it."
     yield Step("Make the jig", text, made.files.get("flat_jig", ()))
     text = (
-        "Open each drawing in your laser's program, such as LightBurn, at its true size. Send only the black "
-        f"layer, ENGRAVE. Find on a scrap the power that burns {made.dice[0].depth:g} mm deep, and keep it "
-        "for every face."
+        "Open each drawing in your laser's program, such as LightBurn, at its true size. Send the black "
+        "layer, ENGRAVE, and not the blue or the green. Find on a scrap the power that burns "
+        f"{made.dice[0].depth:g} mm deep, and keep it for every face."
     )
+    if any(die.border or die.pattern for die in made.dice):
+        text += (
+            " If a drawing has an orange layer, ORNAMENT, send that too, at the setup sheet's depth for it."
+        )
     yield Step("Engrave each face", text)
 
 

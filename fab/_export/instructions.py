@@ -126,7 +126,7 @@ def laser_steps(setup: Setup) -> Iterator[h.Node]:
     lines = {"the cyan HATCH": machining.hatch, "the magenta CENTRE": machining.centre_lines}
     others = " or ".join(layer for layer, is_drawn in lines.items() if is_drawn)
     yield (
-        "Send only the black ENGRAVE layer, as a fill. Turn off the blue OUTLINE and the green REGISTER, "
+        "Send the black ENGRAVE layer, as a fill. Turn off the blue OUTLINE and the green REGISTER, "
         "which are for lining up."
         + (f" You may send {others} layer as lines in place of ENGRAVE, but never two." if others else "")
         + (" CENTRE removes less than the odds assume." if machining.centre_lines else "")

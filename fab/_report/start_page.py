@@ -19,7 +19,7 @@ _OTHER_FILES = (
     "Use only the files that this page and its sheets link to. If an earlier build was in this folder, the "
     "others may be for other dice."
 )
-_CHANGES_TO_THE_DESIGN = ("set-aside", "symbols-smaller")  # the codes of findings
+_CHANGES_TO_THE_DESIGN = ("set-aside", "symbols-smaller", "painted-panels")  # the codes of findings
 
 
 class Step(NamedTuple):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import shapely
+import trimesh
 from reloading import closed_body, cross_section
 from slicing import FINE_RESIN, resin_layers, untouched_in_cura, untouched_in_prusa
 
@@ -11,9 +12,8 @@ import fab
 pytestmark = pytest.mark.long
 UP, BACK = np.array([0, 0, 1]), np.array([0, 1, 0])
 RAISED = 7  # mm; PrusaSlicer stands a resin print this high, on a pad and supports
-# One worker for each slicer: two copies of Cura would fight over a port.
 PRUSA = pytest.param(untouched_in_prusa, id="prusa")
-CURA = pytest.param(untouched_in_cura, id="cura", marks=pytest.mark.xdist_group("cura"))
+CURA = pytest.param(untouched_in_cura, id="cura")
 
 
 def sections(mesh, height):
@@ -92,3 +92,20 @@ def test_fine_resin_layers_have_the_volume_and_the_centre_that_were_judged(tmp_p
     centre = np.sum(moments, axis=0) / layers.light.sum() - UP * die.size_mm / 2
     assert layers.light.sum() / 255 * layers.voxel.prod() == pytest.approx(die.mass.volume_mm3, rel=5e-4)
     assert centre * 1000 == pytest.approx(die.mass.centroid_um, abs=1)
+
+
+@pytest.mark.parametrize("options", [{}, {"emboss": True}, {"style": "enamel"}, {"bumpers": 0.6}])
+def test_a_die_needs_supports_if_most_of_its_lowest_face_is_off_the_plate(options, tmp_path):
+    (die,) = fab.build("d6", route="filament", **options, out=tmp_path).dice
+    mesh = trimesh.load_mesh(die.files["3mf"][0])
+    on_plate = mesh.area_faces[mesh.triangles[:, :, 2].max(axis=1) < 0.01].sum() / 16**2
+    is_warned = "needs-supports" in [finding.code for finding in die.findings]
+    assert is_warned == bool(options) == (on_plate < 0.5)
+
+
+@pytest.mark.parametrize(("formats", "is_warned"), [("3mf", False), ("3mf,stl", True)])
+def test_the_odds_of_a_filled_die_are_not_claimed_for_its_empty_stl(formats, is_warned):
+    (die,) = fab.preview("d6", route="filament", fill="pla", format=formats).dice
+    assert (
+        ("fill-not-in-stl", "warning") in [(each.code, each.severity) for each in die.findings]
+    ) == is_warned

@@ -68,7 +68,7 @@ def test_a_lasers_sheet_leads_with_its_own_files_and_gives_their_true_size(tmp_p
     page = lxml.html.parse(built.set_files["setup"][0]).getroot()
     (steps,), words = page.xpath("//ol[@class='steps']"), page.text_content()
     assert not any(term in words for term in ("G54", "3+2", "rpm", str(tmp_path)))
-    assert "only the black ENGRAVE" in words and "assume a depth of 0.25 mm" in words
+    assert "Send the black ENGRAVE" in words and "assume a depth of 0.25 mm" in words
     links = steps.xpath(".//a/@href")
     assert [re.split(r"[/.]", link)[0] for link in links] == ["jig-flat", "jig", "passes", "dxf"]
     drawing = ezdxf.readfile(tmp_path / "d8" / links[2]).modelspace()

@@ -27,7 +27,7 @@ def test_prusaslicer_finds_each_die_whole_and_on_the_bed(tmp_path):
     assert [*d6[:, 2], *alone[:, 2], *d20[:, 2]] == pytest.approx([0, 16, 0, 16, 0, 20], abs=1e-4)
 
 
-# One worker for each slicer: two copies of Cura would fight over a port.
+# One worker for each slicer: it then slices only once.
 @pytest.fixture(
     scope="module", params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in SLICERS]
 )
