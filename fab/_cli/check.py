@@ -6,7 +6,7 @@ from fab._base.wording import in_a_list
 from fab._cli.flags import add_flags, given_flags
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
 from fab._commands.check import check
-from fab._commands.checking.options import SHARED_OPTIONS
+from fab._commands.checking.options import CHECK_OPTIONS
 from fab._commands.checking.results import MISMATCH, Check, CheckedDie
 from fab._mass.bias.estimate import percent_range, worst_range
 from fab._measure.models.open_model import KINDS
@@ -24,14 +24,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=f"an {KINDS} file with one die or several")
     parser.add_argument("--job", metavar="FILE", help="the job that it was made from, to judge it by value")
     parser.add_argument("--units", metavar="UNIT", help="what it is drawn in: mm, cm, m, in [mm; m for glTF]")
-    add_flags(parser, SHARED_OPTIONS)
+    add_flags(parser, CHECK_OPTIONS)
     parser.add_argument("--format", metavar="html", help="also write the report as a page")
     parser.add_argument("-o", "--out", metavar="DIR", help="the folder for the page [out]")
     add_json_flag(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    shared = given_flags(args, SHARED_OPTIONS)
+    shared = given_flags(args, CHECK_OPTIONS)
     result = check(args.file, job=args.job, units=args.units, format=args.format, out=args.out, **shared)
     if args.json:
         print_json(result)

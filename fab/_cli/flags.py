@@ -11,15 +11,30 @@ from fab._job.options import OPTIONS
 from fab._job.routes import ROUTES
 
 
-class _OneTool(argparse.Action):
-    """Refuses a second, different cutter: whoever names two means to use both, not to replace one."""
+class _Once(argparse.Action):
+    """Refuses a second, different value: whoever names two cutters or two bubbles means to have both."""
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
         if getattr(namespace, self.dest) not in (None, values):
             from fab._cam.cutters import ONE_TOOL
 
-            raise InputError(f"<<{self.dest}>> is given twice. {ONE_TOOL}")
+            reason = ONE_TOOL if self.dest in ("tool", "rough") else "A die may have only one."
+            raise InputError(f"<<{self.dest}>> is given twice. {reason}")
         setattr(namespace, self.dest, values)
+
+
+class _Joined(argparse.Action):
+    """Adds a repeated flag's items to those that it gave before."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+        earlier = getattr(namespace, self.dest)
+        setattr(namespace, self.dest, values if earlier is None else f"{earlier},{values}")
+
+
+_WHEN_REPEATED: dict[str, type[argparse.Action]] = {
+    **dict.fromkeys(("tool", "rough", "bubble", "inclusion"), _Once),
+    **dict.fromkeys(("format", "only", "proportions", "font_axes", "font_features"), _Joined),
+}
 
 
 def add_flags(parser: argparse.ArgumentParser, keys: Iterable[str], route: str | None = None) -> None:
@@ -31,7 +46,7 @@ def add_flags(parser: argparse.ArgumentParser, keys: Iterable[str], route: str |
             groups[option.group] = parser.add_argument_group(option.group.title)
         add, explained = groups[option.group].add_argument, option.help.replace("%", "%%")
         if option.kind.metavar:
-            action: Any = _OneTool if key in ("tool", "rough") else "store"
+            action = _WHEN_REPEATED.get(key, "store")
             default = ",".join(map(str, listed(usual[key]))) if key in usual else option.default_text
             add(as_flag(key), action=action, metavar=option.kind.metavar, help=f"{explained} ({default})")
         else:

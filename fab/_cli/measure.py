@@ -6,7 +6,7 @@ from fab._base.errors import InputError
 from fab._build.as_measured import CALLIPER_ERROR
 from fab._cli.flags import add_flags, given_flags
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
-from fab._commands.measure import SHARED_OPTIONS, measure
+from fab._commands.measure import MEASURE_OPTIONS, measure
 from fab._measure.callipers.results import MeasuredDie
 from fab._report.measured import sanding_advice, sanding_rows, verdict_text
 
@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--units", metavar="mm|in", help="of readings that name none [mm]")
     add("--calliper-error", metavar="MM", help=f"how far one reading may be out [{CALLIPER_ERROR:g}]")
-    add_flags(parser, SHARED_OPTIONS)
+    add_flags(parser, MEASURE_OPTIONS)
     add_json_flag(parser)
 
 
@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
         args.file or ",".join(args.across or ()),
         units=args.units,
         calliper_error=args.calliper_error,
-        **given_flags(args, SHARED_OPTIONS),
+        **given_flags(args, MEASURE_OPTIONS),
     )
     if args.json:
         print_json(result)

@@ -14,7 +14,7 @@ from fab._base.wording import capitalised, told_apart
 from fab._base.writing import write_output
 from fab._build.results import BuiltDie
 from fab._commands.checking.judging import UNKNOWN_SHAPE, judge_by_throwing, judge_known_shape
-from fab._commands.checking.options import SHARED_OPTIONS, CheckOptions
+from fab._commands.checking.options import CHECK_OPTIONS, CheckOptions
 from fab._commands.checking.results import Check, CheckedDie
 from fab._commands.checking.weighing import open_solids
 from fab._job.python_help import with_option_help
@@ -26,7 +26,7 @@ from fab._measure.models.recognition.fitting import recover_blank
 _MOST_SIMULATED = 10  # bodies of no known shape in one file, for each takes seconds
 
 
-@with_option_help(SHARED_OPTIONS)
+@with_option_help(CHECK_OPTIONS)
 @show_progress("Checking")
 def check(
     file: str | Path | Model,
@@ -53,7 +53,7 @@ def check(
     if isinstance(file, BuiltDie):
         raise InputError("a built die has its own `bias`. To check it as a model, give its `to_trimesh()`.")
     source = model_given(file)
-    flags = dict(zip(SHARED_OPTIONS, (material, fill, warn_above, fail_above, size_tolerance), strict=True))
+    flags = dict(zip(CHECK_OPTIONS, (material, fill, warn_above, fail_above, size_tolerance), strict=True))
     options = CheckOptions(flags, job)
     if format is not None:
         choose(format, ["html"], "format")

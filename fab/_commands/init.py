@@ -11,6 +11,7 @@ from fab._base.writing import replace_files
 from fab._job.job import VERSION, Job
 from fab._job.job_writer import Commented, job_text
 from fab._job.options import OPTIONS
+from fab._job.sources import SHEET_SUFFIXES
 from fab._numbering.die_kind import STANDARD_SET
 
 _SAMPLES = {
@@ -40,6 +41,8 @@ def init_job(file: str | Path = "dice.toml") -> Path:
     """Write a commented job file, unless one of that name exists."""
     given = path_given(file, "file")
     path = given if given.suffix else Path(f"{given}.toml")
+    if path.suffix.lower() in SHEET_SUFFIXES:
+        raise InputError(f"init writes a job file, not a sheet. Name it like {path.stem}.toml.")
     if os.path.lexists(path):
         raise InputError(
             f"{path} already exists, and is left as it is. Give another name: dicefab init NAME.toml"

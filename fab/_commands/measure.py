@@ -19,13 +19,13 @@ from fab._measure.callipers.readings import read_readings
 from fab._measure.callipers.results import MeasuredDie
 from fab._measure.models.in_memory import Model
 
-SHARED_OPTIONS = ("only", "shape", "proportions", "stretch", "values", "layout", "warn_above", "fail_above")
+MEASURE_OPTIONS = ("only", "shape", "proportions", "stretch", "values", "layout", "warn_above", "fail_above")
 UNITS = ("mm", "in")
 
 _MOST_ERROR = 0.1  # mm
 
 
-@with_option_help(SHARED_OPTIONS)
+@with_option_help(MEASURE_OPTIONS)
 @show_progress("Judging")
 def measure(
     die: str | Path | Mapping[str, Any],
@@ -49,7 +49,7 @@ def measure(
     are in `units`, `mm` or `in`. A reading may be out by `calliper_error` mm (0.01).
     """
     typed = only, shape, proportions, stretch, values, layout, warn_above, fail_above
-    flags = {key: given for key, given in zip(SHARED_OPTIONS, typed, strict=True) if given is not None}
+    flags = {key: given for key, given in zip(MEASURE_OPTIONS, typed, strict=True) if given is not None}
     job = job_of_arguments([die])
     resolved = resolve(job, flags)
     refuse_clashes(resolved)

@@ -75,7 +75,7 @@ def stale_file_findings(
     more = f" and {len(named) - _MOST_NAMED} more" if len(named) > _MOST_NAMED else ""
     message = (
         f"{folder} also holds files of an earlier build: {', '.join(named[:_MOST_NAMED])}{more}. "
-        "Nothing was deleted. Remove what you do not need, so that no wrong one is used."
+        "They were left as they are. Remove what you do not need, so that no wrong one is used."
     )
     return [Finding("stale-files", "warning" if any(misleading.values()) else "info", message)]
 

@@ -1,9 +1,10 @@
 """Refuses options that cannot go together, or that suit none of the dice."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from fab._base.errors import InputError, Remedy, combined, placed, wording_of
-from fab._base.units import face_key
 from fab._base.wording import a_shape, in_a_list
 from fab._job.die_job import DieJob
 from fab._job.job import job_key
@@ -59,8 +60,15 @@ def refuse_clashes(job: SetJob) -> None:
         except InputError as error:
             mistakes.append((index, error))
     _raise_unless_left_out(job, mistakes)
-    if not mistakes:
-        refuse_unsuited(job)
+    places = tuple(place for place, die in enumerate(job.dice) if _has_known_faces(die))
+    refuse_unsuited(replace(job, dice=tuple(job.dice[place] for place in places), places=places))
+
+
+def _has_known_faces(die: DieJob) -> bool:
+    """Return whether a die's shape, values and face tables can be read, though its options may clash."""
+    with suppress(InputError):
+        return bool(die.faces)
+    return False
 
 
 def refuse_unsuited(job: SetJob) -> None:
@@ -132,9 +140,14 @@ def check_die(die: DieJob) -> None:
     if found := list(clashes(die.settings)):
         raise combined(found, " Also, ".join(map(wording_of, found)))
     shape, settings = die.kind.shape, die.settings
-    for value, face in die.faces.items():  # this also refuses a face that does not suit the die
-        if face.panel and face.emboss and face.depth > face.panel + 1e-9:
-            raise _labels_above_frame(face, face_key(value))
+    for face in die.faces.values():  # this also refuses a face that does not suit the die
+        # A raised label with a depth of its own is refused whatever that is, as it is laid out.
+        if face.panel and face.emboss and face.depth > face.panel + 1e-9 and "depth" not in face.given:
+            wording = (
+                f"labels {face.depth:g} mm high would stand above the frame of <<panel {face.panel:g}>>. Use "
+                f"<<depth {face.panel:g}>> or less, or a deeper panel."
+            )
+            raise _clash("depth", wording, {"depth": face.panel})
     if (
         settings.edge.kind == "round"
         and "step" in settings.format
@@ -146,18 +159,6 @@ def check_die(die: DieJob) -> None:
             option="edge",
             remedies=[{"edge": None}],
         )
-
-
-def _labels_above_frame(face: Settings, name: str) -> InputError:
-    """Return the refusal of raised labels that top their panel. It names the face if that set the depth."""
-    wording = (
-        f"labels {face.depth:g} mm high would stand above the frame of <<panel {face.panel:g}>>. Use "
-        f"<<depth {face.panel:g}>> or less, or a deeper panel."
-    )
-    remedy = {"depth": face.panel}
-    if "depth" not in face.given:
-        return _clash("depth", wording, remedy)
-    return placed(_clash("depth", wording, {"face": {name: remedy}}), f"face {name}", face=name)
 
 
 def clashes(s: Settings) -> Iterator[InputError]:

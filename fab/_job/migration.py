@@ -1,4 +1,4 @@
-"""Reads a job of version 1 as ordinary settings of version 2. No other code knows of version 1."""
+"""Reads a job of version 1 as ordinary settings of version 2. No other code knows its defaults."""
 
 from collections.abc import Mapping
 from contextlib import suppress

@@ -143,15 +143,15 @@ class SetJob:
         """Return a job that builds the same dice with no flags. It may be shown to others, so a file that
         lies outside the job's folder is named without its path, and numbered if another has its name.
         """
-        folder = Path(os.path.normpath(self.job.folder.absolute()))
-        outside: dict[Path, Path] = {}
+        folder = _absolute(self.job.folder)
+        files = (_absolute(path) for die in self.dice for path in files_of(die))
+        name_of = {path: path.relative_to(folder) for path in files if path.is_relative_to(folder)}
 
         def shareable(key: str, path: Path) -> Path:
-            whole = Path(os.path.normpath(path.absolute()))
-            if whole.is_relative_to(folder):
-                return whole.relative_to(folder)
-            names = (Path(stem + whole.suffix) for stem in numbered_names(whole.stem))
-            return outside.setdefault(whole, next(name for name in names if name not in outside.values()))
+            names = (Path(stem + path.suffix) for stem in numbered_names(path.stem))
+            return name_of.setdefault(
+                _absolute(path), next(name for name in names if name not in name_of.values())
+            )
 
         def written(entries: Entries, scope: str) -> dict[str, object]:
             return {
@@ -173,6 +173,11 @@ class SetJob:
             key: value for key, value in written(self.dice[0].entries, "set").items() if key not in dice[0]
         }
         return Job({"version": VERSION, **shared, "dice": dice})
+
+
+def _absolute(path: Path) -> Path:
+    """Return a path from the root and without `..`. Links are not followed."""
+    return Path(os.path.normpath(path.absolute()))
 
 
 def resolve(job: Job, flags: Mapping[str, object] | None = None) -> SetJob:

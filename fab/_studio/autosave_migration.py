@@ -1,4 +1,4 @@
-"""Reads unsaved work of version 1 into today's files. No other code knows of version 1.
+"""Reads unsaved work of version 1 into today's files.
 
 That was one `desk.json`, with one history through all jobs, and each job's uploads in `shelves/ID`. A second
 studio in the same folder had a second such folder, whose name ended in -2.

@@ -211,3 +211,18 @@ def test_a_stop_after_the_files_are_in_place_says_so(cli, monkeypatch):
 def test_dice_come_back_in_order_though_the_largest_is_begun_first(tmp_path):
     names = ["d4", "d60", "d6", "d120", "d8", "d48", "d10", "d12", "d60", "d20", "d6"]
     assert [die.name.partition("-")[0] for die in fab.build(*names, out=tmp_path).dice] == names
+
+
+def test_a_repeated_flag_adds_to_its_list_or_is_refused(cli):
+    assert (
+        cli(
+            "build", "d4", "d6", "d8", "--format", "stl", "--format", "3mf", "--only", "d4", "--only", "d6"
+        ).status
+        == 0
+    )
+    assert {path.name for path in Path("out").glob("d*")} == {"d4.stl", "d4.3mf", "d6.stl", "d6.3mf"}
+    assert "--bubble is given twice" in cli("build", "d6", "--bubble", "1,0,0,1", "--bubble", "0,1,0,1").err
+
+
+def test_init_refuses_the_name_of_a_sheet(cli):
+    assert "Name it like dice.toml" in cli("init", "dice.csv").err and not Path("dice.csv").exists()

@@ -229,8 +229,9 @@ def test_an_example_builds_with_nothing_to_warn_of(tmp_path, example):
     for die in fab.build(example, out=tmp_path, format="stl,3mf").dice:
         closed_body(die.files["stl"][0])
         warnings = {finding.code for finding in die.findings if finding.severity != "info"}
-        on_fins = {"label-islands"} if example.stem == "resin-masters" else set()  # as its comment says
-        assert warnings <= on_fins and die.bias.verdict == "pass"
+        # The first says so in a comment. The second writes no STL, unless it is asked for one as here.
+        expected = {"resin-masters": {"label-islands"}, "two-colour-fdm": {"fill-not-in-stl"}}
+        assert warnings <= expected.get(example.stem, set()) and die.bias.verdict == "pass"
 
 
 KEYS = st.sampled_from([*OPTIONS, "die", "name", "face", "dice", "out", "version"])
@@ -314,3 +315,18 @@ def test_an_option_that_one_face_uses_is_not_called_unused():
     faces = {"1": {"art": "star.svg"}, "2": {"art": "none"}}
     job = resolve(Job({"dice": [{"die": "d6", "pips": True, "weight": 0.1, "face": faces}]}))
     assert unused_options(job.dice) == [[]]
+
+
+def test_a_mistake_in_a_die_that_is_left_out_turns_off_no_check_of_the_others(tmp_path):
+    dice = ["d6", {"die": "d4", "pips": True, "braille": True}]
+    assert len(fab.build({"dice": dice, "only": "d6"}, out=tmp_path).dice) == 1
+    with pytest.raises(fab.InputError, match="no die has a face '7'"):
+        fab.build({"dice": dice, "only": "d6", "face": {"7": {"label": "X"}}}, out=tmp_path)
+
+
+def test_a_job_to_share_tells_apart_two_files_of_one_name(tmp_path):
+    (file := tmp_path / "a.toml").write_text(
+        'dice = ["d6"]\nface.1.art = "../logo.svg"\nface.6.art = "logo.svg"\n'
+    )
+    faces = resolve(job_of_file(file)).as_standalone_job().table(0)["face"]
+    assert (str(faces["1"]["art"]), str(faces["6"]["art"])) == ("logo-2.svg", "logo.svg")

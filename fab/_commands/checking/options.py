@@ -13,11 +13,11 @@ from fab._job.resolving import read_settings
 from fab._mass.bias.estimate import Limits
 from fab._measure.models.bodies import Solid
 
-SHARED_OPTIONS = ("material", "fill", "warn_above", "fail_above", "size_tolerance")
+CHECK_OPTIONS = ("material", "fill", "warn_above", "fail_above", "size_tolerance")
 
 
 class CheckOptions:
-    """`flags` are some of the `SHARED_OPTIONS`, where None is not given. They win over those of any `job`."""
+    """`flags` are some of the `CHECK_OPTIONS`, where None is not given. They win over those of any `job`."""
 
     def __init__(self, flags: Mapping[str, object], job: Any = None) -> None:
         self.settings = read_settings(flags)
@@ -40,7 +40,7 @@ class CheckOptions:
             return WeighedSolid(solid, centre, self.settings, known)
         of_job, plain = known.design.settings, Settings()
         entries = {
-            key: getattr(of_job, key) for key in SHARED_OPTIONS if getattr(of_job, key) != getattr(plain, key)
+            key: getattr(of_job, key) for key in CHECK_OPTIONS if getattr(of_job, key) != getattr(plain, key)
         }
         flags = {key: getattr(self.settings, key) for key in self.settings.given}
         return WeighedSolid(solid, centre, settings_from(entries | flags), known)

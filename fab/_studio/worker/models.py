@@ -40,10 +40,10 @@ _MAX_TRIANGLES_SHOWN = 400_000
 def check_model(folder: Path, asked: CheckModel, job: SetJob | None, content: bytes) -> Checked:
     """Judge the dice in an uploaded model. The task's file is their centred meshes, or else its page."""
     from fab._commands.check import check
-    from fab._commands.checking.options import SHARED_OPTIONS
+    from fab._commands.checking.options import CHECK_OPTIONS
     from fab._commands.checking.results import geometry_of
 
-    options: dict[str, Any] = {key: getattr(asked, key) or None for key in ("units", *SHARED_OPTIONS)}
+    options: dict[str, Any] = {key: getattr(asked, key) or None for key in ("units", *CHECK_OPTIONS)}
     options["job"] = job
     if asked.has_page:
         options |= {"format": "html", "out": folder}
