@@ -253,3 +253,32 @@ def test_a_reading_of_any_length_is_soon_refused(tmp_path, typed, cause):
 
 def test_a_long_list_is_read_to_its_end():
     assert "cannot be right" in refusal("d6", "1=16,2=16,3=16" + " " * 200_000 + "3=160")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "face,first,second\n1,16.02,16.3\n2,16.00,\n3,16.01,",
+        "face,target (mm),measured\n1,16,16\n2,16,17\n3,16,16",
+    ],
+)
+def test_a_second_column_of_lengths_is_refused(table, tmp_path):
+    (tmp_path / "a.csv").write_text(table)
+    with pytest.raises(fab.InputError, match="hold lengths"):
+        fab.measure("d6", tmp_path / "a.csv")
+
+
+def test_a_column_of_targets_or_of_opposite_faces_is_passed_over(tmp_path):
+    (tmp_path / "a.csv").write_text("face,opposite,target,read\n1,6,16,16.02\n2,5,16,16.00\n3,4,16,15.9")
+    assert [pair.mm for pair in fab.measure("d6", tmp_path / "a.csv").across] == [16.02, 16, 15.9]
+
+
+@pytest.mark.parametrize(
+    ("values", "typed"),
+    [
+        ("1,2,3,4,5,6", "1 to 6=16.02,2 to 5=16.00, 3-4=15.9"),
+        ("-2,-1,0,1,2,3", "-2 to 3=16.02 2 to -1=16 0=15.9"),
+    ],
+)
+def test_pairs_are_taken_as_they_are_printed(values, typed):
+    assert [pair.mm for pair in fab.measure("d6", typed, values=values).across] == [16.02, 16, 15.9]

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from string import ascii_lowercase
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from fab._base.arrays import Floats
 from fab._base.errors import InputError
-from fab._base.units import face_key
+from fab._base.units import face_key, rerolls_last
 from fab._base.wording import a_shape
 from fab._die.die import Die, Face
 
@@ -89,7 +88,7 @@ def gauges_of(die: Die) -> Gauges:
     core, rounding = die.blank.finished.body
     heights = np.ptp(core.vertices @ tops.T, axis=0) + 2 * rounding
     in_line = np.abs(tops @ tops.T) > 1 - 1e-9
-    lowest_first = sorted(range(len(tops)), key=lambda outcome: _sort_key(die.faces[outcome]))
+    lowest_first = sorted(range(len(tops)), key=lambda outcome: rerolls_last(die.faces[outcome].value))
     in_line_with = (tuple(other for other in lowest_first if in_line[first, other]) for first in lowest_first)
     groups = list(dict.fromkeys(in_line_with))
     if len(groups) < 2:
@@ -127,11 +126,6 @@ def _with_letters(written: list[str], groups: list[tuple[int, ...]]) -> list[str
             for outcome in outcomes:
                 names[outcome] += ascii_lowercase[place % 26] * (1 + place // 26)
     return names
-
-
-def _sort_key(face: Face) -> tuple[bool, Fraction]:
-    """Order faces by value, with re-rolls last."""
-    return face.value is None, face.value or Fraction()
 
 
 def _typed_name(face: Face) -> str:

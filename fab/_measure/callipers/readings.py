@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from fab._base.errors import InputError, placed
@@ -16,7 +17,8 @@ FORM = "Write one face and then one length on each line, like 1 = 16.02, and put
 _MOST_BYTES = 200_000
 _LONGEST_READING = 200  # characters
 _LONGEST_ROW = 2000
-_BEFORE_A_READING = re.compile(r"(?<![,;\s])[,;\s]++(?=[^\s,;=]++\s*+=)")
+_ALIKE = 0.15  # of a length
+_BEFORE_A_READING = re.compile(r"(?<![,;\s])(?<!\sto)[,;\s]++(?=[^\s,;=]++(?:\s++to\s++[^\s,;=]++)?\s*+=)")
 # The first of these that is on a line divides it.
 _SEPARATORS = (r"=|:", r"\t|;|\|", r"\s+(?=[\d.])(?![\d/]+\s*[i\"])", ",")
 _UNIT_IN_A_HEADING = re.compile(r"(?<![a-z])(mm|cm|inch|in(?=\W*$))", re.IGNORECASE)
@@ -104,7 +106,25 @@ def _faces_and_lengths(series: Sequence[Sequence[Line]]) -> list[tuple[Line, Lin
     has_units = any(cell.text.lower() in _UNITS for each in others for cell in each[start:])
     if len(lengths) != 1 or len(faces) != 1 or has_units or len(faces[0]) - start < 2:
         return []
+    for other in (each for each in others if each is not faces[0]):
+        if _may_be_readings_too(other[start:], lengths[0][start:]):
+            raise InputError(
+                f"both '{lengths[0][0].text[:30]}' and '{other[0].text[:30]}' hold lengths. Keep only those "
+                "that are to be judged."
+            )
     return list(zip(faces[0][start:], lengths[0][start:], strict=True))
+
+
+def _may_be_readings_too(cells: Sequence[Line], lengths: Sequence[Line]) -> bool:
+    """Whether all the numbers in `cells` are like the `lengths`, and are not just one size to aim for."""
+
+    def numbers(series: Sequence[Line]) -> list[float]:
+        texts = (cell.text for cell in series if _LENGTH.fullmatch(cell.text))
+        return [float(re.sub(r"[^\d.]", "", text.replace(",", "."))) for text in texts]
+
+    found, usual = numbers(cells), median(numbers(lengths))
+    is_target = len(found) == len(cells) and len(set(found)) == 1
+    return bool(found) and not is_target and all(abs(number - usual) <= _ALIKE * usual for number in found)
 
 
 def _holds_lengths(heading: str, cells: Sequence[Line]) -> bool:
@@ -156,7 +176,7 @@ def _file_text(path: Path) -> str:
 
 
 def _from_line(line: str) -> Reading:
-    """Split one line into its face or pair of faces and its length. Words after the length are a note."""
+    """Split one line into its face or pair of faces and its length. Later cells of words are a note."""
     if quoted := re.fullmatch(r'(.*?)\s*[,;\t]\s*+"(.*)"', line):  # a spreadsheet quotes a decimal comma
         cells = [quoted[1], quoted[2].replace('""', '"')]
     else:

@@ -105,7 +105,9 @@ def _collecting_mistakes(
 def _gauge_of(gauges: Gauges, typed: str) -> Gauge:
     """Return the gauge that one face, or a pair such as `1 to 6`, names."""
     whole = re.sub(r"\.0$", "", spelling(typed))
-    words = re.sub(r"\b(to|and|face(?= ))\b|[-\u2013/+&,]", " ", whole).split()
+    words = re.sub(r"\b(to|and|face(?= ))\b|[\u2013/&,]", " ", whole).split()
+    if not gauges.spellings.keys() >= set(words):  # its signs then join faces, as in 1-6
+        words = re.sub("[-+]", " ", " ".join(words)).split()
     if not words or whole in gauges.spellings:
         words = [whole]
     places = []
