@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Sequence
 
 from fab._base.units import value_text
+from fab._cli.flags import Joined
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
 from fab._commands.compare import compare
 from fab._numbering.comparison import Comparison, SumChance, chance_text
@@ -20,7 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "dice", nargs="*", metavar="JOB", help="a job file, a spreadsheet, or dice such as d6"
     )
     parser.add_argument(
-        "--only", metavar="NAME,...", help="just these dice; one named twice is in the sum twice"
+        "--only",
+        action=Joined,
+        metavar="NAME,...",
+        help="just these dice; one named twice is in the sum twice",
     )
     add_json_flag(parser)
 

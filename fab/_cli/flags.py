@@ -23,7 +23,7 @@ class _Once(argparse.Action):
         setattr(namespace, self.dest, values)
 
 
-class _Joined(argparse.Action):
+class Joined(argparse.Action):
     """Adds a repeated flag's items to those that it gave before."""
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
@@ -33,7 +33,7 @@ class _Joined(argparse.Action):
 
 _WHEN_REPEATED: dict[str, type[argparse.Action]] = {
     **dict.fromkeys(("tool", "rough", "bubble", "inclusion"), _Once),
-    **dict.fromkeys(("format", "only", "proportions", "font_axes", "font_features"), _Joined),
+    **dict.fromkeys(("format", "only", "proportions", "font_axes", "font_features"), Joined),
 }
 
 

@@ -4,6 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from fab._base.units import value_text
+from fab._cli.flags import Joined
 from fab._cli.terminal import add_json_flag, print_findings, print_json, print_table, wrapped
 from fab._mass.bias.power import SIGNIFICANCE
 
@@ -28,11 +29,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="DIE",
         help="such as d20, 2d6 or 4dF, or a job or layout file [guessed from the rolls]",
     )
-    parser.add_argument("--only", metavar="NAME,...", help="which die of the job; several are added up")
+    parser.add_argument(
+        "--only", action=Joined, metavar="NAME,...", help="which die of the job; several are added up"
+    )
     parser.add_argument("--layout", metavar="NAME|FILE", help="how the die is numbered, to find its flaw")
     parser.add_argument("--as", dest="read_as", metavar="list|counts", help="what it holds, where in doubt")
     parser.add_argument(
-        "--column", metavar="NAME|N", help="the columns to read, by heading or place: blue, 2 or 2-5"
+        "--column",
+        action=Joined,
+        metavar="NAME|N",
+        help="the columns to read, by heading or place: blue, 2 or 2-5",
     )
     parser.add_argument("--sheet", metavar="NAME|N", help="the sheet to read, where there are several")
     parser.add_argument(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from fab._base.errors import InputError, about, about_option, suggest
@@ -103,19 +104,19 @@ class RolledDice:
 
 
 def _named_in(heading: str, dice: Sequence[DieJob]) -> DieJob | None:
-    """Return the die whose name a log's heading is, or holds as "red d6" does red. None if there is none."""
-    folded, kind = heading.casefold(), dice_named_in(heading)
-    found = [
+    """Return the die that a log's heading names, perhaps with its kind as in "red d6"; or None."""
+
+    def words(text: str) -> list[str]:
+        return re.split(r"[\s_-]+", text.casefold())
+
+    typed = words(heading)
+    exactly = (die for die in dice if typed == words(die.name))
+    nearly = (
         die
         for die in dice
-        if die.name.casefold() == folded
-        or (
-            die.name != die.die
-            and (kind is None or kind.name == die.die)
-            and re.search(rf"(?<![\w-]){re.escape(die.name.casefold())}(?![\w-])", folded)
-        )
-    ]
-    return max(found, key=lambda die: len(die.name), default=None)
+        if [each for each in typed if each not in (die.die, "die", "rolls")] == words(die.name)
+    )
+    return next(chain(exactly, nearly), None)
 
 
 def rolled_dice(die: str | Path | None, only: str | Iterable[str] | None, layout: object) -> RolledDice:

@@ -46,7 +46,7 @@ def rolls(
         if not isinstance(given, int | np.bool_ | None):
             raise InputError(f"<<{key}>>: {described(given)} is neither True nor False.")
     dice = rolled_dice(die, only, layout)
-    text = log_text(path)
+    text = log_text(path, titles_every_sheet=sheet is not None)
     with about(str(path)):
         return judge_log(text, dice, read_as=read_as, column=column, sheet=sheet, each=each, one_die=one_die)
 

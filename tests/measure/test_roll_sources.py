@@ -344,3 +344,59 @@ def test_a_heading_that_holds_a_dies_name_is_that_dies(tmp_path):
         assert [(die.die, die.n, die.chi_square) for die in judged.dice or [judged]] == [
             (name, 300, 0) for name in names
         ]
+
+
+MONDAY, TUESDAY = [30, 20, 19, 19, 19, 13], [28, 22, 19, 19, 20, 12]
+BESIDE = "face,mon,tue\n" + "".join(f"{face + 1},{MONDAY[face]},{TUESDAY[face]}\n" for face in range(6))
+BELOW = f"face,1,2,3,4,5,6\nmon,{str(MONDAY)[1:-1]}\ntue,{str(TUESDAY)[1:-1]}\n"
+DAYS = (("mon", MONDAY), ("tue", TUESDAY))
+BY_DAY = "day,face,count\n" + "".join(
+    f"{day},{face + 1},{counts[face]}\n" for day, counts in DAYS for face in range(6)
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [*((text, {"one_die": True}) for text in (BESIDE, BELOW, BY_DAY)), (BESIDE, {"column": "mon,tue"})],
+)
+def test_counts_of_one_die_are_added_up(text, options, tmp_path):
+    (tmp_path / "a.csv").write_text(text)
+    assert [value.count for value in fab.rolls(tmp_path / "a.csv", **options).values] == [
+        58,
+        42,
+        38,
+        38,
+        39,
+        25,
+    ]
+
+
+def test_strokes_of_a_tally_are_not_taken_for_a_number(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "face,tally\n" + "".join(f"{face},{'1' * (face + 3)}\n" for face in range(1, 7))
+    )
+    with pytest.raises(fab.InputError, match="strokes of a tally"):
+        fab.rolls(tmp_path / "a.csv")
+
+
+def test_a_sheet_that_is_asked_for_must_be_the_one_that_is_read(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.title = "blue"
+    for roll in [1, 2, 3, 4, 5, 6] * 10:
+        book.active.append([roll])
+    book.create_sheet("red")
+    book.save(tmp_path / "a.xlsx")
+    assert fab.rolls(tmp_path / "a.xlsx", sheet="blue").n == 60
+    with pytest.raises(fab.InputError, match="no sheet 'red' with anything on it"):
+        fab.rolls(tmp_path / "a.xlsx", sheet="red")
+
+
+def test_a_heading_that_only_ends_in_a_dies_name_is_not_that_dies(tmp_path):
+    job = '[[dice]]\ndie = "d6"\nname = "red"\n[[dice]]\ndie = "d6"\nname = "dark-red"\n'
+    (tmp_path / "a.toml").write_text(job)
+    rolls = np.random.default_rng(1).integers(1, 7, (60, 2))
+    np.savetxt(tmp_path / "a.csv", rolls, "%d", ",", header="red,dark red", comments="")
+    assert [die.die for die in fab.rolls(tmp_path / "a.csv", die=tmp_path / "a.toml").dice] == [
+        "red",
+        "dark-red",
+    ]

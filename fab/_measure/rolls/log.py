@@ -14,7 +14,7 @@ from fab._measure.rolls.columns import (
     could_be_one_die,
     without_numbering,
 )
-from fab._measure.rolls.die_log import NO_ROLLS, DieLog, ReadOptions
+from fab._measure.rolls.die_log import NO_ROLLS, DieLog, ReadOptions, added_up
 from fab._measure.rolls.grouping import split_by_die, split_by_speaker
 from fab._measure.rolls.plain_table import plain_table
 from fab._measure.rolls.readers import chat, counts, lists
@@ -33,9 +33,11 @@ _READERS = {
 }
 
 
-def log_text(path: Path, limit: int = MAX_LOG_BYTES) -> str:
-    """Return the text of a log or a spreadsheet of up to `limit` bytes."""
-    return spreadsheet_text(path, limit) if is_workbook(path) else read_typed_text(path, limit).text
+def log_text(path: Path, limit: int = MAX_LOG_BYTES, *, titles_every_sheet: bool = False) -> str:
+    """Return the text of a log, or of a spreadsheet as `spreadsheet_text` does, of up to `limit` bytes."""
+    if is_workbook(path):
+        return spreadsheet_text(path, limit, titles_every_sheet=titles_every_sheet)
+    return read_typed_text(path, limit).text
 
 
 def read_log(text: str, options: ReadOptions, skipped: Skipped) -> list[DieLog]:
@@ -63,13 +65,15 @@ def read_log(text: str, options: ReadOptions, skipped: Skipped) -> list[DieLog]:
 
 def _choose_sheets(sheets: dict[str, str], options: ReadOptions) -> list[str]:
     """Return the names of the sheets to read. Asks if several hold figures and none was picked."""
-    if len(sheets) == 1:
-        return list(sheets)
     if options.sheet is not None:
+        if "" in sheets:
+            raise InputError("it is not divided into sheets. Leave out <<sheet>>.")
         places = {str(place): name for place, name in enumerate(sheets, start=1)}
         by_name = places | {name.casefold(): name for name in sheets}
         if (name := by_name.get(options.sheet.strip().casefold())) is None:
-            raise InputError(f"it has no sheet '{options.sheet}'. {suggest(options.sheet, sheets)}")
+            raise InputError(
+                f"it has no sheet '{options.sheet}' with anything on it. {suggest(options.sheet, sheets)}"
+            )
         return [name]
     # A sheet of notes has no cell that starts with a figure or a sign.
     filled = [name for name, text in sheets.items() if re.search(r"(?m)(?:^|\t|: )[-+\d]", text)]
@@ -101,7 +105,8 @@ def _read_table(table: Table, options: ReadOptions) -> list[DieLog]:
     for form in [options.form] if options.form else _READERS:
         for reader in _READERS[form]:
             if logs := reader(table, options):
-                return logs
+                is_one_die = options.one_die or (options.column and logs[1:] and not options.each)
+                return [added_up(logs)] if form == "counts" and is_one_die else logs
     if options.form == "counts":
         raise InputError("which column holds the counts? Pick it with <<column>>, beside a column of values.")
     raise _which_columns(table.numeric)
@@ -111,21 +116,22 @@ def _which_columns(numeric: list[Column]) -> InputError:
     """Return the question for a table that no reader accepts. No answer on offer pools unlike numbers."""
     totals = columns_of_totals(numeric)
     columns = [each for each in without_numbering(numeric) if each not in totals]
-    offers = [_column_option([column]) for column in columns[:4]]
-    offers += [f"{_column_option([column])} for the totals" for column in totals[:1]]
+    offers = [_column_option([column], numeric) for column in columns[:4]]
+    offers += [f"{_column_option([column], numeric)} for the totals" for column in totals[:1]]
     if len(columns) > 1 and could_be_one_die(column.cells for column in columns) and are_independent(columns):
-        offers.append(f"{_column_option(columns)} if all are of one die")
+        offers.append(f"{_column_option(columns, numeric)} if all are of one die")
     return InputError(
         f"which columns hold the rolls? Use {', or '.join(offers)}. "
         "If each is a die of its own, use <<each>>."
     )
 
 
-def _column_option(columns: list[Column]) -> str:
+def _column_option(columns: list[Column], among: list[Column]) -> str:
     """Return the option that picks these columns: by their headings, where those are easy to type."""
     names, places = [column.heading for column in columns], [column.place for column in columns]
     are_words = all(re.fullmatch(r"[^\W\d][\w ]{0,29}", name) for name in names)
-    if are_words and len(set(names)) == len(names) <= 4:
+    headings = [column.heading.casefold() for column in among]
+    if are_words and len(names) <= 4 and all(headings.count(name.casefold()) == 1 for name in names):
         return f"<<column {','.join(names)}>>"
     if len(places) > 1 and places[-1] - places[0] == len(places) - 1:
         return f"<<column {places[0]}-{places[-1]}>>"

@@ -10,10 +10,12 @@ from fab._base.spreadsheets import Rows, read_workbook
 _TITLE = re.compile(r"^=== Sheet: (.*) ===\n", re.M)
 
 
-def spreadsheet_text(path: Path, limit: int) -> str:
-    """Return a line for each row, with tabs between the cells. Each of several sheets gets a title."""
+def spreadsheet_text(path: Path, limit: int, *, titles_every_sheet: bool = False) -> str:
+    """Return a line for each row, with tabs between the cells. Each of several sheets gets a title, and
+    so does an only one if it `titles_every_sheet`.
+    """
     sheets = {" ".join(name.split()): _as_text(rows) for name, rows in read_workbook(path, limit).items()}
-    if len(sheets) == 1:
+    if len(sheets) == 1 and not titles_every_sheet:
         return next(iter(sheets.values()))
     return "".join(f"=== Sheet: {name} ===\n{text}" for name, text in sheets.items())
 

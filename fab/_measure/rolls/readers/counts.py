@@ -36,7 +36,7 @@ def read_counts_beside_values(table: Table, options: ReadOptions) -> list[DieLog
         if picked or (are_unnamed and not (len(values.cells) > 4 and is_consecutive(values.cells))):
             return []
         raise InputError(_COUNTS_OR_ROLLS)
-    if are_unnamed and not options.each:
+    if are_unnamed and not (options.each or picked):
         raise InputError(
             f"which column holds the counts? Use <<column {columns[0].place}>>, or <<each>> if each column "
             "is a die's."
