@@ -18,6 +18,8 @@ from fab._shapes.customising import nearest_proportion, proportions_of, stretche
 from fab._shapes.shape import Shape, measures_text
 
 _PRINTED_BY_LAYER = ("pla", "petg", "abs")
+_COLOURED_FORMATS = {"png", "html", "step", "3mf"}
+_LEAST_GAP = 0.1  # mm; half of a usual layer
 _LEAST_CONTRAST = 0.25  # in lightness, from 0 to 1
 _MOST_LABEL_SHIFT = 0.004  # of the size; labels move the centroid by less, so a remedy still holds with them
 _Advice = tuple[str, list[Remedy]]
@@ -50,7 +52,7 @@ def setting_findings(design: Design) -> Iterator[Finding]:
             "info",
             "Choose wood with an even grain and no knots. The odds assume one density throughout.",
         )
-    if "ink" not in settings.given:
+    if "ink" not in settings.given and (settings.style or not _COLOURED_FORMATS.isdisjoint(settings.format)):
         yield from _contrast_findings(die, settings)
     if settings.bubble or settings.inclusion:
         yield Finding(
@@ -65,7 +67,7 @@ def setting_findings(design: Design) -> Iterator[Finding]:
 
 def _plate_gap_findings(die: Die) -> Iterator[Finding]:
     """Yield a warning if a rim or raised marks hold the lowest face off a filament printer's plate."""
-    if gap := max(die.blank.rim, *(face.height for face in die.faces)):
+    if (gap := max(die.blank.rim, *(face.height for face in die.faces))) >= _LEAST_GAP:
         message = (
             "Turn on your slicer's supports, and clean up the lowest face afterwards. What stands out from "
             f"that face holds it {gap:.1f} mm above the plate, so it would print over air. A die with cut "
@@ -92,7 +94,9 @@ def _contrast_findings(die: Die, settings: Settings) -> Iterator[Finding]:
         rgb_to_yiq(*bytes.fromhex(colour[1:]))[0] / 255
         for colour in ((settings.panel and settings.panel_ink) or settings.colour, settings.ink)
     )
-    if abs(ground - ink) < _LEAST_CONTRAST:
+    # An inlay in the body's very colour has a warning of its own.
+    is_blank = prints_fill(settings) and settings.ink == settings.colour and not settings.raised
+    if abs(ground - ink) < _LEAST_CONTRAST and not is_blank:
         other = "white" if ground < 0.5 else "black"
         message = f"Use <<ink {other}>>. The numerals are hard to read on this colour."
         yield with_remedies(Finding("faint-ink", "warning", message), {"ink": other})
@@ -123,8 +127,8 @@ def _inlay_findings(die: Die, settings: Settings, faces: Iterable[Settings]) -> 
         return
     elif settings.process.kind == "resin" or settings.fill.name == "paint":
         message = (
-            "Print the STL, and fill its labels afterwards. The 3MF holds the <<fill>> as an inlay, so in "
-            "one material it prints as a blank die."
+            "Print it from an STL, and fill its labels afterwards. The 3MF holds the <<fill>> as an inlay, "
+            "so in one material it prints as a blank die."
         )
         yield Finding("one-colour", "warning", message)
     elif {region.ink for face in die.faces for region in face.labels.regions} == {settings.colour}:

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from fab._base.wording import in_a_list
 from fab._build.pictures import build_summary
 from fab._build.printing import prints_fill
 from fab._build.results import BuiltDie, Totals
+from fab._cam.posts import POSTS
 from fab._job.die_names import is_reserved
 from fab._job.options import OPTIONS, Settings
 from fab._job.resolving import SetJob
@@ -112,13 +114,17 @@ def _printing_in_resin(made: Made, what: str) -> Iterator[Step]:
     yield Step("Print, wash and cure", f"Follow your resin's instructions. Take off the supports. {sanding}")
 
 
+def _is_sanded(dice: Sequence[Settings]) -> bool:
+    """Return whether any die is printed with stock or a rim that must come off."""
+    return any(die.sanding or (die.rim and not die.keeps_rim) for die in dice)
+
+
 def _sanding_advice(dice: Sequence[Settings], *, is_master: bool) -> str:
     """Return how far to sand a print. A master stays larger than its die, by what a cast will shrink."""
-    loses_rim = any(die.rim and not die.keeps_rim for die in dice)
-    if not (loses_rim or any(die.sanding for die in dice)):
+    if not _is_sanded(dice):
         return "Sand off their marks, and take no more from one face than from the others."
     size = f"under \u201c{_MASTER_SIZE}\u201d " if is_master and _casts_shrink(dice) else ""
-    start = "Sand off the rim, and sand" if loses_rim else "Sand"
+    start = "Sand off the rim, and sand" if any(die.rim and not die.keeps_rim for die in dice) else "Sand"
     return f"{start} each face evenly, down to the size {size}in the table below."
 
 
@@ -161,12 +167,23 @@ def _filament(made: Made) -> Iterator[Step]:
         text = f"Use PrusaSlicer, Cura, OrcaSlicer or Bambu Studio. {placed}"
         yield Step("Open the plate in your slicer", text, files)
     yield from _loading_filaments(made)
-    height = made.dice[0].layer_height
-    layers = f" Set the layers, and the first layer too, to {height:g} mm." if height else ""
-    text = f"Slice, and look inside a die in the preview. If it has gaps, set the infill to 100 %.{layers}"
-    yield Step("Check that they are solid", text)
+    text = "Slice, and look inside a die in the preview. If it has gaps, set the infill to 100 %."
+    yield Step("Check that they are solid", text + _layer_advice(made.dice))
+    if _is_sanded(made.dice):
+        yield Step("Sand them to size", _sanding_advice(made.dice, is_master=False))
     yield from _plugging(made)
     yield _MEASURE
+
+
+def _layer_advice(dice: Sequence[Settings]) -> str:
+    """Return a sentence, after a space, on the height of the layers; or "" if the dice were made for none."""
+    heights = [f"{height:g}" for height in sorted({die.layer_height for die in dice if die.layer_height})]
+    if heights[1:]:
+        return (
+            f" The dice were made for layers of {in_a_list(heights)} mm. So print each from its own file, "
+            "with the layers, and the first layer too, at its own <<layer_height>>."
+        )
+    return f" Set the layers, and the first layer too, to {heights[0]} mm." if heights else ""
 
 
 def _loading_filaments(made: Made) -> Iterator[Step]:
@@ -212,10 +229,11 @@ def _mill(made: Made) -> Iterator[Step]:
         )
         yield Step("Make the fixture", text, made.files.get("fixture", ()))
     if any("gcode" in die.format for die in made.dice):
+        controls = in_a_list(list(dict.fromkeys(POSTS[die.post].name for die in made.dice)))
         text = (
             "Load each program into your control, or into a sender such as gSender or UGS. They are written "
-            f"for a {made.dice[0].post} control; <<post>> chooses another. No machine has run them, so first "
-            "cut air, in the way that the setup sheet says, and then try a scrap blank."
+            f"for {controls}; <<post>> chooses another control. No machine has run them, so first cut air, "
+            "in the way that the setup sheet says, and then try a scrap blank."
         )
         yield Step("Cut air first", text)
     else:
@@ -234,8 +252,8 @@ def _laser(made: Made) -> Iterator[Step]:
     yield Step("Make the jig", text, made.files.get("flat_jig", ()))
     text = (
         "Open each drawing in your laser's program, such as LightBurn, at its true size. Send the black "
-        "layer, ENGRAVE, and not the blue or the green. Find on a scrap the power that burns "
-        f"{made.dice[0].depth:g} mm deep, and keep it for every face."
+        "layer, ENGRAVE, and not the blue or the green. Find on a scrap the power that burns as deep as "
+        "the setup sheet says for each face."
     )
     if any(die.border or die.pattern for die in made.dice):
         text += (

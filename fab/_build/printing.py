@@ -102,9 +102,9 @@ def plate_files(
     """Yield the kind, name and content of a plate's 3MF, and of Cura's form if it cannot read that one."""
     from fab._export.threemf import threemf_bytes
 
-    yield "3mf", f"{stem}.3mf", threemf_bytes(plate, settings.slicer, settings.layer_height)
+    yield "3mf", f"{stem}.3mf", threemf_bytes(plate, settings.slicer)
     if has_fill and settings.slicer == "prusa":
-        yield "cura_3mf", f"{stem}.cura.3mf", threemf_bytes(plate, "cura", settings.layer_height)
+        yield "cura_3mf", f"{stem}.cura.3mf", threemf_bytes(plate, "cura")
 
 
 def filament_uses(plate: "Iterable[Model]") -> list[str]:
@@ -146,7 +146,7 @@ def _model(geometry: DieGeometry) -> "Model":
         ]
     painted = _painted_triangles(die, surfaces, settings.ink)
     whole = Part("body", "body", settings.colour, body, settings.material.name, painted)
-    return Model(die.name, (whole, *parts))
+    return Model(die.name, (whole, *parts), settings.layer_height)
 
 
 def _painted_triangles(die: Die, surfaces: Ints, usual_ink: str) -> dict[str, Ints]:

@@ -32,6 +32,8 @@ def mill_steps(setup: Setup) -> Iterator[h.Node]:
             " in your CAM program, in millimetres. Cut the black ENGRAVE layer with the tool below, to the "
             "depth given for that face, and do the others in the order of turning.",
         ]
+        if apart := ornament_depth_apart(setup.die):
+            yield f"Cut the orange ORNAMENT layer of each face too, {apart:.2f} mm deep."
         return
     post, has_two_tools = POSTS[machining.post], bool(setup.passes[1:])
     if post.advice:

@@ -63,10 +63,11 @@ class Part:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """One die in a 3MF, as the parts that are printed together."""
+    """One die in a 3MF, as the parts that are printed together. `layer_height` is in mm, if it has one."""
 
     name: str
     parts: tuple[Part, ...]
+    layer_height: float | None
 
     @cached_property
     def corners(self) -> Floats:
@@ -79,20 +80,15 @@ class Model:
 Plate: TypeAlias = Mapping[Model, Sequence[Vector]]
 
 
-def threemf_bytes(plate: Plate, slicer: str, layer_height: float | None) -> bytes:
-    """Return the content of a 3MF file of this plate, for the named slicer. Copies share their mesh.
-
-    `layer_height` is in mm, or None if the dice were not made for one.
-    """
+def threemf_bytes(plate: Plate, slicer: str) -> bytes:
+    """Return the content of a 3MF file of this plate, for the named slicer. Copies share their mesh."""
     if all(len(model.parts) == 1 for model in plate):
         files = _as_volumes(plate, "dicefab")
     elif slicer == "prusa":
         return _archive(_as_volumes(plate, _FOR_PRUSA))
     else:
         files = _as_components(plate)
-    if layer_height:
-        files |= _solid_ranges(plate, layer_height)
-    return _archive(files)
+    return _archive(files | _solid_ranges(plate))
 
 
 def _base_materials(plate: Plate) -> dict[tuple[str, str], str]:
@@ -202,19 +198,21 @@ def _bambu_settings(number: int, model: Model, parts: dict[int, Part], colours: 
     return f'<object id="{number}">{own}\n{listed}</object>\n'
 
 
-def _solid_ranges(plate: Plate, layer_height: float) -> dict[str, str]:
+def _solid_ranges(plate: Plate) -> dict[str, str]:
     """Return the file that gives each model one solid height range, for Bambu Studio and OrcaSlicer.
 
     An import drops an object's settings but keeps its ranges. Both crash on a range with no layer height.
     """
-    settings = {"extruder": "0", "layer_height": f"{layer_height:g}", **_SOLID_IN_BAMBU}
-    options = "".join(f'<option opt_key="{key}">{value}</option>' for key, value in settings.items())
-    tops = (model.corners[1, 2] + moves[0][2] for model, moves in plate.items())
-    ranges = [
-        f'<object id="{place}"><range min_z="0" max_z="{top + layer_height:.3f}">{options}</range></object>\n'
-        for place, top in enumerate(tops, 1)
-    ]
-    return {"Metadata/layer_config_ranges.xml": _element("objects", ranges)}
+    ranges = []
+    for place, (model, moves) in enumerate(plate.items(), 1):
+        if height := model.layer_height:
+            settings = {"extruder": "0", "layer_height": f"{height:g}", **_SOLID_IN_BAMBU}
+            options = "".join(f'<option opt_key="{key}">{value}</option>' for key, value in settings.items())
+            top = model.corners[1, 2] + moves[0][2] + height
+            ranges.append(
+                f'<object id="{place}"><range min_z="0" max_z="{top:.3f}">{options}</range></object>\n'
+            )
+    return {"Metadata/layer_config_ranges.xml": _element("objects", ranges)} if ranges else {}
 
 
 def _element(tag: str, children: Sequence[str]) -> str:

@@ -19,7 +19,8 @@ _OTHER_FILES = (
     "Use only the files that this page and its sheets link to. If an earlier build was in this folder, the "
     "others may be for other dice."
 )
-_CHANGES_TO_THE_DESIGN = ("set-aside", "symbols-smaller", "painted-panels")  # the codes of findings
+# The codes of findings that are no warnings, but that change the design or leave the maker more to do.
+_NOTES_SHOWN = ("set-aside", "symbols-smaller", "painted-panels", "fill-not-in-stl")
 
 
 class Step(NamedTuple):
@@ -65,12 +66,12 @@ def start_page(
 
 
 def _cautions(dice: Sequence[ListedDie], fields: Mapping[str, str]) -> list[h.Node]:
-    """Return each warning, and each note of a change to the design, once with the names of its dice."""
+    """Return each warning, and each note that a maker must see, once with the names of its dice."""
     pairs = [
         (die.name, finding)
         for die in dice
         for finding in die.findings
-        if finding.severity != "info" or finding.code in _CHANGES_TO_THE_DESIGN
+        if finding.severity != "info" or finding.code in _NOTES_SHOWN
     ]
     return [
         [

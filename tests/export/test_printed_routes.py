@@ -1,5 +1,8 @@
 """Each printed route's default files, through slicers, against the die that was judged."""
 
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
 import numpy as np
 import pytest
 import shapely
@@ -109,3 +112,14 @@ def test_the_odds_of_a_filled_die_are_not_claimed_for_its_empty_stl(formats, is_
     assert (
         ("fill-not-in-stl", "warning") in [(each.code, each.severity) for each in die.findings]
     ) == is_warned
+
+
+def test_each_die_on_a_plate_keeps_its_layer_height_and_is_sanded_to_size(tmp_path):
+    dice = [{"die": "d6", "layer_height": 0.3, "sanding": 0.3}, {"die": "d8", "layer_height": 0.08}]
+    built = fab.build({"dice": dice}, route="filament", out=tmp_path)
+    ranges = ElementTree.fromstring(
+        ZipFile(built.set_files["3mf"][0]).read("Metadata/layer_config_ranges.xml")
+    )
+    assert [each.text for each in ranges.iterfind(".//option[@opt_key='layer_height']")] == ["0.3", "0.08"]
+    page = (tmp_path / "start.html").read_text(encoding="utf-8")
+    assert "layers of 0.08 and 0.3 mm" in page and "Sand each face evenly" in page

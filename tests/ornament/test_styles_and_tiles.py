@@ -119,10 +119,13 @@ def test_a_colour_that_hides_the_styles_numerals_gets_an_ink_that_shows():
         ({"colour": "white", "ink": "black"}, []),
         ({"colour": "white", "ink": "white"}, []),
         ({"colour": "red"}, []),
+        ({"colour": "white", "format": "stl"}, []),
     ],
 )
 def test_a_pale_die_with_no_ink_chosen_is_offered_a_dark_one(options, codes):
-    assert [finding.code for finding in fab.preview("d6", **options).dice[0].findings] == codes
+    assert [
+        finding.code for finding in fab.preview("d6", **{"format": "png", **options}).dice[0].findings
+    ] == codes
 
 
 def test_a_light_tile_on_a_dark_ground_gives_what_a_dark_one_does(tmp_path):
