@@ -9,13 +9,15 @@ from fab._base.errors import InputError, placed
 
 MAX_TOML_BYTES = 1_000_000
 
+_LONG_DOTTED_KEY = re.compile(r"""(?m)^(?>(?:"(?:\\.|[^"\\\n])*"|'[^'\n]*+'|[^.=#,"'\n]++)+\.){50}""")
+
 
 def parse_toml(text: str, path: Path) -> dict[str, Any]:
     """Return the TOML document in `text`. A syntax error is refused with its line and its likely cause."""
     import tomllib
 
     try:
-        if re.search(r"(?m)^(?:[^.=#\n]++\.){50}", text):  # tomllib's time grows with the square of this
+        if _LONG_DOTTED_KEY.search(text):  # tomllib's time grows with the square of this
             raise RecursionError
         document = tomllib.loads(text.replace("\N{NO-BREAK SPACE}", " "))
         str(document)  # whatever passes can be quoted in a message

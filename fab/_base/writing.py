@@ -32,7 +32,7 @@ class Batch:
 
     def __init__(self, tag: str = "", inputs: Iterable[Path] = (), *, keeps_others: bool = True) -> None:
         self._prefix = f".dicefab-{tag or os.urandom(4).hex()}-"
-        self._keeps_others = keeps_others
+        self._keeps_others, self._numbers = keeps_others, count()
         self._inputs = set(map(_identity, inputs)) - {None}
         # For each path: where its new content waits, or None to delete it; and where its earlier file goes.
         self._changes: dict[Path, tuple[Path | None, Path]] = {}
@@ -106,7 +106,7 @@ class Batch:
 
     def _hidden(self, path: Path, role: str) -> Path:
         """Return a hidden name beside `path`, for its "new" or its "old" content."""
-        return path.parent / f"{self._prefix}{len(self._changes)}.{role}"
+        return path.parent / f"{self._prefix}{next(self._numbers)}.{role}"
 
     def _prepare_folder(self, folder: Path) -> None:
         """Make a folder if need be, and clear it of the hidden files of a run that was killed."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from fab._base.errors import InputError, Remedy, combined, placed, wording_of
 from fab._base.wording import a_shape, in_a_list
@@ -60,8 +59,10 @@ def refuse_clashes(job: SetJob) -> None:
         except InputError as error:
             mistakes.append((index, error))
     _raise_unless_left_out(job, mistakes)
-    places = tuple(place for place, die in enumerate(job.dice) if _has_known_faces(die))
-    refuse_unsuited(replace(job, dice=tuple(job.dice[place] for place in places), places=places))
+    if all(map(_has_known_faces, job.dice)):
+        refuse_unsuited(job)
+    else:  # what suits no other die may suit that one
+        _refuse_too_many(job.chosen().dice)
 
 
 def _has_known_faces(die: DieJob) -> bool:

@@ -331,6 +331,7 @@ def sheet_with(tmp_path, heading, cell):
         ("Depth (in)", "1 mm", "depth", 1),
         ("Depth [\N{MICRO SIGN}m]", "600", "depth", 0.6),
         ("Size (millimeters)", "18", "size", 18),
+        ("Size (in mm)", "18", "size", 18),
         ("Offset (in)", "0.04,0.04", "offset", (1.016, 1.016)),
         ("Plate (in)", "8 x 10", "plate", (203.2, 254)),
         ("Copies (per box)", "3", "copies", 3),
@@ -341,17 +342,19 @@ def test_a_headings_unit_holds_for_each_number_below_it(heading, cell, key, valu
     assert getattr(die.settings, key) == pytest.approx(value)
 
 
-@pytest.mark.parametrize("heading", ["Weight (oz)", "Size (ft)", "Feed (mm/s)"])
+@pytest.mark.parametrize("heading", ["Weight (oz)", "Size (ft)", "Feed (mm/s)", "Edge (mil)"])
 def test_a_unit_that_is_not_known_is_refused(heading, tmp_path):
     with pytest.raises(fab.InputError, match=r"cell B1.* is not a unit of"):
         job_of_file(sheet_with(tmp_path, heading, "0.1"))
 
 
 def test_two_kinds_for_one_die_are_refused(tmp_path):
-    (tmp_path / "a.csv").write_text(as_csv([["Name", "Die", "Sides"], ["a", "d8", 6], ["b", "d00", 10]]))
+    (tmp_path / "a.csv").write_text(
+        as_csv([["Name", "Die", "Sides"], ["a", "d8", 6], ["b", "d00", 10], ["c", "d10", "d00"]])
+    )
     with pytest.raises(fab.InputError, match="the column Die says d8, and this says 6") as caught:
         job_of_file(tmp_path / "a.csv")
-    assert len(caught.value.problems) == 1
+    assert [problem.cell for problem in caught.value.problems] == ["C2", "C4"]
 
 
 @pytest.mark.parametrize(

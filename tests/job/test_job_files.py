@@ -330,3 +330,13 @@ def test_a_job_to_share_tells_apart_two_files_of_one_name(tmp_path):
     )
     faces = resolve(job_of_file(file)).as_standalone_job().table(0)["face"]
     assert (str(faces["1"]["art"]), str(faces["6"]["art"])) == ("logo-2.svg", "logo.svg")
+
+
+def test_a_face_table_may_be_for_a_mistaken_die_that_is_left_out(tmp_path):
+    job = {"face": {"20": {"label": "X"}}, "dice": ["d6", {"die": "d20", "face": {"21": {"label": "Y"}}}]}
+    assert len(fab.build(job, only="d6", out=tmp_path).dice) == 1
+
+
+def test_a_long_line_of_decimals_is_no_dotted_key():
+    values = [number + 0.5 for number in range(60)]
+    assert Job.of_text(f"values = [\n{str(values)[1:-1]}\n]").table()["values"] == values

@@ -92,10 +92,10 @@ def read_heading(text: str) -> Heading:
 
 def _length_unit(key: str, bracketed: str) -> str:
     """Return the unit of length that the brackets in an option's heading give, or "" for millimetres or a
-    remark. If the option is a length or a feed, refuse whatever is no unit of it.
+    remark. For a length or a feed, refuse anything else. A feed's unit may lack its "/min".
     """
-    typed = re.sub(r"[\s.]", "", bracketed.casefold())
-    own_unit = OPTIONS[key].kind.schema.get("x-unit")
+    typed = re.sub(r"^in (?=\w)|[\s.]", "", bracketed.strip().casefold())  # as in "in mm"
+    own_unit = "mm" if key == "edge" else OPTIONS[key].kind.schema.get("x-unit")
     known = _LENGTH_UNITS | _FEED_UNITS if own_unit == "mm/min" else _LENGTH_UNITS
     if typed not in known and own_unit in ("mm", "mm/min"):
         inches = own_unit.replace("mm", "in")

@@ -159,7 +159,7 @@ class DieRow:
                 raise InputError("give each face a column of its own, headed Face 1, Face 2 and so on.")
             kind = die_name(f"d{sides[1]}" if sides else typed)
             other = kind_in(self._second_kind_cell.text) if self._second_kind_cell else None
-            if other and sides_of(other) != sides_of(kind):
+            if other and other != kind and not (sides and sides_of(other) == sides_of(kind)):  # a d00 has 10
                 raise InputError(f"the column Die says {other}, and this says {typed}. Make them agree.")
             return other or kind
         listing = options.get("values") or options.get("labels")
