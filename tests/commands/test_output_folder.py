@@ -106,7 +106,7 @@ def test_what_an_earlier_build_left_is_named_and_kept(tmp_path):
         (tmp_path / name).write_text("the user's")
     before = contents(tmp_path)
     (finding,) = stale(fab.build("d6", out=tmp_path))
-    named = finding.message.split(": ", 1)[1].split(". Nothing was")[0]
+    named = finding.message.split(": ", 1)[1].split(". They were left")[0]
     assert named == (
         "d6.3mf, d6.png, report.html, set.3mf, set.png, d2/, d2/dxf/, d2/gcode/, d2/passes/, d2/svg/, "
         "d6/, d6/dxf/ and 6 more"
