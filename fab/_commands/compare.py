@@ -9,7 +9,6 @@ from fab._base.bars import show_progress
 from fab._base.errors import InputError
 from fab._base.findings import Finding
 from fab._build.compared_dice import compared_die
-from fab._job.die_names import comparable_name
 from fab._job.resolving import MAX_DICE, resolve
 from fab._job.sources import job_of_arguments
 from fab._numbering.comparison import Comparison, compare_dice
@@ -23,13 +22,13 @@ def compare(*dice: str | Path | Mapping[str, Any], only: str | Iterable[str] | N
     `copies`. `only` picks some of the dice by name, and one that it names twice is in the sum twice.
     """
     job = resolve(job_of_arguments(dice), {"only": only}).chosen()
-    named = list(map(comparable_name, job.dice[0].settings.only or ()))
-    if len(named) > MAX_DICE:
+    named = [die.name for die in job.named_dice()]
+    if job.dice[0].settings.only and len(named) > MAX_DICE:
         raise InputError(f"<<only>> names {len(named)} dice, and the limit is {MAX_DICE}.", option="only")
     found, mistakes = [], []
     for index, die in enumerate(job.dice):
         try:
-            found.append(compared_die(die, named.count(die.name.casefold()) or 1))
+            found.append(compared_die(die, named.count(die.name)))
         except InputError as error:
             mistakes.append((index, error))
     job.raise_for_dice(mistakes)

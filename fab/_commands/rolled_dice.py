@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fab._base.errors import InputError, about, about_option, suggest
 from fab._base.findings import Finding
-from fab._base.kinds import listed, plain_text
+from fab._base.kinds import plain_text
 from fab._base.wording import first_few
 from fab._build.shown_labels import (
     lookalike_values,
@@ -19,7 +19,6 @@ from fab._build.shown_labels import (
     value_key_findings,
 )
 from fab._job.die_job import DieJob
-from fab._job.die_names import comparable_name
 from fab._job.job import Job
 from fab._job.label_kinds import Label, number_shown, short_name_of
 from fab._job.resolving import resolve
@@ -134,24 +133,13 @@ def rolled_dice(die: str | Path | None, only: str | Iterable[str] | None, layout
         raise InputError("<<layout>> needs its die. Name that too, such as <<die d20>>.")
     else:
         job = Job({"dice": [die_name(die)]})
-    resolved = resolve(job, {} if layout is None else {"layout": layout})
+    resolved = resolve(job, {"layout": layout, "only": only})
     if only is None:
         return RolledDice(jobs=resolved.dice)
-    with about_option("only"):
-        return _pick_dice(resolved.dice, [str(name).strip() for name in listed(only)])
-
-
-def _pick_dice(dice: Sequence[DieJob], names: Sequence[str]) -> RolledDice:
-    """Pick the job's dice that have these `names`. A die that is named twice is thrown twice."""
-    by_name = {die.name.casefold(): die for die in dice}
-    if not 1 <= len(names) <= MAX_DICE_IN_A_SUM:
-        raise InputError(f"name from 1 to {MAX_DICE_IN_A_SUM} dice.")
-    wanted = list(map(comparable_name, names))
-    for typed, name in zip(names, wanted, strict=True):
-        if name not in by_name:
-            raise InputError(f"no die is called '{typed}'. {suggest(typed, [die.name for die in dice])}")
-    picked = tuple(by_name[name] for name in wanted)
-    others = tuple(die for name, die in by_name.items() if name not in wanted)
+    picked = resolved.named_dice()
+    if len(picked) > MAX_DICE_IN_A_SUM:
+        raise InputError(f"<<only>>: name from 1 to {MAX_DICE_IN_A_SUM} dice.", option="only")
+    others = tuple(die for die in resolved.dice if die not in picked)
     return RolledDice(jobs=picked, are_picked=True, left_out=others)
 
 

@@ -59,23 +59,28 @@ class SetJob:
         new = as_if_new(self.job)
         return {die.name: die for die in resolve_leniently(new, self.flags)[0].dice} if new else {}
 
+    def named_dice(self) -> tuple[DieJob, ...]:
+        """Return the die for each name in the option `only`, repeats included; or all if it names none."""
+        if not (only := self.dice[0].settings.only):
+            return self.dice
+        by_name = {die.name.casefold(): die for die in self.dice}
+        known = [typed for typed in only if comparable_name(typed) in by_name]
+        if unknown := [typed for typed in only if typed not in known]:
+            advice = suggest(unknown[0], [die.name for die in self.dice])
+            raise InputError(
+                f"<<only>>: no die is called '{unknown[0]}'. {advice}",
+                option="only",
+                remedies=[{"only": known or None}],
+            )
+        return tuple(by_name[comparable_name(typed)] for typed in only)
+
     def chosen(self) -> "SetJob":
         """Return the set with just the dice that the option `only` names."""
-        if not (only := self.dice[0].settings.only):
+        if not self.dice[0].settings.only:
             return self
-        names = [die.name.casefold() for die in self.dice]
-        wanted = list(map(comparable_name, only))
-        for typed, name in zip(only, wanted, strict=True):
-            if name not in names:
-                advice = suggest(typed, [die.name for die in self.dice])
-                known = [each for each, folded in zip(only, wanted, strict=True) if folded in names]
-                raise InputError(
-                    f"<<only>>: no die is called '{typed}'. {advice}",
-                    option="only",
-                    remedies=[{"only": known or None}],
-                )
-        places = tuple(place for place, name in enumerate(names) if name in wanted)
-        others = tuple(die.name for die in self.dice if die.name.casefold() not in wanted)
+        wanted = {die.name for die in self.named_dice()}
+        places = tuple(place for place, die in enumerate(self.dice) if die.name in wanted)
+        others = tuple(die.name for die in self.dice if die.name not in wanted)
         return replace(self, dice=tuple(self.dice[place] for place in places), left_out=others, places=places)
 
     def only_die(self) -> "SetJob":
