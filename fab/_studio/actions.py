@@ -54,6 +54,10 @@ async def act(studio: Studio, action: edits.Action) -> None:
             job = workspace.find(action.job)
             job.find_die(action.die)  # refuses a die that has gone
             job.set_readings(action.die, action.readings, action.gesture)
+        case edits.KeepCopied():
+            job = workspace.find(action.job)
+            job.find_die(action.die)
+            job.keep_copied(action.die, action.copied)
 
 
 async def open_file(studio: Studio, file: str) -> None:

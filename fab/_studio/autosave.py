@@ -22,7 +22,7 @@ from fab._base.resources import state_folder
 from fab._base.writing import failing_to_write
 from fab._studio.history import History
 from fab._studio.roll_logs import RollLogs
-from fab._studio.wire.records import Readings, Solved
+from fab._studio.wire.records import Copied, Readings, Solved
 
 Stored = TypeVar("Stored")
 
@@ -37,7 +37,7 @@ class Snapshot(msgspec.Struct, frozen=True):
 
 
 class StoredJob(msgspec.Struct):
-    """One job, and all that goes with it. `readings` and `searches` are by die id.
+    """One job, and all that goes with it. `readings`, `searches` and `copied` are by die id.
 
     `file` is its name in the studio's folder, or "" if it was never saved, and `on_disk` is that file's text
     as it was last seen. `source` is a hash of any zip, sheet or uploaded job that it came from.
@@ -57,6 +57,7 @@ class StoredJob(msgspec.Struct):
     must_be_kept: bool = False
     readings: dict[str, History[Readings]] = {}
     searches: dict[str, list[Solved]] = {}
+    copied: dict[str, Copied] = {}
     changed_at: float = 0.0
     version: Literal[2] = 2
 

@@ -48,7 +48,7 @@ from fab._studio.worker import (
     sheets,
     toolpaths,
 )
-from fab._studio.worker.file_checks import check_file, harmless_name
+from fab._studio.worker.file_checks import check_file, check_layout, harmless_name
 
 PAGE = Path(__file__).with_name("page")
 
@@ -222,10 +222,13 @@ async def _bundle(studio: Studio) -> Download:
 @endpoint("upload", "job")
 async def _upload_job(studio: Studio, asked: queries.Upload, content: bytes) -> State:
     """Open a copy of a job file, a sheet or a shared zip. A layout file becomes the numbering of the die in
-    view.
+    view, if it suits that.
     """
     if asked.name.lower().endswith(".toml") and toml_kind(content) == "layout":
         job = studio.workspace.find(asked.job)
+        if asked.die:
+            _, die = job.find_die(asked.die)
+            await studio.engine.ask(check_layout, asked.name, content, job.file_store.located(die))
         layout = await _keep_upload(studio, asked, NamedFile("layout", content))
         await studio.edit(SetOptions({"layout": layout}, asked.die, job=job.id))
     else:

@@ -20,7 +20,7 @@ from fab._studio.file_store import FileStore
 from fab._studio.history import History
 from fab._studio.model_shapes import ModelShapes
 from fab._studio.snapshots import files_named_by, read_job, snapshot_of
-from fab._studio.wire.records import Readings, Solved
+from fab._studio.wire.records import Copied, Readings, Solved
 
 _MAX_SEARCHES = 20  # for each die
 
@@ -74,8 +74,14 @@ class OpenJob:
     def is_edited(self) -> bool:
         """Whether the maker has entered anything since it was first opened."""
         stored = self.stored
-        entered = (stored.history.steps[1:], stored.typed_text, stored.readings, stored.searches)
-        return stored.must_be_kept or any(entered)
+        return stored.must_be_kept or any(
+            (stored.history.steps[1:], stored.typed_text, self.dice_with_records)
+        )
+
+    @property
+    def dice_with_records(self) -> set[str]:
+        """The ids of the dice that have what Save does not write: readings, searches or copied numbers."""
+        return {*self.stored.readings, *self.stored.searches, *self.stored.copied}
 
     def find_die(self, die_id: str) -> tuple[int, DieJob]:
         """Return the index and the settings of the die with this id."""
@@ -96,7 +102,7 @@ class OpenJob:
         self.store()
 
     def revert(self) -> None:
-        """Go back to the text of its file, and forget its history and uploads. Readings and searches stay."""
+        """Go back to the text of its file, and forget its history and uploads, but no die's records."""
         self.stored.history, self.stored.typed_text = History([self._snapshot(self.stored.on_disk)]), None
         shutil.rmtree(self._autosave.uploads(self.id), ignore_errors=True)
         self.store()
@@ -117,6 +123,11 @@ class OpenJob:
     def set_readings(self, die_id: str, readings: Readings, gesture: str = "") -> None:
         """Keep a die's calliper readings, as a step of their own history."""
         self.stored.readings.setdefault(die_id, self.readings(die_id)).push(readings, gesture)
+        self.store()
+
+    def keep_copied(self, die_id: str, copied: Copied) -> None:
+        """Keep the numbers that have been typed so far in copying a real die."""
+        self.stored.copied[die_id] = copied
         self.store()
 
     def add_search(self, die_id: str, solved: Solved) -> None:
@@ -184,9 +195,9 @@ class OpenJob:
 
     def _snapshot(self, text: str) -> Snapshot:
         """Return a text with the ids of its dice, which they keep from the nearest steps of the history."""
-        history, with_records = self.stored.history, {*self.stored.readings, *self.stored.searches}
+        history = self.stored.history
         earlier = [*history.steps[history.position :: -1], *history.steps[history.position + 1 :]]
-        return snapshot_of(text, earlier, with_records)
+        return snapshot_of(text, earlier, self.dice_with_records)
 
     def _rename_clashing_uploads(self) -> None:
         """Give a free name, all through the history, to each upload whose name the folder has taken."""

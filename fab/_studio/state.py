@@ -101,6 +101,7 @@ def _design_state(open_job: OpenJob, solving: Mapping[str, str]) -> DesignState:
                 readings=readings.current,
                 readings_steps=readings.can_move,
                 searches=_searches(open_job, die_id, with_faces),
+                copied=open_job.stored.copied.get(die_id, {}),
                 solving=solving.get(die_id),
             )
         )

@@ -83,11 +83,11 @@ class Workspace:
 
     def discard(self, job_id: str | None) -> None:
         """Delete the unsaved work of a job that is not open. If it has a file, that stays, and so do the
-        readings and searches of its dice, which Save does not write.
+        records of its dice, which Save does not write.
         """
         if (job := self.find(job_id)) is self.open_job:
             raise InputError("That job is open. Open another before you discard it.")
-        if job.has_file and (job.stored.readings or job.stored.searches):
+        if job.has_file and job.dice_with_records:
             return job.revert()
         del self.jobs[job.id]
         shutil.rmtree(self._autosave.job_file(job.id).parent, ignore_errors=True)

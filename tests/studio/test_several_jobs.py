@@ -157,6 +157,23 @@ def test_discarding_an_edit_keeps_the_readings_of_a_saved_job(workspace, folder)
     assert workspace.open_job.text == D6 and measured(workspace.open_job) == ["d6"]
 
 
+def test_a_half_copied_die_is_there_at_the_next_start(folder):
+    copied = {"6 4": ["1", "", "6"]}
+    with Server(folder, "job.toml") as first:
+        first.act("copied", die="d6", copied=copied)
+    with Server(folder, "job.toml") as second:
+        assert [die["copied"] for die in second.design["dice"] if die["copied"]] == [copied]
+
+
+def test_another_dies_layout_file_is_refused_and_changes_nothing(studio):
+    before = studio.state["text"]
+    answer = studio.upload(
+        "job", "mine.toml", b'version = 1\nshape = "tetrahedron"\nfaces = [1, 2, 3, 4]', die="d6"
+    )
+    assert "does not suit d6" in answer.text and "tetrahedron" in answer.text
+    assert studio.state["text"] == before
+
+
 def test_saving_keeps_a_link_and_a_files_permissions(workspace, folder):
     (real := folder / "real.toml").write_text(D6)
     real.chmod(0o600)

@@ -6,7 +6,7 @@ A `die` is always a die's id.
 from typing import Literal, TypeAlias
 
 from fab._studio.wire.common import Changes, Message, Values
-from fab._studio.wire.records import Readings, RollLog
+from fab._studio.wire.records import Copied, Readings, RollLog
 
 
 class _Edit(Message, tag_field="edit", kw_only=True):
@@ -157,6 +157,13 @@ class SetReadings(_Action, tag="readings"):
     gesture: str = ""
 
 
+class KeepCopied(_Action, tag="copied"):
+    """Keep the numbers that have been typed so far in copying a real die."""
+
+    die: str
+    copied: Copied
+
+
 Action: TypeAlias = (
     Step
     | Save
@@ -170,4 +177,5 @@ Action: TypeAlias = (
     | SetRolls
     | ShowLog
     | SetReadings
+    | KeepCopied
 )

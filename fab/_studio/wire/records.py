@@ -1,6 +1,6 @@
 """What a maker enters or finds besides the design. These are also stored, so a field may only be added."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from fab._studio.wire.common import Message
 
@@ -21,6 +21,10 @@ class RollLog(Message):
     sheet: str = ""
     each: bool = False
     one_die: bool = False
+
+
+# The numbers typed so far from a die in the hand, one for each outcome, under the page's key for its shape.
+Copied: TypeAlias = dict[str, list[str]]
 
 
 class Readings(Message):

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from fab._studio.wire.common import Message, Note, Values
-from fab._studio.wire.records import Readings, RollLog, Solved
+from fab._studio.wire.records import Copied, Readings, RollLog, Solved
 
 
 class Steps(Message):
@@ -60,6 +60,7 @@ class DieState(Message):
     readings: Readings
     readings_steps: Steps
     searches: list[Search]
+    copied: Copied
     solving: str | None
 
 

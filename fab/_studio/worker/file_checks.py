@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from fab._base.errors import InputError
-from fab._job.die_job import shape_named
+from fab._base.errors import InputError, wording_of
+from fab._job.die_job import DieJob, shape_named
 from fab._marking.fonts.files import FONT_SUFFIXES, FontSource
-from fab._numbering.layout_files import read_layout_fields
+from fab._numbering.layout_files import layout_from_fields, read_layout_fields
 from fab._studio.job_archives import NamedFile
 from fab._studio.worker.samples import font_sample, picture_sample
 from fab._studio.worker.scratch import scratch_file
@@ -33,6 +33,19 @@ def check_file(name: str, file: NamedFile) -> None:
                 shape_named(path)
             case _:
                 picture_sample(path)
+
+
+def check_layout(name: str, content: bytes, die: DieJob) -> None:
+    """Refuse a layout file that is not one of this die."""
+    with scratch_file(PurePosixPath(name).name, content) as path:
+        fields = read_layout_fields(path)
+    try:
+        layout_from_fields(name, fields, die.kind)
+    except InputError as error:
+        raise InputError(
+            f"Choose the die that {name} is for, and drop it again. It does not suit {die.name}: "
+            f"{wording_of(error)}"
+        ) from None
 
 
 def unreadable(files: Mapping[str, NamedFile]) -> list[str]:

@@ -132,6 +132,9 @@ export interface DieState {
   readings: Readings;
   readingsSteps: Steps;
   searches: Search[];
+  copied: {
+    [k: string]: string[];
+  };
   solving: string | null;
 }
 /**
@@ -920,7 +923,8 @@ export interface PostAction {
     | KeepTypedText
     | SetRolls
     | ShowLog
-    | SetReadings;
+    | SetReadings
+    | KeepCopied;
   answer: State;
 }
 /**
@@ -1015,6 +1019,17 @@ export interface SetReadings {
   die: string;
   readings: Readings;
   gesture?: string;
+  job?: string | null;
+}
+/**
+ * Keep the numbers that have been typed so far in copying a real die.
+ */
+export interface KeepCopied {
+  action: "copied";
+  die: string;
+  copied: {
+    [k: string]: string[];
+  };
   job?: string | null;
 }
 export interface PostStartTask {

@@ -51,10 +51,10 @@ class Visit:
 
     def die(self, name):
         """What the job sets for that die alone."""
-        return self._state_of(name)["settings"]
+        return self.state_of(name)["settings"]
 
     def face(self, name, value):
-        return self._state_of(name)["faces"]["own"].get(str(value), {})
+        return self.state_of(name)["faces"]["own"].get(str(value), {})
 
     def field(self, option):
         return self.page.locator(f"[data-option={option}]")
@@ -125,5 +125,5 @@ class Visit:
         picture = Image.open(io.BytesIO(self.page.screenshot(clip=self.viewport.bounding_box())))
         return np.asarray(picture.convert("RGB"), dtype=int).transpose(2, 0, 1)
 
-    def _state_of(self, name):
+    def state_of(self, name):
         return next(die for die in self.server.design["dice"] if die["name"] == name)

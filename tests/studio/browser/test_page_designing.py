@@ -96,6 +96,8 @@ def test_a_copy_names_what_no_die_could_have_and_outlives_a_reload(visit):
     faults = ["10 is on 2 faces, but belongs on 1.", "This die has no 11."]
     assert sorted(page.get_by_role("dialog").locator(".note.error").all_text_contents()) == faults
     expect(page.get_by_role("button", name="Use this numbering")).to_be_disabled()
+    studio.until(lambda: "11" in str(studio.state_of("d10")["copied"]))
+    page.evaluate("localStorage.clear()")  # as after a new start, which has another port
     page.reload()
     studio.wait_for_dice()
     studio.open_panel("Numbers")

@@ -43,6 +43,9 @@ def test_a_setting_is_inherited_until_a_die_or_a_face_has_its_own(visit):
     page.get_by_label("Material", exact=True).select_option(label="Something else…")
     type_in(page, "material", 2.5)
     studio.until(lambda: str(studio.job["material"]) == "2.5")
+    for flag, option in ("--fin-body", "fin_body"), ("--no-vent", "vent"), ("best-face", "best_face"):
+        search.fill(flag)
+        expect(studio.field(option)).to_be_visible()
     search.fill("whole face")
     studio.press("Show those for a face")
     expect(page.locator(".field label")).to_have_text(["Across the whole face"])

@@ -6,7 +6,7 @@ import { telling } from "../../store/notices";
 import { dieStatus } from "../../store/previews";
 import { ask } from "../../store/questions";
 import { dialog, die } from "../../store/selection";
-import { edit, jobId } from "../../store/state";
+import { act, edit } from "../../store/state";
 import { TurnedBlank } from "./TurnedBlank";
 
 const ARROWS: Record<string, Vector3> = {
@@ -25,16 +25,16 @@ export function CopyDie() {
 
 function Copying({ state, faces, outcomes }: { state: DieState; faces: Face[]; outcomes: Outcome[] }) {
   const blank = useMemo(() => blankOf(faces, outcomes), []);
-  // The browser keeps what is typed, so that neither a reload nor the choice of another numbering loses it.
-  const draft = `copy ${jobId.value} ${state.id} ${outcomes.length} ${faces[0]?.corners.length}`;
-  const [typed, setTyped] = useState<string[]>(JSON.parse(localStorage.getItem(draft) ?? "[]"));
+  // Numbers that were typed for another shape stay, in case the maker goes back to it.
+  const shapeKey = `${outcomes.length} ${faces[0]?.corners.length}`;
+  const [typed, setTyped] = useState(state.copied[shapeKey] ?? []);
   const [{ pose, top }, setHeld] = useState({ pose: tippedTo(blank, new Quaternion(), 0), top: 0 });
   const { faces: values, wrong, faults, left } = readCopy(typed, outcomes);
 
   const keep = (next: string[]) => {
     setTyped(next);
-    if (next.some(Boolean)) localStorage.setItem(draft, JSON.stringify(next));
-    else localStorage.removeItem(draft);
+    const copied = { ...state.copied, [shapeKey]: next };
+    telling(act({ action: "copied", die: state.id, copied }, `copied ${state.id} ${shapeKey}`));
   };
   const turn = (from: Quaternion, outcome: number) =>
     setHeld({ pose: tippedTo(blank, from, outcome), top: outcome });

@@ -25,9 +25,12 @@ export function FoundSettings(props: { search: string; level: Scope; onMove: (le
   );
 }
 
-/** Those that match by their title come first. */
+/** Those that match by their title come first. A flag such as --no-vent finds its setting too. */
 function matching(search: string, level: Scope): string[] {
-  const words = search.trim().toLowerCase().split(/\s+/);
+  const words = search
+    .toLowerCase()
+    .replace(/^\s*(--no[- ]|no-)/, "")
+    .split(/[\s-]+/);
   const holds = (text: string) => words.every((word) => text.toLowerCase().includes(word));
   const byTitle = (name: string) => Number(holds(optionOf(name, level).title));
   return Object.keys(catalogue.value?.options ?? {})

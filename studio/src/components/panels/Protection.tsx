@@ -58,8 +58,8 @@ export function ProtectionCharts({ numberings }: { numberings: NamedProtection[]
         })}
       {first && (
         <p class="help">
-          Shorter is better. The bubble moves the weight of a {first.size} mm die by {first.shift} mm, and the
-          squash makes it {first.squash} % short one way. Each is where it does most harm, on a simulated
+          Shorter is better. The bubble moves the weight of this {first.size} mm die by {first.shift} mm, and
+          the squash makes it {first.squash} % short one way. Each is where it does most harm, on a simulated
           table.
           {first.isThrown && " So large a flaw had to be thrown, so allow for luck."}
         </p>
