@@ -47,6 +47,14 @@ def test_every_size_of_the_box_is_a_setting(tmp_path):
     )
 
 
+def test_a_wide_sprue_clears_the_sleeve_and_large_keys_stay_under_the_silicone(tmp_path):
+    built = fab.build("d6", out=tmp_path, size=8, mould="sprue", sprue=8, silicone=3)
+    check_mould(built, built.moulds[0], silicone=3)
+    built = fab.build("d2", out=tmp_path, shape="coin", mould="cap", key_size=12, silicone=3)
+    parts, _ = assembled(built, built.moulds[0])
+    assert parts["sleeve"].bounding_box()[5] - parts["base"].bounding_box()[5] == pytest.approx(3)
+
+
 @pytest.mark.parametrize(("lid", "value"), [({}, 1), ({"lid": "highest"}, 6), ({"lid": 3}, 3)], ids=str)
 def test_the_lid_face_lies_on_the_base_inside_its_groove(tmp_path, lid, value):
     built = fab.build("d6", out=tmp_path, mould="cap", **lid)

@@ -16,7 +16,7 @@ from fab._outline.outline import Outline, mitred
 from fab._shapes.convex_area import ConvexArea
 from fab._solids.mesh.manifolds import prism, union
 from fab._solids.mesh.soundness import sound_mesh
-from fab._solids.moulds.plan import KEY_RISE, PLATE, PLINTH, SPRUE_LENGTH, BoxPlan, Master
+from fab._solids.moulds.plan import FUNNEL, KEY_RISE, PLATE, PLINTH, SPRUE_LENGTH, BoxPlan, Master
 
 _SOCKET = 3.0  # how far the collar reaches up the sleeve
 _KEY_TAPER = math.radians(15)
@@ -135,9 +135,9 @@ def _key(centre: tuple[float, float], width: float) -> Manifold:
 
 def _sprue(plan: BoxPlan, master: Manifold) -> Manifold:
     """Return the pouring cone, whose tip is a cup that takes the master's point."""
-    points, width = plan.masters[0].points, plan.sizes.sprue
-    tip = points[points[:, 2] < SPRUE_LENGTH + 0.01, :2].mean(axis=0)
-    cone = _cone(tip, 1.5 * width, width / SPRUE_LENGTH, SPRUE_LENGTH + 0.6 * width)
+    tip, width = plan.masters[0].lowest_point, plan.sizes.sprue
+    slope = (FUNNEL - 1) * width / 2 / SPRUE_LENGTH
+    cone = _cone(tip, FUNNEL * width / 2, slope, SPRUE_LENGTH + 0.6 * width)
     return cone - master.translate((0, 0, -_GLUE))
 
 

@@ -17,9 +17,11 @@ from fab._outline.drawing import Drawing
 SPRUE_LENGTH = 20.0
 PLATE, PLINTH = 2.0, 2.0  # thicknesses: of the base, and of its raised floor, which the sleeve fits around
 KEY_RISE = 0.6  # of its width
+FUNNEL = 3.0  # the width of a sprue's mouth, over that of its tip
 
 _GRIP = 3.0  # by which the base overhangs the sleeve, to be prised off
 _KEY_FROM_MASTER, _KEY_FROM_WALL = 3.0, 1.5
+_FUNNEL_FROM_WALL = 1.0
 _KEY_PLACES = (0.1, 0.34, 0.66)  # shares of the way round, which make a triangle with no two sides alike
 _CORNER = 4.0  # by which one corner juts out, so that the parts go together one way only
 _MOST_COPIES_IN_A_BOX = 60  # the time to pack a box grows with the fourth power of this
@@ -58,6 +60,12 @@ class Master:
         centre = shapely.get_coordinates(shapely.minimum_bounding_circle(shadow).centroid)[0]
         return centre, float(np.linalg.norm(shapely.get_coordinates(shadow) - centre, axis=1).max())
 
+    @property
+    def lowest_point(self) -> Floats:
+        """The X and Y of the point that it stands on, or of the middle of its lowest edge."""
+        middle: Floats = self.points[self.points[:, 2] < self.points[:, 2].min() + 0.01, :2].mean(axis=0)
+        return middle
+
     def shadow(self, below: float) -> Polygon:
         """Return the outline from above of all that lies below this height, or a little more."""
         low, high = self.points[self.points[:, 2] <= below], self.points[self.points[:, 2] > below]
@@ -86,7 +94,9 @@ class BoxPlan:
     @cached_property
     def depth(self) -> float:
         """The height in mm from the floor to the sleeve's brim."""
-        return max(float(master.points[:, 2].max()) for master in self.masters) + self.sizes.silicone
+        tallest = max(float(master.points[:, 2].max()) for master in self.masters)
+        over_keys = KEY_RISE * self.sizes.key_size + _KEY_FROM_MASTER if self.keys else 0.0
+        return max(tallest + self.sizes.silicone, over_keys)
 
     def flare(self, height: float) -> float:
         """Return by how many mm the sleeve's inside is wider than `outline`, at this height."""
@@ -148,18 +158,21 @@ def plan(masters: Sequence[Master], sizes: BoxSizes) -> BoxPlan:
         master.moved(np.array([*(centre - master.circle[0]), lift]))
         for master, centre in zip(masters, centres, strict=True)
     )
+    radii = np.array([master.circle[1] + sizes.silicone for master in masters])
+    if sizes.mould == "sprue":
+        funnel = np.linalg.norm(placed[0].lowest_point - centres[0]) + FUNNEL * sizes.sprue / 2
+        return BoxPlan(sizes, placed, _outline_round(centres, np.maximum(radii, funnel + _FUNNEL_FROM_WALL)))
     spare = 0.0
     while True:
-        outline = _outline_round(centres, [master.circle[1] + sizes.silicone + spare for master in masters])
-        keys = () if sizes.mould == "sprue" else _key_centres(outline, placed, sizes.key_size)
-        if keys is not None:
+        outline = _outline_round(centres, radii + spare)
+        if keys := _key_centres(outline, placed, sizes.key_size):
             return BoxPlan(sizes, placed, outline, keys)
         spare += 0.5
 
 
-def _outline_round(centres: Floats, radii: Sequence[float]) -> Polygon:
+def _outline_round(centres: Floats, radii: Floats) -> Polygon:
     """Return a convex outline round the circles at these `centres` (n, 2), with one corner that juts out."""
-    to_corners = np.array(radii) / math.cos(math.pi / 4 / _ARC_STEPS)  # so that no chord cuts into a circle
+    to_corners = radii / math.cos(math.pi / 4 / _ARC_STEPS)  # so that no chord cuts into a circle
     discs = shapely.buffer(shapely.points(centres), to_corners, quad_segs=_ARC_STEPS)
     corners = shapely.get_coordinates(shapely.union_all(discs).convex_hull)
     jutting = corners[corners[:, 1].argmax()] + [0, _CORNER]
