@@ -8,9 +8,12 @@ from typing import Any
 from fab._base.errors import InputError, placed
 from fab._base.findings import Finding
 from fab._base.kinds import listed
+from fab._base.units import face_key
 from fab._job.job import VERSION, Job, job_key, plain_table
 from fab._job.label_kinds import escaped
 from fab._job.options import OPTIONS
+from fab._numbering.die_kind import are_digits
+from fab._numbering.layout_lookup import preset_name
 
 Changes = dict[int | None, dict[str, object]]  # entries to add, by the index of their die; None for the set
 
@@ -36,10 +39,11 @@ def migration_changes(job: Job, flags: Mapping[str, object] | None = None) -> Ch
     if _version(job) == VERSION:
         return {}
     top, dice = job.table(), [job.table(index) for index in range(len(_listed_dice(job)))]
+    flagged = {key: given for key, given in (flags or {}).items() if given is not None}
 
     def values(key: str) -> list[Any]:
         """Return each value that the option has anywhere, unless that turns it off. A flag wins."""
-        tables = [flags] if flags and flags.get(key) is not None else [top, *dice]
+        tables = [flagged] if key in flagged else [top, *dice]
         return [value for table in tables if (value := _value(table, key))]
 
     old: dict[str, object] = {"compensate": "none", "orient": "feet-to-point"}
@@ -60,19 +64,35 @@ def migration_changes(job: Job, flags: Mapping[str, object] | None = None) -> Ch
         for index, die in enumerate(dice):
             if "bumpers" not in die and not _value(top | die, "braille"):
                 changes[index] = {"bumpers": 0}
+    for place in range(len(dice)) if dice else [None]:
+        if faces := _old_shop_digits({**top, **job.table(place), **flagged}):
+            changes.setdefault(place, {})["layout"] = faces
     return changes
+
+
+def _old_shop_digits(table: Mapping[str, object]) -> list[str]:
+    """Return where the layout `classic` used to put the values 0 to 9; nothing for any other die."""
+    values, layout = _value(table, "values"), str(table.get("layout"))
+    if preset_name(layout) != "classic" or not are_digits(values or ()):
+        return []
+    return [face_key(sorted(values)[rank]) for rank in (0, 4, 8, 6, 2, 5, 1, 9, 3, 7)]
 
 
 def migrated(job: Job, flags: Mapping[str, object] | None = None) -> Job:
     """Return the job with its tables in this version. Its text is unchanged, for the lines of errors."""
     if not (changes := migration_changes(job, flags)):
         return job
-    top = {key: given for key, given in job.document.items() if job_key(key) != "version"} | changes.pop(None)
+    top = _overlaid(job.document, changes.pop(None))
     if changes:
         dice = (die if isinstance(die, Mapping) else {"die": die} for die in _listed_dice(job))
         key = next(key for key in top if job_key(key) == "dice")
-        top[key] = [{**die, **changes.get(index, {})} for index, die in enumerate(dice)]
+        top[key] = [_overlaid(die, changes.get(index, {})) for index, die in enumerate(dice)]
     return replace(job, document=with_labels_as_text(_copied(top)))
+
+
+def _overlaid(table: Mapping[str, Any], entries: Mapping[str, object]) -> dict[str, Any]:
+    """Return a table with these entries in place of its own, however it spells their keys."""
+    return {key: given for key, given in table.items() if job_key(key) not in entries} | dict(entries)
 
 
 def with_labels_as_text(tables: Any, is_label: bool = False) -> Any:

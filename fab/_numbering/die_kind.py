@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
@@ -153,6 +153,12 @@ def rerolls_as_mean(values: Sequence[Fraction | None]) -> list[Fraction]:
     numbered = [value for value in values if value is not None]
     mean = sum(numbered, Fraction()) / len(numbered)
     return [mean if value is None else value for value in values]
+
+
+def are_digits(values: Collection[Fraction]) -> bool:
+    """Return whether the values are 0 to 9, or those times one number, such as 0 to 90."""
+    step = max(values, default=Fraction()) / 9
+    return step > 0 and sorted(values) == [step * digit for digit in range(10)]
 
 
 def with_values_by_rank(placement: Placement, values: Sequence[Fraction | None]) -> Placement:

@@ -13,7 +13,14 @@ from fab._base.errors import InputError, about, suggest
 from fab._base.reading import is_file
 from fab._base.resources import bundled, cache_folder
 from fab._base.writing import write_cached
-from fab._numbering.die_kind import DieKind, Lookalikes, die_kind, sorted_levels, with_values_by_rank
+from fab._numbering.die_kind import (
+    DieKind,
+    Lookalikes,
+    are_digits,
+    die_kind,
+    sorted_levels,
+    with_values_by_rank,
+)
 from fab._numbering.layout_files import Layout, WrittenLayout, layout_from_fields, layout_text, read_layout
 from fab._numbering.presets import APART, INK, PRESETS
 from fab._numbering.spreading import spread_order
@@ -82,7 +89,10 @@ def _preset(kind: DieKind, preset: str) -> Layout:
             return _cached(kind, preset)
         layout = None if stored.is_file() else _cached(plain, preset)
     layout = layout or read_layout(stored, plain)  # outside `about`, as a damaged file is no fault of the die
-    return Layout(preset, with_values_by_rank(layout.values, kind.face_values), layout.found)
+    placement = layout.values
+    if preset == "classic" and are_digits(kind.values):  # on a shop's d10, the 0 stands for 10
+        placement = tuple(value and value % 10 for value in placement)
+    return Layout(preset, with_values_by_rank(placement, kind.face_values), layout.found)
 
 
 def _numbered_alike(kind: DieKind, plain: DieKind, preset: str) -> bool:

@@ -9,6 +9,7 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 import trimesh
 from sweeps import long_unless
@@ -79,6 +80,19 @@ def test_only_a_job_with_no_version_is_told_that_it_could_be_fairer(tmp_path, te
     dice = fab.build(tmp_path / "job.toml", out=tmp_path).dice
     assert [die.name for die in dice if "fairer-as-version-2" in [f.code for f in die.findings]] == advised
     assert dice[0].bias.verdict == ("pass" if "2" in text else "warn")
+
+
+@pytest.mark.unjudged
+@pytest.mark.parametrize("header", ["", '[[dice]]\ndie = "d10"\n'], ids=["set", "die"])
+def test_a_shop_d10_from_0_to_9_keeps_its_old_places_only_in_an_old_job(tmp_path, header):
+    def opposite_sums(text):
+        (tmp_path / "job.toml").write_text(text)
+        faces = fab.preview(tmp_path / "job.toml").dice[0].outcomes
+        return {a.value + b.value for a in faces for b in faces if np.dot(a.top, b.top) < -0.999}
+
+    text = f'{header}Layout = "Classic"\nvalues = {list(range(10))}\n'
+    assert opposite_sums(text) == opposite_sums(migrated_text(text)) == {7, 17}
+    assert opposite_sums(f"version = 2\n{text}") == {9}
 
 
 def test_a_mapping_is_new_unless_it_says_otherwise():
