@@ -66,21 +66,21 @@ def add_machining_files(geometry: DieGeometry, outputs: DieOutputs) -> None:
         for face in order
     ]
     others = [path for kind, files in shared.items() if kind != "passes" for path, _ in files]
-    groups = [program.faces for program in written if machining.program == "indexed"]
+    groups = [(program.mounting, program.faces) for program in written if program.mounting]
     setup = Setup(
-        design.die,
-        machining,
-        settings.material.name,
-        passes,
-        minutes,
-        [program.moves.reach for program in written],
-        blank,
-        mounting,
-        bolted,
-        jigs,
-        steps,
-        groups,
-        [*others, "rotary.csv"],
+        die=design.die,
+        machining=machining,
+        material=settings.material.name,
+        passes=passes,
+        minutes=minutes,
+        reach=[program.moves.reach for program in written],
+        blank=blank,
+        mounting=mounting,
+        fixtures=bolted,
+        jigs=jigs,
+        steps=steps,
+        groups=groups,
+        files=[*others, "rotary.csv"],
     )
     angles = rotary_csv(setup)
     shared["setup"] = [("setup.html", setup_html(setup) + checksum_comment(angles))]

@@ -8,6 +8,7 @@ from fab._build.pictures import build_summary
 from fab._build.printing import prints_fill
 from fab._build.results import BuiltDie, Totals
 from fab._cam.posts import POSTS
+from fab._job.die_job import DieJob
 from fab._job.die_names import is_reserved
 from fab._job.options import OPTIONS, Settings
 from fab._job.resolving import SetJob
@@ -61,7 +62,7 @@ def route_page(job: SetJob, route: str, dice: Sequence[BuiltDie], made: Made, to
         )
     fields = {key: option.title for key, option in OPTIONS.items()}
     about = build_summary(job.dice) + (f" {totals}" if totals.dice > len(dice) else "")
-    listed = [_listed(die, settings) for die, settings in zip(dice, made.dice, strict=True)]
+    listed = [_listed(die, die_job) for die, die_job in zip(dice, job.dice, strict=True)]
     other_sizes = {}
     if route == "casting" and _casts_shrink(made.dice):
         other_sizes[_MASTER_SIZE] = [
@@ -70,11 +71,13 @@ def route_page(job: SetJob, route: str, dice: Sequence[BuiltDie], made: Made, to
     return start_page(ROUTES[route].title, about, listed, steps, fields, other_sizes)
 
 
-def _listed(die: BuiltDie, settings: Settings) -> ListedDie:
+def _listed(die: BuiltDie, job: DieJob) -> ListedDie:
     """Return what the page tells of a die. One that is cut into the maker's blank keeps that blank's size."""
     depths = [abs(outcome.depth_mm) for outcome in die.outcomes if outcome.depth_mm]
-    size = settings.blank_size or die.size_mm
-    return ListedDie(die.name, die.bias, die.copies, size, depths, die.mass.mass_g, die.findings)
+    shape, measured = job.kind.shape, job.settings.blank_size
+    size = round(measured * shape.size.span / shape.thickness, 2) if measured else die.size_mm
+    grams = die.mass.mass_g * (size / die.size_mm) ** 3
+    return ListedDie(die.name, die.bias, die.copies, size, depths, grams, die.findings)
 
 
 def _casts_shrink(dice: Sequence[Settings]) -> bool:

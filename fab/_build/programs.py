@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from fab._base.arrays import Floats
 from fab._base.checksums import NO_CHECKSUM
 from fab._base.errors import InputError, about
@@ -20,7 +18,7 @@ from fab._cam.posts import POSTS
 from fab._cam.program import Note, Step
 from fab._cam.sequencing import Pass, by_hand, indexed, noted_name, setups
 from fab._cam.tool import Tool
-from fab._cam.toolpaths import finishing_runs, roughed_area, roughing_runs
+from fab._cam.toolpaths import finishing_runs, ridged_area, roughed_area, roughing_runs
 from fab._cam.verify import verify
 from fab._die.blank import Blank
 from fab._export.gcode import gcode_text
@@ -33,11 +31,14 @@ _WORTH_ROUGHING = 0.05  # of the labels' area
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """One G-code file: the `faces` in the order of cutting, its text, and its moves as read back."""
+    """One G-code file: the `faces` in the order of cutting, its text, its moves as read back, and the
+    die's `mounting` if the machine turns it.
+    """
 
     faces: Sequence[int]
     text: str
     moves: Moves
+    mounting: Mounting | None
 
 
 def check_machining(design: Design, rotation: Floats) -> None:
@@ -49,7 +50,7 @@ def check_machining(design: Design, rotation: Floats) -> None:
     blank = measured_blank(design.die, machining.blank_size)
     if "gcode" not in settings.format or settings.tool is None:
         return
-    choose_feeds(machining, settings.tool, settings.material, _shallowest(design))
+    settings.tool.stepover(machining.stepover, _shallowest(design))  # which refuses one that is too wide
     if machining.rough:
         _check_roughing(design, settings.tool, machining.rough)
     if machining.program == "indexed":
@@ -109,11 +110,12 @@ def programs(
         ]
         text = gcode_text(heading, list(steps), post, inches=machining.gcode_units == "in", place=place)
         with about(f"face {die.face_name(faces[0])}" if len(faces) == 1 else ""):
-            return Program(faces, text, verify(text, [die.faces[face] for face in faces], tools, held))
+            moves = verify(text, [die.faces[face] for face in faces], tools, held)
+        return Program(faces, text, moves, held)
 
     def turned_by_machine(place: int, held: Mounting, faces: Sequence[int]) -> Program:
         axis = "Y" if machining.rotary == "bc" else "X"
-        lying = "as in its STL" if held is mounting else f"turned over about {axis}"
+        lying = f"turned over about {axis}" if held.is_turned_over else "as in its STL"
         notes = [
             Note("Setup", f"the die lies {lying}"),
             Note("Origin", "G54, centre of the die, where the rotary axes cross"),
@@ -140,9 +142,8 @@ def programs(
 def mounting_of(design: Design, blank: Blank, rotation: Floats) -> Mounting:
     """Return how the measured `blank` lies on a 3+2 machine, when `rotation` (3, 3) turns its file."""
     machining = design.settings.machining
-    radius = float(np.linalg.norm(blank.shape.solid.vertices, axis=1).max()) * blank.scale
-    lift = float(blank.heights[0] - design.die.blank.heights[0])
-    return Mounting(rotation, machining.rotary, -1 if machining.reverse_rotary else 1, lift, radius)
+    corners = blank.shape.solid.vertices * blank.scale
+    return Mounting(rotation, machining.rotary, -1 if machining.reverse_rotary else 1, corners)
 
 
 def program_findings(design: Design, passes: Sequence[Pass], written: Sequence[Program]) -> Iterator[Finding]:
@@ -157,6 +158,9 @@ def program_findings(design: Design, passes: Sequence[Pass], written: Sequence[P
         Finding("cut-air-first", "info", f"{cause}, and take {time} in all."), f"{cause}.", time
     )
     yield from _ridge_findings(design, passes[-1].tool, feeds)
+    if machining.rough:
+        deepest = max((-run[:, 2].min() for runs in passes[0].runs for run in runs), default=0.0)
+        yield from machining.rough.reach_findings(deepest)
     yield from excessive_feed_findings(machining, passes[-1].tool, material, _shallowest(design))
     if machining.program == "indexed" and (second := [program for program in written if program.faces][1:]):
         cause = (
@@ -207,16 +211,18 @@ def _check_roughing(design: Design, finisher: Tool, rough: Tool) -> None:
 
 def _ridge_findings(design: Design, tool: Tool, feeds: Feeds) -> Iterator[Finding]:
     """Yield a warning if the tool's stepover leaves ridges that fill much of a face's pockets."""
-    if design.settings.single_line or design.settings.rough:
+    if design.settings.single_line:
         return
+    rough, height = design.settings.rough, tool.ridge_height(feeds.stepover)
     shares = (
-        tool.ridges(before, feeds.stepover) / -face_moments(after).total
+        ridged_area(before, after, tool, rough) * height / -face_moments(after).total
         for before, after in zip(design.drawn.faces, design.die.faces, strict=True)
         if after.regions
     )
     if (share := max(shares, default=0.0)) > _RIDGES_WORTH_A_WARNING:
+        roughing = "a finer <<rough>>" if rough else "<<rough>>"
         cause = (
-            "Use a smaller <<stepover>>, a bit with a flat tip, or <<rough>>. At a stepover of "
+            f"Use a smaller <<stepover>>, a bit with a flat tip, or {roughing}. At a stepover of "
             f"{feeds.stepover:g} mm the tool leaves ridges on the floors, which the odds leave out"
         )
         extent = f"up to about {min(share, 1):.0%} of a face's pockets"

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import shapely
 
-from fab._base.findings import Finding, with_shared_cause
+from fab._base.findings import Finding
 from fab._base.remedies import Offer, RemediableError, from_first_passing
 from fab._base.units import face_key
 from fab._base.wording import with_article
@@ -55,12 +55,7 @@ def cut_die(die: Die, machining: MachiningOptions) -> tuple[Die, list[Finding]]:
         findings = [Finding("single-line", "info", message)]
     else:
         findings = tool.findings(die, cut)
-    if deepest > tool.usual_reach:
-        advice = "Check that the tool's flutes are long enough, or lower <<depth>>."
-        reach = f"{deepest:.2f} mm is {deepest / (2 * tool.radius(deepest)):.1f} times its diameter"
-        finding = Finding("tool-reach", "warning", f"{advice} A depth of {reach}.")
-        findings.append(with_shared_cause(finding, advice, reach))
-    return cut, findings
+    return cut, [*findings, *tool.reach_findings(deepest)]
 
 
 @lru_cache(maxsize=256)

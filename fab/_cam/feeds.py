@@ -39,6 +39,11 @@ class MachiningOptions:
     centre_lines: bool
     hatch: float | None
 
+    @property
+    def parking_height(self) -> float:
+        """How many mm above the die the tool waits, in a pause or a turn."""
+        return max(self.park, self.safe_height)
+
 
 class _FeedPreset(NamedTuple):
     spindle: float  # rpm
@@ -92,8 +97,9 @@ def choose_feeds(machining: MachiningOptions, tool: Tool, material: Material, de
 
 def roughing_feeds(machining: MachiningOptions, tool: Tool, material: Material, depth: float) -> Feeds:
     """Return the feeds of the roughing tool. The maker's are for finishing, so only the rpm carries over."""
-    preset = replace(machining, feed=None, plunge=None, step_down=None, stepover=tool.flat)
-    return choose_feeds(preset, tool, material, depth)
+    widest_stepover = tool.radius(0)
+    unset = replace(machining, feed=None, plunge=None, step_down=None, stepover=widest_stepover)
+    return choose_feeds(unset, tool, material, depth)
 
 
 def excessive_feed_findings(

@@ -117,9 +117,7 @@ class _Control:
         """Note whether a comment asks the operator to change the tool, match its length or turn the die."""
         if prompt := _PROMPT.match(comment):
             tool, task = prompt.groups()
-            if tool and not self.rows:  # the first tool is loaded before the program starts
-                self._tool = int(tool)
-            elif self.rows:
+            if self.rows:  # before that, tool 1 is in the spindle whatever a comment says
                 self._asked.add("tool" if tool else task.lower())
                 self._next_tool = int(tool or self._next_tool)
 

@@ -30,15 +30,20 @@ class RotaryAngles:
 class Mounting:
     """A die on rotary `axes`, turned by `rotation` from its own frame, with its centre where they cross.
 
-    `way` is -1 on a machine that counts its angles the other way. `lift` is how much further out the blank's
-    faces lie than the die's, and all of it lies within `radius`.
+    `way` is -1 on a machine that counts its angles the other way. `corners` (n, 3) are those of the sharp
+    blank as it was measured, in mm in the die's frame.
     """
 
     rotation: Floats
     axes: str
     way: int
-    lift: float
-    radius: float
+    corners: Floats
+    is_turned_over: bool = False
+
+    @property
+    def radius(self) -> float:
+        """The distance in mm from the centre to the blank's furthest corner."""
+        return float(np.linalg.norm(self.corners, axis=1).max())
 
     def angles(self, frame: Frame) -> RotaryAngles:
         """Return the angles that bring a face to the top, given its frame on the die."""
@@ -47,7 +52,8 @@ class Mounting:
 
     def turned_over(self) -> "Mounting":
         """Return the mounting with the die given half a turn about the tilt axis."""
-        return replace(self, rotation=_rotation_about(self.axes[0], math.pi) @ self.rotation)
+        rotation = _rotation_about(self.axes[0], math.pi) @ self.rotation
+        return replace(self, rotation=rotation, is_turned_over=True)
 
     def face_on_top(self, faces: Sequence[Face], angles: Sequence[float]) -> tuple[Face, Floats] | None:
         """Return the face that lies level on top at the angles A, B and C, in degrees, or None. With it comes
@@ -60,7 +66,7 @@ class Mounting:
 
     def height_of(self, face: Face) -> float:
         """Return the machine's Z, in mm, of the blank's surface when this face is on top."""
-        return float(np.linalg.norm(face.frame.origin)) + self.lift
+        return float((self.corners @ face.frame.normal).max())
 
 
 def rotary_angles(frame: Frame, axes: str) -> RotaryAngles:

@@ -33,24 +33,23 @@ def by_hand(
 
     Every tool finishes a face while it is seated, since it would never seat quite the same again.
     """
-    post, height = POSTS[machining.post], max(machining.park, machining.safe_height)
+    post, height = POSTS[machining.post], machining.parking_height
+    park = Park(height, 0.0, machining.park)
     names_tools = len(passes) > 1 or bool(post.home)
     loaded: Pass | None = None
     for place, face in enumerate(faces):
         name = f"face {noted_name(die, face)}"
-        asked = [Note("Turn", f"bring up {name}, as in step {place + 1} of the setup sheet")] if place else []
+        turn = [Note("Turn", f"bring up {name}, as in step {place + 1} of the setup sheet")] if place else []
         # A blank face still has its turn, with whatever tool is loaded.
         for cutting in [each for each in passes if each.runs[face]] or [loaded or passes[0]]:
-            fit = [_tool_note(cutting, name)] if names_tools else []
-            if asked or (loaded and machining.probe is None):
-                yield Park(height, 0.0, machining.park)
-            if fit and cutting is not loaded and machining.probe is None:
-                yield from _loading(cutting, [*asked, *fit], post, height, is_first=not loaded)
-            elif asked:
-                yield Pause(asked)
+            if names_tools and cutting is not loaded and machining.probe is None:
+                yield from _loading(cutting, name, turn, post, park, is_first=not loaded)
+            elif turn:
+                yield from (park, Pause(turn))
             if machining.probe is not None and cutting.runs[face]:
-                yield from _probing(_probe_spot(die, face), name, fit, machining.probe, height)
-            loaded, asked = cutting, []
+                tool_notes = [_tool_note(cutting, name)] if names_tools else []
+                yield from _probing(_probe_spot(die, face), name, tool_notes, machining.probe, height)
+            loaded, turn = cutting, []
             yield Cut(cutting.runs[face], cutting.feeds)
 
 
@@ -60,26 +59,32 @@ def _tool_note(cutting: Pass, use: str) -> Note:
 
 
 def _loading(
-    cutting: Pass, notes: Sequence[Note], post: Post, height: float, *, is_first: bool
+    cutting: Pass, use: str, requests: Sequence[Note], post: Post, park: Park, *, is_first: bool
 ) -> Iterator[Step]:
-    """Yield the steps that load a tool which is not probed. The last of the `notes` asks for that tool."""
-    *before, fit = notes
-    if is_first and post.asks_for_lengths:
-        before.append(Note("Tool table", "go on only if it holds the length of each tool"))
-    if not (post.change or is_first):
-        yield Pause([*notes, Note("Length", "set it to the same length as the last tool")])
-        return
-    if before:
-        yield Pause(before)
-    yield fit
+    """Yield the steps that load a tool which is not probed, and pause for any other `requests`.
+
+    Where tools are changed by hand, every program starts with tool 1 in the spindle.
+    """
+    tool_note = _tool_note(cutting, use)
     if post.change:
-        yield Change(cutting.number, height)
+        if not is_first:
+            yield park
+        elif post.asks_for_lengths:
+            requests = [*requests, Note("Tool table", "go on only if it holds the length of each tool")]
+        if requests:
+            yield Pause(requests)
+        yield from (tool_note, Change(cutting.number, park.height))
+    elif is_first and cutting.number == 1:
+        yield tool_note
+    else:
+        yield park
+        yield Pause([*requests, tool_note, Note("Length", "set it to the same length as the last tool")])
 
 
 def _probing(
-    spot: tuple[float, float], name: str, fit: Sequence[Note], plate: float, height: float
+    spot: tuple[float, float], name: str, tool_notes: Sequence[Note], plate: float, height: float
 ) -> Iterator[Step]:
-    """Yield the steps that set Z0 at a `spot` of the face `name`. The notes `fit` may ask for a tool.
+    """Yield the steps that set Z0 at a `spot` of the face `name`. Any `tool_notes` ask for a tool.
 
     The tool is changed right over that spot, so that its first move is the probe's, whatever its length.
     """
@@ -87,7 +92,7 @@ def _probing(
     if plate:
         lay, remove = "put the plate under the tool and the lead on", "take away the plate and the lead"
     yield Park(height + plate, *spot)
-    yield Pause([*fit, Note("Probe", f"on {name}, {lay}")])
+    yield Pause([*tool_notes, Note("Probe", f"on {name}, {lay}")])
     yield Probe(plate, height + plate)
     yield Pause([Note("Cut", f"to cut {name}, {remove}")])
 
@@ -99,15 +104,13 @@ def indexed(
 
     The toolpaths are turned to suit each label, so that the table need not turn a second time.
     """
-    post, height = POSTS[machining.post], mounting.radius + max(machining.park, machining.safe_height)
+    post, height = POSTS[machining.post], mounting.radius + machining.parking_height
     tilt_axis = machining.rotary[0].upper()
     work = [cutting for cutting in passes if any(cutting.runs[face] for face in faces)]
     for cutting in work:
-        if cutting is not work[0]:
-            yield Park(height, 0.0, 0.0)
         if len(passes) > 1 or post.change:  # which also applies the tool's length
-            fit = _tool_note(cutting, "each face")
-            yield from _loading(cutting, [fit], post, height, is_first=cutting is work[0])
+            park = Park(height, 0.0, 0.0)
+            yield from _loading(cutting, "each face", [], post, park, is_first=cutting is work[0])
         for face in (face for face in faces if cutting.runs[face]):
             angles, top = mounting.angles(die.faces[face].frame), mounting.height_of(die.faces[face])
             tilt, table = mounting.way * angles.tilt, mounting.way * angles.table

@@ -89,10 +89,14 @@ class Tool(ABC):
     def ridge_height(self, stepover: float) -> float:
         """Return the mean height of the ridges that it leaves between passes over a floor."""
 
-    def ridges(self, drawn: Face, stepover: float) -> float:
-        """Return about what volume, in mm3, it leaves standing on the floors of a face's pockets."""
-        floors = (offset(region.outline.polygon, -self.radius(region.depth)) for region in drawn.regions)
-        return sum(floor.area for floor in floors) * self.ridge_height(stepover)
+    def reach_findings(self, depth: float) -> list[Finding]:
+        """Return a warning if its flutes may be too short for this depth."""
+        if depth <= self.usual_reach:
+            return []
+        advice = f"Check that the flutes of the {self.description} are long enough, or lower <<depth>>."
+        reach = f"{depth:.2f} mm is {depth / (2 * self.radius(depth)):.1f} times its diameter"
+        finding = Finding("tool-reach", "warning", f"{advice} A depth of {reach}.")
+        return [with_shared_cause(finding, advice, reach)]
 
     def spoils(self, face: Face) -> str | None:
         """Return how it would ruin the face's label, in words that follow its description, or None."""

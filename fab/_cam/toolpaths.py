@@ -32,10 +32,11 @@ def finishing_runs(drawn: Face, machining: MachiningOptions, tool: Tool, feeds: 
         outline, cut = region.outline, cut_region(region, machining)
         if cut.outline.polygon.is_empty:
             continue
-        if isinstance(cut.profile, Dome):
-            runs.append(np.array([[*cut.profile.centre, -cut.depth]]))
-            continue
         levels = _levels(cut.depth, tool, feeds)
+        if isinstance(cut.profile, Dome):  # one plunge, unless the maker has limited each
+            pecks = levels if machining.step_down else levels[-1:]
+            runs += [np.array([[*cut.profile.centre, -level.depth]]) for level in pecks]
+            continue
         widest = 0.0 if machining.single_line else medial_axis(outline).widest
         moves += _estimated_moves(outline, widest, tool, levels)
         _check_moves(moves)
@@ -77,6 +78,13 @@ def roughed_area(cut: Region, finisher: Tool, tool: Tool) -> Outline:
     return reachable(roughing_floor(cut, finisher), tool.flat)
 
 
+def ridged_area(drawn: Face, cut: Face, finisher: Tool, rough: Tool | None) -> float:
+    """Return the area in mm2 of a face's floors that the `finisher` clears, and not any `rough` tool."""
+    floors = [offset(region.outline.polygon, -finisher.radius(region.depth)) for region in drawn.regions]
+    roughed = [roughed_area(region, finisher, rough).polygon for region in cut.regions] if rough else []
+    return float(shapely.area(shapely.difference(floors, shapely.union_all(roughed))).sum())
+
+
 def _estimated_moves(outline: Outline, widest: float, tool: Tool, levels: list[StepDown]) -> float:
     """Return about how many moves clear a pocket whose largest inscribed circle has the radius `widest`."""
     loops = (1 + max(0, widest - tool.radius(level.depth)) / level.stepover for level in levels)
@@ -95,9 +103,9 @@ def _check_moves(moves: float) -> None:
 def _levels(depth: float, tool: Tool, feeds: Feeds) -> list[StepDown]:
     """Divide a depth into equal steps. Above the last, a V-bit may leave ridges half a step high."""
     steps = max(math.ceil(depth / feeds.step_down - 1e-9), 1)
-    roughing = max(feeds.stepover, tool.radius(depth / steps) + tool.flat if tool.depth_follows_stroke else 0)
+    upper = max(feeds.stepover, tool.radius(depth / steps) + tool.flat if tool.depth_follows_stroke else 0)
     pairs = pairwise(np.linspace(0, depth, steps + 1).tolist())
-    return [StepDown(above, below, feeds.stepover if below == depth else roughing) for above, below in pairs]
+    return [StepDown(above, below, feeds.stepover if below == depth else upper) for above, below in pairs]
 
 
 def _grouped(passes: Iterable[list[Floats]], levels: list[StepDown]) -> Iterator[PathGroup]:

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 import htpy as h
 import numpy as np
 
-from fab._base.wording import as_flag
+from fab._base.wording import as_flag, in_a_list
 from fab._cam.posts import POSTS
 from fab._cam.program import SHORTER_TOOL
 from fab._export.drawings import ornament_depth_apart
 from fab._export.markup import file_link, joined
 from fab._export.setup import Setup
-from fab._solids.fixture import blank_height, sheet_socket
+from fab._solids.fixture import blank_height, separate_measures, sheet_socket
 
 
 def mill_steps(setup: Setup) -> Iterator[h.Node]:
@@ -47,7 +47,7 @@ def mill_steps(setup: Setup) -> Iterator[h.Node]:
     elif machining.probe is None and has_two_tools:
         yield (
             "Set both tools to one length, with a depth ring on each shank, since Z0 cannot be set again in "
-            "a pause. Fit tool 1 before you start each program."
+            "a pause. Fit tool 1 before you start each program, and change it when the program asks."
         )
     else:
         yield "Fit tool 1." if has_two_tools else "Fit the tool."
@@ -156,11 +156,14 @@ def laser_steps(setup: Setup) -> Iterator[h.Node]:
 
 def _measuring(setup: Setup) -> h.Node:
     """Return the step that checks the blank's size."""
-    stock = setup.die.blank.stock
+    stock, option = setup.die.blank.stock, "blank_size"
+    expected = f"be {blank_height(setup.blank):.2f} mm from a face to {setup.die.shape.size.opposite}"
+    if measures := separate_measures(setup.blank):
+        lengths = [f"a {key} of {length:.2f} mm" for key, length in measures.items() if length]
+        expected, option = f"have {in_a_list(lengths)}", "proportions"
     return [
-        f"Measure your blank. It should be {blank_height(setup.blank):.2f} mm from a face to "
-        f"{setup.die.shape.size.opposite}. If it is not, build again with your figure as ",
-        h.code[as_flag("blank_size")],
+        f"Measure your blank. It should {expected}. If not, build again with what you measured as ",
+        h.code[as_flag(option)],
         f". The size and the depths include {stock:g} mm to be sanded off each face." if stock else ".",
     ]
 

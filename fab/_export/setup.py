@@ -26,8 +26,8 @@ class FaceStep:
 class Setup:
     """All that the setup sheet tells. `steps` are in the order of turning, and `blank` is as measured.
 
-    `passes` is empty when there is no G-code. `groups` are the faces of each 3+2 program, and `files` are
-    those of no one face. `reach` holds each program's least and greatest X, Y and Z, in mm.
+    `passes` is empty when there is no G-code. `groups` are the mounting and the faces of each 3+2 program,
+    and `files` are those of no one face. `reach` holds each program's least and greatest X, Y and Z, in mm.
     """
 
     die: Die
@@ -41,7 +41,7 @@ class Setup:
     fixtures: dict[str, Fixture]
     jigs: dict[str, Fixture]
     steps: Sequence[FaceStep]
-    groups: Sequence[Sequence[int]]
+    groups: Sequence[tuple[Mounting, Sequence[int]]]
     files: Sequence[str]
 
     def angles(self, face: int) -> RotaryAngles:

@@ -127,12 +127,11 @@ def _mill_facts(setup: Setup) -> Iterator[tuple[str, h.Node]]:
         "air. Z is to the tool's tip, so its length offset must be active. The simulator knows nothing of "
         "your clamp.",
     )
-    for number, faces in enumerate(setup.groups, 1):
-        is_first = all(setup.angles(face).tilt <= machining.max_tilt + 1e-6 for face in faces)
+    for number, (mounting, faces) in enumerate(setup.groups, 1):
         lying = (
-            "Mount the blank as blank.stl lies"
-            if is_first
-            else f"Turn it half over about {axis} from blank.stl's pose"
+            f"Turn it half over about {axis} from blank.stl's pose"
+            if mounting.is_turned_over
+            else "Mount the blank as blank.stl lies"
         )
         names = ", ".join(map(die.face_name, faces))
         yield f"Setup {number}", f"{lying}. It cuts {'faces' if faces[1:] else 'face'} {names}."
@@ -206,9 +205,9 @@ def _holding_facts(setup: Setup) -> Iterator[tuple[str, h.Node]]:
 def _heights_text(setup: Setup) -> str:
     """Return as text how far the faces are from the die's centre, naming them if they differ."""
     by_height: dict[str, list[str]] = {}
-    for face in range(len(setup.die.faces)):
-        height = f"{setup.blank.heights[face] + setup.blank.stock:.3f} mm"
-        by_height.setdefault(height, []).append(setup.die.face_name(face))
+    for index, face in enumerate(setup.die.faces):
+        height = f"{setup.mounting.height_of(face) + setup.blank.stock:.3f} mm"
+        by_height.setdefault(height, []).append(setup.die.face_name(index))
     if len(by_height) == 1:
         return next(iter(by_height))
     return " or ".join(f"{height} (face {', '.join(names)})" for height, names in by_height.items())
@@ -244,7 +243,7 @@ def _step(setup: Setup, place: int) -> h.Element:
         else "Nothing to cut"
     )
     if step.minutes is not None and face.regions:
-        tools = ", then ".join(str(each.tool) for each in setup.passes)
+        tools = ", then ".join(str(each.tool) for each in setup.passes if each.runs[step.face])
         cut += f" with {tools}, {duration(step.minutes)}"
     turns = {setup.machining.rotary[0].upper(): angles.tilt, "C": angles.table, "turn": angles.turn}
     rotary = ", ".join(f"{name} {angle:.3f}\N{DEGREE SIGN}" for name, angle in turns.items())

@@ -46,6 +46,7 @@ _IMPLIED_ROUTES = (
 _MOST_COPIES, _MOST_MOULDED = 10_000, 500
 _MIN_DRAIN = 0.5  # mm
 _TOO_HARD_TO_MILL = ("glass", "stone", "tungsten")
+_INSULATORS = ("resin", "pla", "petg", "abs", "acrylic", "wood", "glass", "stone")
 
 
 def refuse_clashes(job: SetJob) -> None:
@@ -189,7 +190,9 @@ def clashes(s: Settings) -> Iterator[InputError]:
         )
     if s.raised and s.sanding and not s.panel:
         raised = "braille" if s.braille else "emboss"
-        yield _clash("sanding", f"<<sanding>> would take off the raised labels of <<{raised}>>. Choose one.")
+        yield _clash(
+            "sanding", f"<<sanding>> would take off the raised labels. Leave it out, or change <<{raised}>>."
+        )
     if s.keep_bumpers and not s.rim:
         yield _clash("keep_bumpers", "<<keep_bumpers>> needs <<bumpers HEIGHT>>.")
     if s.keep_bumpers and s.sanding:
@@ -223,6 +226,18 @@ def clashes(s: Settings) -> Iterator[InputError]:
             f"{s.material.name} would break an ordinary cutter at any preset feed. Give the <<feed>> and the "
             "<<step_down>> that your tool's maker names for it.",
             {},
+        )
+    if writes_gcode and s.material.name in _TOO_HARD_TO_MILL and s.rough:
+        yield _clash(
+            "rough",
+            f"a roughing tool runs at preset feeds, at which {s.material.name} would break it. Leave out "
+            "<<rough>>.",
+        )
+    if writes_gcode and s.probe == 0 and "material" in s.given and s.material.name in _INSULATORS:
+        yield _clash(
+            "probe",
+            f"<<probe 0>> needs a blank of metal. On {s.material.name} it would make no contact, and drive "
+            "the tool in. Give the thickness of your touch plate, or name your metal with <<material>>.",
         )
     if s.hollow and 0 < s.drain < _MIN_DRAIN:
         yield _clash(
@@ -308,9 +323,9 @@ def _ornament_clashes(s: Settings) -> Iterator[InputError]:
             {"bumpers": "auto"},
         )
     if s.sanding and (s.panel or (s.ornament_height and not s.raised)):
-        of_style = f" of <<style {s.style}>>" if "panel" not in s.given else ""
-        cause = f"the sunken <<panel>>{of_style}" if s.panel else "a face with raised ornament"
-        yield _clash("sanding", f"{cause} cannot be sanded. Leave out <<sanding>>.")
+        of_style = f" from <<style {s.style}>>" if "panel" not in s.given else ""
+        cause = f"a <<panel>>{of_style}" if s.panel else "raised ornament"
+        yield _clash("sanding", f"a face with {cause} cannot be sanded. Leave out <<sanding>>.")
 
 
 def _route_clashes(s: Settings) -> Iterator[InputError]:

@@ -13,10 +13,12 @@ from manifold3d import Manifold
 
 from fab._base.arrays import Floats
 from fab._base.errors import InputError
+from fab._base.wording import a_shape
 from fab._die.blank import Blank
 from fab._die.die import Die
 from fab._shapes.convex_area import ConvexArea
 from fab._shapes.polytope import Polytope, from_planes
+from fab._shapes.shape import measures_text
 from fab._solids.mesh.manifolds import prism, to_mesh, union
 
 JAW_GAP = 1.0  # mm between soft jaws that hold a blank
@@ -30,6 +32,7 @@ _ARROW_DEPTH = 0.6
 _BOLT_HOLE, _BOLT_HEAD = 1.125, 2.0  # of the thread, which clears a metric cap screw
 _BOLT_WALL = 1.0  # mm around a head
 _SIZE_TOLERANCE = 0.05  # of the size; further off, it is another die
+_END_TO_END = {"coin": "thickness", "prism": "length"}  # which does not follow such a blank's width
 
 
 class Hole(NamedTuple):
@@ -46,6 +49,7 @@ class Fixture:
     """A block with `count` sockets, `pitch` mm apart about X0 Y0, from the height `bottom` to `top`.
 
     `faces` are those that a socket brings to the top, and `clearance` is the gap in mm at each of its walls.
+    The blank's edges may be rounded or chamfered off for `blunt_height` mm above its lowest point.
     """
 
     faces: tuple[int, ...]
@@ -55,6 +59,7 @@ class Fixture:
     top: float
     bottom: float
     pitch: float
+    blunt_height: float
     count: int = 1
     bolt: float = 0.0  # the thread's diameter
 
@@ -111,11 +116,27 @@ def blank_height(blank: Blank) -> float:
     return float(np.ptp(core.vertices @ blank.shape.solid.normals[0])) + 2 * radius
 
 
+def separate_measures(blank: Blank) -> dict[str, float]:
+    """Return the proportions in mm of a coin or a prism, which no one reading gives; none of other shapes."""
+    shape = blank.shape
+    if shape.name.partition(":")[0] not in _END_TO_END:
+        return {}
+    enlarged = blank.scale * shape.size.span / shape.proportions[0][1]
+    return {key: round(length * enlarged, 2) for key, length in shape.proportions}
+
+
 def measured_blank(die: Die, measured: float | None) -> Blank:
     """Return the blank that callipers read as `measured` mm, or refuse it if the labels do not fit on it."""
     if measured is None:
         return die.blank
     height = blank_height(die.blank)
+    if (measures := separate_measures(die.blank)) and abs(measured - height) > 0.005:
+        measures[_END_TO_END[die.shape.name.partition(":")[0]]] += measured - height
+        raise InputError(
+            f"one <<blank_size>> does not describe {a_shape(die.shape.name)}. In its place, give all your "
+            f"blank's measures, as in <<proportions {measures_text(tuple(measures.items()))}>>.",
+            option="blank_size",
+        )
     blank = replace(die.blank, scale=die.blank.scale + (measured - height) / die.shape.thickness)
     if abs(measured / height - 1) > _SIZE_TOLERANCE or any(
         blank.room(index, face.frame, 0, 0).clearance(face.points) < 0 for index, face in enumerate(die.faces)
@@ -179,7 +200,7 @@ def _fixture(die: Die, blank: Blank, faces: tuple[int, ...], clearance: float) -
     to_edge = float(ConvexArea.of_polygon(corners[list(solid.faces[faces[0]]), :2]).offsets.min())
     holes.append(Hole(0.0, 0.0, min(_PUSH_OUT, to_edge / 2), bottom - 1))
     pitch = 2.0 * math.ceil(np.abs(corners[:, :2]).max() + _WALL - 1e-6)
-    return Fixture(faces, socket, tuple(holes), clearance, top, bottom, pitch)
+    return Fixture(faces, socket, tuple(holes), clearance, top, bottom, pitch, blank.body[1] + blank.chamfer)
 
 
 def fixture_solid(fixture: Fixture) -> Manifold:
@@ -202,12 +223,13 @@ def fixture_solid(fixture: Fixture) -> Manifold:
 def sheet_socket(fixture: Fixture, sheet: float) -> tuple[shapely.Polygon, float]:
     """Return the hole in a flat jig `sheet` mm thick, and the height in mm of its top above the bed.
 
-    A blank that stands on a face needs only the sheet's own thickness. One on a point is held halfway up.
+    A blank that stands on a face is held just above any blunt edge, or at the sheet's own thickness if that
+    is more. One on a point is held halfway up.
     """
     socket = Manifold.hull_points(fixture.socket.vertices)
     lowest = float(fixture.socket.vertices[:, 2].min())
     has_floor = np.count_nonzero(fixture.socket.vertices[:, 2] < lowest + 1e-6) > 2
-    height = min(sheet, -0.75 * lowest) if has_floor else -lowest / 2
+    height = min(max(sheet, fixture.blunt_height), -0.75 * lowest) if has_floor else -lowest / 2
     below = socket.trim_by_plane((0, 0, -1), -lowest - height)
     hole = shapely.MultiPoint(to_mesh(below).vertices[:, :2]).convex_hull.simplify(1e-4)
     assert isinstance(hole, shapely.Polygon)

@@ -9,6 +9,7 @@ from sweeps import long
 from swept import followed, interpret
 
 import fab
+from fab._cam.interpreter import read_moves
 
 TWO_TOOLS = {"format": "gcode", "tool": "endmill:0.5", "rough": "endmill:0.8", "depth": 0.1}
 
@@ -87,3 +88,46 @@ def test_each_pause_names_its_face_and_the_sheet_gives_the_travel(tmp_path, prob
     stated = np.array(re.findall(r"([XYZ])(\S+) to \1(\S+),", sheet))[:, 1:].astype(float)
     assert (stated[:, 0] <= places.min(axis=0)).all() and (places.max(axis=0) <= stated[:, 1]).all()
     assert pytest.approx(np.array([places.min(axis=0), places.max(axis=0)]), abs=0.2) == stated.T
+
+
+def test_a_face_with_nothing_to_rough_still_pauses_for_the_second_tool(tmp_path):
+    job = {"dice": ["d6"], "labels": "1,1,1,1,1,1", "layout": "balanced", "face": {"6": {"scale": 0.5}}}
+    made = fab.build(
+        job, out=tmp_path, **TWO_TOOLS | {"post": "grbl", "tool": "endmill:0.3", "rough": "endmill:1.2"}
+    )
+    sheet = lxml.html.parse(made.set_files["setup"][0]).getroot().text_content()
+    unroughed = []
+    for path in made.dice[0].files["gcode"]:
+        calls = interpret(path)
+        (asked,) = pauses(calls)
+        assert "fit the 0.3 mm flat end mill" in asked
+        unroughed.append("STRAIGHT_FEED" not in calls.partition("PROGRAM_STOP")[0])
+    assert sum(unroughed) == 1 == sheet.count("deep with endmill:0.3")
+
+
+def test_the_simulator_takes_tool_1_to_be_loaded_until_a_pause(tmp_path):
+    path, _, _ = built(tmp_path, post="grbl", rough=None)
+    moves = read_moves(path.read_text().replace("G21", "(Tool 2: fit the other)\nG21"))
+    assert {tool for tool, *_ in moves.settings} == {1}
+
+
+def test_a_roughing_tool_is_warned_of_its_reach_and_leaves_the_ridges_that_it_does_not_clear(tmp_path):
+    def warnings(**options):
+        _, _, die = built(tmp_path, "1,2,,,,", compensate="none", **options)
+        return {each.code: each.message for each in die.findings if each.severity == "warning"}
+
+    assert (
+        "0.2 mm flat end mill"
+        in warnings(tool="vbit:30", rough="endmill:0.2", depth=0.7, stepover=0.2)["tool-reach"]
+    )
+    coarse = {"tool": "vbit:60:0.1", "depth": 0.3, "stepover": 0.8}
+    assert "a finer --rough" in warnings(**coarse, rough="endmill:1.3")["floor-ridges"]
+    assert "floor-ridges" not in warnings(**coarse, rough="endmill:0.3")
+
+
+def test_a_ball_pecks_its_pips_if_a_step_down_is_given(tmp_path):
+    options = {"tool": "ball:3", "rough": None, "pips": True, "depth": 1, "compensate": "none"}
+    _, _, die = built(tmp_path, None, step_down=0.25, **options)
+    one_pip = next(path for path, own in zip(die.files["gcode"], die.outcomes, strict=True) if own.value == 1)
+    ends = followed(interpret(one_pip))[0][:, 1, 2]
+    assert ends[ends < 0] == pytest.approx([-0.25, -0.5, -0.75, -1])

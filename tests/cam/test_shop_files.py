@@ -1,5 +1,7 @@
 """Blanks, jaws, bolts, and what a laser needs."""
 
+import re
+
 import cadquery
 import ezdxf
 import lxml.etree
@@ -74,6 +76,27 @@ def test_the_flat_jig_holds_the_blank_once_the_kerf_is_gone(tmp_path):
     assert hole.buffer(0.15, join_style="mitre").symmetric_difference(held).area < 0.01 and edge.contains(
         hole
     )
+
+
+def test_a_thin_jig_is_raised_to_where_a_rounded_blank_is_at_its_full_width(tmp_path):
+    built = fab.build("d6", out=tmp_path, format="stl,dxf", sheet=1.5, edge="round:4", labels="")
+    spacers = float(re.search(r"spacers ([\d.]+) mm", built.set_files["setup"][0].read_text())[1])
+    blank = trimesh.load_mesh(built.set_files["stock"][0])
+    held = blank.section([0, 0, 1], [0, 0, blank.bounds[0, 2] + spacers + 1.5])
+    assert np.ptp(held.vertices[:, :2], axis=0) == pytest.approx([16, 16], abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("die", "shape", "measured", "measures"),
+    [("d2", "coin", 3.1, "diameter=24,thickness=3.1"), ("d5", "prism", 14, "width=18,length=14")],
+)
+def test_a_blank_with_two_sizes_is_given_by_its_proportions(tmp_path, die, shape, measured, measures):
+    with pytest.raises(fab.InputError, match=f"--proportions {measures}") as refusal:
+        fab.build(die, out=tmp_path, route="laser", shape=shape, blank_size=measured)
+    advised = re.search(r"--proportions (\S+)\.", str(refusal.value))[1]
+    built = fab.build(die, out=tmp_path, route="laser", shape=shape, proportions=advised)
+    assert min(trimesh.load_mesh(built.set_files["stock"][0]).extents) == pytest.approx(measured, abs=1e-4)
+    assert f"of {measured:.2f} mm" in built.set_files["setup"][0].read_text()
 
 
 def test_pips_are_circles(tmp_path):

@@ -107,6 +107,8 @@ def test_a_route_alone_gives_its_files_and_a_page_that_leads_to_them(tmp_path, r
     [
         ({"route": "casting", "shrinkage": 2, "sanding": 0.1}, ["under \u201cSanded master", "16.33 mm"]),
         ({"route": "laser", "blank_size": 15.9}, ["<td>15.9 mm"]),
+        ({"route": "mill", "blank_size": 15.3}, ["<td>30.0 g"]),
+        ({"route": "laser", "shape": "barrel", "blank_size": 13.1}, ["<td>18 mm"]),
         ({"route": "filament", "fill": "pla", "slicer": "cura"}, ["for the inlay", "plate in Cura"]),
         ({"route": "casting", "format": "stl,blank"}, ["each master before you pour", "d6-blank.stl"]),
         ({"route": "resin", "fins": True, "bumpers": 0.3}, ["Sand off the rim", "on the 3"]),
