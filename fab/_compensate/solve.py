@@ -26,6 +26,7 @@ Share: TypeAlias = Callable[[Variable, float], Floats]  # the errors that a vari
 _PER_MICROMETRE, _PER_PPM = 1000.0, 0.05
 _ROUNDED_PER_MICROMETRE = 5.0  # whole layers cannot reach zero, so the last nanometres are not chased
 _PER_TOLERANCE, _ROUNDED_PER_TOLERANCE = 100.0, 2.0  # the cost of an error that passes its tolerance
+_SHIFT_ERRORS = 3  # those of the centroid come first, and any others are of the inertia
 _ROUNDS = 10
 _LAST_ROUGH_STEP = 0.005  # of a span; it misses by far less than a rough shape is worth checking for
 _RETRIES = 8
@@ -158,7 +159,7 @@ def _solve_shift_first(variables: list[Variable], share: Share, rest: Floats, la
 
     Evening the inertia never leaves more shift than there would be without it.
     """
-    weights = np.where(np.arange(len(rest)) < 3, _ROUNDED_PER_MICROMETRE / _PER_MICROMETRE, 1.0)
+    weights = np.where(np.arange(len(rest)) < _SHIFT_ERRORS, _ROUNDED_PER_MICROMETRE / _PER_MICROMETRE, 1.0)
 
     def solved(share: Share, rest: Floats) -> Floats:
         exact = _solve_continuous(variables, share, rest)
@@ -168,12 +169,13 @@ def _solve_shift_first(variables: list[Variable], share: Share, rest: Floats, la
 
     def shift(settings: Floats) -> float:
         """Return how far off centre these settings leave the centroid, in um."""
-        return float(np.linalg.norm(_errors_at(settings, variables, share, rest)[:3])) / _PER_MICROMETRE
+        errors = _errors_at(settings, variables, share, rest)
+        return float(np.linalg.norm(errors[:_SHIFT_ERRORS])) / _PER_MICROMETRE
 
     found = solved(share, rest)
-    if len(rest) == 3 or (left := shift(found)) <= NO_SHIFT_UM:  # any errors past the third are of inertia
+    if len(rest) == _SHIFT_ERRORS or (left := shift(found)) <= NO_SHIFT_UM:
         return found
-    centred = solved(lambda variable, setting: share(variable, setting)[:3], rest[:3])
+    centred = solved(lambda variable, setting: share(variable, setting)[:_SHIFT_ERRORS], rest[:_SHIFT_ERRORS])
     allowed = max(shift(centred), NO_SHIFT_UM)
     if left <= allowed + _SAME_SHIFT_UM:
         return found
@@ -293,9 +295,9 @@ def _solve_in_layers(
             owner[:, None] == owner, np.diag(alone), alone[:, None] + alone + 2 * moves @ moves.T
         )
         if most_shift < math.inf:
-            shifts = moves[:, :3] / _ROUNDED_PER_MICROMETRE
+            shifts = moves[:, :_SHIFT_ERRORS] / _ROUNDED_PER_MICROMETRE
             second = shifts * (owner[:, None] != owner)[..., None]
-            after = residual[:3] / _ROUNDED_PER_MICROMETRE + shifts[:, None] + second
+            after = residual[:_SHIFT_ERRORS] / _ROUNDED_PER_MICROMETRE + shifts[:, None] + second
             paired[np.linalg.norm(after, axis=2) > most_shift] = 0
         if paired.min() > -1e-9:
             return np.array(levels)[chosen]

@@ -173,7 +173,11 @@ def _size_variable(blank: Blank, index: int, face: Face, low: float, high: float
 
 
 def _face_weight_variable(blank: Blank, index: int, face: Face) -> Variable:
-    """Return the mm added to each side of a face's strokes as a variable, while they keep their form."""
+    """Return the mm added to each side of a face's strokes as a variable, while they keep their form.
+
+    It stands in for a depth that cannot vary, so it treats the face as one, and is milder than
+    `weight_variables`, which the maker asks for by name.
+    """
 
     def thickened(by: float) -> Face:
         return _with_outlines(face, lambda outline: outline.thickened(by))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from fab._base.results import Bars
 from fab._base.units import in_figures, value_text
+from fab._base.wording import with_article
 from fab._mass.bias.protection import Protection
 from fab._numbering.scores import Scores
 
@@ -43,7 +44,8 @@ def protection_charts(layouts: Sequence[NamedScores]) -> list[Bars]:
 def protection_basis(protection: Protection) -> str:
     """Return the sentences that say what the figures of protection are."""
     text = (
-        f"A shift is how far a bubble moves the centre of gravity, here of a {protection.size_mm:g} mm die. "
+        "A shift is how far a bubble moves the centre of gravity, here of "
+        f"{with_article(f'{protection.size_mm:g} mm die')}. "
         "A squash is one axis made short. Each is in its worst direction, on a simulated wooden table."
     )
     if throws := max(protection.shift.throws, protection.squash.throws):

@@ -75,7 +75,7 @@ def _count_voids(solid: Manifold) -> int:
 
 
 def _lower_edges(die: Die, pose: Floats, stand: Stand) -> list[Floats]:
-    """Return both ends (2, 3) of each edge that gets a fin, seen from above, with the lower end first.
+    """Return both ends (2, 3) of each edge that gets a fin, dropped onto the plate. The lower end is first.
 
     A corner is reached by one edge only, its steepest, for a ring of fins would trap resin.
     """

@@ -34,8 +34,8 @@ def read_defects(shape: Shape, size: object, shift: object, squash: object) -> D
             most = _MOST_SHIFT * float(shape.solid.offsets.min()) * shape.scale_for(defects.size)
             if defects.shift > most:
                 raise InputError(
-                    f"no bubble moves the centre of gravity of a {defects.size:g} mm die so far. Give up to "
-                    f"{most:.2g} mm, or a length such as 40um."
+                    f"at a size of {defects.size:g} mm, no bubble moves the centre of gravity so far. "
+                    f"Give up to {most:.2g} mm, or a length such as 40um."
                 )
     if squash is not None:
         with about_option("squash"):
