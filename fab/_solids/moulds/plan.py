@@ -104,7 +104,9 @@ class BoxPlan:
 
     def ring(self, grown_by: float) -> Polygon:
         """Return `outline` grown by so many mm."""
-        return self.outline.buffer(grown_by, join_style="mitre")
+        ring = self.outline.buffer(grown_by, join_style="mitre")
+        assert isinstance(ring, Polygon)  # since the outline is convex
+        return ring
 
     @property
     def overhang(self) -> float:
@@ -204,7 +206,9 @@ def _key_centres(
     outline: Polygon, masters: Sequence[Master], width: float
 ) -> tuple[tuple[float, float], ...] | None:
     """Return the centres of three keys `width` mm across that fit one way only; None if there is no room."""
-    track = shapely.orient_polygons(outline.buffer(-width / 2 - _KEY_FROM_WALL)).exterior
+    inset = outline.buffer(-width / 2 - _KEY_FROM_WALL)
+    assert isinstance(inset, Polygon)  # since the outline is convex
+    track = shapely.orient_polygons(inset).exterior
     if track.is_empty:
         return None
     shares = np.arange(180) / 180
