@@ -89,7 +89,7 @@ def resin_layers(path, settings=""):
         files = [archive.read(name) for name in sorted(archive.namelist()) if re.fullmatch(r"[^/]+png", name)]
     assert (used["display_orientation"], used["display_mirror_x"]) == ("portrait", "1")
     boxes = np.array([box for file in files if (box := Image.open(io.BytesIO(file)).getbbox())])
-    box = *(boxes[:, :2].min(axis=0) - 2), *(boxes[:, 2:].max(axis=0) + 2)
+    box = np.append(boxes[:, :2].min(axis=0) - 2, boxes[:, 2:].max(axis=0) + 2).tolist()
     light = np.array([np.asarray(Image.open(io.BytesIO(file)).crop(box)).T[:, ::-1] for file in files])
     pixels = np.array([used["display_pixels_x"], used["display_pixels_y"]], int)
     pixel = np.array([used["display_width"], used["display_height"]], float) / pixels
