@@ -43,9 +43,8 @@ def main(first):
         within, values = within + sum(inside), values + len(inside)
         agreeing += low - noise / fair <= worst <= high + noise / fair
         evened += not again.sand
-    print(
-        f"Worst value in range: {agreeing} of 20. Values: {within} of {values}. Even once sanded: {evened}."
-    )
+    print(f"Worst value in range: {agreeing} of 20. Values: {within} of {values}.")
+    print(f"Sizes that agreed once sanded: {evened} of 20.")
 
 
 if __name__ == "__main__":
