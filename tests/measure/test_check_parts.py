@@ -13,6 +13,9 @@ from slicer_files import as_3mf
 from sweeps import long, long_unless
 
 import fab
+from fab._measure.models.bodies import Solid
+from fab._measure.models.hulls import HulledShell
+from fab._measure.models.shells import closed_shell
 
 CASES = Path(__file__).parent / "cases"
 CUBE = Manifold.cube((16, 16, 16), True)
@@ -113,6 +116,18 @@ def test_a_die_cut_anywhere_is_still_one_die(seed, overlap):
         die = only_die(file)
         assert die.mass.centroid_um == pytest.approx(TURN @ shift, abs=0.05)
         assert (die.size_mm, die.mass.volume_mm3) == pytest.approx((20, solid.volume()), rel=1e-5)
+
+
+def test_a_body_that_passes_through_itself_is_too_damaged_to_unite():
+    # A pentagram winds twice round its middle. A union would take a pin there away, and not add it.
+    angles = np.arange(5) * 4 * np.pi / 5
+    ring = np.column_stack([10 * np.cos(angles), 10 * np.sin(angles), np.zeros(5)])
+    triangles = [t for i in range(5) for t in ((i, (i + 1) % 5, 5), ((i + 1) % 5, i, 6))]
+    star = closed_shell(np.vstack([ring, (0, 0, 10), (0, 0, -10)]), np.array(triangles))
+    pin = to_trimesh(Manifold.cube((1, 1, 21), True))
+    solid = Solid(HulledShell(star), [closed_shell(np.array(pin.vertices), np.array(pin.faces))])
+    assert solid.outer.volume == pytest.approx(5 * 50 * np.sin(4 * np.pi / 5) * 20 / 3 + 21)
+    assert ["too damaged to unite" in finding.message for finding in solid.findings()] == [True]
 
 
 def test_twenty_pyramids_are_a_d20():

@@ -169,7 +169,10 @@ class Solid:
             return
         solids = [self.body.solid, *(to_solid_or_empty(part.outward) for part in parts)]
         volume = self.outer.volume + sum(part.volume for part in parts)
-        if any(solid.is_empty() for solid in solids):
+        united = union(solids)
+        # Only surfaces that pass through themselves give a union that is smaller than one of its parts.
+        has_shrunk = united.volume() < max(solid.volume() for solid in solids) * (1 - _ROUNDING)
+        if has_shrunk or any(solid.is_empty() for solid in solids):
             mesh = joined([shell.outward for shell in (self.outer, *parts)])
             message = (
                 "its parts are too damaged to unite, so anything that they share is counted twice. "
@@ -177,7 +180,7 @@ class Solid:
             )
             self._notes["overlap"] = Finding("overlap", "warning", message)
         else:
-            mesh = to_mesh(union(solids))
+            mesh = to_mesh(united)
         self.body = HulledShell(closed_shell(*mesh))
         if self.outer.volume < volume * (1 - _ROUNDING):
             message = "it is made of parts that overlap. They were united, so what they share counts once."
